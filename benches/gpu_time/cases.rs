@@ -1,0 +1,223 @@
+//! The cases, on the same data as the programs in `benches/peers/`.
+//!
+//! A case's name may end in variations, each after a colon, as in `sort_keys:sorted:odd_offset`.
+
+use rayon::prelude::*;
+use upsweep::*;
+
+use crate::Result;
+
+pub const STANDARD: &[&str] = &[
+    "copy",
+    "reduce",
+    "scan",
+    "sort_keys",
+    "sort_keys_gpu_count",
+    "sort_pairs",
+    "sort_keys_u64",
+    "rle_run1",
+    "rle_run8",
+    "copy",
+];
+
+pub struct Case {
+    pub items: u32,
+    pub plan: Plan,
+    /// After one run: is the result that of a CPU?
+    pub check: Box<dyn Fn() -> Result<bool>>,
+}
+
+const MIX: &str = "fn mix(seed: u32) -> u32 {
+    var h = seed + 1u;
+    h = (h ^ (h >> 16u)) * 0x7feb352du;
+    h = (h ^ (h >> 15u)) * 0x846ca68bu;
+    return h ^ (h >> 16u);
+}";
+
+/// Makes the buffers of a case, as its variations ask.
+struct Data<'a> {
+    gpu: &'a Gpu,
+    n: u32,
+    variations: Vec<&'a str>,
+}
+
+impl Data<'_> {
+    fn has(&self, variation: &str) -> bool {
+        self.variations.contains(&variation)
+    }
+
+    fn output<T: Element>(&self) -> Result<Slice<T>> {
+        let skipped = u32::from(self.has("odd_offset"));
+        Ok(self.gpu.zeroed(self.n + skipped)?.range(skipped..))
+    }
+
+    /// Item `x` is the WGSL expression `item`, which may use `mix` and the length `n`.
+    fn filled<T: Element>(&self, item: &str) -> Result<Slice<T>> {
+        let map = Map::wgsl(format!("return {item};")).helpers(MIX).param::<u32>("n");
+        let (fill, slice) = (Transform::new(self.gpu.context(), map)?, self.output()?);
+        self.gpu.run(&fill.bind(Indices::new(self.n), &slice).arg("n", self.n).plan()?)?;
+        Ok(slice)
+    }
+
+    /// The first input, which sets the length.
+    fn input<T: Element>(&self, item: &str) -> Result<Slice<T>> {
+        let slice = self.filled(item)?;
+        Ok(match () {
+            () if self.has("gpu_count") => slice.with_len(&self.gpu.scalar(self.n)?),
+            () if self.has("1000_live") => slice.with_len(&self.gpu.scalar(1000)?),
+            () => slice,
+        })
+    }
+
+    fn random(&self) -> Result<Slice<u32>> {
+        let patterns = [
+            ("sorted", "x * (~0u / n)"),
+            ("reversed", "~(x * (~0u / n))"),
+            ("equal", "mix(0u)"),
+            ("2_distinct", "mix(mix(x) % 2u)"),
+            ("16_distinct", "mix(mix(x) % 16u)"),
+            ("16_bits", "mix(x) & 0xffffu"),
+        ];
+        self.input(
+            patterns.iter().find(|(name, _)| self.has(name)).map_or("mix(x)", |(_, item)| item),
+        )
+    }
+
+    fn case(&self, plan: Plan, check: impl Fn(&Gpu) -> Result<bool> + 'static) -> Result<Case> {
+        let gpu = self.gpu.clone();
+        Ok(Case { items: self.n, plan, check: Box::new(move || check(&gpu)) })
+    }
+}
+
+pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
+    let name = name.replace("_gpu_count", ":gpu_count");
+    let mut words = name.split(':');
+    let (name, mut data) =
+        (words.next().unwrap_or_default(), Data { gpu, n, variations: words.collect() });
+    if name == "sort_keys_u64" {
+        // A Vulkan binding stays below 2 GiB.
+        data.n = n.min(1 << 27);
+    }
+    if data.has("not_round") {
+        data.n -= data.n / 1000 + 3;
+    }
+    match name {
+        "copy" => transform(&data, "return x;", |x| x),
+        "transform" => {
+            transform(&data, "return x * 3u + 1u;", |x| x.wrapping_mul(3).wrapping_add(1))
+        }
+        "reduce" => reduce(&data),
+        "scan" => scan(&data),
+        "sort_keys" if data.has("normal_floats") => {
+            let unit = |seed| format!("(f32(mix({seed}) >> 8u) + 0.5) / 16777216.0");
+            let normal =
+                format!("sqrt(-2.0 * log({})) * cos(6.2831853 * {})", unit("x"), unit("~x"));
+            sort_keys(&data, data.input(&normal)?, f32::total_cmp)
+        }
+        "sort_keys" => sort_keys(&data, data.random()?, u32::cmp),
+        "sort_keys_u64" => {
+            sort_keys(&data, data.input("vec2(mix(2u * x), mix(2u * x + 1u))")?, u64::cmp)
+        }
+        "sort_pairs" => sort_pairs(&data),
+        "rle_run1" => run_length_encode(&data, data.random()?),
+        "rle_run8" => run_length_encode(&data, data.input("mix(x / 8u)")?),
+        _ => Err(format!("no case is called {name}; the standard ones are {STANDARD:?}").into()),
+    }
+}
+
+fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
+    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
+    Ok(bytemuck::cast_slice::<T, u32>(&actual) == bytemuck::cast_slice::<T, u32>(expected))
+}
+
+fn transform(data: &Data, body: &str, on_cpu: fn(u32) -> u32) -> Result<Case> {
+    let (input, output) = (data.random()?, data.output::<u32>()?);
+    let plan = Transform::new(data.gpu.context(), Map::wgsl(body))?.bind(&input, &output).plan()?;
+    data.case(plan, move |gpu| {
+        starts_with(
+            gpu,
+            &output,
+            &Vec::from_iter(gpu.read_blocking(&input)?.into_iter().map(on_cpu)),
+        )
+    })
+}
+
+fn reduce(data: &Data) -> Result<Case> {
+    let (input, result, mapped) = (data.random()?, data.gpu.scalar(0u32)?, data.has("mapped"));
+    let mut builder = Reduce::builder(Monoid::sum());
+    if mapped {
+        builder = builder.map(Map::wgsl("return x * x + i;"));
+    }
+    data.case(builder.build(data.gpu.context())?.bind(&input, &result).plan()?, move |gpu| {
+        let map = |(x, i): (u32, u32)| if mapped { x.wrapping_mul(x).wrapping_add(i) } else { x };
+        let sum =
+            gpu.read_blocking(&input)?.into_iter().zip(0..).map(map).fold(0, u32::wrapping_add);
+        Ok(gpu.read_scalar_blocking(&result)? == sum)
+    })
+}
+
+fn scan(data: &Data) -> Result<Case> {
+    let (input, output) = (data.random()?, data.output()?);
+    data.case(
+        Scan::exclusive(data.gpu.context(), Monoid::sum())?.bind(&input, &output).plan()?,
+        move |gpu| {
+            let step = |sum: &mut u32, x| Some(std::mem::replace(sum, sum.wrapping_add(x)));
+            starts_with(
+                gpu,
+                &output,
+                &Vec::from_iter(gpu.read_blocking(&input)?.into_iter().scan(0, step)),
+            )
+        },
+    )
+}
+
+fn sort_keys<K: Key>(
+    data: &Data,
+    keys: Slice<K>,
+    order: fn(&K, &K) -> std::cmp::Ordering,
+) -> Result<Case> {
+    let (sort, output) = (RadixSort::new(data.gpu.context())?, data.output()?);
+    let bits = if data.has("declared") { 16 } else { 8 * size_of::<K>() as u32 };
+    data.case(sort.bind(&keys).output(&output).bits(0..bits).plan()?, move |gpu| {
+        let mut expected = gpu.read_blocking(&keys)?;
+        expected.par_sort_unstable_by(order);
+        starts_with(gpu, &output, &expected)
+    })
+}
+
+fn sort_pairs(data: &Data) -> Result<Case> {
+    let (keys, values) = (data.random()?, data.filled::<u32>("x")?);
+    let (sort, sorted_keys, sorted_values) =
+        (RadixSort::new(data.gpu.context())?, data.output()?, data.output()?);
+    let plan = sort
+        .bind(&keys)
+        .values(&values)
+        .output(&sorted_keys)
+        .output_values::<u32>(&sorted_values)
+        .plan()?;
+    data.case(plan, move |gpu| {
+        let mut pairs: Vec<(u32, u32)> = gpu.read_blocking(&keys)?.into_iter().zip(0..).collect();
+        pairs.par_sort_unstable();
+        let (keys, values): (Vec<u32>, Vec<u32>) = pairs.into_par_iter().unzip();
+        Ok(starts_with(gpu, &sorted_keys, &keys)? && starts_with(gpu, &sorted_values, &values)?)
+    })
+}
+
+fn run_length_encode(data: &Data, input: Slice<u32>) -> Result<Case> {
+    let (count, values, lengths) = (data.gpu.scalar(0)?, data.output()?, data.output()?);
+    let plan = RunLengthEncode::new(data.gpu.context())?
+        .bind(&input, &count)
+        .values(&values)
+        .lengths(&lengths)
+        .plan()?;
+    data.case(plan, move |gpu| {
+        let items = gpu.read_blocking(&input)?;
+        let runs: (Vec<u32>, Vec<u32>) =
+            items.chunk_by(u32::eq).map(|run| (run[0], run.len() as u32)).unzip();
+        Ok(runs
+            == (
+                gpu.read_blocking(&values.with_len(&count))?,
+                gpu.read_blocking(&lengths.with_len(&count))?,
+            ))
+    })
+}

@@ -1,0 +1,122 @@
+//! The three things that a primitive can read.
+
+use std::marker::PhantomData;
+
+use super::{Count, Element, Lane, Number, Region, Scalar, Slice};
+use crate::wgpu;
+
+/// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`].
+///
+/// Primitives take `impl Into<Input<T>>`, so pass one of those directly.
+#[derive(Clone, Debug)]
+pub struct Input<T> {
+    pub(crate) source: Source,
+    element: PhantomData<T>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Buffer(Region),
+    Indices { capacity: u32, count: Option<Count> },
+    Texels(Mip),
+}
+
+/// One level of a texture, read as texels of `lane`.
+#[derive(Clone, Debug)]
+pub(crate) struct Mip {
+    pub texture: wgpu::Texture,
+    pub level: u32,
+    pub lane: Number,
+}
+
+/// The numbers 0, 1, 2 and so on, as an input that takes no memory.
+///
+/// ```
+/// # use upsweep::{Gpu, Indices, Monoid, Reduce};
+/// # let gpu = Gpu::new_blocking()?;
+/// let sum = Reduce::new(gpu.context(), Monoid::sum())?;
+/// let result = gpu.scalar(0u32)?;
+/// gpu.run(&sum.bind(Indices::new(101), &result).plan()?)?;
+/// assert_eq!(gpu.read_scalar_blocking(&result)?, 5050);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Indices {
+    capacity: u32,
+    count: Option<Count>,
+}
+
+impl Indices {
+    /// The numbers below `n`.
+    pub fn new(n: u32) -> Self {
+        Self { capacity: n, count: None }
+    }
+
+    /// Only those that are also below `len`, which is read when the work runs.
+    #[must_use]
+    pub fn with_len(&self, len: &Scalar<u32>) -> Self {
+        let count = Count { scalar: Box::new(len.region()), skipped: 0 };
+        Self { capacity: self.capacity, count: Some(count) }
+    }
+}
+
+/// The texels of a 1D, 2D, 2D-array or 3D texture, as an input of `[T; 4]`.
+///
+/// x varies fastest, then y, then the layer or z. `T` is what the format gives a shader: `f32` for
+/// float, normalised and depth formats, else `u32` or `i32`. The texture needs the
+/// `TEXTURE_BINDING` usage, and is read where it is.
+#[derive(Clone, Debug)]
+pub struct Texels<T> {
+    mip: Mip,
+    lane: PhantomData<T>,
+}
+
+impl<T: Lane> Texels<T> {
+    /// Every texel of mip level 0.
+    pub fn new(texture: &wgpu::Texture) -> Self {
+        let mip = Mip { texture: texture.clone(), level: 0, lane: T::layout().number() };
+        Self { mip, lane: PhantomData }
+    }
+
+    /// Every texel of another mip level.
+    #[must_use]
+    pub fn mip(&self, level: u32) -> Self {
+        Self { mip: Mip { level, ..self.mip.clone() }, lane: PhantomData }
+    }
+}
+
+impl<T> Input<T> {
+    fn of(source: Source) -> Self {
+        Self { source, element: PhantomData }
+    }
+}
+
+impl<T: Element> From<&Slice<T>> for Input<T> {
+    fn from(slice: &Slice<T>) -> Self {
+        Self::of(Source::Buffer(slice.region()))
+    }
+}
+
+impl From<Indices> for Input<u32> {
+    fn from(Indices { capacity, count }: Indices) -> Self {
+        Self::of(Source::Indices { capacity, count })
+    }
+}
+
+impl From<&Indices> for Input<u32> {
+    fn from(indices: &Indices) -> Self {
+        indices.clone().into()
+    }
+}
+
+impl<T: Lane> From<Texels<T>> for Input<[T; 4]> {
+    fn from(texels: Texels<T>) -> Self {
+        Self::of(Source::Texels(texels.mip))
+    }
+}
+
+impl<T: Lane> From<&Texels<T>> for Input<[T; 4]> {
+    fn from(texels: &Texels<T>) -> Self {
+        texels.clone().into()
+    }
+}

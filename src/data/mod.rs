@@ -1,0 +1,21 @@
+//! What primitives read and write: element types, and typed views of buffers and textures.
+
+mod arg;
+mod element;
+mod input;
+mod layout;
+mod region;
+mod scalar;
+mod slice;
+
+pub use arg::Arg;
+pub(crate) use arg::ArgKind;
+pub use element::{Arithmetic, Element, Integer, Key, Lane};
+pub(crate) use element::{words_in, words_of};
+pub use input::{Indices, Input, Texels};
+pub(crate) use input::{Mip, Source};
+pub use layout::{Field, Layout};
+pub(crate) use layout::{Number, Shape, bits_from, bits_type, word_of};
+pub(crate) use region::{Count, Region};
+pub use scalar::Scalar;
+pub use slice::Slice;

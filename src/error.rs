@@ -1,0 +1,153 @@
+//! Why a request was refused.
+
+use crate::wgpu;
+
+/// The crate's `Result`.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refusal from a build call, from `plan()` or from [`Gpu`](crate::Gpu).
+///
+/// When a build call or `plan()` fails, nothing has been recorded or written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A buffer or texture was created without a usage that its role needs.
+    #[error("`{argument}` lacks the {usage} usage: add it where the resource is created")]
+    #[non_exhaustive]
+    Usage {
+        /// The argument's name.
+        argument: String,
+        /// The missing flag.
+        usage: &'static str,
+    },
+
+    /// A view reaches outside its buffer, or a range outside its slice.
+    #[error(
+        "`{argument}` covers {unit} {start}..{end}, but only 0..{size} exist: shrink or move it"
+    )]
+    #[non_exhaustive]
+    OutOfBounds {
+        /// The argument's name.
+        argument: String,
+        /// What the numbers count: `"bytes"`, `"items"` or `"bits"`.
+        unit: &'static str,
+        /// The start of the range asked for.
+        start: u64,
+        /// Its end.
+        end: u64,
+        /// How many there are.
+        size: u64,
+    },
+
+    /// A view starts at an offset that cannot be bound.
+    #[error("`{argument}` starts at byte {offset}: move it to a multiple of {alignment}")]
+    #[non_exhaustive]
+    Misaligned {
+        /// The argument's name.
+        argument: String,
+        /// Its offset in bytes.
+        offset: u64,
+        /// The alignment that it needs.
+        alignment: u64,
+    },
+
+    /// An output or a companion input holds fewer items than the job needs.
+    #[error("`{argument}` holds {capacity} items: give it room for {needed}")]
+    #[non_exhaustive]
+    TooSmall {
+        /// The argument's name.
+        argument: String,
+        /// The items that it holds.
+        capacity: u64,
+        /// The items that it must hold.
+        needed: u64,
+    },
+
+    /// Two arguments share memory, and at least one of them is written.
+    #[error("`{first}` and `{second}` {problem}")]
+    #[non_exhaustive]
+    Overlap {
+        /// The first argument's name.
+        first: String,
+        /// The second argument's name.
+        second: String,
+        /// What they share, and the remedy.
+        problem: String,
+    },
+
+    /// The job needs more than a limit of the device allows.
+    #[error(
+        "{what} needs `{limit}` to be {needed}, and it is {allowed}: request a higher limit, or make the job smaller"
+    )]
+    #[non_exhaustive]
+    Limit {
+        /// The argument or kernel that passes the limit.
+        what: String,
+        /// The field of [`wgpu::Limits`] to raise.
+        limit: &'static str,
+        /// The value that the job needs.
+        needed: u64,
+        /// The device's value.
+        allowed: u64,
+    },
+
+    /// An argument is missing, unknown, of the wrong kind, destroyed or from another device.
+    #[error("`{argument}` {problem}")]
+    #[non_exhaustive]
+    Argument {
+        /// The argument's name.
+        argument: String,
+        /// What is wrong, and the remedy.
+        problem: String,
+    },
+
+    /// WGSL does not compile.
+    #[error("bad WGSL in {what}: {message}")]
+    #[non_exhaustive]
+    Shader {
+        /// The primitive or kernel that was being built.
+        what: String,
+        /// The compiler's complaint, and the line that it is about.
+        message: String,
+    },
+
+    /// No adapter gave a device.
+    #[error("no GPU adapter: {0}; install a Vulkan, Metal or DirectX 12 driver")]
+    NoAdapter(String),
+
+    /// The device could not allocate a buffer.
+    #[error("the device is out of memory: {0}")]
+    OutOfMemory(String),
+
+    /// The device is lost, or wgpu refused something for a reason of its own.
+    #[error("the device failed: {0}")]
+    Device(String),
+}
+
+impl Error {
+    pub(crate) fn argument(argument: &str, problem: impl Into<String>) -> Self {
+        Self::Argument { argument: argument.into(), problem: problem.into() }
+    }
+
+    /// Refuses `what` if it needs more than the device's `limit` allows.
+    pub(crate) fn check_limit(
+        what: impl FnOnce() -> String,
+        limit: &'static str,
+        needed: impl Into<u64>,
+        allowed: impl Into<u64>,
+    ) -> Result<()> {
+        let (needed, allowed) = (needed.into(), allowed.into());
+        if needed <= allowed {
+            return Ok(());
+        }
+        Err(Self::Limit { what: what(), limit, needed, allowed })
+    }
+
+    pub(crate) fn from_wgpu(error: &wgpu::Error) -> Self {
+        let text = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        match error {
+            wgpu::Error::OutOfMemory { source } => Self::OutOfMemory(source.to_string()),
+            _ => Self::Device(text),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! A device with a queue, for programs that have none of their own.
+
+#[cfg(not(target_family = "wasm"))]
+mod blocking;
+mod readback;
+
+use crate::data::{Element, Scalar, Slice};
+use crate::error::{Error, Result};
+use crate::runtime::{Context, Plan, checked};
+use crate::wgpu::{self, BufferUsages};
+
+/// A device, its queue and a [`Context`], with upload and readback.
+///
+/// It suits tools and tests. It is the only part of the crate that submits or waits, and an
+/// application that has its own device can do without it.
+///
+/// ```
+/// use upsweep::{Gpu, RadixSort};
+///
+/// let gpu = Gpu::new_blocking()?;
+/// let keys = gpu.upload(&[3u32, 1, 2])?;
+/// gpu.run(&RadixSort::new(gpu.context())?.bind(&keys).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&keys)?, [1, 2, 3]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    context: Context,
+    queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, with [`Context::features`] and [`Context::limits`].
+    ///
+    /// wgpu's environment variables apply, such as `WGPU_BACKEND` and `WGPU_POWER_PREF`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoAdapter`], also if the `backends` feature is off and wgpu has no other.
+    pub async fn new() -> Result<Self> {
+        if wgpu::Instance::enabled_backend_features().is_empty() {
+            return Err(Error::NoAdapter("wgpu was built without a back end".into()));
+        }
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = instance
+            .request_adapter(&options)
+            .await
+            .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("upsweep"),
+            required_features: Context::features(&adapter),
+            required_limits: Context::limits(&adapter),
+            ..Default::default()
+        };
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
+            .map_err(|error| Error::Device(error.to_string()))?;
+        Ok(Self::from_device(&device, &queue))
+    }
+
+    /// Uses the application's own device and queue, with a new context.
+    pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { context: Context::new(device), queue: queue.clone() }
+    }
+
+    /// The context to build primitives with.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The device.
+    pub fn device(&self) -> &wgpu::Device {
+        self.context.device()
+    }
+
+    /// Its queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// A new buffer that holds `items`, with the usages `STORAGE`, `COPY_SRC` and `COPY_DST`.
+    ///
+    /// # Errors
+    ///
+    /// As [`zeroed`](Self::zeroed).
+    pub fn upload<T: Element>(&self, items: &[T]) -> Result<Slice<T>> {
+        let too_many =
+            |_| Error::argument("items", format!("are {}, more than a u32 counts", items.len()));
+        let slice = self.zeroed(items.len().try_into().map_err(too_many)?)?;
+        self.write(&slice, items)?;
+        Ok(slice)
+    }
+
+    /// A new buffer of `n` zeroed elements, with the same usages.
+    ///
+    /// # Errors
+    ///
+    /// A size past the device's `max_buffer_size`, a failed allocation or a lost device.
+    pub fn zeroed<T: Element>(&self, n: u32) -> Result<Slice<T>> {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let label = format!("upsweep [{}; {n}]", T::layout());
+        Ok(Slice::new(&self.buffer(&label, u64::from(n) * size_of::<T>() as u64, usage)?))
+    }
+
+    /// A new scalar that holds `value`, in a buffer of its own.
+    ///
+    /// # Errors
+    ///
+    /// As [`zeroed`](Self::zeroed).
+    pub fn scalar<T: Element>(&self, value: T) -> Result<Scalar<T>> {
+        Ok(self.upload(&[value])?.first())
+    }
+
+    /// Overwrites the first elements of `slice`, ahead of whatever is submitted next.
+    ///
+    /// # Errors
+    ///
+    /// A slice that is too small, out of bounds or lacks `COPY_DST`, or a failure of the device.
+    pub fn write<T: Element>(&self, slice: &Slice<T>, items: &[T]) -> Result<()> {
+        slice.region().check("slice", BufferUsages::COPY_DST)?;
+        let (capacity, needed) = (slice.capacity().into(), items.len() as u64);
+        if capacity < needed {
+            return Err(Error::TooSmall { argument: "slice".into(), capacity, needed });
+        }
+        self.check_alive()?;
+        checked(self.device(), || {
+            self.queue.write_buffer(slice.buffer(), slice.offset(), bytemuck::cast_slice(items))
+        })
+    }
+
+    /// Records `plan` and submits it. It does not wait.
+    ///
+    /// # Errors
+    ///
+    /// A lost device, or a buffer that was destroyed or mapped after planning.
+    pub fn run(&self, plan: &Plan) -> Result<()> {
+        self.submit(|encoder| plan.record(encoder))
+    }
+
+    fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+        self.check_alive()?;
+        checked(self.device(), || {
+            let mut encoder = self
+                .device()
+                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("upsweep") });
+            record(&mut encoder);
+            self.queue.submit([encoder.finish()]);
+        })
+    }
+
+    fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        let allowed = self.context.hardware().limits.max_buffer_size;
+        Error::check_limit(
+            || format!("a buffer of {size} bytes"),
+            "max_buffer_size",
+            size,
+            allowed,
+        )?;
+        self.check_alive()?;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        checked(self.device(), || self.device().create_buffer(&descriptor))
+    }
+
+    /// wgpu reports a loss only to one callback, which is the application's. But a lost device
+    /// cannot map a new buffer.
+    fn check_alive(&self) -> Result<()> {
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("upsweep probe"),
+            size: 4,
+            usage: BufferUsages::MAP_WRITE,
+            mapped_at_creation: true,
+        };
+        let mapped = checked(self.device(), || {
+            self.device().create_buffer(&descriptor).get_mapped_range_mut(..).is_ok()
+        })?;
+        if mapped { Ok(()) } else { Err(Error::Device("it is lost".into())) }
+    }
+
+    /// Pairs a queue with a context that was built with options.
+    #[cfg(feature = "testing")]
+    #[doc(hidden)]
+    pub fn from_context(context: Context, queue: &wgpu::Queue) -> Self {
+        Self { context, queue: queue.clone() }
+    }
+}

@@ -1,0 +1,186 @@
+//! Functions of one item: `Map` and `Predicate`.
+
+use std::marker::PhantomData;
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::operator::{Form, NeedKind, Operator};
+use crate::data::{Element, Lane, words_of};
+use crate::wgpu;
+
+/// A WGSL function from an item `x: A` and its index `i: u32` to a `B`.
+///
+/// A map declares what it reads, and the resources come at bind time through
+/// [`Bound::arg`](crate::Bound::arg). It must be a pure function: a kernel may call it more than
+/// once for an item.
+///
+/// ```
+/// # use upsweep::{Gpu, Map, Transform};
+/// # let gpu = Gpu::new_blocking()?;
+/// let scale = Map::<f32, f32>::wgsl("return x * c;").constant("c", 2.0f32);
+/// let shift = Map::<f32, f32>::wgsl("return x + by;").param::<f32>("by");
+/// let transform = Transform::new(gpu.context(), scale.then(shift))?;
+///
+/// let items = gpu.upload(&[1.0f32, 2.0])?;
+/// gpu.run(&transform.bind(&items, &items).arg("by", 0.5f32).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&items)?, [2.5, 4.5]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Map<A, B> {
+    pub(crate) operator: Operator,
+    types: PhantomData<fn(A) -> B>,
+}
+
+/// A WGSL function from an item `x: T` and its index `i: u32` to a `bool`.
+///
+/// It declares what it reads as a [`Map`] does. Predicates combine with `&`, `|` and `!`.
+///
+/// ```
+/// # use upsweep::Predicate;
+/// let positive = Predicate::<f32>::wgsl("return x > 0.0;");
+/// let large = Predicate::<f32>::wgsl("return x > limit;").param::<f32>("limit");
+/// let modest = positive & !large;
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Predicate<T> {
+    pub(crate) operator: Operator,
+    types: PhantomData<fn(T)>,
+}
+
+macro_rules! declarations {
+    () => {
+        /// Bakes `value` into the shader as `name`, for this operator alone.
+        pub fn constant<V: Element>(mut self, name: &str, value: V) -> Self {
+            self.operator.constants.retain(|(other, ..)| other != name);
+            self.operator.constants.push((name.into(), V::layout(), words_of(value)));
+            self
+        }
+
+        /// Declares a value `name`, bound to a `V` or a `&Scalar<V>`. Changing it compiles nothing.
+        ///
+        /// Operators that declare the same name share one argument.
+        pub fn param<V: Element>(self, name: &str) -> Self {
+            Self::of(self.operator.need(name, NeedKind::Param(V::layout())))
+        }
+
+        /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>`.
+        ///
+        /// Past the slice's length it returns zeros.
+        pub fn table<V: Element>(self, name: &str) -> Self {
+            Self::of(self.operator.need(name, NeedKind::Table(V::layout())))
+        }
+
+        /// Declares a texture `name` of `V` texels, bound to a `&wgpu::TextureView` of that shape.
+        pub fn texture<V: Lane>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
+            Self::of(self.operator.need(name, NeedKind::Texture(V::layout().number(), shape)))
+        }
+
+        /// Declares a sampler `name`, bound to a `&wgpu::Sampler`.
+        pub fn sampler(self, name: &str) -> Self {
+            Self::of(self.operator.need(name, NeedKind::Sampler))
+        }
+
+        /// Adds module-level WGSL: functions, structs and constants, for this operator alone.
+        pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
+            self.operator.helpers.push(wgsl.into());
+            self
+        }
+
+        fn of(operator: Operator) -> Self {
+            Self { operator, types: PhantomData }
+        }
+    };
+}
+
+impl<A: Element, B: Element> Map<A, B> {
+    /// The map with this function body. Mistakes in it are reported by the build call.
+    pub fn wgsl(body: impl Into<String>) -> Self {
+        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body, Vec::new()))
+    }
+
+    /// This map, then `next` on its result. Both see the same `i`.
+    pub fn then<C: Element>(self, next: Map<B, C>) -> Map<A, C> {
+        Map::of(self.operator.then(next.operator))
+    }
+
+    /// One of `maps`, picked at run time by the `u32` parameter `name`, in one pipeline.
+    ///
+    /// A value past the end picks the last map.
+    pub fn choose(name: &str, maps: impl IntoIterator<Item = Self>) -> Self {
+        let parts: Vec<Operator> = maps.into_iter().map(|map| map.operator).collect();
+        let cases = (0..parts.len()).map(|k| {
+            let label = if k + 1 == parts.len() { "default".into() } else { format!("case {k}u") };
+            format!("{label} {{ return upsweep_part{k}(x, i); }} ")
+        });
+        let body =
+            format!("switch {name} {{ {}}} // Map::choose needs a map", String::from_iter(cases));
+        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body, parts)).param::<u32>(name)
+    }
+
+    declarations!();
+}
+
+mod sealed {
+    pub trait Narrow: super::Element {
+        type Wide: super::Element;
+        const HIGH_WORD: &str;
+    }
+
+    impl Narrow for u32 {
+        type Wide = u64;
+        const HIGH_WORD: &str = "0u";
+    }
+
+    impl Narrow for i32 {
+        type Wide = i64;
+        const HIGH_WORD: &str = "bitcast<u32>(x >> 31u)";
+    }
+}
+
+impl<A: sealed::Narrow> Map<A, A::Wide> {
+    /// `u32` to `u64`, or `i32` to `i64`: for sums that must not wrap.
+    pub fn widen() -> Self {
+        Self::wgsl(format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD))
+    }
+}
+
+impl<T: Element> Predicate<T> {
+    /// The predicate with this function body. Mistakes in it are reported by the build call.
+    pub fn wgsl(body: impl Into<String>) -> Self {
+        Self::of(Operator::new(Form::Predicate(T::layout()), body, Vec::new()))
+    }
+
+    fn joined(body: &str, parts: Vec<Operator>) -> Self {
+        Self::of(Operator::new(Form::Predicate(T::layout()), body, parts))
+    }
+
+    declarations!();
+}
+
+impl<T: Element> BitAnd for Predicate<T> {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        let body = "return upsweep_part0(x, i) && upsweep_part1(x, i);";
+        Self::joined(body, vec![self.operator, other.operator])
+    }
+}
+
+impl<T: Element> BitOr for Predicate<T> {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        let body = "return upsweep_part0(x, i) || upsweep_part1(x, i);";
+        Self::joined(body, vec![self.operator, other.operator])
+    }
+}
+
+impl<T: Element> Not for Predicate<T> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::joined("return !upsweep_part0(x, i);", vec![self.operator])
+    }
+}

@@ -1,0 +1,14 @@
+//! Operators: the WGSL that users and built-ins contribute to a kernel.
+
+mod link;
+mod map;
+mod monoid;
+mod names;
+mod operator;
+
+pub(crate) use link::{Excerpt, Linked, Linker};
+pub use map::{Map, Predicate};
+pub(crate) use monoid::Algebra;
+pub use monoid::Monoid;
+pub(crate) use names::unprefixed;
+pub(crate) use operator::{Need, NeedKind, Operator, texture_type};

@@ -1,0 +1,37 @@
+//! What primitives share, as the host side of `wgsl/lib/`.
+
+mod chain;
+mod order;
+mod tiling;
+
+pub(super) use chain::{Chain, Sweep};
+pub(super) use order::Order;
+pub(super) use tiling::Tiling;
+
+use crate::data::{Element, Region};
+use crate::error::Result;
+use crate::ops::{Algebra, Map, Operator};
+use crate::runtime::{Planner, Word};
+
+/// The map that a builder applies to what is read: `first`, then what it had already.
+pub(super) fn mapped<A: Element, B: Element>(
+    first: Map<A, B>,
+    then: Option<Operator>,
+) -> Option<Operator> {
+    Some(match then {
+        Some(then) => first.operator.then(then),
+        None => first.operator,
+    })
+}
+
+/// The words of the scalar `initial`, or else of the identity.
+pub(super) fn initial_or_identity(
+    plan: &mut Planner<'_>,
+    initial: Option<&Region>,
+    algebra: &Algebra,
+) -> Result<Vec<Word>> {
+    match initial {
+        Some(region) => plan.scalar("initial", region),
+        None => Ok(algebra.identity.iter().map(|&word| word.into()).collect()),
+    }
+}

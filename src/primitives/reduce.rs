@@ -1,0 +1,159 @@
+//! Combines all items into one.
+
+use std::marker::PhantomData;
+
+use super::blocks::{Tiling, initial_or_identity, mapped};
+use crate::data::{Element, Input, Region, Scalar, Source};
+use crate::error::Result;
+use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, Word,
+};
+
+/// Combines all items into one with a [`Monoid`], in order.
+///
+/// An empty input gives the identity. Float sums give the same bits on every run on one device,
+/// and their error grows like that of pairwise summation.
+///
+/// ```
+/// # use upsweep::{Gpu, Map, Monoid, Reduce};
+/// # let gpu = Gpu::new_blocking()?;
+/// let sum = Reduce::builder(Monoid::<u64>::sum()).map(Map::<u32, u64>::widen()).build(gpu.context())?;
+///
+/// let (items, result) = (gpu.upload(&[u32::MAX, 2])?, gpu.scalar(0)?);
+/// gpu.run(&sum.bind(&items, &result).plan()?)?;
+/// assert_eq!(gpu.read_scalar_blocking(&result)?, (1 << 32) + 1);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reduce<T, In = T> {
+    cx: Context,
+    reducer: Reducer,
+    types: PhantomData<fn(In) -> T>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    algebra: Algebra,
+    map: Option<Operator>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    input: Source,
+    result: Region,
+    initial: Option<Region>,
+}
+
+impl<T: Element> Reduce<T> {
+    /// Compiles a reduction by `op`. See [`Builder::build`].
+    pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
+        Self::builder(op).build(cx)
+    }
+
+    /// Starts a reduction by `op` with options.
+    pub fn builder(op: Monoid<T>) -> Builder<Self> {
+        Builder { options: Options { algebra: op.algebra, map: None } }
+    }
+}
+
+impl<T: Element, In: Element> Builder<Reduce<T, In>> {
+    /// Applies `map` to each item as it is read.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+    }
+}
+
+impl<T: Element, In: Element> Reduce<T, In> {
+    /// Reduces `input` into `result`.
+    pub fn bind(&self, input: impl Into<Input<In>>, result: &Scalar<T>) -> Bound<'_, Self> {
+        Bound::new(
+            self,
+            Args { input: input.into().source, result: result.region(), initial: None },
+        )
+    }
+}
+
+impl<T: Element, In: Element> Bound<'_, Reduce<T, In>> {
+    /// Starts from this value, which may be the result itself, instead of the identity.
+    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
+        self.args.initial = Some(initial.region());
+        self
+    }
+}
+
+impl<T: Element, In: Element> Recipe for Reduce<T, In> {
+    type Options = Options;
+
+    fn assemble(cx: &Context, Options { algebra, map }: Options) -> Result<Self> {
+        Ok(Self { cx: cx.clone(), reducer: Reducer::new(cx, algebra, map)?, types: PhantomData })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        vec![self.bind(&stand_ins.slice(), &stand_ins.scalar())]
+    }
+}
+
+impl<T: Element, In: Element> Primitive for Reduce<T, In> {
+    const NAME: &str = "reduce";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let input = plan.input("input", &args.input)?;
+        let initial = initial_or_identity(plan, args.initial.as_ref(), &self.reducer.algebra)?;
+        let result = plan.result("result", &args.result)?;
+        self.reducer.append(plan, &input, initial, &result)
+    }
+}
+
+/// An untyped reduction.
+#[derive(Clone, Debug)]
+pub(super) struct Reducer {
+    pub algebra: Algebra,
+    /// For the input, and for the levels of totals above it.
+    first: Program,
+    upper: Program,
+}
+
+impl Reducer {
+    pub fn new(cx: &Context, algebra: Algebra, map: Option<Operator>) -> Result<Self> {
+        let template = include_str!("../../wgsl/reduce/reduce.wgsl");
+        let tiling = Tiling::for_scan(cx, algebra.layout().words()).tuned(cx, "reduce");
+        let program = |map: &Operator| {
+            tiling.program("reduce", template, &algebra, Linker::default().map(map))
+        };
+        let upper = program(&Operator::identity(algebra.layout().clone()))?;
+        let first = map.as_ref().map_or_else(|| Ok(upper.clone()), program)?;
+        Ok(Self { algebra, first, upper })
+    }
+
+    pub fn append(
+        &self,
+        plan: &mut Planner<'_>,
+        input: &View,
+        initial: Vec<Word>,
+        result: &View,
+    ) -> Result<()> {
+        let (mut program, mut level) = (&self.first, input.clone());
+        let ports = |from: &View, to: &View| {
+            Ports::new().read("input", from).value("len", &from.len).write("output", to)
+        };
+        while level.len.most() > program.tile() {
+            // An empty level stays empty, so that the last one gives `initial` untouched.
+            let totals =
+                plan.scratch(Role::Tiles, result.item_words, level.len.div_ceil(program.tile()));
+            let identity = initial_or_identity(plan, None, &self.algebra)?;
+            plan.dispatch(
+                program,
+                ports(&level, &totals).words("initial", identity),
+                totals.len.max(1),
+            )?;
+            (program, level) = (&self.upper, totals);
+        }
+        plan.dispatch(program, ports(&level, result).words("initial", initial), 1)
+    }
+}

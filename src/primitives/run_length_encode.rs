@@ -1,0 +1,160 @@
+//! Collapses runs of equal items.
+
+use std::marker::PhantomData;
+
+use super::blocks::{Chain, Sweep, Tiling, mapped};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use crate::error::Result;
+use crate::ops::{Algebra, Linker, Map, Operator};
+use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+
+/// Finds the runs of equal neighbours: their number, values, lengths and offsets.
+///
+/// Items are equal if their bits are. With `.values` alone this is *unique*. If an output is too
+/// small, all outputs stop there and the count still holds the true number of runs.
+///
+/// ```
+/// # use upsweep::{Gpu, RunLengthEncode};
+/// # let gpu = Gpu::new_blocking()?;
+/// let encode = RunLengthEncode::new(gpu.context())?;
+///
+/// let items = gpu.upload(&[7u32, 7, 7, 2, 7])?;
+/// let (runs, values, lengths) = (gpu.scalar(0)?, gpu.zeroed(5)?, gpu.zeroed(5)?);
+/// gpu.run(&encode.bind(&items, &runs).values(&values).lengths(&lengths).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&values.with_len(&runs))?, [7, 2, 7]);
+/// assert_eq!(gpu.read_blocking(&lengths.with_len(&runs))?, [3, 1, 1]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RunLengthEncode<T, In = T> {
+    cx: Context,
+    chain: Chain,
+    types: PhantomData<fn(In) -> T>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    input: Source,
+    count: Region,
+    values: Option<Region>,
+    lengths: Option<Region>,
+    offsets: Option<Region>,
+    written: Option<Region>,
+}
+
+impl<T: Element> RunLengthEncode<T> {
+    /// Compiles the encoder. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Starts an encoder with options.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: None }
+    }
+}
+
+impl<T: Element, In: Element> Builder<RunLengthEncode<T, In>> {
+    /// Applies `map` to each item as it is read. Runs and values are those of its results.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RunLengthEncode<T, S>> {
+        Builder { options: mapped(map, self.options) }
+    }
+}
+
+impl<T: Element, In: Element> RunLengthEncode<T, In> {
+    /// Counts the runs of `input` into `run_count`.
+    pub fn bind(&self, input: impl Into<Input<In>>, run_count: &Scalar<u32>) -> Bound<'_, Self> {
+        let (input, count) = (input.into().source, run_count.region());
+        Bound::new(
+            self,
+            Args { input, count, values: None, lengths: None, offsets: None, written: None },
+        )
+    }
+}
+
+impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
+    /// Writes each run's value.
+    pub fn values(mut self, values: &Slice<T>) -> Self {
+        self.args.values = Some(values.region());
+        self
+    }
+
+    /// Writes each run's length.
+    pub fn lengths(mut self, lengths: &Slice<u32>) -> Self {
+        self.args.lengths = Some(lengths.region());
+        self
+    }
+
+    /// Writes each run's start and then the end of the last, which takes one entry more.
+    pub fn offsets(mut self, offsets: &Slice<u32>) -> Self {
+        self.args.offsets = Some(offsets.region());
+        self
+    }
+
+    /// Writes how many runs the outputs hold: the count, clamped to the smallest of them.
+    pub fn written(mut self, written: &Scalar<u32>) -> Self {
+        self.args.written = Some(written.region());
+        self
+    }
+}
+
+impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
+    type Options = Option<Operator>;
+
+    fn assemble(cx: &Context, map: Option<Operator>) -> Result<Self> {
+        let value = if map.is_some() { T::layout() } else { T::layout().opaque() };
+        let map = map.unwrap_or_else(|| Operator::identity(value.clone()));
+        // How many heads, and the index of the latest.
+        let heads = Algebra::new(
+            <[u32; 2]>::layout(),
+            vec![0, 0],
+            "return vec2(a.x + b.x, max(a.y, b.y));",
+        );
+        let heads = Algebra { exact: true, commutative: true, ..heads };
+        let template = include_str!("../../wgsl/run_length/encode.wgsl");
+        let linker = Linker::default().map(&map).alias("Value", &value);
+        let kernel =
+            Tiling::for_bitmap(cx, value.words()).program(Self::NAME, template, &heads, linker)?;
+        Ok(Self { cx: cx.clone(), chain: Chain::new(cx, kernel, &heads)?, types: PhantomData })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        let call = self.bind(&stand_ins.slice(), &stand_ins.scalar());
+        vec![call.values(&stand_ins.slice()).lengths(&stand_ins.slice())]
+    }
+}
+
+impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
+    const NAME: &str = "run-length encode";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let input = plan.input("input", &args.input)?;
+        let outputs = [
+            ("values", &args.values, 0),
+            ("lengths", &args.lengths, 0),
+            ("offsets", &args.offsets, 1),
+        ];
+        let outputs = || {
+            outputs
+                .iter()
+                .filter_map(|&(name, region, extra)| Some((name, region.as_ref()?, extra)))
+        };
+        let room = outputs()
+            .map(|(_, region, extra)| region.capacity.saturating_sub(extra))
+            .fold(input.len.most(), u32::min);
+
+        let mut ports = Ports::new().read("input", &input);
+        for (name, region, extra) in outputs() {
+            ports =
+                ports.write(name, &plan.output(name, region, &room.saturating_add(extra).into())?);
+        }
+        let count = plan.result("run_count", &args.count)?;
+        plan.written(args.written.as_ref(), Some(&count), room)?;
+        self.chain.append(plan, ports.write("count", &count), &input.len, Sweep::OutOfPlace)
+    }
+}

@@ -1,0 +1,109 @@
+//! Stable radix sort.
+
+mod columns;
+mod passes;
+
+use std::marker::PhantomData;
+
+pub(super) use columns::{Args, Columns, Gather, Options, sort_options};
+pub(super) use passes::{Column, Sorter};
+
+use super::blocks::{Order, mapped};
+use crate::data::{Element, Key, Slice};
+use crate::error::Result;
+use crate::ops::Map;
+use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
+
+/// Sorts keys, alone or with values or indices. Equal keys keep their order, descending too.
+///
+/// Floats go as by [`f32::total_cmp`], with their bits kept. Scratch memory is a little more than
+/// the keys and values take.
+///
+/// ```
+/// # use upsweep::{Gpu, RadixSort};
+/// # let gpu = Gpu::new_blocking()?;
+/// let back_to_front = RadixSort::<f32>::builder().descending().build(gpu.context())?;
+///
+/// let (depths, order) = (gpu.upload(&[0.5, 2.0, -1.0, 2.0])?, gpu.zeroed(4)?);
+/// gpu.run(&back_to_front.bind(&depths).indices(&order).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&depths)?, [2.0, 2.0, 0.5, -1.0]);
+/// assert_eq!(gpu.read_blocking(&order)?, [1, 3, 0, 2]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RadixSort<K, In = K> {
+    cx: Context,
+    columns: Columns,
+    sorter: Sorter,
+    types: PhantomData<fn(In) -> K>,
+}
+
+impl<K: Key> RadixSort<K> {
+    /// Compiles a rising sort. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Starts a sort with options.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: Options { order: Order::rising::<K>(), map: None } }
+    }
+}
+
+impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
+    /// Puts the greatest key first.
+    pub fn descending(mut self) -> Self {
+        self.options.order.descending = true;
+        self
+    }
+
+    /// Sorts items by the key that `map` computes from each. The items move, and the keys take
+    /// scratch memory of their own.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+    }
+}
+
+impl<K: Key, In: Element> RadixSort<K, In> {
+    /// Sorts `keys`, in place unless an output is given.
+    pub fn bind(&self, keys: &Slice<In>) -> Bound<'_, Self> {
+        Bound::new(self, Args::new(keys.region()))
+    }
+}
+
+impl<K: Key, In: Element> Bound<'_, RadixSort<K, In>> {
+    sort_options!(In);
+
+    fn sort_args(&mut self) -> &mut Args {
+        &mut self.args
+    }
+}
+
+impl<K: Key, In: Element> Recipe for RadixSort<K, In> {
+    type Options = Options;
+
+    fn assemble(cx: &Context, options: Options) -> Result<Self> {
+        let (columns, sorter) =
+            (Columns::new(cx, &options, &K::layout())?, Sorter::new(cx, options.order)?);
+        Ok(Self { cx: cx.clone(), columns, sorter, types: PhantomData })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        vec![self.bind(&stand_ins.slice())]
+    }
+}
+
+impl<K: Key, In: Element> Primitive for RadixSort<K, In> {
+    const NAME: &str = "radix sort";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let job = self.columns.open(plan, args, false)?;
+        self.sorter.append(plan, &job.keys, job.carried.as_ref(), job.bits.clone())?;
+        self.columns.close(plan, &job)
+    }
+}

@@ -1,0 +1,98 @@
+//! A map over each item.
+
+use std::marker::PhantomData;
+
+use crate::data::{Element, Input, Layout, Region, Slice, Source};
+use crate::error::Result;
+use crate::ops::{Linker, Map, Operator};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View,
+};
+
+/// Writes a [`Map`] of each item. Over [`Indices`](crate::Indices) it fills, counts or gathers.
+///
+/// ```
+/// # use upsweep::{Gpu, Indices, Map, Transform};
+/// # let gpu = Gpu::new_blocking()?;
+/// let backwards = Map::<u32, f32>::wgsl("return source(2u - x);").table::<f32>("source");
+/// let reverse = Transform::new(gpu.context(), backwards)?;
+///
+/// let (source, output) = (gpu.upload(&[1.0f32, 2.0, 3.0])?, gpu.zeroed(3)?);
+/// gpu.run(&reverse.bind(Indices::new(3), &output).arg("source", &source).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&output)?, [3.0, 2.0, 1.0]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Transform<T, In = T> {
+    cx: Context,
+    mapper: Mapper,
+    types: PhantomData<fn(In) -> T>,
+}
+
+impl<T: Element, In: Element> Transform<T, In> {
+    /// Compiles `map`. See [`Builder::build`].
+    pub fn new(cx: &Context, map: Map<In, T>) -> Result<Self> {
+        Builder { options: map.operator }.build(cx)
+    }
+
+    /// Maps `input` into `output`, which may be the same memory if the two types have one size.
+    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
+        Bound::new(self, (input.into().source, output.region()))
+    }
+}
+
+impl<T: Element, In: Element> Recipe for Transform<T, In> {
+    type Options = Operator;
+
+    fn assemble(cx: &Context, map: Operator) -> Result<Self> {
+        Ok(Self {
+            cx: cx.clone(),
+            mapper: Mapper::new(cx, &map, &T::layout())?,
+            types: PhantomData,
+        })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        vec![self.bind(&stand_ins.slice(), &stand_ins.slice())]
+    }
+}
+
+impl<T: Element, In: Element> Primitive for Transform<T, In> {
+    const NAME: &str = "transform";
+    type Args = (Source, Region);
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, (input, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
+        let input = plan.input("input", input)?;
+        let output = plan.output_over("output", output, &input.len, Some(&input))?;
+        self.mapper.append(plan, &input, &output)
+    }
+}
+
+/// An untyped transform.
+#[derive(Clone, Debug)]
+pub(super) struct Mapper(Program);
+
+impl Mapper {
+    pub fn new(cx: &Context, map: &Operator, output: &Layout) -> Result<Self> {
+        // 16 bytes in flight for each thread fill the memory system.
+        let items = cx
+            .hardware()
+            .tuned("transform_items", 4_u32.div_ceil(map.input().words()).next_power_of_two());
+        let program = Program::new(
+            "transform",
+            include_str!("../../wgsl/transform/transform.wgsl"),
+            256,
+            items,
+        );
+        program.link(&Linker::default().map(map).alias("Out", output)).map(Self)
+    }
+
+    pub fn append(&self, plan: &mut Planner<'_>, input: &View, output: &View) -> Result<()> {
+        let ports = Ports::new().read("input", input).write("output", output);
+        plan.dispatch(&self.0, ports, input.len.tiles(self.0.tile()))
+    }
+}

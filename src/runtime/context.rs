@@ -1,0 +1,189 @@
+//! The state that all primitives on one device share.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use super::hardware::Hardware;
+use super::program::Plumbing;
+use super::scratch::Pool;
+use super::{Shader, Wgsl, lock};
+use crate::error::Result;
+use crate::wgpu;
+
+/// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.
+///
+/// Make one for each device and keep it. Clones are cheap and share everything. It never sees a
+/// queue: all work goes into the caller's encoder.
+///
+/// ```
+/// # use upsweep::{Context, wgpu};
+/// async fn open(adapter: &wgpu::Adapter) -> Result<Context, wgpu::RequestDeviceError> {
+///     let descriptor = wgpu::DeviceDescriptor {
+///         required_features: Context::features(adapter),
+///         required_limits: Context::limits(adapter),
+///         ..Default::default()
+///     };
+///     let (device, _queue) = adapter.request_device(&descriptor).await?;
+///     Ok(Context::new(&device))
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+struct Shared {
+    device: wgpu::Device,
+    hardware: Hardware,
+    /// By source and entry point.
+    shaders: Mutex<HashMap<(String, String), Arc<Shader>>>,
+    plumbing: Plumbing,
+    scratch: Pool,
+}
+
+/// Options for a [`Context`], from [`Context::builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ContextBuilder {
+    device: wgpu::Device,
+    hardware: Hardware,
+}
+
+impl Context {
+    /// A context that uses all that `device` offers. Any device with compute shaders will do.
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self::builder(device).build()
+    }
+
+    /// Starts a context that leaves some of the device's abilities unused.
+    pub fn builder(device: &wgpu::Device) -> ContextBuilder {
+        ContextBuilder { device: device.clone(), hardware: Hardware::of(device) }
+    }
+
+    /// The features of `adapter` that make primitives faster. None is required.
+    pub fn features(adapter: &wgpu::Adapter) -> wgpu::Features {
+        adapter.features() & wgpu::Features::SUBGROUP
+    }
+
+    /// WebGPU's default limits, raised to `adapter`'s where primitives gain speed or room, and
+    /// lowered where it falls short of them.
+    pub fn limits(adapter: &wgpu::Adapter) -> wgpu::Limits {
+        let best = adapter.limits();
+        wgpu::Limits {
+            max_buffer_size: best.max_buffer_size,
+            max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
+            max_storage_buffers_per_shader_stage: best.max_storage_buffers_per_shader_stage,
+            max_compute_workgroup_storage_size: best.max_compute_workgroup_storage_size,
+            max_compute_invocations_per_workgroup: best.max_compute_invocations_per_workgroup,
+            max_compute_workgroup_size_x: best.max_compute_workgroup_size_x,
+            ..wgpu::Limits::default().or_worse_values_from(&best)
+        }
+    }
+
+    /// The device's storage binding alignment, in bytes.
+    ///
+    /// Slices may start anywhere, except that a [`Kernel`](crate::Kernel)'s must start at a
+    /// multiple of this. Slices of one buffer that do so also share their pipelines.
+    pub fn alignment(&self) -> u64 {
+        self.hardware().limits.min_storage_buffer_offset_alignment.into()
+    }
+
+    /// The scratch memory that the context holds, which grows to fit the largest plan so far.
+    pub fn scratch_bytes(&self) -> u64 {
+        self.0.scratch.buffers().iter().map(wgpu::Buffer::size).sum()
+    }
+
+    /// Lets go of the scratch memory. Live plans keep theirs, and stay valid.
+    pub fn trim(&self) {
+        self.0.scratch.clear();
+    }
+
+    pub(crate) fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    pub(crate) fn hardware(&self) -> &Hardware {
+        &self.0.hardware
+    }
+
+    pub(super) fn plumbing(&self) -> &Plumbing {
+        &self.0.plumbing
+    }
+
+    pub(super) fn scratch(&self) -> &Pool {
+        &self.0.scratch
+    }
+
+    /// Compiles `wgsl`, unless this context has done so before.
+    pub(crate) fn shader(&self, wgsl: &Wgsl, entry_point: &str) -> Result<Arc<Shader>> {
+        let key = (wgsl.text.clone(), entry_point.to_owned());
+        if let Some(shader) = lock(&self.0.shaders).get(&key) {
+            return Ok(shader.clone());
+        }
+        // Unlocked, so that other threads can plan meanwhile.
+        let shader = Arc::new(Shader::compile(self, wgsl, entry_point)?);
+        Ok(lock(&self.0.shaders).entry(key).or_insert(shader).clone())
+    }
+}
+
+impl ContextBuilder {
+    /// Whether kernels use subgroup operations where the device has them. They do by default.
+    pub fn subgroups(mut self, allowed: bool) -> Self {
+        self.hardware.subgroups = Hardware::of(&self.device).subgroups.filter(|_| allowed);
+        self
+    }
+
+    /// Whether workgroups pass results to each other within a dispatch, which saves a read of the
+    /// input. They never wait for each other without bound. On by default, except on software
+    /// drivers, where it is slower.
+    pub fn single_pass(mut self, allowed: bool) -> Self {
+        self.hardware.single_pass = allowed;
+        self
+    }
+
+    /// Makes the context.
+    pub fn build(self) -> Context {
+        let Self { device, hardware } = self;
+        let (shaders, plumbing, scratch) = Default::default();
+        Context(Arc::new(Shared { device, hardware, shaders, plumbing, scratch }))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Hardware { class, subgroups, single_pass, .. } = self.hardware();
+        f.debug_struct("Context")
+            .field("class", class)
+            .field("subgroups", subgroups)
+            .field("single_pass", single_pass)
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+impl Context {
+    /// The source and entry point of every shader compiled so far.
+    pub fn shaders(&self) -> Vec<(String, String)> {
+        lock(&self.0.shaders).keys().cloned().collect()
+    }
+
+    pub fn scratch_buffers(&self) -> Vec<wgpu::Buffer> {
+        self.0.scratch.buffers()
+    }
+}
+
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+impl ContextBuilder {
+    /// Replaces the tuning number that a kernel asks for by `name`.
+    pub fn tune(mut self, name: &str, value: u32) -> Self {
+        self.hardware.overrides.insert(name.into(), value);
+        self
+    }
+
+    /// Takes the tuning rows of NVIDIA's GPUs, whatever the device.
+    pub fn tuned_for_nvidia(mut self) -> Self {
+        self.hardware.class = super::Class::Nvidia;
+        self
+    }
+}

@@ -1,0 +1,86 @@
+//! What a device can do, and which tuning row suits it.
+
+use std::collections::HashMap;
+
+use crate::wgpu;
+
+/// Picks tuning numbers. Every row is correct on every device that has room for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Nvidia,
+    Software,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hardware {
+    pub class: Class,
+    pub backend: wgpu::Backend,
+    pub features: wgpu::Features,
+    pub limits: wgpu::Limits,
+    /// The narrowest and widest subgroup that a pipeline may get, if kernels may use subgroups.
+    pub subgroups: Option<(u32, u32)>,
+    pub single_pass: bool,
+    /// Tuning numbers that a test or a benchmark has replaced.
+    pub overrides: HashMap<String, u32>,
+}
+
+impl Hardware {
+    pub fn of(device: &wgpu::Device) -> Self {
+        let (info, features) = (device.adapter_info(), device.features());
+        let class = match (info.device_type, info.vendor) {
+            (wgpu::DeviceType::Cpu, _) => Class::Software,
+            (_, 0x10de) => Class::Nvidia,
+            _ => Class::Other,
+        };
+        let widths = (info.subgroup_min_size, info.subgroup_max_size);
+        let usable =
+            features.contains(wgpu::Features::SUBGROUP) && widths.0 >= 4 && widths.1 <= 128;
+        Self {
+            class,
+            backend: info.backend,
+            features,
+            limits: device.limits(),
+            subgroups: usable.then_some(widths),
+            // A software driver gives each core its own run of workgroups, so looking back from
+            // the start of a run would recompute all the tiles before it.
+            single_pass: class != Class::Software,
+            overrides: HashMap::new(),
+        }
+    }
+
+    /// `value`, unless a test or a benchmark has replaced it.
+    pub fn tuned(&self, name: &str, value: u32) -> u32 {
+        self.overrides.get(name).copied().unwrap_or(value)
+    }
+
+    /// Up to this many workgroups, launching idle ones costs less than an indirect dispatch.
+    pub fn direct_groups(&self) -> u32 {
+        // On an H100 an idle workgroup takes 0.6 ns, and an indirect dispatch 5.7 us extra.
+        let groups = match self.class {
+            Class::Nvidia => 10_000,
+            Class::Other => 1024,
+            Class::Software => 16,
+        };
+        self.tuned("direct_groups", groups)
+    }
+
+    /// What storage and uniform bindings both accept as an offset.
+    pub fn alignment(&self) -> u64 {
+        let limits = &self.limits;
+        limits
+            .min_storage_buffer_offset_alignment
+            .max(limits.min_uniform_buffer_offset_alignment)
+            .into()
+    }
+
+    /// The offset at which a storage binding that covers `offset` starts.
+    pub fn binding_start(&self, offset: u64) -> u64 {
+        offset - offset % u64::from(self.limits.min_storage_buffer_offset_alignment)
+    }
+
+    /// Kernels address a binding by a `u32` count of words, and bytes on some back ends.
+    pub fn max_binding_bytes(&self) -> u64 {
+        self.limits.max_storage_buffer_binding_size.min(u32::MAX.into())
+    }
+}

@@ -1,0 +1,48 @@
+//! Everything between a primitive's list of dispatches and wgpu.
+//!
+//! A primitive holds [`Program`]s. To plan, it declares its arguments to a [`Planner`], which
+//! checks them and hands back [`View`]s, and then states each dispatch with its [`Ports`].
+
+mod arguments;
+mod bound;
+mod context;
+mod dispatch;
+mod hardware;
+mod interface;
+mod named;
+mod plan;
+mod planner;
+mod ports;
+mod program;
+mod scope;
+mod scratch;
+mod setup;
+mod shader;
+mod source;
+mod templates;
+mod texels;
+mod view;
+mod word;
+
+pub use bound::{Bound, Builder};
+pub(crate) use bound::{Primitive, Recipe, StandIns};
+pub use context::{Context, ContextBuilder};
+pub(crate) use hardware::Class;
+pub(crate) use interface::{Interface, Variable};
+pub use plan::{Plan, Target};
+pub(crate) use planner::{Grid, Planner};
+pub(crate) use ports::Ports;
+pub(crate) use program::Program;
+pub(crate) use scope::checked;
+pub(crate) use scratch::Role;
+pub(crate) use shader::{Binding, Resource, Shader};
+pub(crate) use source::Wgsl;
+pub(crate) use view::View;
+pub(crate) use word::Word;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The caches stay consistent even if a thread panics while it holds one.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

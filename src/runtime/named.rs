@@ -1,0 +1,112 @@
+//! Matches what operators declare with what the user bound by name.
+
+use super::planner::Planner;
+use super::texels::check_texture;
+use super::{Binding, Ports, Resource, Role, View, Word};
+use crate::data::{ArgKind, Source};
+use crate::error::{Error, Result};
+use crate::ops::{Need, NeedKind};
+
+/// A need that has been met. All dispatches of a plan share it.
+#[derive(Clone)]
+pub(super) enum Supply {
+    Value(Vec<Word>),
+    Table(View),
+    /// Missing in a rehearsal.
+    Resource(Option<Resource>),
+}
+
+impl<'a> Planner<'a> {
+    /// What is bound as `name`, which is one of `declared`.
+    pub fn named(&self, name: &str, wanted: &str, declared: &[&str]) -> Result<&'a ArgKind> {
+        let found = self.named.iter().find(|(other, _)| other == name);
+        found.map(|(_, arg)| &arg.0).ok_or_else(|| {
+            let declared = listed(declared);
+            Error::argument(name, format!("is not bound: pass {wanted} to `.arg`; {declared}"))
+        })
+    }
+
+    /// Refuses any name that is bound and not `declared`.
+    pub fn check_names(&self, declared: &[&str]) -> Result<()> {
+        match self.named.iter().find(|(name, _)| !declared.contains(&name.as_str())) {
+            Some((name, _)) => {
+                Err(Error::argument(name, format!("is unknown; {}", listed(declared))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Adds what a program's operators read to its `ports`.
+    pub(super) fn supply(
+        &mut self,
+        needs: &[Need],
+        mut ports: Ports,
+    ) -> Result<(Ports, Vec<Binding>)> {
+        let mut bindings = Vec::new();
+        for (k, need) in needs.iter().enumerate() {
+            let known = self.supplies.iter().find(|(name, _)| *name == need.name);
+            let supply = match known {
+                Some((_, supply)) => supply.clone(),
+                None => {
+                    let supply =
+                        if self.rehearsal { self.stand_in(need) } else { self.meet(need, needs)? };
+                    self.supplies.push((need.name.clone(), supply.clone()));
+                    supply
+                }
+            };
+            match supply {
+                Supply::Value(words) => ports = ports.words(format!("arg{k}"), words),
+                Supply::Table(view) => ports = ports.read(format!("arg{k}"), &view),
+                Supply::Resource(resource) => bindings.extend(resource.map(|resource| Binding {
+                    variable: format!("user_{}", need.name).into(),
+                    argument: need.name.clone().into(),
+                    resource,
+                })),
+            }
+        }
+        Ok((ports, bindings))
+    }
+
+    fn meet(&mut self, Need { name, kind }: &Need, all: &[Need]) -> Result<Supply> {
+        let declared: Vec<&str> = all.iter().map(|need| need.name.as_str()).collect();
+        Ok(match (kind, self.named(name, &kind.describe(), &declared)?) {
+            (NeedKind::Param(wanted), ArgKind::Value(layout, words)) if wanted == layout => {
+                Supply::Value(words.iter().map(|&word| word.into()).collect())
+            }
+            (NeedKind::Param(wanted), ArgKind::Scalar(layout, region)) if wanted == layout => {
+                Supply::Value(self.scalar(name.clone(), region)?)
+            }
+            (NeedKind::Table(wanted), ArgKind::Slice(layout, region)) if wanted == layout => {
+                Supply::Table(self.input(name.clone(), &Source::Buffer(region.clone()))?)
+            }
+            (NeedKind::Texture(lane, _), ArgKind::Texture(view)) => {
+                check_texture(name, view.texture(), *lane, None)?;
+                Supply::Resource(Some(Resource::Texture(view.clone())))
+            }
+            (NeedKind::Sampler, ArgKind::Sampler(sampler)) => {
+                Supply::Resource(Some(Resource::Sampler(sampler.clone())))
+            }
+            (_, given) => {
+                let (given, wanted) = (given.describe(), kind.describe());
+                return Err(Error::argument(name, format!("is bound to {given}: pass {wanted}")));
+            }
+        })
+    }
+
+    fn stand_in(&mut self, need: &Need) -> Supply {
+        match &need.kind {
+            NeedKind::Param(layout) => Supply::Value(vec![0.into(); layout.words() as usize]),
+            NeedKind::Table(layout) => {
+                Supply::Table(self.scratch(Role::Nothing, layout.words(), 1))
+            }
+            NeedKind::Texture(..) | NeedKind::Sampler => Supply::Resource(None),
+        }
+    }
+}
+
+fn listed(declared: &[&str]) -> String {
+    match declared {
+        [] => "the shader declares no names".into(),
+        names => format!("the shader declares `{}`", names.join("`, `")),
+    }
+}

@@ -1,0 +1,125 @@
+//! Validated work, ready to record.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use crate::wgpu;
+
+/// Dispatches with their bind groups, validated once and recorded any number of times.
+///
+/// A plan keeps its buffers alive and keeps nothing between runs. It can be recorded twice in one
+/// encoder, from several threads, and into encoders that are submitted in any order or never.
+/// Lengths and scalars on the GPU are read each time that it runs.
+///
+/// ```
+/// # use upsweep::{Gpu, Monoid, RadixSort, Scan};
+/// # let gpu = Gpu::new_blocking()?;
+/// # let (device, queue, cx) = (gpu.device(), gpu.queue(), gpu.context());
+/// let items = gpu.upload(&[3u32, 1, 2])?;
+/// let sort = RadixSort::new(cx)?.bind(&items).plan()?;
+/// let scan = Scan::inclusive(cx, Monoid::sum())?.bind(&items, &items).plan()?;
+///
+/// let mut encoder = device.create_command_encoder(&Default::default());
+/// sort.then(&scan).record(&mut encoder);
+/// queue.submit([encoder.finish()]);
+/// assert_eq!(gpu.read_blocking(&items)?, [1, 3, 6]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a plan does nothing until it is recorded"]
+pub struct Plan {
+    pub(super) label: Arc<str>,
+    pub(super) commands: Arc<[Command]>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Command {
+    pub pipeline: wgpu::ComputePipeline,
+    pub groups: Vec<wgpu::BindGroup>,
+    pub launch: Launch,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Launch {
+    Direct([u32; 3]),
+    Indirect(wgpu::Buffer, u64),
+}
+
+/// Where a plan can be recorded.
+///
+/// A [`wgpu::CommandEncoder`] gets one compute pass for each plan. A [`wgpu::ComputePass`] gets the
+/// dispatches alone, so its timestamp queries time the plan; set its pipeline and bind groups again
+/// before you dispatch in it yourself.
+pub trait Target: sealed::Sealed {}
+
+impl Target for wgpu::CommandEncoder {}
+impl Target for wgpu::ComputePass<'_> {}
+
+mod sealed {
+    use super::{Launch, Plan, wgpu};
+
+    pub trait Sealed {
+        fn append(&mut self, plan: &Plan);
+    }
+
+    impl Sealed for wgpu::CommandEncoder {
+        fn append(&mut self, plan: &Plan) {
+            let descriptor =
+                wgpu::ComputePassDescriptor { label: Some(&plan.label), timestamp_writes: None };
+            self.begin_compute_pass(&descriptor).append(plan);
+        }
+    }
+
+    impl Sealed for wgpu::ComputePass<'_> {
+        fn append(&mut self, plan: &Plan) {
+            for command in plan.commands.iter() {
+                self.set_pipeline(&command.pipeline);
+                for (group, index) in command.groups.iter().zip(0..) {
+                    self.set_bind_group(index, group, &[]);
+                }
+                match &command.launch {
+                    &Launch::Direct([x, y, z]) => self.dispatch_workgroups(x, y, z),
+                    Launch::Indirect(buffer, offset) => {
+                        self.dispatch_workgroups_indirect(buffer, *offset)
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Plan {
+    /// Records the dispatches. This creates no GPU object and cannot fail.
+    ///
+    /// A buffer that was mapped or destroyed after planning is wgpu's to report.
+    pub fn record(&self, target: &mut impl Target) {
+        target.append(self);
+    }
+
+    /// This plan followed by `next`, in one compute pass.
+    pub fn then(&self, next: impl Borrow<Self>) -> Self {
+        let next = next.borrow();
+        Self {
+            label: format!("{}, {}", self.label, next.label.trim_start_matches("upsweep ")).into(),
+            commands: self.commands.iter().chain(next.commands.iter()).cloned().collect(),
+        }
+    }
+
+    /// How many of its dispatches are direct, and how many indirect.
+    #[cfg(feature = "testing")]
+    #[doc(hidden)]
+    pub fn dispatches(&self) -> (usize, usize) {
+        let direct = self.commands.iter().filter(|c| matches!(c.launch, Launch::Direct(_))).count();
+        (direct, self.commands.len() - direct)
+    }
+
+    /// The first `count` dispatches, to time them.
+    #[cfg(feature = "testing")]
+    #[doc(hidden)]
+    pub fn prefix(&self, count: usize) -> Self {
+        Self {
+            label: self.label.clone(),
+            commands: self.commands.iter().take(count).cloned().collect(),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! A template with its operators, and the shaders made from it.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use super::ports::Access;
+use super::view::Name;
+use super::{Context, Shader, lock, templates};
+use crate::data::Number;
+use crate::error::Result;
+use crate::ops::{Algebra, Linked, Linker, Need};
+use crate::wgpu;
+
+/// One kernel of a primitive. Its template defines `fn run(group: u32)`.
+///
+/// The declarations of its ports depend on the dispatch, so it compiles once for each
+/// [`Signature`] that it meets.
+#[derive(Clone)]
+pub(crate) struct Program {
+    pub(super) label: &'static str,
+    pub(super) template: &'static str,
+    /// WGSL constants, which the template can compute with too.
+    pub(super) constants: Vec<(&'static str, u32)>,
+    pub(super) flags: Vec<(&'static str, bool)>,
+    pub(super) linked: Arc<Linked>,
+    shaders: Arc<Mutex<HashMap<Signature, Arc<Shader>>>>,
+}
+
+/// All that a dispatch contributes to the text of a shader.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(super) struct Signature {
+    pub slots: Vec<SlotShape>,
+    pub ports: Vec<PortShape>,
+    /// Each parameter's name and words.
+    pub values: Vec<(Name, u32)>,
+    pub flags: Vec<(&'static str, bool)>,
+    pub constants: Vec<(&'static str, u32)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct SlotShape {
+    pub access: Access,
+    /// The words in each element of its array.
+    pub vector: u32,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct PortShape {
+    pub name: Name,
+    pub access: Access,
+    pub words: u32,
+    pub kind: PortKind,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum PortKind {
+    Slot(usize),
+    Indices,
+    Texels(Number, wgpu::TextureViewDimension),
+}
+
+impl Program {
+    /// A kernel whose workgroups have `threads` threads that handle `items` items each.
+    pub fn new(label: &'static str, template: &'static str, threads: u32, items: u32) -> Self {
+        let constants = vec![("THREADS", threads), ("ITEMS", items), ("TILE", threads * items)];
+        let (flags, linked, shaders) = Default::default();
+        Self { label, template, constants, flags, linked, shaders }
+    }
+
+    pub fn constant(mut self, name: &'static str, value: u32) -> Self {
+        self.constants.push((name, value));
+        Self { shaders: Arc::default(), ..self }
+    }
+
+    pub fn flag(mut self, name: &'static str, on: bool) -> Self {
+        self.flags.push((name, on));
+        Self { shaders: Arc::default(), ..self }
+    }
+
+    pub fn link(self, linker: &Linker) -> Result<Self> {
+        Ok(Self { linked: Arc::new(linker.link()?), shaders: Arc::default(), ..self })
+    }
+
+    /// Links the monoid that `lib/workgroup_scan.wgsl` needs, and what `linker` has besides.
+    pub fn monoid(self, algebra: &Algebra, linker: Linker) -> Result<Self> {
+        self.constant("ACC_WORDS", algebra.layout().words()).link(&linker.monoid(algebra))
+    }
+
+    /// The same constants and operators with another template.
+    pub fn sibling(&self, label: &'static str, template: &'static str) -> Self {
+        Self { label, template, shaders: Arc::default(), ..self.clone() }
+    }
+
+    pub fn threads(&self) -> u32 {
+        self.constants[0].1
+    }
+
+    /// The items that one workgroup handles.
+    pub fn tile(&self) -> u32 {
+        self.constants[2].1
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        self.label
+    }
+
+    pub(super) fn needs(&self) -> &[Need] {
+        &self.linked.needs
+    }
+
+    pub(super) fn shader(&self, cx: &Context, signature: Signature) -> Result<Arc<Shader>> {
+        if let Some(shader) = lock(&self.shaders).get(&signature) {
+            return Ok(shader.clone());
+        }
+        let shader = cx.shader(&templates::render(cx.hardware(), self, &signature)?, "main")?;
+        lock(&self.shaders).insert(signature, shader.clone());
+        Ok(shader)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.label).field(&self.constants).finish()
+    }
+}
+
+/// The runtime's own kernels.
+pub(super) struct Plumbing {
+    pub setup: Program,
+    pub uniform: Program,
+    pub epilogue: Program,
+    pub clear: Program,
+    pub copy: Program,
+}
+
+impl Default for Plumbing {
+    fn default() -> Self {
+        let copy = include_str!("../../wgsl/runtime/copy.wgsl");
+        Self {
+            setup: super::setup::program(),
+            uniform: Program::new(
+                "uniform scalar",
+                include_str!("../../wgsl/runtime/uniform.wgsl"),
+                1,
+                1,
+            ),
+            epilogue: Program::new(
+                "scalar results",
+                include_str!("../../wgsl/runtime/epilogue.wgsl"),
+                1,
+                1,
+            ),
+            clear: Program::new("clear", copy, 256, 8),
+            copy: Program::new("copy", copy, 256, 8),
+        }
+    }
+}

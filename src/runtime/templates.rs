@@ -1,0 +1,122 @@
+//! Assembles shaders from `wgsl/`, with minijinja.
+//!
+//! Statements are comments that start with `//#`. The filter `unroll` repeats a block.
+
+use std::sync::LazyLock;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+
+use super::hardware::Hardware;
+use super::ports::Access;
+use super::program::{PortKind, PortShape, Signature};
+use super::{Program, Wgsl};
+use crate::data::bits_type;
+use crate::error::{Error, Result};
+use crate::ops::texture_type;
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../wgsl/", $name)))),*]
+    };
+}
+
+/// What a template can include.
+const LIBRARY: &[(&str, &str)] = files![
+    "runtime/entry.wgsl",
+    "lib/bitmap.wgsl",
+    "lib/chain.wgsl",
+    "lib/digits.wgsl",
+    "lib/lanes.wgsl",
+    "lib/order.wgsl",
+    "lib/patience.wgsl",
+    "lib/rank.wgsl",
+    "lib/tile_reduce.wgsl",
+    "lib/tile_scan.wgsl",
+    "lib/workgroup_scan.wgsl",
+    "sort/look_back.wgsl",
+];
+
+static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    let syntax =
+        SyntaxConfig::builder().line_statement_prefix("//#").keep_trailing_newline(true).build();
+    environment.set_syntax(syntax.expect("the prefix is valid"));
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.add_filter("unroll", unroll);
+    environment.add_filter("log2", u32::ilog2);
+    for (name, text) in LIBRARY {
+        environment.add_template(name, text).expect("the library's templates parse");
+    }
+    environment
+});
+
+/// Repeats `body` with `index` as a constant from 0 below `count`, or loops over it if `rolled`.
+///
+/// wgpu adds a counter to every loop, which stops drivers from keeping arrays in registers.
+fn unroll(body: &str, index: &str, count: u32, rolled: Option<bool>) -> String {
+    if rolled == Some(true) {
+        return format!("for (var {index} = 0u; {index} < {count}u; {index}++) {{\n{body}}}\n");
+    }
+    (0..count).map(|k| format!("{{ const {index} = {k}u;\n{body}}}\n")).collect()
+}
+
+pub(super) fn render(
+    hardware: &Hardware,
+    program: &Program,
+    signature: &Signature,
+) -> Result<Wgsl> {
+    // Only a workgroup that divides into whole subgroups can count on their being full.
+    let subgroups =
+        hardware.subgroups.filter(|(_, widest)| program.threads().is_multiple_of(*widest));
+    let mut text = program.linked.text.clone();
+    let mut variables = vec![("tuned", Value::from_pairs(hardware.overrides.clone()))];
+    let widths = subgroups
+        .map(|(narrowest, widest)| [("MIN_SUBGROUP", narrowest), ("MAX_SUBGROUP", widest)]);
+    for &(name, value) in
+        widths.iter().flatten().chain(&program.constants).chain(&signature.constants)
+    {
+        text += &format!("const {name} = {value}u;\n");
+        variables.push((name, value.into()));
+    }
+    for &(name, on) in
+        [("SUBGROUPS", subgroups.is_some())].iter().chain(&program.flags).chain(&signature.flags)
+    {
+        text += &format!("const {name} = {on};\n");
+        variables.push((name, on.into()));
+    }
+
+    let slots = signature.slots.iter().map(|slot| {
+        let (writable, atomic) = (slot.access != Access::Read, slot.access == Access::Atomic);
+        context! { writable, atomic, vector => slot.vector, element => bits_type(slot.vector) }
+    });
+    let values = signature
+        .values
+        .iter()
+        .map(|(name, words)| context! { name, words => *words, bits => bits_type(*words) });
+    let ports = signature.ports.iter().map(|port| (&port.name, describe(port)));
+    variables.push(("slots", slots.collect()));
+    variables.push(("values", values.collect()));
+    variables.push(("ports", Value::from_pairs(ports)));
+
+    let rendered =
+        ENVIRONMENT.render_named_str(program.label, program.template, Value::from_pairs(variables));
+    text += &rendered.map_err(|error| Error::Shader {
+        what: program.label.into(),
+        message: format!("{error:#}"),
+    })?;
+    let excerpts = program.linked.excerpts.clone();
+    Ok(Wgsl { label: program.label.into(), text, excerpts, subgroups: subgroups.is_some() })
+}
+
+fn describe(port: &PortShape) -> Value {
+    let kind = match port.kind {
+        PortKind::Slot(slot) => context! { slot },
+        PortKind::Indices => context! { indices => true },
+        PortKind::Texels(lane, shape) => {
+            context! { texture => texture_type(lane, shape), shape => format!("{shape:?}") }
+        }
+    };
+    let (writable, atomic) = (port.access != Access::Read, port.access == Access::Atomic);
+    context! { words => port.words, bits => bits_type(port.words), writable, atomic, ..kind }
+}

@@ -1,0 +1,39 @@
+// Cuts bits `params.first_bit` to `params.end_bit` of encoded keys into digits of 8 bits, and
+// counts them. The keys are the port `keys`.
+
+//# include "lib/order.wgsl"
+
+const RADIX = 256u;
+
+var<private> digit_shift: u32;
+var<private> digit_mask: u32;
+
+// Place 0 is the least significant digit.
+fn choose_place(place: u32) {
+    digit_shift = params.first_bit + 8u * place;
+    digit_mask = (1u << min(params.end_bit - digit_shift, 8u)) - 1u;
+}
+
+fn digit_of(key: Key) -> u32 {
+    return bits_from(key, digit_shift) & digit_mask;
+}
+
+var<workgroup> bins: array<atomic<u32>, RADIX>;
+
+// Adds the digits of a tile to `bins`.
+fn count_digits(tile: u32) {
+    let count = items_in(tile, params.len);
+    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
+//# set batch = 1 if LOOK_BACK else ITEMS
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is true)
+    var keys: array<Key, {{ batch }}>;
+//#   filter unroll("k", batch)
+    keys[k] = encode(load_keys(tile * TILE + (first + k) * THREADS + thread));
+//#   endfilter
+//#   filter unroll("k", batch)
+    if (first + k) * THREADS + thread < count {
+        atomicAdd(&bins[digit_of(keys[k])], 1u);
+    }
+//#   endfilter
+//# endfilter
+}

@@ -1,0 +1,48 @@
+// Encodes keys so that their order is that of unsigned integers, and back. Floats go as by
+// `total_cmp`: flip the sign bit, and all other bits of the negative ones.
+
+//# if KEY_WORDS == 1
+alias Key = u32;
+const SIGN = 0x80000000u;
+
+fn sign_fill(key: Key) -> Key {
+    return bitcast<u32>(bitcast<i32>(key) >> 31u);
+}
+
+fn precedes(a: Key, b: Key) -> bool {
+    return a < b;
+}
+
+// The 32 bits from `shift` up.
+fn bits_from(key: Key, shift: u32) -> u32 {
+    return key >> shift;
+}
+//# else
+alias Key = vec2u;
+const SIGN = vec2(0u, 0x80000000u);
+
+fn sign_fill(key: Key) -> Key {
+    return vec2(bitcast<u32>(bitcast<i32>(key.y) >> 31u));
+}
+
+fn precedes(a: Key, b: Key) -> bool {
+    return select((a.y < b.y), (a.x < b.x), a.y == b.y);
+}
+
+fn bits_from(key: Key, shift: u32) -> u32 {
+    let words = select(key, vec2(key.y, 0u), shift >= 32u);
+    return (words.x >> (shift % 32u)) | ((words.y << 1u) << (31u - shift % 32u));
+}
+//# endif
+
+const LAST_KEY = ~Key();
+const FLIP = select(Key(), SIGN, SIGNED) ^ select(Key(), LAST_KEY, DESCENDING);
+
+fn encode(bits: Key) -> Key {
+    return bits ^ FLIP ^ select(Key(), sign_fill(bits) & ~SIGN, FLOAT);
+}
+
+fn decode(key: Key) -> Key {
+    let bits = key ^ FLIP;
+    return bits ^ select(Key(), sign_fill(bits) & ~SIGN, FLOAT);
+}

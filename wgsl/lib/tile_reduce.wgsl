@@ -1,0 +1,68 @@
+// Combines the items of a tile. Needs `item(i) -> Acc` for each i below `params.len`.
+//
+// A tile is ROWS rows, in each of which a thread has RUN neighbouring items. Such loads cost no
+// more than coalesced ones, and leave RUN times fewer values to pass between threads.
+
+//# include "lib/workgroup_scan.wgsl"
+
+// Item `k` of this thread's run in `row`, or the identity past the end. The tile is not empty.
+fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
+    let at = (row * THREADS + thread) * RUN + k;
+    let last = items_in(tile, params.len) - 1u;
+    // Loading in any case lets all of a thread's loads be in flight at once.
+    let x = item(tile * TILE + min(at, last));
+    if at > last {
+        return identity();
+    }
+    return x;
+}
+
+//# if ROWS > 1
+var<workgroup> stash: array<AccBits, THREADS * ROWS * 33u / 32u>;
+
+// One word of padding in 32 keeps strided threads in different banks.
+fn put(at: u32, x: Acc) {
+    stash[at + at / 32u] = Acc_bits(x);
+}
+
+fn taken(at: u32) -> Acc {
+    return Acc_from(stash[at + at / 32u]);
+}
+
+// The thread's share of the stash, which holds the total of every run in order.
+fn rake() -> Acc {
+    workgroupBarrier();
+    var total = taken(thread * ROWS);
+//#   filter unroll("k", ROWS - 1)
+    total = combine(total, taken(thread * ROWS + k + 1u));
+//#   endfilter
+    return total;
+}
+//# endif
+
+fn tile_total(tile: u32) -> Acc {
+    if params.len == 0u {
+        return identity();
+    }
+    var mine = identity();
+//# set in_order = ROWS > 1 and not COMMUTATIVE
+//# if in_order
+    workgroupBarrier();
+//# endif
+    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
+//# filter unroll("row", ROWS, LOOK_BACK is true)
+    var sum = tile_item(tile, row, 0u);
+//#   filter unroll("k", RUN - 1)
+    sum = combine(sum, tile_item(tile, row, k + 1u));
+//#   endfilter
+//#   if in_order
+    put(row * THREADS + thread, sum);
+//#   else
+    mine = combine(mine, sum);
+//#   endif
+//# endfilter
+//# if in_order
+    mine = rake();
+//# endif
+    return workgroup_scan(mine).total;
+}

@@ -1,0 +1,97 @@
+// Scans one `Acc` from each thread, in thread order, by a tree that is the same on every run.
+// Needs `combine` and `identity`. Every thread of the workgroup must call it.
+
+struct Scanned {
+    // The threads below this one.
+    before: Acc,
+    total: Acc,
+}
+
+//# if SUBGROUPS
+var<workgroup> subgroup_totals: array<AccBits, THREADS / MIN_SUBGROUP>;
+
+fn from_lane(x: Acc, source: u32) -> Acc {
+//#   if ACC_WORDS <= 4
+    return Acc_from(subgroupShuffle(Acc_bits(x), source));
+//#   else
+    var bits = Acc_bits(x);
+//#     filter unroll("k", ACC_WORDS)
+    bits[k] = subgroupShuffle(bits[k], source);
+//#     endfilter
+    return Acc_from(bits);
+//#   endif
+}
+
+fn subgroup_scan(x: Acc) -> Scanned {
+    var through = x;
+//#   filter unroll("step", MAX_SUBGROUP | log2)
+    if MIN_SUBGROUP > (1u << step) || lanes > (1u << step) {
+        let earlier = from_lane(through, (lane - (1u << step)) & (lanes - 1u));
+        if lane >= (1u << step) {
+            through = combine(earlier, through);
+        }
+    }
+//#   endfilter
+    var before = from_lane(through, (lane - 1u) & (lanes - 1u));
+    if lane == 0u {
+        before = identity();
+    }
+    return Scanned(before, from_lane(through, lanes - 1u));
+}
+
+fn workgroup_scan(x: Acc) -> Scanned {
+    let mine = subgroup_scan(x);
+    workgroupBarrier();
+    if lane == 0u {
+        subgroup_totals[subgroup] = Acc_bits(mine.total);
+    }
+    workgroupBarrier();
+
+    // Each subgroup scans all the totals. Narrow ones need several helpings.
+    var all = Scanned(identity(), identity());
+//#   set helpings = (THREADS // MIN_SUBGROUP + MIN_SUBGROUP - 1) // MIN_SUBGROUP
+//#   filter unroll("helping", helpings, helpings > 1)
+    let first = helping * lanes;
+    if first * lanes < THREADS {
+        var total = identity();
+        if (first + lane) * lanes < THREADS {
+            total = Acc_from(subgroup_totals[first + lane]);
+        }
+        let scanned = subgroup_scan(total);
+        let before = from_lane(scanned.before, subgroup & (lanes - 1u));
+        if subgroup >= first && subgroup < first + lanes {
+            all.before = combine(all.total, before);
+        }
+        all.total = combine(all.total, scanned.total);
+    }
+//#   endfilter
+    return Scanned(combine(all.before, mine.before), all.total);
+}
+//# else
+var<workgroup> thread_totals: array<AccBits, THREADS>;
+
+fn share_total(x: Acc) {
+    workgroupBarrier();
+    thread_totals[thread] = Acc_bits(x);
+    workgroupBarrier();
+}
+
+fn total_behind(distance: u32) -> Acc {
+    if thread < distance {
+        return identity();
+    }
+    return Acc_from(thread_totals[thread - distance]);
+}
+
+// Hillis and Steele's scan, four ways at each step to halve the barriers.
+fn workgroup_scan(x: Acc) -> Scanned {
+    var through = x;
+    share_total(through);
+    for (var reach = 1u; reach < THREADS; reach *= 4u) {
+        let far = combine(total_behind(3u * reach), total_behind(2u * reach));
+        through = combine(far, combine(total_behind(reach), through));
+        share_total(through);
+    }
+    return Scanned(total_behind(1u), Acc_from(thread_totals[THREADS - 1u]));
+}
+//# endif

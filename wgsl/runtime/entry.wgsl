@@ -1,0 +1,116 @@
+// Opens every kernel: declares the parameters and ports of its dispatch, and calls its
+// `fn run(group: u32)` once for each of `params.groups` workgroups.
+
+struct Params {
+//# for value in values
+//#   for k in range(value.words)
+    {{ value.name }}{{ "_" ~ k if k else "" }}: u32,
+//#   endfor
+//# endfor
+}
+@group(0) @binding(0) var<uniform> params: Params;
+
+//# for value in values
+fn param_{{ value.name }}() -> {{ value.bits }} {
+    return {{ value.bits }}(
+//#   for k in range(value.words)
+        params.{{ value.name }}{{ "_" ~ k if k else "" }},
+//#   endfor
+    );
+}
+//# endfor
+
+//# for slot in slots
+@group(0) @binding({{ loop.index }})
+var<storage, {{ "read_write" if slot.writable else "read" }}>
+slot{{ loop.index0 }}: array<{{ "atomic<u32>" if slot.atomic else slot.element }}>;
+//# endfor
+
+//# for name, port in ports | items
+//#   if port.indices
+fn load_{{ name }}(i: u32) -> u32 {
+    return i;
+}
+//#   elif port.texture
+@group(0) @binding({{ slots | length + loop.index }}) var {{ name }}_texture: {{ port.texture }};
+
+fn load_{{ name }}(i: u32) -> vec4u {
+    let row = i / params.{{ name }}_width;
+    let layer = row / params.{{ name }}_height;
+    let at = vec3(i - row * params.{{ name }}_width, row - layer * params.{{ name }}_height, layer);
+//#     set place = {"D1": "at.x", "D2": "at.xy", "D2Array": "at.xy, at.z", "D3": "at"}[port.shape]
+    return bitcast<vec4u>(textureLoad({{ name }}_texture, {{ place }}, 0));
+}
+//#   else
+//#     set slot = slots[port.slot]
+//#     set parts = port.words // slot.vector
+//#     set part = "slot" ~ port.slot ~ "[params." ~ name ~ "_at + i * " ~ parts ~ "u + "
+fn load_{{ name }}(i: u32) -> {{ port.bits }} {
+    return {{ port.bits }}(
+//#     for k in range(parts)
+        {{ "atomicLoad(&" if slot.atomic else "(" }}{{ part }}{{ k }}u]),
+//#     endfor
+    );
+}
+//#     if port.writable
+
+// A driver may clamp a store that is out of range onto the last item, so this drops it.
+fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
+    if i < params.{{ name }}_len {
+//#       for k in range(parts)
+//#         set value = "bits" if parts == 1 else "bits[" ~ k ~ "]"
+//#         if slot.atomic
+        atomicStore(&{{ part }}{{ k }}u], {{ value }});
+//#         else
+        {{ part }}{{ k }}u] = {{ value }};
+//#         endif
+//#       endfor
+    }
+}
+//#     endif
+//#     if port.atomic
+
+// Returns the sum before. `i` must be in range.
+fn add_{{ name }}(i: u32, n: u32) -> u32 {
+    return atomicAdd(&{{ part }}0u], n);
+}
+//#     endif
+//#   endif
+//# endfor
+
+// The thread's place in its workgroup. With subgroups it is counted by subgroup and lane, since
+// nothing ties those to the invocation index.
+var<private> thread: u32;
+//# if SUBGROUPS
+var<private> lane: u32;
+var<private> lanes: u32;
+var<private> subgroup: u32;
+//# endif
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) id: vec3u,
+//# if SUBGROUPS
+    @builtin(subgroup_invocation_id) my_lane: u32,
+    @builtin(subgroup_size) my_lanes: u32,
+    @builtin(subgroup_id) my_subgroup: u32,
+) {
+    lane = my_lane;
+    lanes = my_lanes;
+    subgroup = my_subgroup;
+    thread = subgroup * lanes + lane;
+//# else
+    @builtin(local_invocation_index) index: u32,
+) {
+    thread = index;
+//# endif
+    let group = id.y * params.grid_width + id.x;
+    if group < params.groups {
+        run(group);
+    }
+}
+
+// How many of `len` items lie in `tile`.
+fn items_in(tile: u32, len: u32) -> u32 {
+    return min(len - tile * TILE, TILE);
+}

@@ -1,0 +1,56 @@
+// Computes lengths, parameters and indirect arguments from scalars on the GPU. Each thread runs
+// postfix programs of (instruction, operand) pairs, each of which ends by storing its result.
+
+// The number of programs, where each starts, and then their code.
+@group(0) @binding(0) var<storage, read_write> code: array<u32>;
+@group(0) @binding(1) var<storage, read_write> params: array<u32>;
+@group(0) @binding(2) var<storage, read_write> grids: array<u32>;
+//# for k in range(SOURCES)
+@group(0) @binding({{ 3 + k }}) var<storage, read> source{{ k }}: array<u32>;
+//# endfor
+
+fn fetch(instruction: u32, operand: u32) -> u32 {
+    switch instruction {
+//# for k in range(SOURCES)
+        case SOURCE + {{ k }}u { return source{{ k }}[operand]; }
+//# endfor
+        case PARAM { return params[operand]; }
+        default { return operand; }
+    }
+}
+
+fn apply(instruction: u32, a: u32, b: u32) -> u32 {
+    switch instruction {
+        case ADD { return a + min(b, ~a); }
+        case SUBTRACT { return a - min(a, b); }
+        case MULTIPLY { return select(a * b, ~0u, a > ~0u / max(b, 1u)); }
+        case DIVIDE_UP { return a / b + u32(a % b != 0u); }
+        case MIN { return min(a, b); }
+        default { return max(a, b); }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    for (var program = thread; program < code[0]; program += THREADS) {
+        var stack: array<u32, STACK>;
+        var depth = 0u;
+        var top = 0u;
+        var at = code[1u + program];
+        for (; code[at] != STORE_PARAM && code[at] != STORE_GRID; at += 2u) {
+            if code[at] < CONSTANT {
+                depth -= 1u;
+                top = apply(code[at], stack[depth], top);
+            } else {
+                stack[depth] = top;
+                depth += 1u;
+                top = fetch(code[at], code[at + 1u]);
+            }
+        }
+        if code[at] == STORE_PARAM {
+            params[code[at + 1u]] = top;
+        } else {
+            grids[code[at + 1u]] = top;
+        }
+    }
+}

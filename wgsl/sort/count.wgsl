@@ -1,0 +1,13 @@
+// Without look-back: counts one place's digits in each tile, into a row of `posts` for each digit.
+
+//# include "runtime/entry.wgsl"
+//# include "lib/digits.wgsl"
+
+fn run(tile: u32) {
+    choose_place(params.place);
+    count_digits(tile);
+    workgroupBarrier();
+    if thread < RADIX {
+        store_posts(thread * params.tiles + tile, atomicLoad(&bins[thread]));
+    }
+}

@@ -1,0 +1,148 @@
+// One pass of a radix sort, after Onesweep (Adinets and Merrill). A tile ranks its keys by digit,
+// sorts them through workgroup memory, and stores each digit's keys side by side.
+//
+// Workgroup memory limits occupancy, so keys go through it in rounds of STAGED.
+
+//# include "runtime/entry.wgsl"
+//# include "lib/workgroup_scan.wgsl"
+//# include "lib/rank.wgsl"
+//# include "sort/look_back.wgsl"
+
+const ROUNDS = TILE / STAGED;
+const PER_ROUND = STAGED / THREADS;
+
+struct Hints {
+    // Every key of the input has the same digit.
+    constant: u32,
+    // Many neighbours do, and their atomics would queue up.
+    skewed: u32,
+}
+var<workgroup> shared_hints: Hints;
+
+fn gather_hints(digit_total: u32) -> Hints {
+    if thread < RADIX && digit_total == params.len {
+        shared_hints.constant = 1u;
+    }
+//# if GUESS and SUBGROUPS
+    if subgroup == 0u {
+        var twins = 0u;
+//#   filter unroll("k", 4)
+        twins += u32(digit_of(keys[k]) == subgroupShuffleXor(digit_of(keys[k]), 3u));
+//#   endfilter
+        twins = subgroupAdd(twins);
+        if lane == 0u {
+            shared_hints.skewed = u32(twins * {{ tuned.skew or 1 }}u > lanes);
+        }
+    }
+//# endif
+    return workgroupUniformLoad(&shared_hints);
+}
+
+fn rank_in_teams(tile: u32, skewed: bool) {
+//# if GUESS
+    if !skewed {
+        // Padding must rank last even when keys need not keep their order.
+        if params.stable == 0u && items_in(tile, params.len) == TILE {
+            rank_in_any_order();
+            return;
+        }
+        if guess_ranks() {
+            return;
+        }
+        clear_counters();
+    }
+//# endif
+    match_ranks();
+}
+
+fn copy_tile(tile: u32) {
+//# filter unroll("k", ITEMS)
+    store_sorted_keys(tile * TILE + position(k), decode(keys[k]));
+//# endfilter
+//# if ports.values
+//#   filter unroll("k", ITEMS)
+    store_sorted_values(tile * TILE + position(k), load_values(tile * TILE + position(k)));
+//#   endfilter
+//# endif
+}
+
+// The digits of the keys that the thread stored, four to a word.
+var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
+
+// Where the key goes that has `digit` and is the thread's kth in the sorted tile. Padding lands past
+// the end, where stores are dropped.
+fn destination(digit: u32, k: u32) -> u32 {
+    return atomicLoad(&bins[digit]) + k * THREADS + thread;
+}
+
+//# if ports.values
+// A value of one word goes through workgroup memory. For a wider one, its index does.
+//#   set narrow = ports.values.words == 1
+fn move_values(tile: u32) {
+    var values: array<u32, ITEMS>;
+//#   filter unroll("k", ITEMS)
+    values[k] = {{ "load_values" if narrow else "" }}(tile * TILE + position(k));
+//#   endfilter
+//#   filter unroll("round", TILE // STAGED)
+    workgroupBarrier();
+//#     filter unroll("k", ITEMS)
+    if ROUNDS == 1u || ranks[k] - round * STAGED < STAGED {
+        atomicStore(&arena[ranks[k] - round * STAGED], values[k]);
+    }
+//#     endfilter
+    workgroupBarrier();
+//#     filter unroll("j", STAGED // THREADS)
+    const k = round * PER_ROUND + j;
+    let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
+    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[j * THREADS + thread]));
+    store_sorted_values(destination(digit, k), value);
+//#     endfilter
+//#   endfilter
+}
+//# endif
+
+fn run(tile: u32) {
+    choose_place(params.place);
+    load_tile(tile);
+    var digit_total = 0u;
+    if thread < RADIX {
+        digit_total = load_totals(params.place * RADIX + thread);
+        clear_next_post(tile);
+    }
+    let hints = gather_hints(digit_total);
+    if hints.constant != 0u {
+        copy_tile(tile);
+        return;
+    }
+
+    rank_in_teams(tile, hints.skewed != 0u);
+    let count = digit_count();
+    announce(tile, count);
+    // Where the digit `thread` starts: in the sorted tile, and in the whole output.
+    let start = workgroup_scan(vec2(count, digit_total)).before;
+    rank_in_tile(start.x);
+
+//# for round in range(TILE // STAGED)
+    workgroupBarrier();
+//#   filter unroll("k", ITEMS)
+    if ROUNDS == 1u || ranks[k] - {{ round }}u * STAGED < STAGED {
+        stage_key(ranks[k] - {{ round }}u * STAGED, keys[k]);
+    }
+//#   endfilter
+//#   if round == 0
+    // As late as can be, to give the tiles before this one time.
+    place_digits(tile, count, start.y - start.x);
+//#   else
+    workgroupBarrier();
+//#   endif
+//#   filter unroll("j", STAGED // THREADS)
+    const k = {{ round }}u * PER_ROUND + j;
+    let key = staged_key(j * THREADS + thread);
+    store_sorted_keys(destination(digit_of(key), k), decode(key));
+    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
+//#   endfilter
+//# endfor
+//# if ports.values
+    move_values(tile);
+//# endif
+}
