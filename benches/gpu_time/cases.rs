@@ -17,6 +17,7 @@ pub const STANDARD: &[&str] = &[
     "sort_keys_u64",
     "rle_run1",
     "rle_run8",
+    "select_half",
     "copy",
 ];
 
@@ -121,6 +122,7 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "sort_pairs" => sort_pairs(&data),
         "rle_run1" => run_length_encode(&data, data.random()?),
         "rle_run8" => run_length_encode(&data, data.input("mix(x / 8u)")?),
+        "select_half" => select_half(&data),
         _ => Err(format!("no case is called {name}; the standard ones are {STANDARD:?}").into()),
     }
 }
@@ -219,5 +221,14 @@ fn run_length_encode(data: &Data, input: Slice<u32>) -> Result<Case> {
                 gpu.read_blocking(&values.with_len(&count))?,
                 gpu.read_blocking(&lengths.with_len(&count))?,
             ))
+    })
+}
+
+fn select_half(data: &Data) -> Result<Case> {
+    let (input, output, count) = (data.random()?, data.output()?, data.gpu.scalar(0)?);
+    let select = Select::new(data.gpu.context(), Predicate::wgsl("return (x & 1u) == 1u;"))?;
+    data.case(select.bind(&input, &output, &count).plan()?, move |gpu| {
+        let odd: Vec<u32> = gpu.read_blocking(&input)?.into_iter().filter(|x| x & 1 == 1).collect();
+        Ok(gpu.read_blocking(&output.with_len(&count))? == odd)
     })
 }

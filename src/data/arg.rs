@@ -66,6 +66,12 @@ impl<T: Element> From<&[Slice<T>]> for Arg {
     }
 }
 
+impl<T: Element, const N: usize> From<&[Slice<T>; N]> for Arg {
+    fn from(slices: &[Slice<T>; N]) -> Self {
+        slices.as_slice().into()
+    }
+}
+
 impl From<&wgpu::Buffer> for Arg {
     fn from(buffer: &wgpu::Buffer) -> Self {
         Self(ArgKind::Buffer(Slice::<u32>::new(buffer).region()))

@@ -63,6 +63,22 @@ impl Number {
         !matches!(self, Self::U32 | Self::U64)
     }
 
+    /// The bits of the greatest value, or of the least. For floats those are the infinities.
+    pub(crate) fn extreme(self, least: bool) -> u64 {
+        let sign = if self.is_signed() { 1 << (32 * self.words() - 1) } else { 0 };
+        match (self, least) {
+            (Self::F32, _) => u64::from(f32::INFINITY.to_bits()) | (sign * u64::from(least)),
+            (Self::F64, _) => f64::INFINITY.to_bits() | (sign * u64::from(least)),
+            (_, true) => sign,
+            (_, false) => !sign,
+        }
+    }
+
+    /// The words of a number whose bits are the low ones of `bits`.
+    pub(crate) fn split(self, bits: u64) -> Vec<u32> {
+        [bits as u32, (bits >> 32) as u32][..self.words() as usize].into()
+    }
+
     pub(crate) fn wgsl(self) -> &'static str {
         match self {
             Self::U32 => "u32",

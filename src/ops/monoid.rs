@@ -69,8 +69,7 @@ impl<T: Element> Monoid<T> {
         let layout = T::layout();
         let number = layout.number();
         let lanes = if let Shape::Vector(_, width) = layout.0 { width } else { 1 };
-        let identity = op.identity(number);
-        let identity = &[identity as u32, (identity >> 32) as u32][..number.words() as usize];
+        let identity = number.split(op.identity(number));
 
         let mut algebra = Algebra::new(layout.clone(), identity.repeat(lanes as usize), "");
         let by_lane = (0..lanes).map(|k| op.wgsl(number, &format!("a[{k}]"), &format!("b[{k}]")));
@@ -138,15 +137,12 @@ enum BuiltIn {
 impl BuiltIn {
     /// The identity's bits, in as many low words as `number` has.
     fn identity(self, number: Number) -> u64 {
-        let sign = if number.is_signed() { 1 << (32 * number.words() - 1) } else { 0 };
         match (self, number) {
             (Self::Product, Number::F32) => 1f32.to_bits().into(),
-            (Self::Min, Number::F32) => f32::INFINITY.to_bits().into(),
-            (Self::Max, Number::F32) => f32::NEG_INFINITY.to_bits().into(),
             (Self::Sum | Self::Or | Self::Xor, _) => 0,
             (Self::Product, _) => 1,
-            (Self::Min, _) => !sign,
-            (Self::Max, _) => sign,
+            (Self::Min, _) => number.extreme(false),
+            (Self::Max, _) => number.extreme(true),
             (Self::And, _) => u64::MAX,
         }
     }

@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Tiling, initial_or_identity, mapped};
+use super::blocks::{Tiling, initial_or_identity, mapped, reduce_levels};
 use crate::data::{Element, Input, Region, Scalar, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, Word,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns,
 };
 
 /// Combines all items into one with a [`Monoid`], in order.
@@ -28,7 +28,9 @@ use crate::runtime::{
 #[derive(Clone, Debug)]
 pub struct Reduce<T, In = T> {
     cx: Context,
-    reducer: Reducer,
+    algebra: Algebra,
+    /// For the input, and for the levels of totals above it.
+    levels: [Program; 2],
     types: PhantomData<fn(In) -> T>,
 }
 
@@ -86,7 +88,14 @@ impl<T: Element, In: Element> Recipe for Reduce<T, In> {
     type Options = Options;
 
     fn assemble(cx: &Context, Options { algebra, map }: Options) -> Result<Self> {
-        Ok(Self { cx: cx.clone(), reducer: Reducer::new(cx, algebra, map)?, types: PhantomData })
+        let (template, tiling) =
+            (include_str!("../../wgsl/reduce/reduce.wgsl"), Tiling::for_reduce(cx, &algebra));
+        let program = |map: &Operator| {
+            tiling.program(Self::NAME, template, &algebra, Linker::default().map(map))
+        };
+        let upper = program(&Operator::identity(T::layout()))?;
+        let first = map.as_ref().map_or_else(|| Ok(upper.clone()), program)?;
+        Ok(Self { cx: cx.clone(), algebra, levels: [first, upper], types: PhantomData })
     }
 
     fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
@@ -104,56 +113,10 @@ impl<T: Element, In: Element> Primitive for Reduce<T, In> {
 
     fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
         let input = plan.input("input", &args.input)?;
-        let initial = initial_or_identity(plan, args.initial.as_ref(), &self.reducer.algebra)?;
+        let initial = initial_or_identity(plan, args.initial.as_ref(), &self.algebra)?;
         let result = plan.result("result", &args.result)?;
-        self.reducer.append(plan, &input, initial, &result)
-    }
-}
-
-/// An untyped reduction.
-#[derive(Clone, Debug)]
-pub(super) struct Reducer {
-    pub algebra: Algebra,
-    /// For the input, and for the levels of totals above it.
-    first: Program,
-    upper: Program,
-}
-
-impl Reducer {
-    pub fn new(cx: &Context, algebra: Algebra, map: Option<Operator>) -> Result<Self> {
-        let template = include_str!("../../wgsl/reduce/reduce.wgsl");
-        let tiling = Tiling::for_scan(cx, algebra.layout().words()).tuned(cx, "reduce");
-        let program = |map: &Operator| {
-            tiling.program("reduce", template, &algebra, Linker::default().map(map))
-        };
-        let upper = program(&Operator::identity(algebra.layout().clone()))?;
-        let first = map.as_ref().map_or_else(|| Ok(upper.clone()), program)?;
-        Ok(Self { algebra, first, upper })
-    }
-
-    pub fn append(
-        &self,
-        plan: &mut Planner<'_>,
-        input: &View,
-        initial: Vec<Word>,
-        result: &View,
-    ) -> Result<()> {
-        let (mut program, mut level) = (&self.first, input.clone());
-        let ports = |from: &View, to: &View| {
-            Ports::new().read("input", from).value("len", &from.len).write("output", to)
-        };
-        while level.len.most() > program.tile() {
-            // An empty level stays empty, so that the last one gives `initial` untouched.
-            let totals =
-                plan.scratch(Role::Tiles, result.item_words, level.len.div_ceil(program.tile()));
-            let identity = initial_or_identity(plan, None, &self.algebra)?;
-            plan.dispatch(
-                program,
-                ports(&level, &totals).words("initial", identity),
-                totals.len.max(1),
-            )?;
-            (program, level) = (&self.upper, totals);
-        }
-        plan.dispatch(program, ports(&level, result).words("initial", initial), 1)
+        let inner = Ports::new().words("initial", &self.algebra.identity);
+        let last = Ports::new().words("initial", initial).write("output", &result);
+        reduce_levels(plan, &self.levels, &input, result.item_words, inner, last)
     }
 }

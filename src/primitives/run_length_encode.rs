@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, Sweep, Tiling, mapped};
+use super::blocks::{Chain, Sweep, compaction, mapped};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Operator};
@@ -113,8 +113,7 @@ impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
         let heads = Algebra { exact: true, commutative: true, ..heads };
         let template = include_str!("../../wgsl/run_length/encode.wgsl");
         let linker = Linker::default().map(&map).alias("Value", &value);
-        let kernel =
-            Tiling::for_bitmap(cx, value.words()).program(Self::NAME, template, &heads, linker)?;
+        let kernel = compaction(cx, Self::NAME, template, &map).monoid(&heads, linker)?;
         Ok(Self { cx: cx.clone(), chain: Chain::new(cx, kernel, &heads)?, types: PhantomData })
     }
 
@@ -134,24 +133,22 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
 
     fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
         let input = plan.input("input", &args.input)?;
-        let outputs = [
-            ("values", &args.values, 0),
-            ("lengths", &args.lengths, 0),
-            ("offsets", &args.offsets, 1),
-        ];
-        let outputs = || {
-            outputs
-                .iter()
-                .filter_map(|&(name, region, extra)| Some((name, region.as_ref()?, extra)))
-        };
-        let room = outputs()
-            .map(|(_, region, extra)| region.capacity.saturating_sub(extra))
+        // The offsets end with one entry more than there are runs.
+        let most = args
+            .offsets
+            .iter()
+            .map(|offsets| offsets.capacity.saturating_sub(1))
             .fold(input.len.most(), u32::min);
-
-        let mut ports = Ports::new().read("input", &input);
-        for (name, region, extra) in outputs() {
-            ports =
-                ports.write(name, &plan.output(name, region, &room.saturating_add(extra).into())?);
+        let (outputs, room) = plan.short_outputs(
+            [("values", args.values.as_ref()), ("lengths", args.lengths.as_ref())],
+            most,
+        )?;
+        let mut ports = Ports::new().read("input", &input).value("room", room).and(outputs);
+        if let Some(offsets) = &args.offsets {
+            ports = ports.write(
+                "offsets",
+                &plan.output("offsets", offsets, &room.saturating_add(1).into())?,
+            );
         }
         let count = plan.result("run_count", &args.count)?;
         plan.written(args.written.as_ref(), Some(&count), room)?;

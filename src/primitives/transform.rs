@@ -92,7 +92,8 @@ impl Mapper {
     }
 
     pub fn append(&self, plan: &mut Planner<'_>, input: &View, output: &View) -> Result<()> {
-        let ports = Ports::new().read("input", input).write("output", output);
+        let ports =
+            Ports::new().value("len", &input.len).read("input", input).write("output", output);
         plan.dispatch(&self.0, ports, input.len.tiles(self.0.tile()))
     }
 }

@@ -21,6 +21,7 @@ impl Planner<'_> {
         let name = name.into();
         match source {
             Source::Buffer(region) => {
+                self.check(&name, region)?;
                 let len = self.length(&name, region.capacity, region.count.as_ref())?;
                 Ok(View { len, ..self.claim(name, region, false, None)? })
             }
@@ -70,10 +71,26 @@ impl Planner<'_> {
         fitted(name, view, len)
     }
 
-    /// An output that takes as many of at most `most` items as it has room for.
-    pub fn short_output(&mut self, name: &'static str, region: &Region, most: u32) -> Result<View> {
-        self.check(name, region)?;
-        self.claim(name.into(), &region.room(most), true, None)
+    /// Those of `outputs` that are given, as ports of the same names, and how many of at most
+    /// `most` items they all have room for. They all stop there.
+    pub fn short_outputs<const N: usize>(
+        &mut self,
+        outputs: [(&'static str, Option<&Region>); N],
+        most: u32,
+    ) -> Result<(Ports, u32)> {
+        let given = || outputs.iter().filter_map(|&(name, region)| Some((name, region?)));
+        let room = given().map(|(_, region)| region.capacity).fold(most, u32::min);
+        let add = |ports: Ports, (name, region)| {
+            Ok(ports.write(name, &self.output(name, region, &room.into())?))
+        };
+        Ok((given().try_fold(Ports::new(), add)?, room))
+    }
+
+    /// The length of an input whose items are not read.
+    pub fn len_of(&mut self, name: &'static str, source: &Source) -> Result<Word> {
+        let Source::Buffer(region) = source else { return Ok(self.input(name, source)?.len) };
+        self.check_with(name, region, BufferUsages::empty())?;
+        self.length(name, region.capacity, region.count.as_ref())
     }
 
     /// Where a kernel writes the scalar `region`. Declare it after the slices.
@@ -81,15 +98,31 @@ impl Planner<'_> {
     /// If its buffer is bound for something else, that is a private place, which an epilogue copies
     /// from. This keeps inputs read-only and the kernel's bindings as they always are.
     pub fn result(&mut self, name: &'static str, region: &Region) -> Result<View> {
+        self.stage(name.into(), region, false).map(|(_, staged)| staged)
+    }
+
+    /// A scalar that a user's kernel reads and writes, as a binding that starts with it.
+    pub fn variable(&mut self, name: String, region: &Region) -> Result<Window> {
+        let misaligned = !region.offset.is_multiple_of(self.cx.alignment());
+        let (view, staged) = self.stage(name.into(), region, misaligned)?;
+        if !staged.is(&view) {
+            self.copy(&view, &staged)?;
+        }
+        Ok(staged.window())
+    }
+
+    /// A written scalar, and the place that stands in for it.
+    fn stage(&mut self, name: Name, region: &Region, always: bool) -> Result<(View, View)> {
         let place = Place::Buffer(region.buffer.clone());
         let shared = self.claims.iter().any(|claim| claim.window.place == place);
-        let view = self.claim(name.into(), region, true, None)?;
-        if !shared {
-            return Ok(view);
+        self.check(&name, region)?;
+        let view = self.claim(name, region, true, None)?;
+        if !(shared || always) {
+            return Ok((view.clone(), view));
         }
         let staged = self.scratch(Role::Scalars, region.item_words, 1);
         self.epilogue.push((staged.words(), u32::MAX.into(), view.words()));
-        Ok(staged)
+        Ok((view, staged))
     }
 
     /// A result that the user may not have asked for.
@@ -113,6 +146,7 @@ impl Planner<'_> {
         limit: impl Into<Word>,
     ) -> Result<()> {
         let Some(region) = region else { return Ok(()) };
+        self.check("written", region)?;
         let written = self.claim("written".into(), region, true, None)?;
         let count = count.cloned().unwrap_or_else(|| View::indices(&0.into()));
         self.epilogue.push((count, limit.into(), written));
@@ -169,34 +203,32 @@ impl Planner<'_> {
     /// Copies the items of `from` to `to`.
     pub fn copy(&mut self, from: &View, to: &View) -> Result<()> {
         let (program, from) = (&self.cx.plumbing().copy, from.words());
-        let ports = Ports::new().read("input", &from).write("output", &to.words());
+        let ports = Ports::new().read("input", &from).write("output", &to.words().take(&from.len));
         self.dispatch(program, ports, from.len.tiles(program.tile()))
     }
 
-    pub(crate) fn length(
-        &mut self,
-        name: &str,
-        capacity: u32,
-        count: Option<&Count>,
-    ) -> Result<Word> {
+    fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Word> {
         let Some(Count { scalar, skipped }) = count else { return Ok(capacity.into()) };
         let counted = self.scalar(format!("{name}'s length"), scalar)?;
         Ok(counted[0].minus(*skipped).min(capacity))
     }
 
     fn check(&self, name: &str, region: &Region) -> Result<()> {
-        if self.rehearsal { Ok(()) } else { region.check(name, BufferUsages::STORAGE) }
+        self.check_with(name, region, BufferUsages::STORAGE)
     }
 
-    /// Checks `region`, and that no written argument overlaps another, `twin` aside.
-    fn claim(
+    fn check_with(&self, name: &str, region: &Region, usage: BufferUsages) -> Result<()> {
+        if self.rehearsal { Ok(()) } else { region.check(name, usage) }
+    }
+
+    /// Checks that no written argument overlaps another, `twin` aside.
+    pub fn claim(
         &mut self,
         name: Name,
         region: &Region,
         written: bool,
         twin: Option<&View>,
     ) -> Result<View> {
-        self.check(&name, region)?;
         let window = Window { place: Place::Buffer(region.buffer.clone()), bytes: region.bytes() };
         let view = view_of(name.clone(), region);
         let twin = twin.filter(|twin| twin.is(&view) && twin.item_words == view.item_words);

@@ -65,6 +65,15 @@ impl Hardware {
         self.tuned("direct_groups", groups)
     }
 
+    /// The threads of a kernel that looks back. On an H100, 512 halve the tiles and gain 5 to 10%.
+    pub fn wide_workgroup(&self) -> u32 {
+        let limits = &self.limits;
+        let threads =
+            limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let has_room = threads >= 512 && limits.max_compute_workgroup_storage_size >= 32 << 10;
+        if has_room && self.class == Class::Nvidia { 512 } else { 256 }
+    }
+
     /// What storage and uniform bindings both accept as an offset.
     pub fn alignment(&self) -> u64 {
         let limits = &self.limits;

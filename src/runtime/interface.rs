@@ -27,6 +27,7 @@ pub(crate) struct Variable {
     pub fixed_bytes: u32,
     /// For a buffer that is or ends in an array: the bytes from one element to the next.
     pub stride: Option<u32>,
+    pub runtime_sized: bool,
 }
 
 impl Interface {
@@ -158,6 +159,7 @@ impl Variable {
             entry: wgpu::BindGroupLayoutEntry { binding: at.binding, visibility, ty, count },
             fixed_bytes,
             stride,
+            runtime_sized: inner.is_dynamically_sized(&module.types),
         })
     }
 }

@@ -37,7 +37,7 @@ pub(crate) use scope::checked;
 pub(crate) use scratch::Role;
 pub(crate) use shader::{Binding, Resource, Shader};
 pub(crate) use source::Wgsl;
-pub(crate) use view::View;
+pub(crate) use view::{View, Window};
 pub(crate) use word::Word;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

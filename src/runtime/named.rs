@@ -26,8 +26,14 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// Has the primitive look the `declared` names up itself, and refuses any other.
+    pub fn take_named(&mut self, declared: &[&str]) -> Result<()> {
+        self.supplies.extend(declared.iter().map(|&name| (name.into(), Supply::Resource(None))));
+        self.check_names(declared)
+    }
+
     /// Refuses any name that is bound and not `declared`.
-    pub fn check_names(&self, declared: &[&str]) -> Result<()> {
+    pub(super) fn check_names(&self, declared: &[&str]) -> Result<()> {
         match self.named.iter().find(|(name, _)| !declared.contains(&name.as_str())) {
             Some((name, _)) => {
                 Err(Error::argument(name, format!("is unknown; {}", listed(declared))))

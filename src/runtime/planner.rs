@@ -84,32 +84,29 @@ impl<'a> Planner<'a> {
     ///
     /// Rows are equally long, so fewer workgroups are spare than there are rows.
     pub fn folded(&mut self, label: &str, groups: &Word) -> Result<(Grid, Word)> {
-        let hardware = self.cx.hardware();
-        let limit = hardware.limits.max_compute_workgroups_per_dimension;
-        if !self.rehearsal {
-            let side = groups.most().saturating_sub(1).isqrt() + 1;
-            Error::check_limit(
-                || label.into(),
-                "max_compute_workgroups_per_dimension",
-                side,
-                limit,
-            )?;
-        }
+        let (hardware, limit) = (self.cx.hardware(), self.row_limit(label, groups)?);
         let indirect = groups.is_on_gpu() && groups.most() > hardware.direct_groups();
         let launched = if indirect { groups.clone() } else { groups.most().into() };
-        let height = launched.tiles(limit.max(1));
+        let height = launched.tiles(limit);
         let width = launched.div_ceil(&height);
         if !indirect {
             return Ok((Grid::Direct([width.most(), height.most(), 1]), width));
         }
-        let offset =
-            self.scratch(Role::Grids, 3, 1).memory().expect("scratch is memory").bytes.start;
+        let offset = self.scratch(Role::Grids, 3, 1).window().bytes.start;
         for (word, index) in
             [width.clone(), height, 1.into()].into_iter().zip((offset / 4) as u32..)
         {
             self.jobs.push(Job::grid(index, word));
         }
         Ok((Grid::Indirect(offset), width))
+    }
+
+    /// The most workgroups in a row, if a square of that side holds `groups`.
+    pub fn row_limit(&self, label: &str, groups: &Word) -> Result<u32> {
+        let limit = self.cx.hardware().limits.max_compute_workgroups_per_dimension;
+        let side = if self.rehearsal { 1 } else { groups.most().saturating_sub(1).isqrt() + 1 };
+        Error::check_limit(|| label.into(), "max_compute_workgroups_per_dimension", side, limit)?;
+        Ok(limit)
     }
 
     /// A uniform block that holds `words` when the plan runs.
@@ -138,11 +135,6 @@ impl<'a> Planner<'a> {
 
     pub fn push(&mut self, shader: Arc<Shader>, bindings: Vec<Binding>, grid: Grid) {
         self.steps.push(Step { shader, bindings, grid });
-    }
-
-    /// Marks `name` as one that the primitive has taken from the named arguments itself.
-    pub fn take_named(&mut self, name: &str) {
-        self.supplies.push((name.into(), Supply::Resource(None)));
     }
 
     /// Adds the dispatches that bring scalars in and out, and returns all of them in order.

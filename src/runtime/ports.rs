@@ -41,24 +41,20 @@ impl Ports {
         self.view(name.into(), Access::Write, view)
     }
 
-    /// An output that the template asks about: `if ports.name`.
-    pub fn write_if(self, name: &'static str, view: Option<&View>) -> Self {
-        match view {
-            Some(view) => self.write(name, view),
-            None => self,
-        }
-    }
-
     pub fn atomic(self, name: &'static str, words: &View) -> Self {
         self.view(name.into(), Access::Atomic, words)
     }
 
     pub fn value(self, name: &'static str, word: impl Into<Word>) -> Self {
-        self.words(name, vec![word.into()])
+        self.words(name, [word])
     }
 
-    pub fn words(mut self, name: impl Into<Name>, words: Vec<Word>) -> Self {
-        self.values.push((name.into(), words));
+    pub fn words(
+        mut self,
+        name: impl Into<Name>,
+        words: impl IntoIterator<Item: Into<Word>>,
+    ) -> Self {
+        self.values.push((name.into(), words.into_iter().map(Into::into).collect()));
         self
     }
 

@@ -120,7 +120,7 @@ impl Planner<'_> {
                 code.push([PARAM, copy]);
             }
             Some(Formula::Read { view, .. }) => {
-                let Window { place, bytes } = view.memory().expect("scalars are memory");
+                let Window { place, bytes } = view.window();
                 let start = self.cx.hardware().binding_start(bytes.start);
                 let same = |(_, other): &(Name, Window)| {
                     other.place == place && other.bytes.start == start
@@ -212,8 +212,7 @@ impl Planner<'_> {
             argument: name.clone(),
             resource: Resource::Buffer(window),
         };
-        let bindings =
-            [("source", source), ("copy", copy.memory().expect("scratch is memory"))].map(binding);
+        let bindings = [("source", source), ("copy", copy.window())].map(binding);
         self.prologue.push(Step {
             shader,
             bindings: bindings.into(),

@@ -12,6 +12,8 @@ pub(crate) struct Wgsl {
     pub label: String,
     pub text: String,
     pub excerpts: Vec<Excerpt>,
+    /// Whether the user's names have prefixes, which messages should not show.
+    pub prefixed: bool,
     /// Whether a browser must be told that it uses subgroups. naga rejects the directive.
     pub subgroups: bool,
 }
@@ -45,7 +47,8 @@ impl Wgsl {
         let ranges = spans.into_iter().filter_map(naga::Span::to_range);
         let quote = ranges.min_by_key(|range| (self.excerpt_at(range).is_none(), range.len()));
         let quote = quote.map(|range| self.quote(&range)).unwrap_or_default();
-        Error::Shader { what: self.label.clone(), message: unprefixed(message) + &quote }
+        let message = if self.prefixed { unprefixed(message) } else { message.into() };
+        Error::Shader { what: self.label.clone(), message: message + &quote }
     }
 
     fn excerpt_at(&self, range: &std::ops::Range<usize>) -> Option<&Excerpt> {

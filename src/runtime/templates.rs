@@ -1,6 +1,6 @@
 //! Assembles shaders from `wgsl/`, with minijinja.
 //!
-//! Statements are comments that start with `//#`. The filter `unroll` repeats a block.
+//! Statements are comments that start with `//#`. The filters `unroll` and `whole_if` repeat a block.
 
 use std::sync::LazyLock;
 
@@ -24,8 +24,8 @@ macro_rules! files {
 /// What a template can include.
 const LIBRARY: &[(&str, &str)] = files![
     "runtime/entry.wgsl",
-    "lib/bitmap.wgsl",
     "lib/chain.wgsl",
+    "lib/compact.wgsl",
     "lib/digits.wgsl",
     "lib/lanes.wgsl",
     "lib/order.wgsl",
@@ -44,6 +44,7 @@ static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.set_syntax(syntax.expect("the prefix is valid"));
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.add_filter("unroll", unroll);
+    environment.add_filter("whole_if", whole_if);
     environment.add_filter("log2", u32::ilog2);
     for (name, text) in LIBRARY {
         environment.add_template(name, text).expect("the library's templates parse");
@@ -59,6 +60,13 @@ fn unroll(body: &str, index: &str, count: u32, rolled: Option<bool>) -> String {
         return format!("for (var {index} = 0u; {index} < {count}u; {index}++) {{\n{body}}}\n");
     }
     (0..count).map(|k| format!("{{ const {index} = {k}u;\n{body}}}\n")).collect()
+}
+
+/// Compiles `body` twice: with the variable `whole` set, where `condition` holds, and without.
+///
+/// A check around each store is a branch, which serialises the loads that feed it.
+fn whole_if(body: &str, condition: &str) -> String {
+    format!("if {condition} {{\nwhole = true;\n{body}whole = false;\n}} else {{\n{body}}}\n")
 }
 
 pub(super) fn render(
@@ -106,7 +114,13 @@ pub(super) fn render(
         message: format!("{error:#}"),
     })?;
     let excerpts = program.linked.excerpts.clone();
-    Ok(Wgsl { label: program.label.into(), text, excerpts, subgroups: subgroups.is_some() })
+    Ok(Wgsl {
+        label: program.label.into(),
+        text,
+        excerpts,
+        prefixed: true,
+        subgroups: subgroups.is_some(),
+    })
 }
 
 fn describe(port: &PortShape) -> Value {

@@ -74,8 +74,13 @@ impl View {
         start(self).is_some() && start(self) == start(other)
     }
 
+    /// The bytes that a view of memory may touch.
+    pub fn window(&self) -> Window {
+        self.memory().expect("the view is of memory")
+    }
+
     /// The bytes that it may touch, if it is memory.
-    pub(crate) fn memory(&self) -> Option<Window> {
+    pub(super) fn memory(&self) -> Option<Window> {
         let Content::Memory { place, offset } = &self.content else { return None };
         let size = u64::from(self.len.most()) * u64::from(self.item_words) * 4;
         Some(Window { place: place.clone(), bytes: *offset..offset + size })

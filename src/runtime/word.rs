@@ -122,6 +122,12 @@ impl From<u32> for Word {
     }
 }
 
+impl From<&u32> for Word {
+    fn from(most: &u32) -> Self {
+        (*most).into()
+    }
+}
+
 impl From<&Word> for Word {
     fn from(word: &Word) -> Self {
         word.clone()

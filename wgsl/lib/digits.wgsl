@@ -22,16 +22,15 @@ var<workgroup> bins: array<atomic<u32>, RADIX>;
 
 // Adds the digits of a tile to `bins`.
 fn count_digits(tile: u32) {
-    let count = items_in(tile, params.len);
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# set batch = 1 if LOOK_BACK else ITEMS
-//# filter unroll("first", ITEMS // batch, LOOK_BACK is true)
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("is_full(tile)")
     var keys: array<Key, {{ batch }}>;
 //#   filter unroll("k", batch)
     keys[k] = encode(load_keys(tile * TILE + (first + k) * THREADS + thread));
 //#   endfilter
 //#   filter unroll("k", batch)
-    if (first + k) * THREADS + thread < count {
+    if exists(tile * TILE + (first + k) * THREADS + thread) {
         atomicAdd(&bins[digit_of(keys[k])], 1u);
     }
 //#   endfilter

@@ -13,6 +13,10 @@ fn precedes(a: Key, b: Key) -> bool {
     return a < b;
 }
 
+fn is_nan(bits: Key) -> bool {
+    return (bits & ~SIGN) > 0x7f800000u;
+}
+
 // The 32 bits from `shift` up.
 fn bits_from(key: Key, shift: u32) -> u32 {
     return key >> shift;
@@ -27,6 +31,10 @@ fn sign_fill(key: Key) -> Key {
 
 fn precedes(a: Key, b: Key) -> bool {
     return select((a.y < b.y), (a.x < b.x), a.y == b.y);
+}
+
+fn is_nan(bits: Key) -> bool {
+    return precedes(vec2(0u, 0x7ff00000u), bits & ~SIGN);
 }
 
 fn bits_from(key: Key, shift: u32) -> u32 {

@@ -9,7 +9,7 @@ const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
 // The rows of counters, which start as zeros. Once the ranks are known, callers stage items here.
-var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED * KEY_WORDS)>;
+var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED * STAGED_WORDS)>;
 
 var<private> keys: array<Key, ITEMS>;
 var<private> ranks: array<u32, ITEMS>;
@@ -26,13 +26,12 @@ fn position(k: u32) -> u32 {
 
 // Padding ranks last: it has the greatest digit, and lies after every key.
 fn load_tile(tile: u32) {
-    let count = items_in(tile, params.len);
 //# filter unroll("k", ITEMS)
     keys[k] = encode(load_keys(tile * TILE + position(k)));
 //# endfilter
-    if count < TILE {
+    if !is_full(tile) {
 //# filter unroll("k", ITEMS)
-        keys[k] = select(LAST_KEY, keys[k], position(k) < count);
+        keys[k] = select(LAST_KEY, keys[k], position(k) < items_in(tile));
 //# endfilter
     }
 }
@@ -62,10 +61,15 @@ fn clear_counters() {
 //# if GUESS
 var<workgroup> disproved: atomic<u32>;
 
+// NVIDIA's compiler wraps an atomic in a vote and a branch if it can see that all lanes add the same.
+fn one() -> u32 {
+    return 1u + (thread & params.zero);
+}
+
 // Ranks equal digits in whatever order the atomics take.
 fn rank_in_any_order() {
 //#   filter unroll("k", ITEMS)
-    ranks[k] = atomicAdd(&arena[counter(k)], 1u);
+    ranks[k] = atomicAdd(&arena[counter(k)], one());
 //#   endfilter
     workgroupBarrier();
 }
@@ -78,7 +82,7 @@ fn guess_ranks() -> bool {
     var mismatch = 0u;
 //#   call in_turns()
 //#     filter unroll("k", ITEMS)
-        let rank = atomicAdd(&arena[counter(k)], 1u) & COUNT;
+        let rank = atomicAdd(&arena[counter(k)], one()) & COUNT;
         let in_team = position(k) - thread / 32u * 32u * ITEMS;
         let claim = ((in_team + 1u) << 22u) + (rank + 1u) * 0x1001u;
         let previous = atomicExchange(&arena[counter(k)], claim);
@@ -107,7 +111,7 @@ fn match_ranks() {
 //#       filter unroll("bit", 8)
         let is_set = (digit & (1u << bit)) != 0u;
         let votes = team_votes(subgroupBallot(is_set), lane);
-        peers &= select(~votes, votes, is_set);
+        peers &= votes ^ select(~0u, 0u, is_set);
 //#       endfilter
         let below = members_below(peers, lane);
         let leader = last_member(peers, lane);
@@ -165,6 +169,8 @@ fn rank_in_tile(digit_start: u32) {
 //# endfilter
     }
     workgroupBarrier();
+    // Working the digits out afresh is cheaper than the registers that would keep them.
+    digit_shift += params.zero;
 //# filter unroll("k", ITEMS)
     ranks[k] += atomicLoad(&arena[counter(k)]);
 //# endfilter

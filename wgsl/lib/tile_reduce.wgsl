@@ -7,14 +7,12 @@
 
 // Item `k` of this thread's run in `row`, or the identity past the end. The tile is not empty.
 fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
-    let at = (row * THREADS + thread) * RUN + k;
-    let last = items_in(tile, params.len) - 1u;
-    // Loading in any case lets all of a thread's loads be in flight at once.
-    let x = item(tile * TILE + min(at, last));
-    if at > last {
-        return identity();
+    let i = tile * TILE + (row * THREADS + thread) * RUN + k;
+    let x = item(nearest(i));
+    if exists(i) {
+        return x;
     }
-    return x;
+    return identity();
 }
 
 //# if ROWS > 1
@@ -50,7 +48,7 @@ fn tile_total(tile: u32) -> Acc {
     workgroupBarrier();
 //# endif
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", ROWS, LOOK_BACK is true)
+//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if("is_full(tile)")
     var sum = tile_item(tile, row, 0u);
 //#   filter unroll("k", RUN - 1)
     sum = combine(sum, tile_item(tile, row, k + 1u));

@@ -12,7 +12,7 @@ fn scan_tile(tile: u32) -> Scanned {
     items[k] = identity();
 //# endfilter
     if params.len > 0u {
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
         items[k] = tile_item(tile, k / RUN, k % RUN);
 //# endfilter
     }

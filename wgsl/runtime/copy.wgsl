@@ -10,7 +10,7 @@ fn run(tile: u32) {
     words[k] = load_input(first + k * THREADS);
 //#   endfilter
 //# endif
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS) | whole_if("tile < params.output_len / TILE")
     store_output(first + k * THREADS, words[k]);
 //# endfilter
 }

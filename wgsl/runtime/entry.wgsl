@@ -20,6 +20,9 @@ fn param_{{ value.name }}() -> {{ value.bits }} {
 }
 //# endfor
 
+// Set inside a `whole_if` block, where every index is known to be in range.
+var<private> whole: bool;
+
 //# for slot in slots
 @group(0) @binding({{ loop.index }})
 var<storage, {{ "read_write" if slot.writable else "read" }}>
@@ -56,7 +59,7 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 
 // A driver may clamp a store that is out of range onto the last item, so this drops it.
 fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
-    if i < params.{{ name }}_len {
+    if whole || i < params.{{ name }}_len {
 //#       for k in range(parts)
 //#         set value = "bits" if parts == 1 else "bits[" ~ k ~ "]"
 //#         if slot.atomic
@@ -95,8 +98,8 @@ fn main(
     @builtin(subgroup_size) my_lanes: u32,
     @builtin(subgroup_id) my_subgroup: u32,
 ) {
+    lanes = select(my_lanes, MAX_SUBGROUP, MIN_SUBGROUP == MAX_SUBGROUP);
     lane = my_lane;
-    lanes = my_lanes;
     subgroup = my_subgroup;
     thread = subgroup * lanes + lane;
 //# else
@@ -109,8 +112,24 @@ fn main(
         run(group);
     }
 }
+//# if values | selectattr("name", "eq", "len") | list
 
-// How many of `len` items lie in `tile`.
-fn items_in(tile: u32, len: u32) -> u32 {
-    return min(len - tile * TILE, TILE);
+// How many of the `params.len` items lie in `tile`.
+fn items_in(tile: u32) -> u32 {
+    return min(params.len - tile * TILE, TILE);
 }
+
+fn is_full(tile: u32) -> bool {
+    return tile < params.len / TILE;
+}
+
+fn exists(i: u32) -> bool {
+    return whole || i < params.len;
+}
+
+// An item to load in place of `i`, which operators can safely see. Loading in any case lets all of
+// a thread's loads be in flight at once. The input is not empty.
+fn nearest(i: u32) -> u32 {
+    return select(min(i, params.len - 1u), i, whole);
+}
+//# endif

@@ -12,7 +12,7 @@ fn sweep(tile: u32) {
     let scanned = scan_tile(tile);
     let initial = Acc_from(param_initial());
     let before = combine(initial, scanned.before);
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
     store_output(tile * TILE + k * THREADS + thread, Acc_bits(combine(before, items[k])));
 //# endfilter
     if is_last(tile) && thread == 0u {

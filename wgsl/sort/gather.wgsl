@@ -9,7 +9,7 @@ fn run(tile: u32) {
     let item = word / params.item_words;
     moving[k] = load_input(word + (load_order(item) - item) * params.item_words);
 //# endfilter
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS) | whole_if("tile < params.output_len / TILE")
     store_output(tile * TILE + k * THREADS + thread, moving[k]);
 //# endfilter
 }

@@ -5,30 +5,31 @@
 
 const PLACES = KEY_WORDS * 4u;
 
-var<workgroup> counts: array<atomic<u32>, PLACES * RADIX>;
+var<workgroup> counts: array<array<atomic<u32>, RADIX>, PLACES>;
 
 fn run(group: u32) {
     for (var tile = group; tile < params.tiles; tile += params.groups) {
-        let count = items_in(tile, params.len);
         var keys: array<Key, ITEMS>;
 //# filter unroll("k", ITEMS)
         keys[k] = encode(load_keys(tile * TILE + k * THREADS + thread));
 //# endfilter
-        for (var place = 0u; place < params.places; place++) {
+//# filter unroll("place", KEY_WORDS * 4) | whole_if("is_full(tile)")
+        if place < params.places {
             choose_place(place);
-//# filter unroll("k", ITEMS)
-            if k * THREADS + thread < count {
-                atomicAdd(&counts[place * RADIX + digit_of(keys[k])], 1u);
+//#   filter unroll("k", ITEMS)
+            if exists(tile * TILE + k * THREADS + thread) {
+                atomicAdd(&counts[place][digit_of(keys[k])], 1u);
             }
-//# endfilter
+//#   endfilter
         }
+//# endfilter
     }
     for (var at = group * THREADS + thread; at < params.posts_len; at += params.groups * THREADS) {
         store_posts(at, 0u);
     }
     workgroupBarrier();
     for (var at = thread; at < params.places * RADIX; at += THREADS) {
-        let count = atomicLoad(&counts[at]);
+        let count = atomicLoad(&counts[at / RADIX][at % RADIX]);
         if count > 0u {
             add_totals(at, count);
         }

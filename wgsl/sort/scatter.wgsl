@@ -8,9 +8,6 @@
 //# include "lib/rank.wgsl"
 //# include "sort/look_back.wgsl"
 
-const ROUNDS = TILE / STAGED;
-const PER_ROUND = STAGED / THREADS;
-
 struct Hints {
     // Every key of the input has the same digit.
     constant: u32,
@@ -31,7 +28,7 @@ fn gather_hints(digit_total: u32) -> Hints {
 //#   endfilter
         twins = subgroupAdd(twins);
         if lane == 0u {
-            shared_hints.skewed = u32(twins * {{ tuned.skew or 1 }}u > lanes);
+            shared_hints.skewed = u32(twins > lanes);
         }
     }
 //# endif
@@ -42,7 +39,7 @@ fn rank_in_teams(tile: u32, skewed: bool) {
 //# if GUESS
     if !skewed {
         // Padding must rank last even when keys need not keep their order.
-        if params.stable == 0u && items_in(tile, params.len) == TILE {
+        if params.stable == 0u && is_full(tile) {
             rank_in_any_order();
             return;
         }
@@ -56,50 +53,54 @@ fn rank_in_teams(tile: u32, skewed: bool) {
 }
 
 fn copy_tile(tile: u32) {
+    let first = tile * TILE + params.zero;
 //# filter unroll("k", ITEMS)
-    store_sorted_keys(tile * TILE + position(k), decode(keys[k]));
+    store_sorted_keys(first + position(k), decode(keys[k]));
 //# endfilter
 //# if ports.values
-//#   filter unroll("k", ITEMS)
-    store_sorted_values(tile * TILE + position(k), load_values(tile * TILE + position(k)));
-//#   endfilter
+    for (var i = first + thread; i < first + items_in(tile); i += THREADS) {
+        store_sorted_values(i, load_values(i));
+    }
 //# endif
-}
-
-// The digits of the keys that the thread stored, four to a word.
-var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
-
-// Where the key goes that has `digit` and is the thread's kth in the sorted tile. Padding lands past
-// the end, where stores are dropped.
-fn destination(digit: u32, k: u32) -> u32 {
-    return atomicLoad(&bins[digit]) + k * THREADS + thread;
 }
 
 //# if ports.values
-// A value of one word goes through workgroup memory. For a wider one, its index does.
+// A value of one word goes through workgroup memory beside its key. For a wider one, its index does.
 //#   set narrow = ports.values.words == 1
-fn move_values(tile: u32) {
-    var values: array<u32, ITEMS>;
+var<private> values: array<u32, ITEMS>;
+
+fn load_tile_values(tile: u32) {
 //#   filter unroll("k", ITEMS)
-    values[k] = {{ "load_values" if narrow else "" }}(tile * TILE + position(k));
-//#   endfilter
-//#   filter unroll("round", TILE // STAGED)
-    workgroupBarrier();
-//#     filter unroll("k", ITEMS)
-    if ROUNDS == 1u || ranks[k] - round * STAGED < STAGED {
-        atomicStore(&arena[ranks[k] - round * STAGED], values[k]);
-    }
-//#     endfilter
-    workgroupBarrier();
-//#     filter unroll("j", STAGED // THREADS)
-    const k = round * PER_ROUND + j;
-    let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
-    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[j * THREADS + thread]));
-    store_sorted_values(destination(digit, k), value);
-//#     endfilter
+    values[k] = {{ "load_values" if narrow else "" }}(tile * TILE + params.zero + position(k));
 //#   endfilter
 }
 //# endif
+
+fn stage(round: u32) {
+//# filter unroll("k", ITEMS)
+    let at = ranks[k] - round * STAGED;
+    if STAGED == TILE || at < STAGED {
+        stage_key(at, keys[k]);
+//#   if ports.values
+        atomicStore(&arena[KEY_WORDS * STAGED + at], values[k]);
+//#   endif
+    }
+//# endfilter
+}
+
+// Padding lands past the end, where stores are dropped.
+fn store_staged(tile: u32, round: u32) {
+//# filter unroll("k", STAGED // THREADS) | whole_if("is_full(tile)")
+    let at = k * THREADS + thread;
+    let key = staged_key(at);
+    let destination = atomicLoad(&bins[digit_of(key)]) + round * STAGED + at;
+    store_sorted_keys(destination, decode(key));
+//#   if ports.values
+    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[KEY_WORDS * STAGED + at]));
+    store_sorted_values(destination, value);
+//#   endif
+//# endfilter
+}
 
 fn run(tile: u32) {
     choose_place(params.place);
@@ -118,31 +119,22 @@ fn run(tile: u32) {
     rank_in_teams(tile, hints.skewed != 0u);
     let count = digit_count();
     announce(tile, count);
+//# if ports.values
+    load_tile_values(tile);
+//# endif
     // Where the digit `thread` starts: in the sorted tile, and in the whole output.
     let start = workgroup_scan(vec2(count, digit_total)).before;
     rank_in_tile(start.x);
 
-//# for round in range(TILE // STAGED)
+//# filter unroll("round", TILE // STAGED)
     workgroupBarrier();
-//#   filter unroll("k", ITEMS)
-    if ROUNDS == 1u || ranks[k] - {{ round }}u * STAGED < STAGED {
-        stage_key(ranks[k] - {{ round }}u * STAGED, keys[k]);
+    stage(round);
+    if round == 0u {
+        // As late as can be, to give the tiles before this one time.
+        place_digits(tile, count, start.y - start.x);
+    } else {
+        workgroupBarrier();
     }
-//#   endfilter
-//#   if round == 0
-    // As late as can be, to give the tiles before this one time.
-    place_digits(tile, count, start.y - start.x);
-//#   else
-    workgroupBarrier();
-//#   endif
-//#   filter unroll("j", STAGED // THREADS)
-    const k = {{ round }}u * PER_ROUND + j;
-    let key = staged_key(j * THREADS + thread);
-    store_sorted_keys(destination(digit_of(key), k), decode(key));
-    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
-//#   endfilter
-//# endfor
-//# if ports.values
-    move_values(tile);
-//# endif
+    store_staged(tile, round);
+//# endfilter
 }

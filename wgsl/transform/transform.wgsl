@@ -5,13 +5,15 @@
 fn run(tile: u32) {
     let first = tile * TILE + thread;
     var items: array<InBits, ITEMS>;
-//# filter unroll("k", ITEMS)
+//# filter whole_if("is_full(tile)")
+//#   filter unroll("k", ITEMS)
     items[k] = load_input(first + k * THREADS);
-//# endfilter
-//# filter unroll("k", ITEMS)
+//#   endfilter
+//#   filter unroll("k", ITEMS)
     let i = first + k * THREADS;
-    if i < params.input_len {
+    if exists(i) {
         store_output(i, Out_bits(map(In_from(items[k]), i)));
     }
+//#   endfilter
 //# endfilter
 }

@@ -6,7 +6,7 @@ use crate::ops::{Algebra, Linker, Operator};
 use crate::runtime::{Context, Planner, Ports, Program, Role, View, Word};
 
 /// How many tiles a look-back watches at once.
-const WINDOW: u32 = 256;
+const WINDOW: u32 = 32;
 
 /// Whether a kernel leaves its inputs as they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) struct Chain {
     kernel: Program,
     /// Scans the tiles' totals where there is no look-back.
     upper: Program,
-    identity: Vec<Word>,
+    identity: Vec<u32>,
     /// A look-back groups terms by timing, which only exact operators hide.
     look_back: bool,
 }
@@ -42,7 +42,7 @@ impl Chain {
         Ok(Self {
             kernel: kernel.constant("WINDOW", window),
             upper,
-            identity: algebra.identity.iter().map(|&word| word.into()).collect(),
+            identity: algebra.identity.clone(),
             look_back: algebra.exact && cx.hardware().single_pass,
         })
     }
@@ -110,7 +110,7 @@ impl Chain {
                 .read("input", &totals)
                 .write("output", &totals)
                 .write("total", &no_total);
-            self.by_tree(plan, &self.upper, upper.words("initial", self.identity.clone()), &tiles)?;
+            self.by_tree(plan, &self.upper, upper.words("initial", &self.identity), &tiles)?;
         }
         plan.dispatch(kernel, ports, tiles)
     }

@@ -6,7 +6,7 @@ mod tiling;
 
 pub(super) use chain::{Chain, Sweep};
 pub(super) use order::Order;
-pub(super) use tiling::Tiling;
+pub(super) use tiling::{Tiling, compaction, reduce_levels};
 
 use crate::data::{Element, Region};
 use crate::error::Result;

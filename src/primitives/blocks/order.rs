@@ -14,6 +14,10 @@ impl Order {
         Self { number: K::layout().number(), descending: false }
     }
 
+    pub fn falling<K: Key>() -> Self {
+        Self { descending: true, ..Self::rising::<K>() }
+    }
+
     pub fn words(self) -> u32 {
         self.number.words()
     }

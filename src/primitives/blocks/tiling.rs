@@ -1,8 +1,8 @@
-//! The shape of a tile, for kernels built on `lib/tile_reduce.wgsl`.
+//! The shapes of tiles, for kernels that reduce, scan or compact them.
 
 use crate::error::Result;
-use crate::ops::{Algebra, Linker};
-use crate::runtime::{Context, Program};
+use crate::ops::{Algebra, Linker, Operator};
+use crate::runtime::{Context, Planner, Ports, Program, Role, View};
 
 /// `rows` rows, in each of which each of `threads` threads has `run` neighbouring items.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +13,10 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
-    /// For scanning items of so many words: about 10 KiB of workgroup memory, which lets four
-    /// workgroups share a multiprocessor, and as many items as fit in 32 registers a thread.
+    /// For `lib/tile_scan.wgsl` on items of so many words: about 40 bytes of workgroup memory and
+    /// 32 registers of items for each thread.
     pub fn for_scan(cx: &Context, words: u32) -> Self {
+        let hardware = cx.hardware();
         let (rows, run) = match words {
             1 => (8, 4),
             2 => (4, 4),
@@ -23,27 +24,23 @@ impl Tiling {
             _ => (1, 1),
         };
         // Without subgroups, a scan takes an item of workgroup memory for each thread.
-        let room = cx.hardware().limits.max_compute_workgroup_storage_size;
-        let fits = |threads: &u32| threads * words * 4 + 256 <= room;
-        let threads = [256, 128].into_iter().find(fits).unwrap_or(64);
-        Self { threads, rows, run }.tuned(cx, "scan")
-    }
-
-    /// For `lib/bitmap.wgsl`, whose threads hold items of so many words while they are ranked.
-    pub fn for_bitmap(cx: &Context, words: u32) -> Self {
-        let items = 1 << (32 / words).max(1).ilog2();
-        Self { threads: 256, rows: items, run: 1 }.tuned(cx, "bitmap")
-    }
-
-    pub fn tuned(self, cx: &Context, name: &str) -> Self {
-        let tuned = |what, value| cx.hardware().tuned(&format!("{name}_{what}"), value);
-        let rows = tuned("rows", self.rows);
-        let fixed = self.rows == 1;
+        let fits = |threads: &u32| {
+            threads * words * 4 + 256 <= hardware.limits.max_compute_workgroup_storage_size
+        };
+        let most = if words <= 2 { hardware.wide_workgroup() } else { 256 };
+        let threads = [most, 128].into_iter().find(fits).unwrap_or(64);
+        let rows = hardware.tuned("scan_rows", rows).min(rows);
         Self {
-            threads: tuned("threads", self.threads),
-            rows: if fixed { 1 } else { rows },
-            run: tuned("run", self.run).min(if fixed { 1 } else { rows }),
+            threads: hardware.tuned("scan_threads", threads),
+            rows,
+            run: hardware.tuned("scan_run", run).min(run).min(rows),
         }
+    }
+
+    /// For `lib/tile_reduce.wgsl` alone, where no look-back calls for large tiles.
+    pub fn for_reduce(cx: &Context, algebra: &Algebra) -> Self {
+        let tiling = Self::for_scan(cx, algebra.layout().words());
+        Self { threads: tiling.threads.min(cx.hardware().tuned("reduce_threads", 256)), ..tiling }
     }
 
     /// A kernel with this tile, the monoid `algebra`, and what `linker` has besides.
@@ -60,4 +57,46 @@ impl Tiling {
             .flag("COMMUTATIVE", algebra.commutative)
             .monoid(algebra, linker)
     }
+}
+
+/// A kernel on `lib/compact.wgsl` that reads its items through `map`.
+pub(crate) fn compaction(
+    cx: &Context,
+    label: &'static str,
+    template: &'static str,
+    map: &Operator,
+) -> Program {
+    let hardware = cx.hardware();
+    Program::new(label, template, hardware.tuned("compact_threads", 256), 32)
+        .constant(
+            "RUN",
+            hardware.tuned("compact_run", if map.input().words() <= 2 { 4 } else { 1 }),
+        )
+        .constant("PER_BATCH", hardware.tuned("compact_batch", 4))
+}
+
+/// Runs `first` on `input`, and `upper` on each level of totals until one tile holds them.
+///
+/// The last dispatch gets the ports `last`. The others get `inner`, and an `output` of `words`.
+pub(crate) fn reduce_levels(
+    plan: &mut Planner<'_>,
+    [first, upper]: &[Program; 2],
+    input: &View,
+    words: u32,
+    inner: Ports,
+    last: Ports,
+) -> Result<()> {
+    let (mut program, mut level) = (first, input.clone());
+    let reading = |level: &View| Ports::new().read("input", level).value("len", &level.len);
+    while level.len.most() > program.tile() {
+        // An empty level stays empty, so that the last one can tell.
+        let totals = plan.scratch(Role::Tiles, words, level.len.div_ceil(program.tile()));
+        plan.dispatch(
+            program,
+            reading(&level).and(inner.clone()).write("output", &totals),
+            totals.len.max(1),
+        )?;
+        (program, level) = (upper, totals);
+    }
+    plan.dispatch(program, reading(&level).and(last), 1)
 }

@@ -27,21 +27,17 @@ struct Tuning {
 impl Tuning {
     fn new(cx: &Context, key_words: u32, with_values: bool) -> Self {
         let hardware = cx.hardware();
-        let limits = &hardware.limits;
-        let roomy = limits.max_compute_workgroup_storage_size >= 28 << 10
-            && limits
-                .max_compute_invocations_per_workgroup
-                .min(limits.max_compute_workgroup_size_x)
-                >= 512;
-        let threads = if roomy && hardware.class == Class::Nvidia { 512 } else { 256 };
-        let items = match (key_words, with_values) {
-            (1, _) => 20,
-            _ => 10,
+        let threads = hardware.wide_workgroup();
+        // Each round has 40 bytes of workgroup memory for a thread.
+        let (items, rounds) = match (key_words, with_values) {
+            (1, false) => (20, 2),
+            (1, true) | (_, false) => (10, 2),
+            (_, true) => (9, 3),
         };
         Self {
             threads: hardware.tuned("sort_threads", threads),
             items: hardware.tuned("sort_items", items),
-            rounds: hardware.tuned("sort_rounds", 2),
+            rounds: hardware.tuned("sort_rounds", rounds),
         }
     }
 }
@@ -74,6 +70,7 @@ impl Sorter {
                     items,
                 ))
                 .constant("STAGED", threads * items / rounds)
+                .constant("STAGED_WORDS", order.words() + u32::from(with_values))
                 .constant("WINDOW", hardware.tuned("sort_window", 4))
                 .flag("GUESS", hardware.tuned("sort_guess", guess.into()) == 1)
                 .monoid(&pair_sum, Linker::default())
@@ -108,6 +105,7 @@ impl Sorter {
             one_tile: order
                 .define(one_tile.clone())
                 .constant("STAGED", one_tile.tile())
+                .constant("STAGED_WORDS", order.words())
                 .monoid(&sum, Linker::default())?,
             histogram: order.define(histogram),
             count: scatter
@@ -130,7 +128,8 @@ impl Sorter {
         let digits = Ports::new()
             .value("len", len)
             .value("first_bit", bits.start)
-            .value("end_bit", bits.end);
+            .value("end_bit", bits.end)
+            .value("zero", 0);
         if places > 0 && len.most() <= self.one_tile.tile() {
             let mut ports = digits
                 .value("places", places)

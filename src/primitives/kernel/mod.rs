@@ -1,0 +1,223 @@
+//! The user's own compute shader, as a step in a chain.
+
+mod resources;
+
+use std::sync::Arc;
+
+use crate::data::{Element, Input, Source};
+use crate::error::{Error, Result};
+use crate::ops::Excerpt;
+use crate::runtime::{Binding, Bound, Context, Grid, Planner, Primitive, Resource, Shader, Wgsl};
+use crate::{naga, wgpu};
+
+const LAUNCH: &str = "upsweep_launch";
+
+/// Your own compute shader, bound by variable name and recorded like any primitive.
+///
+/// | Variable | [`arg`](Bound::arg) takes |
+/// |---|---|
+/// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride |
+/// | any other type in those | a `&Scalar<T>` of its size or, if it is only read, a `T` |
+/// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
+/// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |
+/// | a texture or a sampler | a `&wgpu::TextureView` or a `&wgpu::Sampler` |
+///
+/// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
+/// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
+/// `arrayLength` gives a slice's capacity (1 for an empty one, which cannot be bound).
+///
+/// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
+/// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
+/// the length must do nothing.
+///
+/// ```
+/// # use upsweep::{Gpu, Kernel};
+/// let gpu = Gpu::new_blocking()?;
+/// let double = Kernel::new(gpu.context(), "
+///     @group(0) @binding(0) var<storage, read_write> data: array<f32>;
+///     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+///         let i = upsweep_item(id);
+///         if i < upsweep_len() { data[i] *= 2.0; }
+///     }", "main")?;
+/// let data = gpu.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
+/// gpu.run(&double.bind().arg("data", &data).over(&data).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&data)?, [2.0, 4.0, 6.0, 8.0]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    cx: Context,
+    shader: Arc<Shader>,
+    bindings: Arc<[KernelBinding]>,
+    /// Also those that the entry point does not use, which may be bound to no effect.
+    declared: Arc<[String]>,
+}
+
+/// A variable that a [`Kernel`] needs an argument for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KernelBinding {
+    /// The variable's name.
+    pub name: String,
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+    /// What kind of resource it is.
+    pub ty: wgpu::BindingType,
+    /// Its length, if it is a `binding_array`.
+    pub count: Option<std::num::NonZeroU32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Launch {
+    Workgroups([u32; 3]),
+    Over(Source),
+}
+
+impl Kernel {
+    /// Compiles the compute entry point `entry_point` of `wgsl`.
+    ///
+    /// # Errors
+    ///
+    /// Bad WGSL, with the line quoted, or a shader that passes a limit of the device.
+    pub fn new(cx: &Context, wgsl: &str, entry_point: &str) -> Result<Self> {
+        let with_launch = |group: u32, binding: u32| Wgsl {
+            label: format!("kernel `{entry_point}`"),
+            text: format!(
+                "{wgsl}\n@group({group}) @binding({binding}) {}",
+                include_str!("../../../wgsl/kernel/launch.wgsl")
+            ),
+            excerpts: vec![Excerpt { range: 0..wgsl.len(), original: wgsl.into() }],
+            prefixed: false,
+            subgroups: wgsl.contains("subgroup")
+                && cx.hardware().features.contains(wgpu::Features::SUBGROUP),
+        };
+        // Parsing does not mind where the added uniform is, and shows where there is room for it.
+        let module = with_launch(0, 0).parse()?;
+        let globals = module.global_variables.iter().map(|(_, global)| global);
+        let resources = globals.filter(|global| global.name.as_deref() != Some(LAUNCH));
+        let resources: Vec<_> =
+            resources.filter_map(|global| Some((global, global.binding?))).collect();
+        let is_array = |global: &naga::GlobalVariable| {
+            matches!(module.types[global.ty].inner, naga::TypeInner::BindingArray { .. })
+        };
+        let group = first_free(|group| {
+            resources.iter().any(|(global, at)| at.group == group && is_array(global))
+        });
+        let binding = first_free(|binding| {
+            resources.iter().any(|(_, at)| (at.group, at.binding) == (group, binding))
+        });
+
+        let shader = cx.shader(&with_launch(group, binding), entry_point)?;
+        let variables =
+            shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
+        let bindings = variables.map(|variable| {
+            let wgpu::BindGroupLayoutEntry { binding, ty, count, .. } = variable.entry;
+            KernelBinding { name: variable.name.clone(), group: variable.group, binding, ty, count }
+        });
+        let declared = resources.iter().filter_map(|(global, _)| global.name.clone()).collect();
+        Ok(Self { cx: cx.clone(), bindings: bindings.collect(), shader, declared })
+    }
+
+    /// The variables that the entry point uses, in order of group and binding.
+    pub fn bindings(&self) -> &[KernelBinding] {
+        &self.bindings
+    }
+
+    /// Starts a call. Give it an [`arg`](Bound::arg) for each variable, and then
+    /// [`workgroups`](Bound::workgroups) or [`over`](Bound::over).
+    pub fn bind(&self) -> Bound<'_, Self> {
+        Bound::new(self, None)
+    }
+
+    fn over(
+        &self,
+        input: &Source,
+        plan: &mut Planner<'_>,
+        bindings: &mut Vec<Binding>,
+        asks: bool,
+    ) -> Result<Grid> {
+        let [threads, 1, 1] = self.shader.interface.workgroup_size else {
+            return Err(Error::argument("over", "needs a one-dimensional `@workgroup_size`"));
+        };
+        let len = plan.len_of("over", input)?;
+        let groups = len.div_ceil(threads);
+        if !asks && (len.is_on_gpu() || groups.most() > plan.row_limit(Self::NAME, &groups)?) {
+            let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
+            return Err(Error::argument("over", problem));
+        }
+        let (grid, width) = plan.folded(Self::NAME, &groups)?;
+        let resource = Resource::Buffer(plan.params(Self::NAME, [len, width.times(threads)])?);
+        bindings.push(Binding { variable: LAUNCH.into(), argument: "over".into(), resource });
+        Ok(grid)
+    }
+}
+
+fn first_free(is_taken: impl Fn(u32) -> bool) -> u32 {
+    (0..u32::MAX).find(|&number| !is_taken(number)).unwrap_or(u32::MAX)
+}
+
+impl Bound<'_, Kernel> {
+    /// Launches this grid of workgroups.
+    pub fn workgroups(mut self, x: u32, y: u32, z: u32) -> Self {
+        self.args = Some(Launch::Workgroups([x, y, z]));
+        self
+    }
+
+    /// Launches an invocation for each item of `input`, however many and wherever its length is.
+    ///
+    /// This does not bind the input: pass it to [`arg`](Self::arg) too if the shader reads it.
+    pub fn over<T: Element>(mut self, input: impl Into<Input<T>>) -> Self {
+        self.args = Some(Launch::Over(input.into().source));
+        self
+    }
+}
+
+impl Primitive for Kernel {
+    const NAME: &str = "kernel";
+    type Args = Option<Launch>;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, launch: &Option<Launch>, plan: &mut Planner<'_>) -> Result<()> {
+        let (launch_variable, variables): (Vec<_>, Vec<_>) =
+            self.shader.interface.variables.iter().partition(|variable| variable.name == LAUNCH);
+        let declared: Vec<&str> = self.declared.iter().map(String::as_str).collect();
+        let mut bindings = resources::bind(plan, &variables, &declared)?;
+        let grid = match launch {
+            Some(Launch::Over(input)) => {
+                self.over(input, plan, &mut bindings, !launch_variable.is_empty())?
+            }
+            Some(Launch::Workgroups(size)) if launch_variable.is_empty() => {
+                let (largest, limit) = (
+                    size[0].max(size[1]).max(size[2]),
+                    self.cx.hardware().limits.max_compute_workgroups_per_dimension,
+                );
+                Error::check_limit(
+                    || "`workgroups`".into(),
+                    "max_compute_workgroups_per_dimension",
+                    largest,
+                    limit,
+                )?;
+                Grid::Direct(*size)
+            }
+            Some(_) => {
+                return Err(Error::argument(
+                    "over",
+                    "is missing, and the shader asks for its item or length",
+                ));
+            }
+            None => {
+                return Err(Error::argument(
+                    "workgroups",
+                    "is missing: add `.workgroups(x, y, z)` or `.over(input)`",
+                ));
+            }
+        };
+        plan.push(self.shader.clone(), bindings, grid);
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Matches a kernel's variables with its named arguments.
+
+use crate::data::{ArgKind, Region};
+use crate::error::{Error, Result};
+use crate::runtime::{Binding, Planner, Resource, Role, Variable, Window};
+use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
+
+/// A buffer variable.
+#[derive(Clone, Copy)]
+struct Slot<'a> {
+    variable: &'a Variable,
+    uniform: bool,
+    writable: bool,
+}
+
+pub(super) fn bind(
+    plan: &mut Planner<'_>,
+    variables: &[&Variable],
+    declared: &[&str],
+) -> Result<Vec<Binding>> {
+    plan.take_named(declared)?;
+    let find = |&variable: &&'_ Variable| plan.named(&variable.name, &wanted(variable), declared);
+    let mut pairs: Vec<(&Variable, &ArgKind)> = variables
+        .iter()
+        .copied()
+        .zip(variables.iter().map(find).collect::<Result<Vec<_>>>()?)
+        .collect();
+    // Scalars last, so that they can step aside if they share a buffer with a slice.
+    pairs.sort_by_key(|(_, arg)| matches!(arg, ArgKind::Scalar(..)));
+
+    let mut bindings = Vec::new();
+    let mut bound: Vec<(Slot<'_>, Window)> = Vec::new();
+    for (variable, arg) in pairs {
+        let resource = match (variable.entry.ty, arg) {
+            (BindingType::Buffer { ty, .. }, _) => {
+                let writable = ty == BufferBindingType::Storage { read_only: false };
+                let slot = Slot { variable, uniform: ty == BufferBindingType::Uniform, writable };
+                slot.windows(plan, arg)?.map(|windows| {
+                    bound.extend(windows.iter().map(|window| (slot, window.clone())));
+                    match variable.entry.count {
+                        Some(_) => Resource::Buffers(windows),
+                        None => Resource::Buffer(windows[0].clone()),
+                    }
+                })
+            }
+            _ if variable.entry.count.is_some() => None,
+            (BindingType::Sampler(_), ArgKind::Sampler(sampler)) => {
+                Some(Resource::Sampler(sampler.clone()))
+            }
+            (
+                BindingType::Texture { .. } | BindingType::StorageTexture { .. },
+                ArgKind::Texture(view),
+            ) => Some(Resource::Texture(view.clone())),
+            _ => None,
+        };
+        let resource = resource.ok_or_else(|| {
+            let all: Vec<String> = variables
+                .iter()
+                .map(|variable| format!("`{}` takes {}", variable.name, wanted(variable)))
+                .collect();
+            Error::argument(
+                &variable.name,
+                format!("is bound to {}, but {}", arg.describe(), all.join(", ")),
+            )
+        })?;
+        bindings.push(Binding {
+            variable: variable.name.clone().into(),
+            argument: variable.name.clone().into(),
+            resource,
+        });
+    }
+
+    for (writer, written) in bound.iter().filter(|(slot, _)| slot.writable) {
+        if let Some((reader, _)) =
+            bound.iter().find(|(slot, window)| !slot.writable && window.place == written.place)
+        {
+            return Err(Error::Overlap {
+                first: reader.variable.name.clone(),
+                second: writer.variable.name.clone(),
+                problem: "bind one buffer both read-only and writable: use two buffers, or declare both `read_write`".into(),
+            });
+        }
+    }
+    Ok(bindings)
+}
+
+fn wanted(variable: &Variable) -> String {
+    match (variable.entry.ty, variable.stride, variable.entry.count) {
+        (BindingType::Buffer { .. }, _, Some(count)) => format!("{count} slices"),
+        (BindingType::Buffer { .. }, Some(stride), _) => {
+            format!("a slice of {stride}-byte elements")
+        }
+        (BindingType::Buffer { .. }, ..) => {
+            format!("a value or a scalar of {} bytes", variable.fixed_bytes)
+        }
+        (BindingType::Sampler(_), ..) => "a sampler".into(),
+        _ => "a texture view".into(),
+    }
+}
+
+impl Slot<'_> {
+    /// What to bind, or nothing if `arg` does not fit the variable.
+    fn windows(self, plan: &mut Planner<'_>, arg: &ArgKind) -> Result<Option<Vec<Window>>> {
+        let Variable { name, fixed_bytes, stride, entry, .. } = self.variable;
+        let fits_one = |words: u32| words * 4 == *fixed_bytes && !self.variable.runtime_sized;
+        let fits_many = |region: &Region| region.item_words * 4 == stride.unwrap_or(*fixed_bytes);
+        let windows = match (arg, entry.count) {
+            (ArgKind::Slices(_, all), Some(count))
+                if all.len() == count.get() as usize && all.iter().all(fits_many) =>
+            {
+                all.iter().map(|region| self.direct(plan, region)).collect::<Result<_>>()?
+            }
+            (_, Some(_)) => return Ok(None),
+            (ArgKind::Buffer(region), _) => vec![self.direct(plan, region)?],
+            (ArgKind::Slice(_, region), _) if fits_many(region) => vec![self.direct(plan, region)?],
+            (ArgKind::Value(layout, words), _) if fits_one(layout.words()) && !self.writable => {
+                vec![plan.params(name, words.iter().map(|&word| word.into()))?]
+            }
+            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) && self.writable => {
+                vec![plan.variable(name.clone(), region)?]
+            }
+            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) => {
+                let words = plan.scalar(name.clone(), region)?;
+                vec![plan.params(name, words)?]
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(windows))
+    }
+
+    /// Binds `region` where it is.
+    fn direct(self, plan: &mut Planner<'_>, region: &Region) -> Result<Window> {
+        let (Variable { name, fixed_bytes, stride, runtime_sized, .. }, hardware) =
+            (self.variable, plan.cx.hardware());
+        let (usage, alignment, limit, allowed) = if self.uniform {
+            let limits = &hardware.limits;
+            (
+                BufferUsages::UNIFORM,
+                limits.min_uniform_buffer_offset_alignment.into(),
+                "max_uniform_buffer_binding_size",
+                limits.max_uniform_buffer_binding_size,
+            )
+        } else {
+            (
+                BufferUsages::STORAGE,
+                plan.cx.alignment(),
+                "max_storage_buffer_binding_size",
+                hardware.max_binding_bytes(),
+            )
+        };
+        region.check(name, usage)?;
+        // wgpu wants room for one element of a runtime-sized array.
+        let least = fixed_bytes + stride.filter(|_| *runtime_sized).unwrap_or(0);
+        let needed = least.div_ceil(region.item_words * 4);
+        if region.capacity == 0 && *fixed_bytes == 0 {
+            let role = if self.writable { Role::Scalars } else { Role::Nothing };
+            return Ok(plan.scratch(role, region.item_words, needed).window());
+        }
+        if region.capacity < needed {
+            return Err(Error::TooSmall {
+                argument: name.clone(),
+                capacity: region.capacity.into(),
+                needed: needed.into(),
+            });
+        }
+        if !region.offset.is_multiple_of(alignment) {
+            return Err(Error::Misaligned {
+                argument: name.clone(),
+                offset: region.offset,
+                alignment,
+            });
+        }
+        let region = region.room(if *runtime_sized { u32::MAX } else { needed });
+        let window = plan.claim(name.clone().into(), &region, self.writable, None)?.window();
+        Error::check_limit(|| format!("`{name}`"), limit, window.size(), allowed)?;
+        Ok(window)
+    }
+}

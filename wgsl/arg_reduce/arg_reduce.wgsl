@@ -1,0 +1,28 @@
+// Finds the least (encoded key, index) pair, level by level as `reduce.wgsl` does. The identity is
+// all ones, so an index of `u32::MAX` means that no item qualified.
+
+//# include "runtime/entry.wgsl"
+//# include "lib/order.wgsl"
+//# include "lib/tile_reduce.wgsl"
+
+fn item(i: u32) -> Acc {
+//# if FIRST
+    let bits = load_input(i);
+    if FLOAT && is_nan(bits) {
+        return identity();
+    }
+    return Acc(encode(bits), i);
+//# else
+    return load_input(i);
+//# endif
+}
+
+fn run(tile: u32) {
+    let best = tile_total(tile);
+    if thread == 0u {
+        let index = best[KEY_WORDS];
+        store_output(tile, best);
+        store_index(0u, index);
+        store_value(0u, select(decode(best.{{ "x" if KEY_WORDS == 1 else "xy" }}), param_none(), index == ~0u));
+    }
+}
