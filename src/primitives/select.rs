@@ -112,18 +112,27 @@ impl<T: Element, In: Element, Out: Element> Recipe for Select<T, In, Out> {
     type Options = Options;
 
     fn assemble(cx: &Context, Options { predicate, map, emit }: Options) -> Result<Self> {
-        let verbatim = map.is_none() && emit.is_none();
+        let (maps, emits) = (map.is_some(), emit.is_some());
         let [map, emit] =
             [map, emit].map(|map| map.unwrap_or_else(|| Operator::identity(T::layout())));
         let linker = Linker::default()
             .map(&map)
             .function("predicate", &predicate)
             .function("emitted", &emit)
+            .alias("Value", &T::layout())
             .alias("Out", &Out::layout());
         let sum = Monoid::<u32>::sum().algebra;
-        let kernel =
-            compaction(cx, Self::NAME, include_str!("../../wgsl/select/select.wgsl"), &map);
-        let chain = Chain::new(cx, kernel.flag("VERBATIM", verbatim).monoid(&sum, linker)?, &sum)?;
+        let kernel = compaction(
+            cx,
+            Self::NAME,
+            include_str!("../../wgsl/select/select.wgsl"),
+            T::layout().words(),
+        );
+        let chain = Chain::new(
+            cx,
+            kernel.flag("MAPS", maps).flag("EMITS", emits).monoid(&sum, linker)?,
+            &sum,
+        )?;
         Ok(Self { cx: cx.clone(), chain, types: PhantomData })
     }
 

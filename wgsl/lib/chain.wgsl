@@ -37,10 +37,10 @@ fn run(group: u32) {
 
 // A tile posts its own TOTAL, and later the PREFIX that includes it. Atomics are relaxed, so every
 // word carries the flag in its top two bits, and one more word holds the bits that this displaces.
+// Posts are POST_WORDS apart.
 const NOTHING = 0u;
 const TOTAL = 1u;
 const PREFIX = 2u;
-const POST_WORDS = ACC_WORDS + 1u;
 const PAYLOAD = 0x3fffffffu;
 //#   set word = "bits" if ACC_WORDS == 1 else "bits[k]"
 

@@ -1,109 +1,145 @@
-// Visits the marked items of a tile with neighbouring threads on neighbouring marks, so that their
-// results can be stored side by side and unmarked items cost next to nothing. Needs:
+// Packs the marked items of a tile through workgroup memory, so that neighbouring threads store
+// neighbouring results and unmarked items cost next to nothing. Needs:
 //
-//   marks(first) -> u32             a bit for each of RUN items, 0 for those past the end
-//   summary(marks, first) -> Acc    what the chain carries, for up to 32 items
+//   marks(first) -> u32              a bit for each of RUN items, 0 for those past the end;
+//                                    it leaves their values in `loaded`
+//   value_at(i) -> ValueBits
+//   summary(marks, first) -> Acc     what the chain carries, for up to 32 items
 //   marks_in(summary) -> u32
-//   emit(rank, i, previous, kind)   for marked item i, which follows the mark at `previous`
+//   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
 //
-// `emit` loads its item again, from the cache, so no item waits in registers. A thread has 32 items.
+// A thread has 32 items, in runs as in `tile_reduce.wgsl`. If they are HELD, they wait in
+// registers. Wider ones are loaded again. Marks know their index if INDEXED.
 
 //# include "lib/workgroup_scan.wgsl"
 //# include "lib/chain.wgsl"
 
-fn tile_total(tile: u32) -> Acc {
-    if params.len == 0u {
-        return identity();
-    }
-    var total = identity();
-    // As the fallback of a look-back this is rare, and should take little room.
-//# filter unroll("row", ITEMS // RUN, LOOK_BACK is true) | whole_if("is_inner(tile)")
-    let first = tile * TILE + (row * THREADS + thread) * RUN;
-    total = combine(total, summary(marks(first), first));
-//# endfilter
-    return workgroup_scan(total).total;
-}
+//# set rows = 32 // RUN
+const ROWS = 32u / RUN;
+const ROW_WORDS = THREADS * RUN / 32u;
+
+var<private> loaded: array<ValueBits, RUN>;
 
 // Whether the tile is full, and has an item before it.
 fn is_inner(tile: u32) -> bool {
     return tile > 0u && is_full(tile);
 }
 
-var<workgroup> bitmap: array<array<atomic<u32>, THREADS * RUN / 32u>, 32u / RUN>;
-
-struct Marked {
-    // The marks of the 32 items from `first`, and how many in the tile come before them.
-    first: u32,
-    word: u32,
-    rank: u32,
-    // The summaries of the tiles before, and of this one.
-    before: Acc,
-    total: Acc,
+fn run_start(tile: u32, row: u32) -> u32 {
+    return tile * TILE + (row * THREADS + thread) * RUN;
 }
 
-fn mark_tile(tile: u32) -> Marked {
+fn tile_total(tile: u32) -> Acc {
+    var total = identity();
     if params.len > 0u {
-//# filter whole_if("is_inner(tile)")
-        var runs: array<u32, 32u / RUN>;
-//#   filter unroll("row", 32 // RUN)
-        runs[row] = marks(tile * TILE + (row * THREADS + thread) * RUN);
-//#   endfilter
-//#   filter unroll("row", 32 // RUN)
-        atomicOr(&bitmap[row][thread * RUN / 32u], runs[row] << (thread * RUN % 32u));
-//#   endfilter
+        // As the fallback of a look-back this is rare, and must leave the registers to its caller.
+//# filter unroll("row", rows, LOOK_BACK is true) | whole_if("is_inner(tile)")
+        total = combine(total, summary(marks(run_start(tile, row)), run_start(tile, row)));
 //# endfilter
     }
+    return workgroup_scan(total).total;
+}
+
+// The tile's marks in item order, and how many come before each word of them.
+var<workgroup> bitmap: array<array<atomic<u32>, ROW_WORDS>, ROWS>;
+var<workgroup> marks_before: array<array<u32, ROW_WORDS>, ROWS + 1u>;
+
+var<private> my_marks: u32;
+//# if HELD
+var<private> held: array<array<ValueBits, RUN>, ROWS>;
+//# endif
+
+// Returns the summaries of the tiles before, and of this one.
+fn mark_tile(tile: u32) -> Scanned {
+    if params.len > 0u {
+//# filter unroll("row", rows) | whole_if("is_inner(tile)")
+        my_marks |= marks(run_start(tile, row)) << (row * RUN);
+//#   if HELD
+        held[row] = loaded;
+//#   endif
+//# endfilter
+    }
+//# filter unroll("row", rows)
+    atomicOr(&bitmap[row][thread * RUN / 32u], extractBits(my_marks, row * RUN, RUN) << (thread * RUN % 32u));
+//# endfilter
     workgroupBarrier();
-    const ROW_WORDS = THREADS * RUN / 32u;
-    let first = tile * TILE + thread * 32u;
     let word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
-    let words = workgroup_scan(summary(word, first));
+    let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
     announce(tile, words.total);
-    return Marked(first, word, marks_in(words.before), tiles_before(tile, words.total), words.total);
+    marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
+    marks_before[ROWS][0] = marks_in(words.total);
+    return Scanned(tiles_before(tile, words.total), words.total);
 }
 
-// The indices of a batch of marks. One word of padding in 32 keeps their writers in different banks.
-const BATCH = THREADS * PER_BATCH;
-var<workgroup> list: array<u32, BATCH * 33u / 32u>;
-var<workgroup> mark_count: u32;
-
-fn listed(at: u32) -> u32 {
-    return list[at + at / 32u];
+struct Mark {
+    value: ValueBits,
+    index: u32,
 }
 
-// Emits `count` marks from rank `base`. Those below `room` may be stored without a check.
-fn compact(marked: Marked, count: u32, base: u32, room: u32, before_first: u32, kind: u32) {
-    if thread == 0u {
-        mark_count = count;
-    }
-    let all = workgroupUniformLoad(&mark_count);
-    var word = marked.word;
-    var rank = marked.rank;
+//# set BATCH_ROWS = (4 if HELD and INDEXED else 8) // RUN
+const BATCH_ROWS = {{ BATCH_ROWS }}u;
+const BATCH = THREADS * RUN * BATCH_ROWS;
+//# if HELD
+var<workgroup> listed_values: array<ValueBits, BATCH>;
+//# endif
+//# if INDEXED
+var<workgroup> listed_indices: array<u32, BATCH>;
+//# endif
+
+fn listed_index(at: u32) -> u32 {
+    return {{ "listed_indices[at]" if INDEXED else "0u" }};
+}
+
+const MARKED = 0u;
+const UNMARKED = 1u;
+
+// How many items of `kind` there are among the tile's first `items`, of which `marked` are marked.
+fn of_kind(kind: u32, tile: u32, items: u32, marked: u32) -> u32 {
+    return select(marked, min(items, items_in(tile)) - marked, kind == UNMARKED);
+}
+
+// Emits the items of `kind` from rank `base`. Stores are not checked if they are known to `fit`.
+fn compact(tile: u32, kind: u32, base: u32, fit: bool, before_first: u32) {
+    let mine = select(my_marks, ~my_marks, kind == UNMARKED);
     var before_batch = before_first;
-    for (var start = 0u; start < all; start += BATCH) {
-        for (; word != 0u && rank < start + BATCH; rank++) {
-            let at = rank - start;
-            list[at + at / 32u] = marked.first + firstTrailingBit(word);
-            word &= word - 1u;
-        }
-        workgroupBarrier();
-        let size = min(all - start, BATCH);
-        if size == BATCH && base > 0u && base + start + BATCH <= room {
-            whole = true;
-//# filter unroll("k", PER_BATCH)
-            emit_listed(k * THREADS + thread, base + start, before_batch, kind);
-//# endfilter
-            whole = false;
-        } else {
-            for (var at = thread; at < size; at += THREADS) {
-                emit_listed(at, base + start, before_batch, kind);
-            }
-        }
-        before_batch = listed(BATCH - 1u);
-        workgroupBarrier();
+//# filter unroll("batch", rows // BATCH_ROWS)
+    workgroupBarrier();
+    const first_row = batch * BATCH_ROWS;
+    const end_row = first_row + BATCH_ROWS;
+    let start = of_kind(kind, tile, first_row * THREADS * RUN, marks_before[first_row][0]);
+    let size = of_kind(kind, tile, end_row * THREADS * RUN, marks_before[end_row][0]) - start;
+//#   filter unroll("k", BATCH_ROWS)
+    const row = first_row + k;
+    let below = atomicLoad(&bitmap[row][thread * RUN / 32u]) & ((1u << (thread * RUN % 32u)) - 1u);
+    let marked = marks_before[row][thread * RUN / 32u] + countOneBits(below);
+    // Items past the end count as unmarked, and land beyond `size`.
+    var at = select(marked, (row * THREADS + thread) * RUN - marked, kind == UNMARKED) - start;
+//#     filter unroll("j", RUN)
+    if (mine & (1u << (row * RUN + j))) != 0u && (kind == MARKED || at < size) {
+//#       if HELD
+        listed_values[at] = held[row][j];
+//#       endif
+//#       if INDEXED
+        listed_indices[at] = run_start(tile, row) + j;
+//#       endif
+        at++;
     }
+//#     endfilter
+//#   endfilter
+    workgroupBarrier();
+//#   filter whole_if("fit")
+    // Nested, so that a sparse batch leaves early.
+//#     for k in range(RUN * BATCH_ROWS)
+    if {{ k }}u * THREADS + thread < size {
+        emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
+//#     endfor
+    {{ "}" * (RUN * BATCH_ROWS) }}
+//#   endfilter
+    before_batch = select(before_batch, listed_index(max(size, 1u) - 1u), size > 0u);
+//# endfilter
 }
 
 fn emit_listed(at: u32, base: u32, before_batch: u32, kind: u32) {
-    emit(base + at, listed(at), select(listed(max(at, 1u) - 1u), before_batch, at == 0u), kind);
+    let mark = Mark({{ "listed_values[at]" if HELD else "value_at(listed_index(at))" }}, listed_index(at));
+    emit(base + at, mark, select(listed_index(max(at, 1u) - 1u), before_batch, at == 0u), kind);
 }

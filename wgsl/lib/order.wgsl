@@ -17,7 +17,7 @@ fn is_nan(bits: Key) -> bool {
     return (bits & ~SIGN) > 0x7f800000u;
 }
 
-// The 32 bits from `shift` up.
+// The bits from `shift` to the end of their word.
 fn bits_from(key: Key, shift: u32) -> u32 {
     return key >> shift;
 }
@@ -38,8 +38,7 @@ fn is_nan(bits: Key) -> bool {
 }
 
 fn bits_from(key: Key, shift: u32) -> u32 {
-    let words = select(key, vec2(key.y, 0u), shift >= 32u);
-    return (words.x >> (shift % 32u)) | ((words.y << 1u) << (31u - shift % 32u));
+    return select(key.x, key.y, shift >= 32u) >> (shift % 32u);
 }
 //# endif
 

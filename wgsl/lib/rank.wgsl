@@ -9,7 +9,7 @@ const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
 // The rows of counters, which start as zeros. Once the ranks are known, callers stage items here.
-var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED * STAGED_WORDS)>;
+var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED * KEY_WORDS)>;
 
 var<private> keys: array<Key, ITEMS>;
 var<private> ranks: array<u32, ITEMS>;
@@ -34,6 +34,12 @@ fn load_tile(tile: u32) {
         keys[k] = select(LAST_KEY, keys[k], position(k) < items_in(tile));
 //# endfilter
     }
+}
+
+// Hides from the compiler that it has seen `x`. It would keep all that it derived from it in
+// registers, and past 64 of those a multiprocessor holds half as many threads.
+fn afresh(x: u32) -> u32 {
+    return x + params.zero;
 }
 
 fn counter(k: u32) -> u32 {
@@ -169,8 +175,7 @@ fn rank_in_tile(digit_start: u32) {
 //# endfilter
     }
     workgroupBarrier();
-    // Working the digits out afresh is cheaper than the registers that would keep them.
-    digit_shift += params.zero;
+    digit_shift = afresh(digit_shift);
 //# filter unroll("k", ITEMS)
     ranks[k] += atomicLoad(&arena[counter(k)]);
 //# endfilter

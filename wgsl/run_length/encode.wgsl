@@ -3,6 +3,7 @@
 // both its run's number and where the run before it began.
 
 //# include "runtime/entry.wgsl"
+//# set INDEXED = not HELD or ports.lengths or ports.offsets
 //# include "lib/compact.wgsl"
 
 fn value_at(i: u32) -> ValueBits {
@@ -16,9 +17,9 @@ fn marks(first: u32) -> u32 {
     var previous = value_at(nearest(first - u32(!is_start)));
     // Past the end, the last item repeats.
 //# filter unroll("k", RUN)
-    let value = value_at(nearest(first + k));
-    heads |= u32(!Value_same(value, previous)) << k;
-    previous = value;
+    loaded[k] = value_at(nearest(first + k));
+    heads |= u32(!Value_same(loaded[k], previous)) << k;
+    previous = loaded[k];
 //# endfilter
     return heads;
 }
@@ -42,20 +43,20 @@ fn finalize_lengths(rank: u32, i: u32, previous: u32) {
 //# endif
 }
 
-fn emit(rank: u32, i: u32, previous: u32, kind: u32) {
+fn emit(rank: u32, head: Mark, previous: u32, kind: u32) {
 //# if ports.values
-    store_values(rank, value_at(i));
+    store_values(rank, head.value);
 //# endif
-    finalize_lengths(rank, i, previous);
+    finalize_lengths(rank, head.index, previous);
 }
 
 fn sweep(tile: u32) {
     let heads = mark_tile(tile);
+    let all = combine(heads.before, heads.total);
 //# if ports.values or ports.lengths or ports.offsets
-    compact(heads, heads.total.x, heads.before.x, params.room, heads.before.y, 0u);
+    compact(tile, MARKED, heads.before.x, tile > 0u && all.x <= params.room, heads.before.y);
 //# endif
     if is_last(tile) && thread == 0u {
-        let all = combine(heads.before, heads.total);
         finalize_lengths(all.x, params.len, all.y);
         store_count(0u, all.x);
     }

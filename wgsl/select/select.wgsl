@@ -2,16 +2,19 @@
 // scan serves both outputs.
 
 //# include "runtime/entry.wgsl"
+//# set INDEXED = not HELD or ports.indices or EMITS
 //# include "lib/compact.wgsl"
 
-const SELECTED = 0u;
-const REJECTED = 1u;
+fn value_at(i: u32) -> ValueBits {
+    return {{ "Value_bits(map(In_from(load_input(i)), i))" if MAPS else "load_input(i)" }};
+}
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
 //# filter unroll("k", RUN)
     let i = nearest(first + k);
-    selected |= u32(exists(first + k) & predicate(map(In_from(load_input(i)), i), i)) << k;
+    loaded[k] = value_at(i);
+    selected |= u32(exists(first + k) & predicate(Value_from(loaded[k]), i)) << k;
 //# endfilter
     return selected;
 }
@@ -24,16 +27,12 @@ fn marks_in(selected: Acc) -> u32 {
     return selected;
 }
 
-fn emit(rank: u32, i: u32, previous: u32, kind: u32) {
-//# if VERBATIM
-    let bits = load_input(i);
-//# else
-    let bits = Out_bits(emitted(map(In_from(load_input(i)), i), i));
-//# endif
-    if kind == SELECTED {
+fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
+    let bits = {{ "Out_bits(emitted(Value_from(item.value), item.index))" if EMITS else "item.value" }};
+    if kind == MARKED {
         store_output(rank, bits);
 //# if ports.indices
-        store_indices(rank, i);
+        store_indices(rank, item.index);
 //# endif
 //# if ports.rejected
     } else {
@@ -43,15 +42,14 @@ fn emit(rank: u32, i: u32, previous: u32, kind: u32) {
 }
 
 fn sweep(tile: u32) {
-    var marked = mark_tile(tile);
-    compact(marked, marked.total, marked.before, params.output_len, 0u, SELECTED);
-    if is_last(tile) && thread == 0u {
-        store_count(0u, marked.before + marked.total);
-    }
+    let selected = mark_tile(tile);
+    let through = selected.before + selected.total;
+    compact(tile, MARKED, selected.before, through <= params.output_len, 0u);
 //# if ports.rejected
-    let present = min(items_in(tile) - min(items_in(tile), thread * 32u), 32u);
-    marked.word = ~marked.word & select((1u << present) - 1u, ~0u, present == 32u);
-    marked.rank = thread * 32u - marked.rank;
-    compact(marked, items_in(tile) - marked.total, tile * TILE - marked.before, params.rejected_len, 0u, REJECTED);
+    let fit = tile * TILE + items_in(tile) - through <= params.rejected_len;
+    compact(tile, UNMARKED, tile * TILE - selected.before, fit, 0u);
 //# endif
+    if is_last(tile) && thread == 0u {
+        store_count(0u, through);
+    }
 }

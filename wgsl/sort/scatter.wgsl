@@ -53,7 +53,7 @@ fn rank_in_teams(tile: u32, skewed: bool) {
 }
 
 fn copy_tile(tile: u32) {
-    let first = tile * TILE + params.zero;
+    let first = afresh(tile * TILE);
 //# filter unroll("k", ITEMS)
     store_sorted_keys(first + position(k), decode(keys[k]));
 //# endfilter
@@ -64,43 +64,67 @@ fn copy_tile(tile: u32) {
 //# endif
 }
 
-//# if ports.values
-// A value of one word goes through workgroup memory beside its key. For a wider one, its index does.
-//#   set narrow = ports.values.words == 1
-var<private> values: array<u32, ITEMS>;
+// The digits of the keys that the thread has stored, four to a word.
+var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
 
-fn load_tile_values(tile: u32) {
-//#   filter unroll("k", ITEMS)
-    values[k] = {{ "load_values" if narrow else "" }}(tile * TILE + params.zero + position(k));
-//#   endfilter
+// Where the thread's kth item of the sorted tile goes. Padding lands past the end, where stores
+// are dropped.
+fn destination(digit: u32, k: u32) -> u32 {
+    return atomicLoad(&bins[digit]) + k * THREADS + thread;
 }
-//# endif
 
-fn stage(round: u32) {
-//# filter unroll("k", ITEMS)
+fn move_keys(tile: u32, count: u32, origin: u32) {
+//# filter unroll("round", TILE // STAGED)
+    workgroupBarrier();
+//#   filter unroll("k", ITEMS)
     let at = ranks[k] - round * STAGED;
     if STAGED == TILE || at < STAGED {
         stage_key(at, keys[k]);
-//#   if ports.values
-        atomicStore(&arena[KEY_WORDS * STAGED + at], values[k]);
-//#   endif
     }
+//#   endfilter
+    if round == 0u {
+        // As late as can be, to give the tiles before this one time.
+        place_digits(tile, count, origin);
+    } else {
+        workgroupBarrier();
+    }
+//#   filter unroll("j", STAGED // THREADS) | whole_if("is_full(tile)")
+    const k = round * (STAGED / THREADS) + j;
+    let key = staged_key(j * THREADS + thread);
+    store_sorted_keys(destination(digit_of(key), k), decode(key));
+    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
+//#   endfilter
 //# endfilter
 }
 
-// Padding lands past the end, where stores are dropped.
-fn store_staged(tile: u32, round: u32) {
-//# filter unroll("k", STAGED // THREADS) | whole_if("is_full(tile)")
-    let at = k * THREADS + thread;
-    let key = staged_key(at);
-    let destination = atomicLoad(&bins[digit_of(key)]) + round * STAGED + at;
-    store_sorted_keys(destination, decode(key));
-//#   if ports.values
-    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[KEY_WORDS * STAGED + at]));
-    store_sorted_values(destination, value);
-//#   endif
-//# endfilter
+//# if ports.values
+// A value of one word follows its key through workgroup memory. For a wider one, its index does.
+//#   set narrow = ports.values.words == 1
+fn move_values(tile: u32) {
+    var values: array<u32, ITEMS>;
+    let first = afresh(tile * TILE);
+//#   filter unroll("k", ITEMS)
+    values[k] = {{ "load_values" if narrow else "" }}(first + position(k));
+//#   endfilter
+//#   filter unroll("round", TILE // STAGED)
+    workgroupBarrier();
+    let skipped = afresh(round * STAGED);
+//#     filter unroll("k", ITEMS)
+    let at = ranks[k] - skipped;
+    if STAGED == TILE || at < STAGED {
+        atomicStore(&arena[at], values[k]);
+    }
+//#     endfilter
+    workgroupBarrier();
+//#     filter unroll("j", STAGED // THREADS) | whole_if("is_full(tile)")
+    const k = round * (STAGED / THREADS) + j;
+    let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
+    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[j * THREADS + thread]));
+    store_sorted_values(destination(digit, k), value);
+//#     endfilter
+//#   endfilter
 }
+//# endif
 
 fn run(tile: u32) {
     choose_place(params.place);
@@ -119,22 +143,11 @@ fn run(tile: u32) {
     rank_in_teams(tile, hints.skewed != 0u);
     let count = digit_count();
     announce(tile, count);
-//# if ports.values
-    load_tile_values(tile);
-//# endif
     // Where the digit `thread` starts: in the sorted tile, and in the whole output.
     let start = workgroup_scan(vec2(count, digit_total)).before;
     rank_in_tile(start.x);
-
-//# filter unroll("round", TILE // STAGED)
-    workgroupBarrier();
-    stage(round);
-    if round == 0u {
-        // As late as can be, to give the tiles before this one time.
-        place_digits(tile, count, start.y - start.x);
-    } else {
-        workgroupBarrier();
-    }
-    store_staged(tile, round);
-//# endfilter
+    move_keys(tile, count, start.y - start.x);
+//# if ports.values
+    move_values(tile);
+//# endif
 }

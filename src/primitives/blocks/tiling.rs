@@ -1,7 +1,7 @@
 //! The shapes of tiles, for kernels that reduce, scan or compact them.
 
 use crate::error::Result;
-use crate::ops::{Algebra, Linker, Operator};
+use crate::ops::{Algebra, Linker};
 use crate::runtime::{Context, Planner, Ports, Program, Role, View};
 
 /// `rows` rows, in each of which each of `threads` threads has `run` neighbouring items.
@@ -59,20 +59,17 @@ impl Tiling {
     }
 }
 
-/// A kernel on `lib/compact.wgsl` that reads its items through `map`.
+/// A kernel on `lib/compact.wgsl` that lists values of so many words.
 pub(crate) fn compaction(
     cx: &Context,
     label: &'static str,
     template: &'static str,
-    map: &Operator,
+    words: u32,
 ) -> Program {
     let hardware = cx.hardware();
-    Program::new(label, template, hardware.tuned("compact_threads", 256), 32)
-        .constant(
-            "RUN",
-            hardware.tuned("compact_run", if map.input().words() <= 2 { 4 } else { 1 }),
-        )
-        .constant("PER_BATCH", hardware.tuned("compact_batch", 4))
+    Program::new(label, template, hardware.tuned("compact_threads", hardware.wide_workgroup()), 32)
+        .constant("RUN", if words <= 2 { 4 } else { 1 })
+        .flag("HELD", words == 1)
 }
 
 /// Runs `first` on `input`, and `upper` on each level of totals until one tile holds them.

@@ -28,16 +28,19 @@ impl Tuning {
     fn new(cx: &Context, key_words: u32, with_values: bool) -> Self {
         let hardware = cx.hardware();
         let threads = hardware.wide_workgroup();
-        // Each round has 40 bytes of workgroup memory for a thread.
-        let (items, rounds) = match (key_words, with_values) {
-            (1, false) => (20, 2),
-            (1, true) | (_, false) => (10, 2),
-            (_, true) => (9, 3),
+        // Longer stretches of one digit store faster, so tiles are as large as registers allow: 64
+        // for two wide workgroups on a multiprocessor, and with values 128 for one.
+        let items = match (key_words, with_values, threads) {
+            (1, true, 512) => 30,
+            (1, true, _) => 16,
+            (1, false, _) => 20,
+            (_, _, 512) if hardware.limits.max_compute_workgroup_storage_size >= 44 << 10 => 20,
+            _ => 10,
         };
         Self {
             threads: hardware.tuned("sort_threads", threads),
             items: hardware.tuned("sort_items", items),
-            rounds: hardware.tuned("sort_rounds", rounds),
+            rounds: hardware.tuned("sort_rounds", 2),
         }
     }
 }
@@ -70,7 +73,6 @@ impl Sorter {
                     items,
                 ))
                 .constant("STAGED", threads * items / rounds)
-                .constant("STAGED_WORDS", order.words() + u32::from(with_values))
                 .constant("WINDOW", hardware.tuned("sort_window", 4))
                 .flag("GUESS", hardware.tuned("sort_guess", guess.into()) == 1)
                 .monoid(&pair_sum, Linker::default())
@@ -105,7 +107,6 @@ impl Sorter {
             one_tile: order
                 .define(one_tile.clone())
                 .constant("STAGED", one_tile.tile())
-                .constant("STAGED_WORDS", order.words())
                 .monoid(&sum, Linker::default())?,
             histogram: order.define(histogram),
             count: scatter
@@ -124,11 +125,15 @@ impl Sorter {
         values: Option<&Column>,
         bits: Range<u32>,
     ) -> Result<()> {
-        let (len, places) = (&keys.from.len, (bits.end - bits.start).div_ceil(8));
+        let places_in = |word: u32| {
+            bits.end.min(32 * word + 32).saturating_sub(bits.start.max(32 * word)).div_ceil(8)
+        };
+        let (len, places) = (&keys.from.len, places_in(0) + places_in(1));
         let digits = Ports::new()
             .value("len", len)
             .value("first_bit", bits.start)
             .value("end_bit", bits.end)
+            .value("low_places", places_in(0))
             .value("zero", 0);
         if places > 0 && len.most() <= self.one_tile.tile() {
             let mut ports = digits
