@@ -25,7 +25,7 @@ mod primitives;
 mod runtime;
 
 pub use data::{
-    Arg, Arithmetic, Element, Indices, Input, Integer, Key, Lane, Scalar, Slice, Texels,
+    Arg, Arithmetic, Element, Indices, Input, Integer, Key, Lane, Scalar, Segments, Slice, Texels,
 };
 pub use error::{Error, Result};
 pub use host::Gpu;

@@ -1,11 +1,12 @@
-//! The cases, on the same data as the programs in `benches/peers/`.
+//! The cases by name, and those of the primitives that take one plain input.
 //!
 //! A case's name may end in variations, each after a colon, as in `sort_keys:sorted:odd_offset`.
 
 use rayon::prelude::*;
 use upsweep::*;
 
-use crate::Result;
+use crate::data::{Case, Data, starts_with};
+use crate::{Result, grouped};
 
 pub const STANDARD: &[&str] = &[
     "copy",
@@ -18,80 +19,26 @@ pub const STANDARD: &[&str] = &[
     "rle_run1",
     "rle_run8",
     "select_half",
+    "histogram_256",
+    "reduce_by_key_run8",
+    "scan_by_key_run8",
+    "segmented_reduce",
+    "segmented_reduce_huge",
+    "segmented_scan",
+    "segmented_sort",
+    "segmented_sort_huge",
+    "rld_run8",
+    "merge",
+    "sorted_search",
+    "top_1000",
+    "transform",
+    "scatter",
+    "arg_min",
     "copy",
 ];
 
-pub struct Case {
-    pub items: u32,
-    pub plan: Plan,
-    /// After one run: is the result that of a CPU?
-    pub check: Box<dyn Fn() -> Result<bool>>,
-}
-
-const MIX: &str = "fn mix(seed: u32) -> u32 {
-    var h = seed + 1u;
-    h = (h ^ (h >> 16u)) * 0x7feb352du;
-    h = (h ^ (h >> 15u)) * 0x846ca68bu;
-    return h ^ (h >> 16u);
-}";
-
-/// Makes the buffers of a case, as its variations ask.
-struct Data<'a> {
-    gpu: &'a Gpu,
-    n: u32,
-    variations: Vec<&'a str>,
-}
-
-impl Data<'_> {
-    fn has(&self, variation: &str) -> bool {
-        self.variations.contains(&variation)
-    }
-
-    fn output<T: Element>(&self) -> Result<Slice<T>> {
-        let skipped = u32::from(self.has("odd_offset"));
-        Ok(self.gpu.zeroed(self.n + skipped)?.range(skipped..))
-    }
-
-    /// Item `x` is the WGSL expression `item`, which may use `mix` and the length `n`.
-    fn filled<T: Element>(&self, item: &str) -> Result<Slice<T>> {
-        let map = Map::wgsl(format!("return {item};")).helpers(MIX).param::<u32>("n");
-        let (fill, slice) = (Transform::new(self.gpu.context(), map)?, self.output()?);
-        self.gpu.run(&fill.bind(Indices::new(self.n), &slice).arg("n", self.n).plan()?)?;
-        Ok(slice)
-    }
-
-    /// The first input, which sets the length.
-    fn input<T: Element>(&self, item: &str) -> Result<Slice<T>> {
-        let slice = self.filled(item)?;
-        Ok(match () {
-            () if self.has("gpu_count") => slice.with_len(&self.gpu.scalar(self.n)?),
-            () if self.has("1000_live") => slice.with_len(&self.gpu.scalar(1000)?),
-            () => slice,
-        })
-    }
-
-    fn random(&self) -> Result<Slice<u32>> {
-        let patterns = [
-            ("sorted", "x * (~0u / n)"),
-            ("reversed", "~(x * (~0u / n))"),
-            ("equal", "mix(0u)"),
-            ("2_distinct", "mix(mix(x) % 2u)"),
-            ("16_distinct", "mix(mix(x) % 16u)"),
-            ("16_bits", "mix(x) & 0xffffu"),
-        ];
-        self.input(
-            patterns.iter().find(|(name, _)| self.has(name)).map_or("mix(x)", |(_, item)| item),
-        )
-    }
-
-    fn case(&self, plan: Plan, check: impl Fn(&Gpu) -> Result<bool> + 'static) -> Result<Case> {
-        let gpu = self.gpu.clone();
-        Ok(Case { items: self.n, plan, check: Box::new(move || check(&gpu)) })
-    }
-}
-
 pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
-    let name = name.replace("_gpu_count", ":gpu_count");
+    let name = name.replace("_gpu_count", ":gpu_count").replace("_huge", ":huge");
     let mut words = name.split(':');
     let (name, mut data) =
         (words.next().unwrap_or_default(), Data { gpu, n, variations: words.collect() });
@@ -123,13 +70,21 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "rle_run1" => run_length_encode(&data, data.random()?),
         "rle_run8" => run_length_encode(&data, data.input("mix(x / 8u)")?),
         "select_half" => select_half(&data),
+        "histogram_256" => histogram(&data, 256),
+        "histogram_1m" => histogram(&data, 1 << 20),
+        "top_1000" => top_k(&data),
+        "scatter" => scatter(&data),
+        "arg_min" => arg_min(&data),
+        "reduce_by_key_run8" => grouped::reduce_by_key(&data),
+        "scan_by_key_run8" => grouped::scan_by_key(&data),
+        "segmented_reduce" => grouped::segmented_reduce(&data),
+        "segmented_scan" => grouped::segmented_scan(&data),
+        "segmented_sort" => grouped::segmented_sort(&data),
+        "rld_run8" => grouped::run_length_decode(&data),
+        "merge" => grouped::merge(&data),
+        "sorted_search" => grouped::sorted_search(&data),
         _ => Err(format!("no case is called {name}; the standard ones are {STANDARD:?}").into()),
     }
-}
-
-fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
-    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
-    Ok(bytemuck::cast_slice::<T, u32>(&actual) == bytemuck::cast_slice::<T, u32>(expected))
 }
 
 fn transform(data: &Data, body: &str, on_cpu: fn(u32) -> u32) -> Result<Case> {
@@ -230,5 +185,45 @@ fn select_half(data: &Data) -> Result<Case> {
     data.case(select.bind(&input, &output, &count).plan()?, move |gpu| {
         let odd: Vec<u32> = gpu.read_blocking(&input)?.into_iter().filter(|x| x & 1 == 1).collect();
         Ok(gpu.read_blocking(&output.with_len(&count))? == odd)
+    })
+}
+
+fn histogram(data: &Data, bins: u32) -> Result<Case> {
+    let input = data.input(&format!("({}) % {bins}u", data.pattern()))?;
+    let (histogram, counts) = (Histogram::new(data.gpu.context())?, data.gpu.zeroed(bins)?);
+    data.case(histogram.bind(&input, &counts, Bins::even(0..bins)).plan()?, move |gpu| {
+        let mut expected = vec![0; bins as usize];
+        gpu.read_blocking(&input)?.into_iter().for_each(|x| expected[x as usize] += 1);
+        starts_with(gpu, &counts, &expected)
+    })
+}
+
+fn top_k(data: &Data) -> Result<Case> {
+    let (keys, output) = (data.random()?, data.gpu.zeroed(1000)?);
+    data.case(TopK::smallest(data.gpu.context())?.bind(&keys, &output).plan()?, move |gpu| {
+        let mut expected = gpu.read_blocking(&keys)?;
+        expected.par_sort_unstable();
+        expected.truncate(1000);
+        starts_with(gpu, &output, &expected)
+    })
+}
+
+fn scatter(data: &Data) -> Result<Case> {
+    let (input, indices, output) = (data.random()?, data.filled("n - 1u - x")?, data.output()?);
+    data.case(
+        Scatter::new(data.gpu.context())?.bind(&input, &indices, &output).plan()?,
+        move |gpu| {
+            let mut expected = gpu.read_blocking(&input)?;
+            expected.reverse();
+            starts_with(gpu, &output.range(output.capacity() - expected.len() as u32..), &expected)
+        },
+    )
+}
+
+fn arg_min(data: &Data) -> Result<Case> {
+    let (input, index) = (data.random()?, data.gpu.scalar(0)?);
+    data.case(ArgReduce::min(data.gpu.context())?.bind(&input, &index).plan()?, move |gpu| {
+        let least = gpu.read_blocking(&input)?.into_iter().zip(0..).min();
+        Ok(least.map(|(_, i)| i) == Some(gpu.read_scalar_blocking(&index)?))
     })
 }

@@ -10,11 +10,15 @@
 //! | `--default-device` | No subgroups and WebGPU's default limits, but for the size of buffers. |
 //! | `--single-pass`, `--multi-pass` | With look-back, or without. |
 //! | `--between-passes` | Times from a pass before to a pass after, as lampshade must be timed. |
+//! | `--host` | Prints the host's times instead: to compile, to plan and to record. |
 //! | `--steps` | Also prints the time up to each dispatch. |
 //! | `--unchecked` | Skips the checks, to sweep tuning numbers. |
 //! | `NAME=VALUE` | Replaces a tuning number. |
 
 mod cases;
+mod data;
+mod grouped;
+mod host;
 mod rig;
 
 use rig::Rig;
@@ -38,6 +42,9 @@ fn main() -> Result {
         sizes = [10, 16, 20, 24, 28].into_iter().filter(fits).collect();
     }
     println!("library,case,items,microseconds");
+    if given("--host") {
+        return host::report(&rig.gpu);
+    }
     for n in sizes.into_iter().map(|log| 1 << log) {
         for name in &names {
             let case = cases::prepare(&rig.gpu, name, n)?;

@@ -30,7 +30,7 @@ pub trait Lane: Key + Arithmetic {}
 /// A number that can be sorted: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`.
 ///
 /// Floats are ordered as by [`f32::total_cmp`].
-pub trait Key: Element + sealed::Sealed {}
+pub trait Key: Element + std::fmt::Debug + sealed::Sealed {}
 
 /// A type with built-in sums, products, minima and maxima: the [`Key`] types but `f64`, and
 /// vectors, which work by component.

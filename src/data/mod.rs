@@ -6,6 +6,7 @@ mod input;
 mod layout;
 mod region;
 mod scalar;
+mod segments;
 mod slice;
 
 pub use arg::Arg;
@@ -18,4 +19,6 @@ pub use layout::{Field, Layout};
 pub(crate) use layout::{Number, Shape, bits_from, bits_type, word_of};
 pub(crate) use region::{Count, Region};
 pub use scalar::Scalar;
+pub(crate) use segments::Cuts;
+pub use segments::Segments;
 pub use slice::Slice;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Tiling, initial_or_identity, mapped, reduce_levels};
+use super::blocks::{ScanOptions, Tiling, initial_or_identity, reduce_levels};
 use crate::data::{Element, Input, Region, Scalar, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
@@ -35,12 +35,6 @@ pub struct Reduce<T, In = T> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Options {
-    algebra: Algebra,
-    map: Option<Operator>,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) struct Args {
     input: Source,
     result: Region,
@@ -55,14 +49,14 @@ impl<T: Element> Reduce<T> {
 
     /// Starts a reduction by `op` with options.
     pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: Options { algebra: op.algebra, map: None } }
+        Builder { options: ScanOptions::new(op) }
     }
 }
 
 impl<T: Element, In: Element> Builder<Reduce<T, In>> {
     /// Applies `map` to each item as it is read.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: self.options.mapped(map) }
     }
 }
 
@@ -85,9 +79,9 @@ impl<T: Element, In: Element> Bound<'_, Reduce<T, In>> {
 }
 
 impl<T: Element, In: Element> Recipe for Reduce<T, In> {
-    type Options = Options;
+    type Options = ScanOptions;
 
-    fn assemble(cx: &Context, Options { algebra, map }: Options) -> Result<Self> {
+    fn assemble(cx: &Context, ScanOptions { algebra, map, .. }: ScanOptions) -> Result<Self> {
         let (template, tiling) =
             (include_str!("../../wgsl/reduce/reduce.wgsl"), Tiling::for_reduce(cx, &algebra));
         let program = |map: &Operator| {

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, Sweep, initial_or_identity, mapped};
+use super::blocks::{Chain, ScanOptions, Sweep, initial_or_identity};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Map, Monoid, Operator};
@@ -32,14 +32,6 @@ pub struct Scan<T, In = T> {
     types: PhantomData<fn(In) -> T>,
 }
 
-/// The options of every kind of scan.
-#[derive(Clone, Debug)]
-pub(crate) struct Options {
-    pub algebra: Algebra,
-    pub map: Option<Operator>,
-    pub exclusive: bool,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
     input: Source,
@@ -61,7 +53,7 @@ impl<T: Element> Scan<T> {
 
     /// Starts an inclusive scan by `op` with options.
     pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: Options { algebra: op.algebra, map: None, exclusive: false } }
+        Builder { options: ScanOptions::new(op) }
     }
 }
 
@@ -74,7 +66,7 @@ impl<T: Element, In: Element> Builder<Scan<T, In>> {
 
     /// Applies `map` to each item as it is read.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Scan<T, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: self.options.mapped(map) }
     }
 }
 
@@ -108,9 +100,12 @@ impl<T: Element, In: Element> Bound<'_, Scan<T, In>> {
 }
 
 impl<T: Element, In: Element> Recipe for Scan<T, In> {
-    type Options = Options;
+    type Options = ScanOptions;
 
-    fn assemble(cx: &Context, Options { algebra, map, exclusive }: Options) -> Result<Self> {
+    fn assemble(
+        cx: &Context,
+        ScanOptions { algebra, map, exclusive }: ScanOptions,
+    ) -> Result<Self> {
         let map = map.unwrap_or_else(|| Operator::identity(T::layout()));
         let chain =
             Chain::new(cx, Chain::scan(cx, Self::NAME, &algebra, &map, exclusive)?, &algebra)?;

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::{Context, Plan, Planner, Target, checked};
-use crate::data::{Arg, Element, Scalar, Slice};
+use crate::data::{Arg, Element, Scalar, Segments, Slice};
 use crate::error::Result;
 use crate::wgpu;
 
@@ -112,7 +112,7 @@ pub(crate) struct StandIns(std::cell::RefCell<Vec<wgpu::Buffer>>);
 
 impl StandIns {
     /// Large enough for every level of a tree.
-    const LARGE: u32 = 1 << 27;
+    pub const LARGE: u32 = 1 << 27;
 
     fn new(cx: &Context) -> Result<Self> {
         let descriptor = wgpu::BufferDescriptor {
@@ -133,6 +133,10 @@ impl StandIns {
 
     pub fn scalar<T: Element>(&self) -> Scalar<T> {
         Scalar::at(&self.next(), 0)
+    }
+
+    pub fn segments(&self) -> Segments {
+        Segments::offsets(&Slice::at(&self.next(), 0, Self::LARGE))
     }
 
     fn next(&self) -> wgpu::Buffer {

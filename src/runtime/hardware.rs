@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Word;
 use crate::wgpu;
 
 /// Picks tuning numbers. Every row is correct on every device that has room for it.
@@ -72,6 +73,12 @@ impl Hardware {
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         let has_room = threads >= 512 && limits.max_compute_workgroup_storage_size >= 32 << 10;
         if has_room && self.class == Class::Nvidia { 512 } else { 256 }
+    }
+
+    /// The workgroups of a kernel that loops over `tiles`: enough to fill a large GPU, and few
+    /// enough that adding up their counts costs little.
+    pub fn resident_groups(&self, tiles: &Word) -> Word {
+        tiles.min(self.tuned("resident_groups", 1056)).max(1)
     }
 
     /// What storage and uniform bindings both accept as an offset.

@@ -24,6 +24,8 @@ macro_rules! files {
 /// What a template can include.
 const LIBRARY: &[(&str, &str)] = files![
     "runtime/entry.wgsl",
+    "histogram/bins.wgsl",
+    "lib/balance.wgsl",
     "lib/chain.wgsl",
     "lib/compact.wgsl",
     "lib/digits.wgsl",
@@ -31,6 +33,8 @@ const LIBRARY: &[(&str, &str)] = files![
     "lib/order.wgsl",
     "lib/patience.wgsl",
     "lib/rank.wgsl",
+    "lib/search.wgsl",
+    "lib/segmented_scan.wgsl",
     "lib/tile_reduce.wgsl",
     "lib/tile_scan.wgsl",
     "lib/workgroup_scan.wgsl",

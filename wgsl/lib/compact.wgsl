@@ -33,7 +33,7 @@ fn tile_total(tile: u32) -> Acc {
     var total = identity();
     if params.len > 0u {
         // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", rows, LOOK_BACK is true) | whole_if("is_inner(tile)")
+//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_inner(tile)")
         total = combine(total, summary(marks(run_start(tile, row)), run_start(tile, row)));
 //# endfilter
     }
@@ -52,7 +52,7 @@ var<private> held: array<array<ValueBits, RUN>, ROWS>;
 // Returns the summaries of the tiles before, and of this one.
 fn mark_tile(tile: u32) -> Scanned {
     if params.len > 0u {
-//# filter unroll("row", rows) | whole_if("is_inner(tile)")
+//# filter unroll("row", rows, not HELD) | whole_if("is_inner(tile)")
         my_marks |= marks(run_start(tile, row)) << (row * RUN);
 //#   if HELD
         held[row] = loaded;
@@ -102,14 +102,14 @@ fn of_kind(kind: u32, tile: u32, items: u32, marked: u32) -> u32 {
 fn compact(tile: u32, kind: u32, base: u32, fit: bool, before_first: u32) {
     let mine = select(my_marks, ~my_marks, kind == UNMARKED);
     var before_batch = before_first;
-//# filter unroll("batch", rows // BATCH_ROWS)
+//# filter unroll("batch", rows // BATCH_ROWS, not HELD)
     workgroupBarrier();
-    const first_row = batch * BATCH_ROWS;
-    const end_row = first_row + BATCH_ROWS;
+    let first_row = batch * BATCH_ROWS;
+    let end_row = first_row + BATCH_ROWS;
     let start = of_kind(kind, tile, first_row * THREADS * RUN, marks_before[first_row][0]);
     let size = of_kind(kind, tile, end_row * THREADS * RUN, marks_before[end_row][0]) - start;
 //#   filter unroll("k", BATCH_ROWS)
-    const row = first_row + k;
+    let row = first_row + k;
     let below = atomicLoad(&bitmap[row][thread * RUN / 32u]) & ((1u << (thread * RUN % 32u)) - 1u);
     let marked = marks_before[row][thread * RUN / 32u] + countOneBits(below);
     // Items past the end count as unmarked, and land beyond `size`.

@@ -1,4 +1,5 @@
-// Combines the items of a tile. Needs `item(i) -> Acc` for each i below `params.len`.
+// Combines the items of a tile. Needs `item(i) -> Acc` for each i below `params.len`, and
+// may name in PREPARE a function that makes a tile's items ready.
 //
 // A tile is ROWS rows, in each of which a thread has RUN neighbouring items. Such loads cost no
 // more than coalesced ones, and leave RUN times fewer values to pass between threads.
@@ -42,6 +43,9 @@ fn tile_total(tile: u32) -> Acc {
     if params.len == 0u {
         return identity();
     }
+//# if PREPARE
+    {{ PREPARE }}(tile);
+//# endif
     var mine = identity();
 //# set in_order = ROWS > 1 and not COMMUTATIVE
 //# if in_order

@@ -4,9 +4,13 @@
 //# include "lib/chain.wgsl"
 
 var<private> items: array<Acc, ITEMS>;
+//# if SEGMENTED
+// Bit k: whether the thread's item k, as loaded, is a head.
+var<private> tile_heads: u32;
+//# endif
 
 // Leaves in `items[k]` the scan within `tile` at its item `k * THREADS + thread`, and returns the
-// tile's total and what comes before it.
+// tile's total and what comes before it. A kernel that REDUCES keeps its items in runs instead.
 fn scan_tile(tile: u32) -> Scanned {
 //# filter unroll("k", ITEMS)
     items[k] = identity();
@@ -14,6 +18,9 @@ fn scan_tile(tile: u32) -> Scanned {
     if params.len > 0u {
 //# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
         items[k] = tile_item(tile, k / RUN, k % RUN);
+//#   if SEGMENTED
+        tile_heads |= items[k].heads << k;
+//#   endif
 //# endfilter
     }
 //# if ROWS > 1
@@ -27,7 +34,9 @@ fn scan_tile(tile: u32) -> Scanned {
     announce(tile, runs.total);
     // Both of these fill the wait for the tiles before.
     add_earlier_runs(runs.before);
+//#   if not REDUCES
     stripe();
+//#   endif
 //# else
     let runs = workgroup_scan(items[0]);
     announce(tile, runs.total);

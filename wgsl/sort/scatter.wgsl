@@ -23,7 +23,7 @@ fn gather_hints(digit_total: u32) -> Hints {
 //# if GUESS and SUBGROUPS
     if subgroup == 0u {
         var twins = 0u;
-//#   filter unroll("k", 4)
+//#   filter unroll("k", [4, ITEMS] | min)
         twins += u32(digit_of(keys[k]) == subgroupShuffleXor(digit_of(keys[k]), 3u));
 //#   endfilter
         twins = subgroupAdd(twins);

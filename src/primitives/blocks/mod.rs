@@ -1,17 +1,39 @@
 //! What primitives share, as the host side of `wgsl/lib/`.
 
+mod balance;
 mod chain;
 mod order;
+mod segmented;
 mod tiling;
 
+pub(super) use balance::{Balance, expansion, split_tiles};
 pub(super) use chain::{Chain, Sweep};
 pub(super) use order::Order;
+pub(super) use segmented::segmented_scan;
 pub(super) use tiling::{Tiling, compaction, reduce_levels};
 
 use crate::data::{Element, Region};
 use crate::error::Result;
-use crate::ops::{Algebra, Map, Operator};
+use crate::ops::{Algebra, Map, Monoid, Operator};
 use crate::runtime::{Planner, Word};
+
+/// The options of every kind of reduction and scan.
+#[derive(Clone, Debug)]
+pub(crate) struct ScanOptions {
+    pub algebra: Algebra,
+    pub map: Option<Operator>,
+    pub exclusive: bool,
+}
+
+impl ScanOptions {
+    pub fn new<T: Element>(op: Monoid<T>) -> Self {
+        Self { algebra: op.algebra, map: None, exclusive: false }
+    }
+
+    pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
+        Self { map: mapped(first, self.map), ..self }
+    }
+}
 
 /// The map that a builder applies to what is read: `first`, then what it had already.
 pub(super) fn mapped<A: Element, B: Element>(

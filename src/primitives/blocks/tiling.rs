@@ -68,7 +68,7 @@ pub(crate) fn compaction(
 ) -> Program {
     let hardware = cx.hardware();
     Program::new(label, template, hardware.tuned("compact_threads", hardware.wide_workgroup()), 32)
-        .constant("RUN", if words <= 2 { 4 } else { 1 })
+        .constant("RUN", if words <= 4 { 4 } else { 2 })
         .flag("HELD", words == 1)
 }
 

@@ -95,7 +95,7 @@ impl Columns {
                 let keys = plan.scratch(Role::Bulk(2), self.order.words(), &len);
                 mapper.append(plan, &items.from, &keys)?;
                 columns.push(items);
-                Column { from: keys.clone(), to: keys }
+                Column::in_place(&keys)
             }
         };
         let carried = match (indices, columns.as_slice()) {

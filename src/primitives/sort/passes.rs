@@ -16,6 +16,12 @@ pub(crate) struct Column {
     pub to: View,
 }
 
+impl Column {
+    pub fn in_place(view: &View) -> Self {
+        Self { from: view.clone(), to: view.clone() }
+    }
+}
+
 /// A tile of `threads * items` keys goes through workgroup memory in `rounds`.
 #[derive(Clone, Copy)]
 struct Tuning {
@@ -117,6 +123,11 @@ impl Sorter {
         })
     }
 
+    /// Up to this many keys sort in one dispatch.
+    pub fn one_tile(&self) -> u32 {
+        self.one_tile.tile()
+    }
+
     /// Sorts by `bits` of the keys. It borrows the scratch roles `Bulk(0)` and `Bulk(1)`.
     pub fn append(
         &self,
@@ -167,7 +178,7 @@ impl Sorter {
                 .value("places", places)
                 .value("tiles", &chunks)
                 .read("keys", &keys[0]);
-            let groups = chunks.min(plan.cx.hardware().tuned("histogram_groups", 1056));
+            let groups = plan.cx.hardware().resident_groups(&chunks);
             plan.clear(&totals)?;
             plan.dispatch(
                 &self.histogram,

@@ -1,0 +1,106 @@
+//! The inputs of a case, which are those of the programs in `benches/peers/`.
+
+use upsweep::*;
+
+use crate::Result;
+
+pub struct Case {
+    pub items: u32,
+    pub plan: Plan,
+    /// After one run: is the result that of a CPU?
+    pub check: Box<dyn Fn() -> Result<bool>>,
+}
+
+const MIX: &str = "fn mix(seed: u32) -> u32 {
+    var h = seed + 1u;
+    h = (h ^ (h >> 16u)) * 0x7feb352du;
+    h = (h ^ (h >> 15u)) * 0x846ca68bu;
+    return h ^ (h >> 16u);
+}";
+
+fn mix(seed: u32) -> u32 {
+    let h = seed.wrapping_add(1);
+    let h = (h ^ (h >> 16)).wrapping_mul(0x7feb_352d);
+    let h = (h ^ (h >> 15)).wrapping_mul(0x846c_a68b);
+    h ^ (h >> 16)
+}
+
+/// Makes the buffers of a case, as its variations ask.
+pub struct Data<'a> {
+    pub gpu: &'a Gpu,
+    pub n: u32,
+    pub variations: Vec<&'a str>,
+}
+
+impl Data<'_> {
+    pub fn has(&self, variation: &str) -> bool {
+        self.variations.contains(&variation)
+    }
+
+    pub fn output<T: Element>(&self) -> Result<Slice<T>> {
+        let skipped = u32::from(self.has("odd_offset"));
+        Ok(self.gpu.zeroed(self.n + skipped)?.range(skipped..))
+    }
+
+    /// Item `x` is the WGSL expression `item`, which may use `mix` and the length `n`.
+    pub fn filled<T: Element>(&self, item: &str) -> Result<Slice<T>> {
+        let map = Map::wgsl(format!("return {item};")).helpers(MIX).param::<u32>("n");
+        let (fill, slice) = (Transform::new(self.gpu.context(), map)?, self.output()?);
+        self.gpu.run(&fill.bind(Indices::new(self.n), &slice).arg("n", self.n).plan()?)?;
+        Ok(slice)
+    }
+
+    /// The first input, which sets the length.
+    pub fn input<T: Element>(&self, item: &str) -> Result<Slice<T>> {
+        let slice = self.filled(item)?;
+        Ok(match () {
+            () if self.has("gpu_count") => slice.with_len(&self.gpu.scalar(self.n)?),
+            () if self.has("1000_live") => slice.with_len(&self.gpu.scalar(1000)?),
+            () => slice,
+        })
+    }
+
+    pub fn random(&self) -> Result<Slice<u32>> {
+        self.input(self.pattern())
+    }
+
+    /// Uniformly random words, unless a variation asks for others.
+    pub fn pattern(&self) -> &'static str {
+        let patterns = [
+            ("sorted", "x * (~0u / n)"),
+            ("reversed", "~(x * (~0u / n))"),
+            ("equal", "mix(0u)"),
+            ("2_distinct", "mix(mix(x) % 2u)"),
+            ("16_distinct", "mix(mix(x) % 16u)"),
+            ("16_bits", "mix(x) & 0xffffu"),
+        ];
+        patterns.iter().find(|(name, _)| self.has(name)).map_or("mix(x)", |(_, item)| item)
+    }
+
+    /// Offsets of segments of about 1,000 items. The variations keep items plus segments at `n`.
+    pub fn offsets(&self) -> Vec<u32> {
+        let n = self.n;
+        let cut = |segments: u32, items: u32, offset: &dyn Fn(u32) -> u32| {
+            [0].into_iter().chain((1..segments).map(offset)).chain([items]).collect()
+        };
+        let power =
+            |s: u32| ((f64::from(s) / f64::from(n / 64)).powi(16) * f64::from(n / 64 * 63)) as u32;
+        match () {
+            () if self.has("huge") => vec![0, n],
+            () if self.has("tiny") => cut(n / 4, n / 4 * 3, &|s| 3 * s + mix(s) % 3),
+            () if self.has("mostly_empty") => cut(n / 4 * 3, n / 4, &|s| s / 300 * 100),
+            () if self.has("power_law") => cut(n / 64, n / 64 * 63, &power),
+            () => cut(n / 1000, n, &|s| 1000 * s + mix(s) % 500),
+        }
+    }
+
+    pub fn case(&self, plan: Plan, check: impl Fn(&Gpu) -> Result<bool> + 'static) -> Result<Case> {
+        let gpu = self.gpu.clone();
+        Ok(Case { items: self.n, plan, check: Box::new(move || check(&gpu)) })
+    }
+}
+
+pub fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
+    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
+    Ok(bytemuck::cast_slice::<T, u32>(&actual) == bytemuck::cast_slice::<T, u32>(expected))
+}

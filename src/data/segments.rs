@@ -1,0 +1,41 @@
+//! How an input is cut into segments.
+
+use super::{Region, Scalar, Slice};
+
+/// Consecutive segments of an input, for the segmented primitives.
+///
+/// Segments may be empty, and end where the input does. Items before the first or after the last
+/// belong to none. Offsets that do not rise give unspecified values, but the work ends and writes
+/// only inside its outputs.
+#[derive(Clone, Debug)]
+pub struct Segments {
+    pub(crate) cuts: Cuts,
+    pub(crate) count: Option<Region>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cuts {
+    Offsets(Region),
+    Every(u32),
+}
+
+impl Segments {
+    /// Segment `s` is `offsets[s]..offsets[s + 1]`, so n + 1 entries make n segments.
+    ///
+    /// The slice must not have a GPU length: use [`with_count`](Self::with_count).
+    pub fn offsets(offsets: &Slice<u32>) -> Self {
+        Self { cuts: Cuts::Offsets(offsets.region()), count: None }
+    }
+
+    /// Segments of `width` items, as many as cover the input. The last may be shorter.
+    pub fn fixed(width: u32) -> Self {
+        Self { cuts: Cuts::Every(width), count: None }
+    }
+
+    /// Only the first `count` segments. It is read when the work runs, and clamped to the number
+    /// that the offsets or the input's capacity allow.
+    #[must_use]
+    pub fn with_count(&self, count: &Scalar<u32>) -> Self {
+        Self { cuts: self.cuts.clone(), count: Some(count.region()) }
+    }
+}

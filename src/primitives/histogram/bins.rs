@@ -1,0 +1,87 @@
+//! Where a histogram's bins lie.
+
+use std::ops::Range;
+
+use crate::data::{Key, Number, Slice, Source, words_of};
+use crate::error::{Error, Result};
+use crate::runtime::{Planner, Ports};
+
+/// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
+/// lower edge and not its upper. -0.0 counts as 0.0.
+#[derive(Clone, Debug)]
+pub struct Bins<T>(Edges<T>);
+
+#[derive(Clone, Debug)]
+enum Edges<T> {
+    Even(Range<T>),
+    Given(Slice<T>),
+}
+
+impl<T: Key> Bins<T> {
+    /// Bins of equal width that cover `range`, which must be finite and not empty.
+    ///
+    /// Integers are binned exactly. `f32` is binned in `f32` arithmetic, so a value just below an
+    /// inner edge may land above it. `f64` has no arithmetic on the GPU: give it edges.
+    pub fn even(range: Range<T>) -> Self {
+        Self(Edges::Even(range))
+    }
+
+    /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
+    pub fn edges(edges: &Slice<T>) -> Self {
+        Self(Edges::Given(edges.clone()))
+    }
+
+    /// Checks so many bins, and returns the ports that `histogram/bins.wgsl` needs.
+    pub(super) fn ports(&self, plan: &mut Planner<'_>, bins: u32) -> Result<Ports> {
+        let range = match &self.0 {
+            Edges::Even(range) => range,
+            Edges::Given(edges) => {
+                let edges = plan.companion(
+                    "edges",
+                    &Source::Buffer(edges.region()),
+                    &bins.saturating_add(1).into(),
+                )?;
+                return Ok(Ports::new().read("edges", &edges));
+            }
+        };
+        let (low, high) = (words_of(range.start), words_of(range.end));
+        let factors = match T::layout().number() {
+            Number::F64 => {
+                return Err(Error::argument("bins", "cannot be even for f64: use `Bins::edges`"));
+            }
+            Number::F32 => float_factors(f32::from_bits(low[0]), f32::from_bits(high[0]), bins),
+            number => integer_factors(integer(number, &high) - integer(number, &low), bins),
+        };
+        let factors = factors.ok_or_else(|| {
+            Error::argument(
+                "bins",
+                "have an empty or infinite range: pass finite `lo..hi` with lo below hi",
+            )
+        })?;
+        Ok(Ports::new().words("low", low).words("high", high).words("factors", factors))
+    }
+}
+
+fn integer(number: Number, words: &[u32]) -> i128 {
+    let bits = words.iter().rev().fold(0, |high, &low| high << 32 | i128::from(low));
+    let spare = 128 - 32 * words.len();
+    if number.is_signed() { bits << spare >> spare } else { bits }
+}
+
+/// `bins / range` in fixed point, rounded up: two words of fraction and one whole.
+fn integer_factors(range: i128, bins: u32) -> Option<Vec<u32>> {
+    let range = u128::try_from(range).ok().filter(|&range| range > 0)?;
+    let factor = (u128::from(bins) << 64).div_ceil(range);
+    Some([0, 32, 64].map(|shift| (factor >> shift) as u32).into())
+}
+
+/// A power of two that brings the range near 1, and `bins` over what it makes of it.
+fn float_factors(low: f32, high: f32, bins: u32) -> Option<Vec<u32>> {
+    let range = f64::from(high) - f64::from(low);
+    let power = (-range.log2().round()).clamp(-100.0, 100.0).exp2();
+    let exact = f64::from(bins) / (range * power);
+    // Rounded up, so that a value on an edge does not fall short of it.
+    let factor =
+        if f64::from(exact as f32) < exact { (exact as f32).next_up() } else { exact as f32 };
+    (range > 0.0 && range.is_finite()).then(|| vec![(power as f32).to_bits(), factor.to_bits()])
+}

@@ -1,0 +1,136 @@
+//! Counts items by bin.
+
+mod bins;
+
+use std::marker::PhantomData;
+
+pub use bins::Bins;
+
+use super::blocks::{Order, mapped};
+use crate::data::{Element, Input, Key, Region, Slice, Source};
+use crate::error::{Error, Result};
+use crate::ops::{Linker, Map, Operator};
+use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Program, Recipe, StandIns};
+
+/// Counters in workgroup memory: 8 KiB, or half as many with their owners.
+const SLOTS: u32 = 2048;
+
+/// Counts how many items fall in each bin. NaN and items outside the bins are not counted.
+///
+/// ```
+/// # use upsweep::{Bins, Gpu, Histogram};
+/// # let gpu = Gpu::new_blocking()?;
+/// let histogram = Histogram::new(gpu.context())?;
+///
+/// let (items, counts) = (gpu.upload(&[0.1f32, 0.6, 0.7, 1.0])?, gpu.zeroed(2)?);
+/// gpu.run(&histogram.bind(&items, &counts, Bins::even(0.0..1.0)).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&counts)?, [1, 2]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Histogram<T, In = T> {
+    cx: Context,
+    /// For bins that all fit in workgroup memory, and for more.
+    few: Program,
+    many: Program,
+    types: PhantomData<fn(In) -> T>,
+}
+
+impl<T: Key> Histogram<T> {
+    /// Compiles the histogram. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Starts a histogram with options.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: None }
+    }
+}
+
+impl<T: Key, In: Element> Builder<Histogram<T, In>> {
+    /// Applies `map` to each item as it is read.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Histogram<T, S>> {
+        Builder { options: mapped(map, self.options) }
+    }
+}
+
+impl<T: Key, In: Element> Histogram<T, In> {
+    /// Overwrites `counts`, whose capacity is the number of `bins`.
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        counts: &Slice<u32>,
+        bins: Bins<T>,
+    ) -> Bound<'_, Self> {
+        Bound::new(self, (input.into().source, counts.region(), bins))
+    }
+}
+
+impl<T: Key, In: Element> Recipe for Histogram<T, In> {
+    type Options = Option<Operator>;
+
+    fn assemble(cx: &Context, map: Option<Operator>) -> Result<Self> {
+        let linker = Linker::default()
+            .map(&map.unwrap_or_else(|| Operator::identity(T::layout())))
+            .alias("Out", &T::layout());
+        let items = cx
+            .hardware()
+            .tuned("bin_items", 16_u32.div_ceil(In::layout().words()).next_power_of_two());
+        let kernel = Program::new(
+            Self::NAME,
+            include_str!("../../../wgsl/histogram/histogram.wgsl"),
+            256,
+            items,
+        );
+        let kernel = Order::rising::<T>().define(kernel).link(&linker)?;
+        let (few, many) = (
+            kernel.clone().constant("SLOTS", SLOTS),
+            kernel.constant("SLOTS", SLOTS / 2).flag("MANY", true),
+        );
+        Ok(Self { cx: cx.clone(), few, many, types: PhantomData })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        // A positive number, of whatever type.
+        let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
+        let bins = match T::layout().number() {
+            crate::data::Number::F64 => Bins::edges(&stand_ins.slice()),
+            _ => Bins::even(T::zeroed()..positive),
+        };
+        vec![self.bind(&stand_ins.slice(), &stand_ins.slice().take(256), bins)]
+    }
+}
+
+impl<T: Key, In: Element> Primitive for Histogram<T, In> {
+    const NAME: &str = "histogram";
+    type Args = (Source, Region, Bins<T>);
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, (input, counts, bins): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
+        let input = plan.input("input", input)?;
+        let counts = plan.output("counts", counts, &counts.capacity.into())?;
+        let kernel = match counts.len.most() {
+            0 => return Err(Error::TooSmall { argument: "counts".into(), capacity: 0, needed: 1 }),
+            1..SLOTS => &self.few,
+            _ => &self.many,
+        };
+        let ports =
+            bins.ports(plan, counts.len.most())?.read("input", &input).atomic("counts", &counts);
+        let tiles = input.len.div_ceil(kernel.tile());
+        // A lone workgroup that holds every count can just store them.
+        let alone = tiles.most() <= 1 && counts.len.most() < SLOTS;
+        if !alone {
+            plan.clear(&counts)?;
+        }
+        let groups = plan.cx.hardware().resident_groups(&tiles);
+        plan.dispatch(
+            kernel,
+            ports.value("len", &input.len).value("tiles", tiles).value("alone", u32::from(alone)),
+            groups,
+        )
+    }
+}

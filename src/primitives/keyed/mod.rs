@@ -1,0 +1,30 @@
+//! Reductions and scans over runs of equal keys.
+
+mod reduce;
+mod scan;
+
+pub use reduce::ReduceByKey;
+pub use scan::ScanByKey;
+
+use super::blocks::{Chain, ScanOptions, segmented_scan};
+use crate::data::Element;
+use crate::error::Result;
+use crate::ops::Linker;
+use crate::runtime::Context;
+
+fn kernel<K: Element>(
+    cx: &Context,
+    label: &'static str,
+    options: ScanOptions,
+    reduces: bool,
+) -> Result<Chain> {
+    let linker = Linker::default().alias("Key", &K::layout().opaque());
+    segmented_scan(
+        cx,
+        label,
+        include_str!("../../../wgsl/keyed/keyed.wgsl"),
+        options,
+        reduces,
+        linker,
+    )
+}

@@ -1,0 +1,160 @@
+//! Merges two sorted inputs.
+
+use std::marker::PhantomData;
+
+use super::blocks::{Order, mapped, split_tiles};
+use super::sort::Options;
+use crate::data::{Element, Key, Region, Scalar, Slice, Source};
+use crate::error::Result;
+use crate::ops::{Linker, Map, Operator};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View,
+};
+
+/// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them. Among
+/// equal keys, those of the first input come first.
+///
+/// Inputs that are not sorted give unspecified values, but only inside the outputs.
+///
+/// ```
+/// # use upsweep::{Gpu, Merge};
+/// # let gpu = Gpu::new_blocking()?;
+/// let merge = Merge::new(gpu.context())?;
+///
+/// let (a, b, output) = (gpu.upload(&[1, 4, 6])?, gpu.upload(&[2, 4])?, gpu.zeroed(5)?);
+/// gpu.run(&merge.bind(&a, &b, &output).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&output)?, [1, 2, 4, 4, 6]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Merge<K, In = K> {
+    cx: Context,
+    kernel: Program,
+    /// Computed keys are not what is written, so the items move as values do.
+    computes_keys: bool,
+    types: PhantomData<fn(In) -> K>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    keys: (Source, Source, Region),
+    values: Option<(Source, Source, Region)>,
+    written: Option<Region>,
+}
+
+fn column<T: Element>(a: &Slice<T>, b: &Slice<T>, output: &Slice<T>) -> (Source, Source, Region) {
+    (Source::Buffer(a.region()), Source::Buffer(b.region()), output.region())
+}
+
+impl<K: Key> Merge<K> {
+    /// Compiles a merge of rising inputs. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Starts a merge with options.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: Options { order: Order::rising::<K>(), map: None } }
+    }
+}
+
+impl<K: Key, In: Element> Builder<Merge<K, In>> {
+    /// Merges inputs whose greatest key comes first.
+    pub fn descending(mut self) -> Self {
+        self.options.order.descending = true;
+        self
+    }
+
+    /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+    }
+}
+
+impl<K: Key, In: Element> Merge<K, In> {
+    /// Merges `a` and `b`, each with its own length, into `output`, which needs room for both.
+    pub fn bind(&self, a: &Slice<In>, b: &Slice<In>, output: &Slice<In>) -> Bound<'_, Self> {
+        Bound::new(self, Args { keys: column(a, b, output), values: None, written: None })
+    }
+}
+
+impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
+    /// Merges the values of both inputs along with their keys.
+    pub fn values<V: Element>(mut self, a: &Slice<V>, b: &Slice<V>, output: &Slice<V>) -> Self {
+        self.args.values = Some(column(a, b, output));
+        self
+    }
+
+    /// Writes the length of the result.
+    pub fn written(mut self, written: &Scalar<u32>) -> Self {
+        self.args.written = Some(written.region());
+        self
+    }
+}
+
+impl<K: Key, In: Element> Recipe for Merge<K, In> {
+    type Options = Options;
+
+    fn assemble(cx: &Context, Options { order, map }: Options) -> Result<Self> {
+        let (computes_keys, key) =
+            (map.is_some(), if map.is_some() { K::layout() } else { K::layout().opaque() });
+        let linker = Linker::default()
+            .map(&map.unwrap_or_else(|| Operator::identity(key.clone())))
+            .alias("Out", &key);
+        // A tile takes about 11 KiB of workgroup memory.
+        let threads = cx.hardware().tuned("merge_threads", 256);
+        let items = cx.hardware().tuned("merge_items", 11 / order.words());
+        let kernel =
+            Program::new(Self::NAME, include_str!("../../wgsl/merge/merge.wgsl"), threads, items);
+        Ok(Self {
+            cx: cx.clone(),
+            kernel: order.define(kernel).link(&linker)?,
+            computes_keys,
+            types: PhantomData,
+        })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        let half = || stand_ins.slice().take(StandIns::LARGE / 2);
+        vec![self.bind(&half(), &half(), &stand_ins.slice())]
+    }
+}
+
+impl<K: Key, In: Element> Primitive for Merge<K, In> {
+    const NAME: &str = "merge";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let moving = |a: &View, b: &View, to: &View| {
+            Ports::new().read("a_values", a).read("b_values", b).write("values", to)
+        };
+        let (a, b) = (plan.input("a", &args.keys.0)?, plan.input("b", &args.keys.1)?);
+        let len = a.len.plus(&b.len);
+        let output = plan.output("output", &args.keys.2, &len)?;
+        let mut values = None;
+        if let Some((from_a, from_b, to)) = &args.values {
+            let (from_a, from_b) = (
+                plan.companion("a_values", from_a, &a.len)?,
+                plan.companion("b_values", from_b, &b.len)?,
+            );
+            values = Some(moving(&from_a, &from_b, &plan.output("output_values", to, &len)?));
+        }
+        plan.written(args.written.as_ref(), None, &len)?;
+
+        let keys = Ports::new().read("a", &a).read("b", &b).value("len", &len);
+        let keys = keys.clone().and(split_tiles(plan, &self.kernel, keys, &len)?);
+        let dispatches = match self.computes_keys {
+            true => [Some(moving(&a, &b, &output)), values],
+            false => [Some(values.unwrap_or_default().write("output", &output)), None],
+        };
+        let tiles = len.tiles(self.kernel.tile());
+        dispatches
+            .into_iter()
+            .flatten()
+            .try_for_each(|outputs| plan.dispatch(&self.kernel, keys.clone().and(outputs), &tiles))
+    }
+}

@@ -1,0 +1,173 @@
+//! Expands runs into items.
+
+use super::blocks::{Balance, Chain, Sweep, expansion};
+use crate::data::{Element, Region, Scalar, Slice, Source};
+use crate::error::Result;
+use crate::ops::{Algebra, Operator};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns,
+};
+
+/// Only every 32nd offset is kept, which holds scratch memory to 3% of the lengths.
+const STRIDE: u32 = 32;
+
+/// Repeats each run as often as its length says: the inverse of
+/// [`RunLengthEncode`](crate::RunLengthEncode), and a way to give uneven work one thread an item.
+///
+/// Lengths may be zero. The count is their sum, saturating at `u32::MAX`. If an output is too
+/// small, all outputs stop there.
+///
+/// ```
+/// # use upsweep::{Gpu, RunLengthDecode};
+/// # let gpu = Gpu::new_blocking()?;
+/// let decode = RunLengthDecode::new(gpu.context())?;
+///
+/// let (lengths, values) = (gpu.upload(&[2, 0, 3])?, gpu.upload(&[0.5f32, 1.5, 2.5])?);
+/// let (count, output, ranks) = (gpu.scalar(0)?, gpu.zeroed(8)?, gpu.zeroed(8)?);
+/// gpu.run(&decode.bind(&lengths, &count).values(&values, &output).ranks(&ranks).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [0.5, 0.5, 2.5, 2.5, 2.5]);
+/// assert_eq!(gpu.read_blocking(&ranks.with_len(&count))?, [0, 1, 0, 1, 2]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RunLengthDecode {
+    cx: Context,
+    sum_lengths: Program,
+    scan: Chain,
+    expansion: Program,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    lengths: Source,
+    count: Region,
+    values: Option<(Source, Region)>,
+    run_indices: Option<Region>,
+    ranks: Option<Region>,
+    written: Option<Region>,
+}
+
+impl RunLengthDecode {
+    /// Compiles the decoder. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Builder { options: () }.build(cx)
+    }
+
+    /// Sums `lengths` into `count`.
+    pub fn bind(&self, lengths: &Slice<u32>, count: &Scalar<u32>) -> Bound<'_, Self> {
+        let (lengths, count) = (Source::Buffer(lengths.region()), count.region());
+        Bound::new(
+            self,
+            Args { lengths, count, values: None, run_indices: None, ranks: None, written: None },
+        )
+    }
+}
+
+impl Bound<'_, RunLengthDecode> {
+    /// Writes for each item the value of its run.
+    pub fn values<V: Element>(mut self, values: &Slice<V>, output: &Slice<V>) -> Self {
+        self.args.values = Some((Source::Buffer(values.region()), output.region()));
+        self
+    }
+
+    /// Writes for each item the index of its run.
+    pub fn run_indices(mut self, run_indices: &Slice<u32>) -> Self {
+        self.args.run_indices = Some(run_indices.region());
+        self
+    }
+
+    /// Writes for each item its place within its run.
+    pub fn ranks(mut self, ranks: &Slice<u32>) -> Self {
+        self.args.ranks = Some(ranks.region());
+        self
+    }
+
+    /// Writes how many items the outputs hold: the count, clamped to the smallest of them.
+    pub fn written(mut self, written: &Scalar<u32>) -> Self {
+        self.args.written = Some(written.region());
+        self
+    }
+}
+
+impl Recipe for RunLengthDecode {
+    type Options = ();
+
+    fn assemble(cx: &Context, (): ()) -> Result<Self> {
+        let sum = Algebra {
+            commutative: true,
+            ..Algebra::new(u32::layout(), vec![0], "return a + min(b, ~a);")
+        };
+        let scan =
+            Chain::scan(cx, "scan of lengths", &sum, &Operator::identity(u32::layout()), true)?;
+        let sum_lengths = Program::new(
+            "sum lengths",
+            include_str!("../../wgsl/run_length/sum_lengths.wgsl"),
+            256,
+            1,
+        );
+        Ok(Self {
+            cx: cx.clone(),
+            sum_lengths: sum_lengths.constant("STRIDE", STRIDE),
+            scan: Chain::new(cx, scan, &sum)?,
+            expansion: expansion(STRIDE, 4096),
+        })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        vec![
+            self.bind(&stand_ins.slice(), &stand_ins.scalar())
+                .values::<u32>(&stand_ins.slice(), &stand_ins.slice()),
+        ]
+    }
+}
+
+impl Primitive for RunLengthDecode {
+    const NAME: &str = "run-length decode";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let lengths = plan.input("lengths", &args.lengths)?;
+        let values = args
+            .values
+            .as_ref()
+            .map(|(values, _)| plan.companion("values", values, &lengths.len))
+            .transpose()?;
+        let output = args.values.as_ref().map(|(_, output)| output);
+        let outputs = [
+            ("output", output),
+            ("run_indices", args.run_indices.as_ref()),
+            ("ranks", args.ranks.as_ref()),
+        ];
+        let expands = outputs.iter().any(|(_, output)| output.is_some());
+        let (mut outputs, room) = plan.short_outputs(outputs, u32::MAX)?;
+        let count = plan.result("count", &args.count)?;
+        plan.written(args.written.as_ref(), Some(&count), room)?;
+
+        let offsets = plan.scratch(Role::Bulk(0), 1, lengths.len.plus(1).div_ceil(STRIDE));
+        let sums = Ports::new().read("lengths", &lengths).write("sums", &offsets);
+        plan.dispatch(&self.sum_lengths, sums, offsets.len.tiles(self.sum_lengths.tile()))?;
+        let scan = Ports::new()
+            .read("input", &offsets)
+            .write("output", &offsets)
+            .value("initial", 0)
+            .write("total", &count);
+        self.scan.append(plan, scan, &offsets.len, Sweep::InPlace)?;
+        if !expands {
+            return Ok(());
+        }
+
+        if let Some(values) = &values {
+            outputs = outputs.read("values", values);
+        }
+        let cuts = Ports::new().read("offsets", &offsets).read("lengths", &lengths);
+        Balance::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?.expand(
+            plan,
+            &self.expansion,
+            outputs,
+        )
+    }
+}

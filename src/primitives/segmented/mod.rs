@@ -1,0 +1,45 @@
+//! Reductions, scans and sorts within segments, with work split by item and not by segment.
+
+mod reduce;
+mod scan;
+mod sort;
+
+pub use reduce::SegmentedReduce;
+pub use scan::SegmentedScan;
+pub use sort::SegmentedSort;
+
+use super::blocks::{Balance, Chain, ScanOptions, Sweep, expansion, segmented_scan};
+use crate::data::{Region, Segments, Source};
+use crate::error::Result;
+use crate::ops::Linker;
+use crate::runtime::{Context, Planner, Program};
+
+type Args = (Source, Segments, Region);
+
+/// An untyped segmented reduction or scan.
+#[derive(Clone, Debug)]
+struct Segmented {
+    reduces: bool,
+    splitter: Program,
+    chain: Chain,
+}
+
+impl Segmented {
+    fn new(cx: &Context, label: &'static str, options: ScanOptions, reduces: bool) -> Result<Self> {
+        let template = include_str!("../../../wgsl/segmented/segmented.wgsl");
+        let chain = segmented_scan(cx, label, template, options, reduces, Linker::default())?;
+        Ok(Self { reduces, splitter: expansion(1, chain.tile()), chain })
+    }
+
+    fn plan(&self, (input, segments, output): &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let input = plan.input("input", input)?;
+        let balance = Balance::of(plan, segments, &input.len)?;
+        let output = match self.reduces {
+            true => plan.output("output", output, &balance.segments)?,
+            false => plan.output_over("output", output, &input.len, Some(&input))?,
+        };
+        let ports =
+            balance.split(plan, &self.splitter)?.read("values", &input).write("output", &output);
+        self.chain.append(plan, ports, &balance.slots, Sweep::between(&input, &output))
+    }
+}

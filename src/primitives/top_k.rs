@@ -1,0 +1,245 @@
+//! The k first keys in sorted order, without sorting the rest.
+
+use std::marker::PhantomData;
+
+use super::blocks::{Chain, Order, Sweep, compaction};
+use super::sort::{Column, Gather, Sorter};
+use crate::data::{Element, Key, Region, Scalar, Slice, Source};
+use crate::error::Result;
+use crate::ops::{Linker, Monoid};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, Word,
+};
+
+/// Three steps settle a word of the key, with 8 KiB of counters.
+const DIGIT_BITS: u32 = 11;
+
+/// The k largest or smallest keys, in order, with ties going to the lowest index.
+///
+/// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but a radix selection
+/// finds it in a few reads of the input. If there are fewer than k keys, all are written.
+///
+/// ```
+/// # use upsweep::{Gpu, TopK};
+/// # let gpu = Gpu::new_blocking()?;
+/// let best = TopK::largest(gpu.context())?;
+///
+/// let (scores, top, winners) = (gpu.upload(&[0.2f32, 0.9, 0.4, 0.9])?, gpu.zeroed(3)?, gpu.zeroed(3)?);
+/// gpu.run(&best.bind(&scores, &top).indices(&winners).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&top)?, [0.9, 0.9, 0.4]);
+/// assert_eq!(gpu.read_blocking(&winners)?, [1, 3, 2]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TopK<K> {
+    cx: Context,
+    order: Order,
+    narrow: Program,
+    collect: Chain,
+    sorter: Sorter,
+    gather: Gather,
+    key: PhantomData<K>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    keys: Source,
+    output: Region,
+    k: Option<Region>,
+    values: Option<(Source, Region)>,
+    indices: Option<Region>,
+    written: Option<Region>,
+}
+
+impl<K: Key> TopK<K> {
+    /// Compiles the search for the largest keys. See [`Builder::build`].
+    pub fn largest(cx: &Context) -> Result<Self> {
+        Builder { options: Order::falling::<K>() }.build(cx)
+    }
+
+    /// Compiles the search for the smallest keys. See [`Builder::build`].
+    pub fn smallest(cx: &Context) -> Result<Self> {
+        Builder { options: Order::rising::<K>() }.build(cx)
+    }
+
+    /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
+    pub fn bind(&self, keys: &Slice<K>, output: &Slice<K>) -> Bound<'_, Self> {
+        let (keys, output) = (Source::Buffer(keys.region()), output.region());
+        Bound::new(self, Args { keys, output, k: None, values: None, indices: None, written: None })
+    }
+
+    /// At most `room` of `keys` with their indices, which include the first `k`.
+    fn select(
+        &self,
+        plan: &mut Planner<'_>,
+        keys: &View,
+        k: &Word,
+        room: u32,
+    ) -> Result<(View, View)> {
+        let (words, len) = (self.order.words(), &keys.len);
+        let steps = words * 32_u32.div_ceil(DIGIT_BITS);
+        let counts = plan.scratch(Role::Tiles, 1, steps << DIGIT_BITS);
+        let (lows, sizes) =
+            (plan.scratch(Role::Tiles, words, steps + 1), plan.scratch(Role::Tiles, 3, steps + 1));
+        let (bound, verdict) =
+            (plan.scratch(Role::Tiles, words, 1), plan.scratch(Role::Tiles, 4, 1));
+        let tiles = len.tiles(self.narrow.tile());
+        let ports = Ports::new()
+            .read("keys", keys)
+            .value("len", len)
+            .value("tiles", &tiles)
+            .value("k", k)
+            .value("room", room);
+        let ports = ports.atomic("counts", &counts).write("lows", &lows).write("sizes", &sizes);
+        let ports = ports.write("bounds", &bound).write("verdict", &verdict);
+        plan.clear(&counts)?;
+        for step in 0..=steps {
+            let groups =
+                if step < steps { plan.cx.hardware().resident_groups(&tiles) } else { 1.into() };
+            plan.dispatch(&self.narrow, ports.clone().value("step", step), groups)?;
+        }
+
+        let load = |view: &View, word| plan.load(&view.words().skip(word));
+        let bound: Vec<Word> = (0..words).map(|word| load(&bound, word)).collect();
+        let [sure_len, ties_len, sure, all] = [0, 1, 2, 3].map(|word| load(&verdict, word));
+        let (candidates, origins) = (
+            plan.scratch(Role::Bulk(2), words, all.min(room)),
+            plan.scratch(Role::Bulk(3), 1, all.min(room)),
+        );
+        let ports = Ports::new()
+            .read("keys", keys)
+            .words("bound", bound)
+            .write("candidates", &candidates)
+            .write("origins", &origins);
+        let all_ties_fit = Word::from(1).minus(&ties_len);
+        for (len, below, equal, first) in
+            [(sure_len.min(len), 1, all_ties_fit, 0.into()), (ties_len.min(len), 0, 1.into(), sure)]
+        {
+            let ports =
+                ports.clone().value("below", below).value("equal", equal).value("first", first);
+            self.collect.append(plan, ports, &len, Sweep::OutOfPlace)?;
+        }
+        Ok((candidates, origins))
+    }
+}
+
+impl<K: Key> Bound<'_, TopK<K>> {
+    /// Takes k from the GPU, clamped to the room in the outputs.
+    pub fn k(mut self, k: &Scalar<u32>) -> Self {
+        self.args.k = Some(k.region());
+        self
+    }
+
+    /// Writes the values that go with the chosen keys.
+    pub fn values<V: Element>(mut self, values: &Slice<V>, output: &Slice<V>) -> Self {
+        self.args.values = Some((Source::Buffer(values.region()), output.region()));
+        self
+    }
+
+    /// Writes the index that each chosen key has in the input.
+    pub fn indices(mut self, indices: &Slice<u32>) -> Self {
+        self.args.indices = Some(indices.region());
+        self
+    }
+
+    /// Writes how many keys were chosen: k, clamped to the length.
+    pub fn written(mut self, written: &Scalar<u32>) -> Self {
+        self.args.written = Some(written.region());
+        self
+    }
+}
+
+impl<K: Key> Recipe for TopK<K> {
+    type Options = Order;
+
+    fn assemble(cx: &Context, order: Order) -> Result<Self> {
+        let sum = Monoid::<u32>::sum().algebra;
+        let narrow = Program::new(
+            "top k: narrow",
+            include_str!("../../wgsl/top_k/narrow.wgsl"),
+            256,
+            16 / order.words(),
+        );
+        let collect = compaction(
+            cx,
+            "top k: collect",
+            include_str!("../../wgsl/top_k/collect.wgsl"),
+            order.words(),
+        );
+        Ok(Self {
+            cx: cx.clone(),
+            order,
+            narrow: order
+                .define(narrow)
+                .constant("DIGIT_BITS", DIGIT_BITS)
+                .monoid(&sum, Linker::default())?,
+            collect: Chain::new(cx, order.define(collect).monoid(&sum, Linker::default())?, &sum)?,
+            sorter: Sorter::new(cx, order)?,
+            gather: Gather::new(),
+            key: PhantomData,
+        })
+    }
+
+    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
+        vec![self.bind(&stand_ins.slice(), &stand_ins.slice().take(100))]
+    }
+}
+
+impl<K: Key> Primitive for TopK<K> {
+    const NAME: &str = "top k";
+    type Args = Args;
+
+    fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+        let keys = plan.input("keys", &args.keys)?;
+        let outputs = args.indices.iter().chain(args.values.iter().map(|(_, output)| output));
+        let mut k = keys
+            .len
+            .min(outputs.map(|output| output.capacity).fold(args.output.capacity, u32::min));
+        if let Some(wanted) = &args.k {
+            k = k.min(&plan.scalar("k", wanted)?[0]);
+        }
+        let output = plan.output("output", &args.output, &k)?;
+        let indices =
+            args.indices.as_ref().map(|indices| plan.output("indices", indices, &k)).transpose()?;
+        let mut values = None;
+        if let Some((from, to)) = &args.values {
+            values = Some(Column {
+                from: plan.companion("values", from, &keys.len)?,
+                to: plan.output("output_values", to, &k)?,
+            });
+        }
+        plan.written(args.written.as_ref(), None, &k)?;
+
+        // Room to spare lets the selection stop early. Where it can, it stays within one tile of a sort.
+        let one_tile = self.sorter.one_tile();
+        let room = if k.most() <= one_tile / 4 * 3 {
+            one_tile
+        } else {
+            k.most().saturating_add(k.most() / 8)
+        };
+        let (candidates, origins) = match keys.len.most() <= room {
+            true => (keys.clone(), View::indices(&keys.len)),
+            false => self.select(plan, &keys, &k, room)?,
+        };
+
+        let mut sorted =
+            |from: View, role| Column { to: plan.scratch(role, from.item_words, &from.len), from };
+        let (mut keys, order) = (sorted(candidates, Role::Bulk(4)), sorted(origins, Role::Bulk(5)));
+        // One tile can store its first k and drop the rest.
+        let direct = keys.from.len.most() <= one_tile;
+        if direct {
+            keys.to = output.clone();
+        }
+        let ordered = indices.is_some() || values.is_some();
+        self.sorter.append(plan, &keys, ordered.then_some(&order), 0..self.order.bits())?;
+        if !direct {
+            plan.copy(&keys.to.take(&k), &output)?;
+        }
+        indices.iter().try_for_each(|indices| plan.copy(&order.to.take(&k), indices))?;
+        values.iter().try_for_each(|values| self.gather.append(plan, values, &order.to))
+    }
+}

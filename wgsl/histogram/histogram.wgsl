@@ -1,0 +1,57 @@
+// Each workgroup counts many tiles in its own memory, and adds that to the result once.
+//
+// With MANY bins, that memory is a cache: a bin gets the slot it maps to if it comes first, and
+// goes straight to the result if not. Frequent bins tend to come first, so none becomes a queue.
+
+//# include "runtime/entry.wgsl"
+//# include "histogram/bins.wgsl"
+
+var<workgroup> tallies: array<atomic<u32>, SLOTS>;
+
+//# if MANY
+// 1 + the bin.
+var<workgroup> owners: array<atomic<u32>, SLOTS>;
+
+fn count(bin: u32) {
+    let slot = (bin + bin / SLOTS) % SLOTS;
+    if atomicLoad(&owners[slot]) == 0u {
+        _ = atomicCompareExchangeWeak(&owners[slot], 0u, bin + 1u);
+    }
+    if atomicLoad(&owners[slot]) == bin + 1u {
+        atomicAdd(&tallies[slot], 1u);
+    } else {
+        add_counts(bin, 1u);
+    }
+}
+//# endif
+
+fn run(group: u32) {
+    for (var tile = group; tile < params.tiles; tile += params.groups) {
+//# filter whole_if("is_full(tile)")
+        var bins: array<u32, ITEMS>;
+//#   filter unroll("k", ITEMS)
+        let i = tile * TILE + k * THREADS + thread;
+        bins[k] = select(~0u, bin_of(Out_bits(map(In_from(load_input(nearest(i))), nearest(i)))), exists(i));
+//#   endfilter
+//#   filter unroll("k", ITEMS)
+//#     if MANY
+        if bins[k] < params.counts_len {
+            count(bins[k]);
+        }
+//#     else
+        // The slot after the last bin takes what has none, which spares a branch.
+        atomicAdd(&tallies[min(bins[k], params.counts_len)], 1u);
+//#     endif
+//#   endfilter
+//# endfilter
+    }
+    workgroupBarrier();
+    for (var slot = thread; slot < min(SLOTS, params.counts_len); slot += THREADS) {
+        let tally = atomicLoad(&tallies[slot]);
+        if params.alone != 0u {
+            store_counts(slot, tally);
+        } else if tally > 0u {
+            add_counts({{ "atomicLoad(&owners[slot]) - 1u" if MANY else "slot" }}, tally);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+// Binary search, and the merge path (Odeh, Green, Mwassi, Shmueli and Birk), which cuts the merge
+// of two sorted sequences anywhere without merging them. Both end in range on any input.
+
+// Declares `name(low, high, target)`: the first index in low..high for which `below(index, target)`
+// is false, or `high`.
+//# macro partition_point(name, below, Target)
+fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
+    var low = from_index;
+    var high = to_index;
+    while low < high {
+        let middle = low + (high - low) / 2u;
+        let is_below = {{ below }}(middle, sought);
+        low = select(low, middle + 1u, is_below);
+        high = select(middle, high, is_below);
+    }
+    return low;
+}
+//# endmacro
+
+// Declares `name(diagonal, a_len, b_len)`: how many of the first `diagonal` merged items come from
+// a, where `a_first(i, j)` says whether a[i] goes before b[j].
+//# macro merge_path(name, a_first)
+fn {{ name }}_below(i: u32, diagonal: u32) -> bool {
+    return {{ a_first }}(i, diagonal - 1u - i);
+}
+
+{{ partition_point(name ~ "_within", name ~ "_below", "u32") }}
+
+fn {{ name }}(diagonal: u32, a_len: u32, b_len: u32) -> u32 {
+    return {{ name }}_within(diagonal - min(diagonal, b_len), min(diagonal, a_len), diagonal);
+}
+//# endmacro

@@ -1,0 +1,13 @@
+// Sums each STRIDE lengths, saturating. Their scan is all the offsets that decoding keeps.
+
+//# include "runtime/entry.wgsl"
+
+fn run(group: u32) {
+    let chunk = group * THREADS + thread;
+    var sum = 0u;
+//# filter unroll("k", STRIDE)
+    let i = chunk * STRIDE + k;
+    sum += min(select(0u, load_lengths(i), i < params.lengths_len), ~sum);
+//# endfilter
+    store_sums(chunk, sum);
+}

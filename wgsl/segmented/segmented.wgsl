@@ -1,0 +1,45 @@
+// Reduces or scans each segment. The scan runs over slots, in which each cut is a head with no item,
+// so an empty segment costs what an item does.
+
+//# set PREPARE = "lay_out"
+//# include "runtime/entry.wgsl"
+//# include "lib/balance.wgsl"
+//# include "lib/segmented_scan.wgsl"
+
+fn item(i: u32) -> Acc {
+    let slot = slot_at(i);
+    var found = restart();
+    if params.items > 0u {
+        found = element(false, min(slot.item, params.items - 1u));
+    }
+    if slot.is_cut {
+        return restart();
+    }
+    return found;
+}
+
+//# if REDUCES
+fn finish(slot: u32, rank: u32) {}
+
+fn sweep(tile: u32) {
+    lay_out(tile);
+    reduce_segments(tile);
+}
+//# else
+fn sweep(tile: u32) {
+    lay_out(tile);
+    // Noted now, since the fallback of a look-back lays other tiles out.
+    var results = 0u;
+//#   filter unroll("k", ITEMS)
+    let slot = slot_at(k * THREADS + thread);
+    results |= u32(!slot.is_cut && is_in_segment(slot.cuts_before)) << k;
+//#   endfilter
+    let before = scan_tile(tile).before;
+//#   filter unroll("k", ITEMS)
+    let result = combine(before, items[k]);
+    if (results & (1u << k)) != 0u {
+        store_output(tile * TILE + k * THREADS + thread - result.heads, Value_bits(result.value));
+    }
+//#   endfilter
+}
+//# endif
