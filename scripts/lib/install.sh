@@ -1,0 +1,65 @@
+# Installs what the scripts need, where it is missing. Progress goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+say() { echo "upsweep: $*" >&2; }
+fail() { say "$*"; exit 1; }
+have() { command -v "$1" >/dev/null; }
+exists() { compgen -G "$1" >/dev/null; }
+
+# apt_install WHAT PACKAGE...
+apt_install() {
+    local what=$1 as_root=(env)
+    shift
+    have apt-get || fail "please install $what (Debian calls it: $*)"
+    if [ "$(id -u)" != 0 ]; then
+        have sudo || fail "please install $what as root: apt-get install $*"
+        as_root=(sudo env)
+    fi
+    say "installing $what: apt-get install $*"
+    # One unreachable source fails the update, though the packages may still be there.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "$@" >&2 ||
+        fail "could not install $what"
+}
+
+need_rust() {
+    have cargo || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    have cargo || fail "please install Rust: https://rustup.rs"
+    [ "$(uname)" != Linux ] || have cc || apt_install "a linker" gcc libc6-dev
+}
+
+# The manifest of lavapipe, Mesa's software Vulkan driver. Fails if it is not installed.
+lavapipe() {
+    compgen -G "/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json" ||
+        compgen -G /usr/share/vulkan/icd.d/lvp_icd.json
+}
+
+has_vulkan_loader() {
+    grep -q 'libvulkan\.so\.1' <(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null)
+}
+
+has_gpu_with_driver() {
+    { exists '/dev/dri/renderD*' || exists '/dev/nvidia[0-9]*' || exists /dev/dxg; } &&
+        { exists '/usr/share/vulkan/icd.d/*.json' || exists '/etc/vulkan/icd.d/*.json'; }
+}
+
+need_lavapipe() {
+    has_vulkan_loader && lavapipe >/dev/null ||
+        apt_install "Mesa's software Vulkan driver" mesa-vulkan-drivers libvulkan1
+}
+
+# macOS and Windows always have an adapter.
+need_adapter() {
+    [ "$(uname)" = Linux ] || return 0
+    # Without it, Mesa complains on standard error.
+    export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
+    if [ -n "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] || has_gpu_with_driver; then
+        # Systems without apt may keep the loader where ldconfig does not look.
+        has_vulkan_loader || ! have apt-get || apt_install "the Vulkan loader" libvulkan1
+    else
+        lavapipe >/dev/null || say "found no GPU with a Vulkan driver, so the work will run on the CPU"
+        need_lavapipe
+    fi
+}

@@ -1,0 +1,69 @@
+//! Runs the examples as a user would, and checks what they print against a CPU.
+
+mod ngrams;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
+
+/// A command that runs the example `name`, built with this test's profile and version of wgpu.
+fn example(name: &str) -> Command {
+    let this_test = std::env::current_exe().unwrap();
+    let artifacts = this_test.ancestors().nth(2).unwrap();
+    static BUILD: Once = Once::new();
+    BUILD.call_once(|| build_examples(artifacts));
+
+    let mut command = Command::new(artifacts.join("examples").join(name));
+    // Without it, Mesa complains on standard error.
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        command.env("XDG_RUNTIME_DIR", std::env::temp_dir());
+    }
+    command
+}
+
+/// `cargo test` builds the examples, but `cargo test --test examples` would leave stale ones.
+fn build_examples(artifacts: &Path) {
+    let Some(cargo) = std::env::var_os("CARGO") else { return };
+    let profile = artifacts.file_name().unwrap();
+    let mut build = Command::new(cargo);
+    build.args(["build", "--quiet", "--examples", "--profile"]);
+    build.arg(if profile == "debug" { "dev".as_ref() } else { profile });
+    build.arg("--target-dir").arg(artifacts.parent().unwrap());
+    if cfg!(feature = "wgpu-30") {
+        build.args(["--features", "wgpu-30,backends"]);
+    }
+    if !cfg!(feature = "default") {
+        build.args(["--no-default-features", "--features", "backends"]);
+    }
+    if cfg!(feature = "wgpu-31") {
+        build.args(["--features", "wgpu-31"]);
+    }
+    assert!(build.status().unwrap().success(), "the examples do not build");
+}
+
+/// The standard output of `command`, which must succeed.
+fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The one line on standard error of `command`, which must fail without a panic or any output.
+fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+    assert!(output.stdout.is_empty());
+    message
+}
+
+fn file_in(directory: &tempfile::TempDir, name: &str, bytes: &[u8]) -> PathBuf {
+    let path = directory.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+#[test]
+fn hello_prints_values_and_counts() {
+    assert_eq!(printed(&mut example("hello")), "[2, 5, 7, 9]\n[2, 1, 4, 1]\n");
+}
