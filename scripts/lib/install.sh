@@ -63,3 +63,43 @@ need_adapter() {
         need_lavapipe
     fi
 }
+
+# Sets $chromium to the browser's program, unless $CHROMIUM names one.
+need_chromium() {
+    for chromium in ${CHROMIUM:+"$CHROMIUM"} chromium chromium-browser google-chrome; do
+        have "$chromium" && return
+    done
+    apt_install "Chromium" chromium
+    chromium=chromium
+    have chromium || fail "please install Chromium or Chrome, and name its program in CHROMIUM"
+}
+
+# Sets the array $oldest_rust to a prefix that runs a command with the oldest Rust that Cargo.toml
+# allows, which has clippy and the wasm target.
+need_oldest_rust() {
+    local version prefix
+    version=$(sed -n 's/^rust-version = "\(.*\)"$/\1.0/p' "$root/Cargo.toml")
+    prefix=${XDG_CACHE_HOME:-$HOME/.cache}/upsweep/rust-$version
+    oldest_rust=(env "PATH=$prefix/bin:$PATH")
+    [ -e "$prefix/installed" ] && return
+    if rustup toolchain install "$version" --no-self-update --profile minimal \
+        --component clippy --target wasm32-unknown-unknown >/dev/null 2>&1; then
+        oldest_rust=(rustup run "$version")
+    elif have micromamba; then
+        say "installing Rust $version from conda-forge into $prefix"
+        micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge \
+            "rust=$version" "rust-std-wasm32-unknown-unknown=$version" >&2
+        touch "$prefix/installed"
+    else
+        fail "please install rustup or micromamba, to get Rust $version with the target wasm32-unknown-unknown"
+    fi
+}
+
+# Sets the array $wasm_rust to a prefix that runs a command with a Rust that has the wasm target.
+need_wasm_rust() {
+    wasm_rust=(env)
+    [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && return
+    rustup target add wasm32-unknown-unknown >/dev/null 2>&1 && return
+    need_oldest_rust
+    wasm_rust=("${oldest_rust[@]}")
+}

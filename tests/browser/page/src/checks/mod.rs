@@ -1,0 +1,25 @@
+//! One check for each kernel that a primitive can dispatch.
+
+mod folds;
+mod maps;
+mod order;
+mod runs;
+
+use std::pin::Pin;
+
+use crate::{Result, Trial};
+
+pub type Check = for<'a> fn(&'a Trial<'a>) -> Pin<Box<dyn Future<Output = Result> + 'a>>;
+
+macro_rules! checks {
+    ($($module:ident: $($check:ident),+;)+) => {
+        &[$($((stringify!($check), |trial| Box::pin($module::$check(trial))),)+)+]
+    };
+}
+
+pub const ALL: &[(&str, Check)] = checks! {
+    maps: transform;
+    folds: reduce, reduce_floats, scan, scan_in_order;
+    order: sort_keys, sort_pairs, sort_wide_keys;
+    runs: run_length_encode;
+};

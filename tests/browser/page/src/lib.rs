@@ -1,0 +1,83 @@
+//! Runs every primitive against its CPU reference, on a browser's WebGPU.
+
+mod checks;
+mod trial;
+
+use upsweep::wgpu::{self, ErrorFilter, Features};
+use upsweep::{Context, Gpu};
+use wasm_bindgen::prelude::*;
+
+use trial::Trial;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Nothing, part of one tile, and several tiles of every primitive.
+const LENGTHS: [u32; 3] = [0, 201, 20_011];
+
+#[wasm_bindgen]
+extern "C" {
+    fn post(url: &str, body: &str);
+
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// A device with WebGPU's default limits.
+async fn open(required_features: Features) -> Result<Gpu> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = instance.request_adapter(&Default::default()).await?;
+    let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    let (device, queue) = adapter.request_device(&descriptor).await?;
+    Ok(Gpu::from_device(&device, &queue))
+}
+
+/// Runs `check` at each length, given on the host and on the GPU. Any error of wgpu's fails it.
+async fn run(gpu: &Gpu, cx: &Context, check: checks::Check) -> Result {
+    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+    for (n, counted) in LENGTHS.into_iter().flat_map(|n| [(n, false), (n, true)]) {
+        let scopes = filters.map(|filter| gpu.device().push_error_scope(filter));
+        let mut outcome = check(&Trial::new(gpu, cx, n, counted)).await;
+        for scope in scopes.into_iter().rev() {
+            if let Some(error) = scope.pop().await {
+                outcome = Err(error.to_string().into());
+            }
+        }
+        let place = if counted { "GPU" } else { "host" };
+        outcome.map_err(|error| format!("{n} items, counted on the {place}: {error}"))?;
+    }
+    Ok(())
+}
+
+async fn run_all(filter: &str) -> Result {
+    // `Gpu::new` asks for what the adapter offers, which must come to subgroups here.
+    let best = Gpu::new().await?;
+    for (path, subgroups) in [("subgroups", true), ("no features", false)] {
+        let gpu =
+            open(if subgroups { best.device().features() } else { Features::empty() }).await?;
+        for (passes, single_pass) in [("single pass", true), ("multi-pass", false)] {
+            let cx = Context::builder(gpu.device()).single_pass(single_pass).build();
+            if format!("{cx:?}").contains("subgroups: Some") != subgroups {
+                return Err(format!("the path with {path} got {cx:?}").into());
+            }
+            for &(name, check) in checks::ALL {
+                let (name, start) = (format!("{name} ({path}, {passes})"), now());
+                if name.contains(filter) {
+                    match run(&gpu, &cx, check).await {
+                        Ok(()) => {
+                            post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3))
+                        }
+                        Err(error) => post("/failed", &format!("{name}: {error}")),
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Runs the checks whose names contain `filter`, and posts each result.
+#[wasm_bindgen]
+pub async fn run_checks(filter: String) -> std::result::Result<(), JsError> {
+    std::panic::set_hook(Box::new(|panic| post("/crashed", &panic.to_string())));
+    run_all(&filter).await.map_err(|error| JsError::new(&error.to_string()))
+}
