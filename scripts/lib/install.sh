@@ -82,14 +82,16 @@ need_oldest_rust() {
     prefix=${XDG_CACHE_HOME:-$HOME/.cache}/upsweep/rust-$version
     oldest_rust=(env "PATH=$prefix/bin:$PATH")
     [ -e "$prefix/installed" ] && return
-    if rustup toolchain install "$version" --no-self-update --profile minimal \
-        --component clippy --target wasm32-unknown-unknown >/dev/null 2>&1; then
-        oldest_rust=(rustup run "$version")
-    elif have micromamba; then
+    if have micromamba; then
         say "installing Rust $version from conda-forge into $prefix"
         micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge \
             "rust=$version" "rust-std-wasm32-unknown-unknown=$version" >&2
         touch "$prefix/installed"
+    elif have rustup; then
+        say "getting Rust $version through rustup"
+        rustup --quiet toolchain install "$version" --no-self-update --profile minimal \
+            --component clippy --target wasm32-unknown-unknown >&2
+        oldest_rust=(rustup run "$version")
     else
         fail "please install rustup or micromamba, to get Rust $version with the target wasm32-unknown-unknown"
     fi
@@ -99,6 +101,7 @@ need_oldest_rust() {
 need_wasm_rust() {
     wasm_rust=(env)
     [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && return
+    say "installing Rust's wasm target"
     rustup target add wasm32-unknown-unknown >/dev/null 2>&1 && return
     need_oldest_rust
     wasm_rust=("${oldest_rust[@]}")
