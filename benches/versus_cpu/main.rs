@@ -7,13 +7,28 @@
 //! The GPU's time runs from recording a plan until the device is idle, with the data already there.
 //! Like the GPU, the CPU leaves its input as it was, but it allocates its output.
 
-mod cases;
+mod cpu;
+mod groups;
+mod items;
+mod order;
 
 use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, Throughput};
 use upsweep::{Gpu, Plan, Result, Slice, wgpu};
+
+type Case = fn(&mut Race) -> Result<()>;
+
+macro_rules! cases {
+    ($($module:ident: $($case:ident),+;)+) => { &[$($((stringify!($case), $module::$case),)+)+] };
+}
+
+const CASES: &[(&str, Case)] = cases! {
+    items: transform, reduce, scan, select, arg_min, scatter;
+    order: sort_keys, sort_pairs;
+    groups: run_length_encode;
+};
 
 /// One primitive at one size.
 struct Race<'a> {
@@ -34,6 +49,7 @@ impl Race<'_> {
         self.gpu.zeroed(self.n)
     }
 
+    /// Times the plan beside the same job as a Rust programmer would write it.
     fn run<T: PartialEq>(
         &mut self,
         plan: Plan,
@@ -72,7 +88,7 @@ fn main() -> Result<()> {
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
     for &n in sizes {
-        for (name, case) in cases::ALL {
+        for (name, case) in CASES {
             let mut group = criterion.benchmark_group(*name);
             group.throughput(Throughput::Elements(n.into()));
             case(&mut Race { group, gpu: &gpu, n })?;

@@ -1,6 +1,8 @@
 //! Runs every primitive against its CPU reference, on a browser's WebGPU.
 
 mod checks;
+#[path = "../../../reference/mod.rs"]
+mod reference;
 mod trial;
 
 use upsweep::wgpu::{self, ErrorFilter, Features};

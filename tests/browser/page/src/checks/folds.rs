@@ -1,7 +1,8 @@
 //! Reductions and scans.
 
-use upsweep::{Map, Monoid, Reduce, Scan};
+use upsweep::{ArgReduce, Map, Monoid, Reduce, Scan};
 
+use crate::reference::{self, running_totals};
 use crate::{Result, Trial};
 
 /// Composes maps `t -> a[0] * t + a[1]`, which do not commute.
@@ -16,14 +17,6 @@ fn compose(a: [u32; 2], b: [u32; 2]) -> [u32; 2] {
 /// Odd factors, so that no product forgets its beginning.
 fn affine_maps(t: &Trial<'_>) -> Vec<[u32; 2]> {
     t.items(|r| [r.u32(..) | 1, r.u32(..)])
-}
-
-fn inclusive<T: Copy>(items: &[T], initial: T, op: fn(T, T) -> T) -> Vec<T> {
-    let step = |total: &mut T, &item: &T| {
-        *total = op(*total, item);
-        Some(*total)
-    };
-    items.iter().scan(initial, step).collect()
 }
 
 pub async fn reduce(t: &Trial<'_>) -> Result {
@@ -45,7 +38,7 @@ pub async fn scan(t: &Trial<'_>) -> Result {
     let scan = Scan::exclusive(t.cx, Monoid::sum())?;
     t.run(scan.bind(&t.input(&items)?, &output).initial(&total).total(&total).plan())?;
 
-    let sums = [vec![7], inclusive(&items, 7, u32::wrapping_add)].concat();
+    let sums = running_totals(&items, 7, u32::wrapping_add);
     t.expect(&output, &sums[..items.len()]).await?;
     t.expect_scalar(&total, sums[items.len()]).await
 }
@@ -54,5 +47,11 @@ pub async fn scan_in_order(t: &Trial<'_>) -> Result {
     let items = affine_maps(t);
     let slice = t.input(&items)?;
     t.run(Scan::inclusive(t.cx, affine())?.bind(&slice, &slice).plan())?;
-    t.expect(&slice, &inclusive(&items, [1, 0], compose)).await
+    t.expect(&slice, &running_totals(&items, [1, 0], compose)[1..]).await
+}
+
+pub async fn arg_reduce(t: &Trial<'_>) -> Result {
+    let (items, index) = (t.items(|r| r.i32(-99..99) as f32), t.scalar()?);
+    t.run(ArgReduce::max(t.cx)?.bind(&t.input(&items)?, &index).plan())?;
+    t.expect_scalar(&index, reference::arg_extreme(&items, true).unwrap_or(u32::MAX)).await
 }

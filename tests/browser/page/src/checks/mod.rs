@@ -1,4 +1,4 @@
-//! One check for each kernel that a primitive can dispatch.
+//! The checks, by family of primitives.
 
 mod folds;
 mod maps;
@@ -18,8 +18,8 @@ macro_rules! checks {
 }
 
 pub const ALL: &[(&str, Check)] = checks! {
-    maps: transform;
-    folds: reduce, reduce_floats, scan, scan_in_order;
+    maps: transform, texels, scatter, select, kernel, dispatch_args;
+    folds: reduce, reduce_floats, scan, scan_in_order, arg_reduce;
     order: sort_keys, sort_pairs, sort_wide_keys;
     runs: run_length_encode;
 };

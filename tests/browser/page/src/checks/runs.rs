@@ -2,7 +2,7 @@
 
 use upsweep::RunLengthEncode;
 
-use crate::{Result, Trial};
+use crate::{Result, Trial, reference};
 
 pub async fn run_length_encode(t: &Trial<'_>) -> Result {
     let items = t.items(|r| r.u32(..5) / 4);
@@ -10,8 +10,8 @@ pub async fn run_length_encode(t: &Trial<'_>) -> Result {
     let encode = RunLengthEncode::new(t.cx)?;
     t.run(encode.bind(&t.input(&items)?, &count).values(&values).lengths(&lengths).plan())?;
 
-    let runs = Vec::from_iter(items.chunk_by(u32::eq));
-    t.expect_scalar(&count, runs.len() as u32).await?;
-    t.expect(&values, &Vec::from_iter(runs.iter().map(|run| run[0]))).await?;
-    t.expect(&lengths, &Vec::from_iter(runs.iter().map(|run| run.len() as u32))).await
+    let runs = reference::runs(&items);
+    t.expect_scalar(&count, runs.values.len() as u32).await?;
+    t.expect(&values, &runs.values).await?;
+    t.expect(&lengths, &runs.lengths).await
 }

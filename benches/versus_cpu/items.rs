@@ -1,4 +1,4 @@
-//! Each primitive's plan, and the same job as a Rust programmer would write it.
+//! Primitives that map, fold or move single items.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -6,51 +6,9 @@ use rayon::prelude::*;
 use upsweep::*;
 
 use crate::Race;
+use crate::cpu::{CHUNK, filled, mix, prefix_sums, sum};
 
-type Case = fn(&mut Race) -> Result<()>;
-
-pub const ALL: &[(&str, Case)] = &[
-    ("transform", transform),
-    ("reduce", reduce),
-    ("scan", scan),
-    ("sort_keys", sort_keys),
-    ("sort_pairs", sort_pairs),
-    ("run_length_encode", run_length_encode),
-    ("select", select),
-    ("arg_min", arg_min),
-    ("scatter", scatter),
-];
-
-/// The items that rayon hands to a thread at a time, where it has no algorithm of its own.
-const CHUNK: usize = 1 << 14;
-
-fn mix(seed: u32) -> u32 {
-    fastrand::Rng::with_seed(seed.into()).u32(..)
-}
-
-fn sum(items: &[u32]) -> u32 {
-    items.iter().copied().fold(0, u32::wrapping_add)
-}
-
-fn prefix_sums(items: &[u32], sums: &mut [u32], mut total: u32) {
-    for (item, sum) in items.iter().zip(sums) {
-        (*sum, total) = (total, total.wrapping_add(*item));
-    }
-}
-
-fn scanned(items: &[u32]) -> Vec<u32> {
-    let mut sums = vec![0; items.len()];
-    prefix_sums(items, &mut sums, 0);
-    sums
-}
-
-fn changed<T: Clone>(items: &[T], change: impl Fn(&mut [T])) -> Vec<T> {
-    let mut items = items.to_vec();
-    change(&mut items);
-    items
-}
-
-fn transform(race: &mut Race) -> Result<()> {
+pub fn transform(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     let transform = Transform::new(race.gpu.context(), Map::wgsl("return x * 3u;"))?;
     let triple = |x: &u32| x.wrapping_mul(3);
@@ -61,7 +19,7 @@ fn transform(race: &mut Race) -> Result<()> {
     )
 }
 
-fn reduce(race: &mut Race) -> Result<()> {
+pub fn reduce(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     let reduce = Reduce::new(race.gpu.context(), Monoid::sum())?;
     race.run(
@@ -71,9 +29,10 @@ fn reduce(race: &mut Race) -> Result<()> {
     )
 }
 
-fn scan(race: &mut Race) -> Result<()> {
+pub fn scan(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     let scan = Scan::exclusive(race.gpu.context(), Monoid::sum())?;
+    let scanned = |items: &[u32]| filled(items.len(), |sums| prefix_sums(items, sums, 0));
     race.run(
         scan.bind(&input, &race.output()?).plan()?,
         || scanned(&items),
@@ -88,40 +47,7 @@ fn scan(race: &mut Race) -> Result<()> {
     )
 }
 
-fn sort_keys(race: &mut Race) -> Result<()> {
-    let (keys, input) = race.input(mix)?;
-    race.run(
-        RadixSort::new(race.gpu.context())?.bind(&input).output(&race.output()?).plan()?,
-        || changed(&keys, <[_]>::sort_unstable),
-        || changed(&keys, <[_]>::par_sort_unstable),
-    )
-}
-
-fn sort_pairs(race: &mut Race) -> Result<()> {
-    let ((keys, input), (values, carried)) = (race.input(mix)?, race.input(|i| i)?);
-    let pairs = Vec::from_iter(keys.into_iter().zip(values));
-    let sort = RadixSort::new(race.gpu.context())?;
-    let call = sort.bind(&input).values(&carried);
-    race.run(
-        call.output(&race.output()?).output_values(&race.output()?).plan()?,
-        || changed(&pairs, |pairs| pairs.sort_by_key(|pair| pair.0)),
-        || changed(&pairs, |pairs| pairs.par_sort_by_key(|pair| pair.0)),
-    )
-}
-
-fn run_length_encode(race: &mut Race) -> Result<()> {
-    let (items, input) = race.input(|i| mix(i / 8))?;
-    let encode = RunLengthEncode::new(race.gpu.context())?;
-    let call = encode.bind(&input, &race.gpu.scalar(0)?);
-    let encoded = |run: &[u32]| (run[0], run.len() as u32);
-    race.run(
-        call.values(&race.output()?).lengths(&race.output()?).plan()?,
-        || Vec::from_iter(items.chunk_by(u32::eq).map(encoded)),
-        || items.par_chunk_by(u32::eq).map(encoded).collect(),
-    )
-}
-
-fn select(race: &mut Race) -> Result<()> {
+pub fn select(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     let select = Select::new(race.gpu.context(), Predicate::wgsl("return x % 2u == 1u;"))?;
     let odd = |x: &u32| x % 2 == 1;
@@ -132,7 +58,7 @@ fn select(race: &mut Race) -> Result<()> {
     )
 }
 
-fn arg_min(race: &mut Race) -> Result<()> {
+pub fn arg_min(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     race.run(
         ArgReduce::min(race.gpu.context())?.bind(&input, &race.gpu.scalar(0)?).plan()?,
@@ -141,7 +67,7 @@ fn arg_min(race: &mut Race) -> Result<()> {
     )
 }
 
-fn scatter(race: &mut Race) -> Result<()> {
+pub fn scatter(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     // An odd factor permutes the numbers below a power of two.
     let (places, indices) = race.input(|i| i.wrapping_mul(0x9e37_79b9) % race.n)?;
