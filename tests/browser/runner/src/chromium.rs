@@ -35,6 +35,8 @@ impl Chromium {
         let profile = tempfile::tempdir()?;
         let mut command = Command::new(program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        // Killed, it cannot tidy up its own temporary files.
+        command.env("TMPDIR", profile.path());
         if is_root(&profile)? {
             // Chromium's sandbox refuses to start as root.
             command.arg("--no-sandbox");
