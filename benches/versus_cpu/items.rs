@@ -62,8 +62,8 @@ pub fn arg_min(race: &mut Race) -> Result<()> {
     let (items, input) = race.input(mix)?;
     race.run(
         ArgReduce::min(race.gpu.context())?.bind(&input, &race.gpu.scalar(0)?).plan()?,
-        || items.iter().zip(0..items.len()).min(),
-        || items.par_iter().zip(0..items.len()).min(),
+        || items.iter().enumerate().min_by_key(|&(at, x)| (x, at)),
+        || items.par_iter().enumerate().min_by_key(|&(at, x)| (x, at)),
     )
 }
 
