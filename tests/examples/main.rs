@@ -1,6 +1,10 @@
 //! Runs the examples as a user would, and checks what they print against a CPU.
 
+mod auto_exposure;
+mod neighbours;
 mod ngrams;
+mod point_cloud;
+mod sparse_matvec;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -61,6 +65,12 @@ fn file_in(directory: &tempfile::TempDir, name: &str, bytes: &[u8]) -> PathBuf {
     let path = directory.path().join(name);
     std::fs::write(&path, bytes).unwrap();
     path
+}
+
+/// The red, green and blue of each pixel of a PNG file.
+fn picture(path: &Path) -> Vec<[f32; 3]> {
+    let pixels = lodepng::decode24_file(path).unwrap().buffer;
+    pixels.iter().map(|pixel| [pixel.r, pixel.g, pixel.b].map(f32::from)).collect()
 }
 
 #[test]
