@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use upsweep::*;
 
 use crate::Race;
-use crate::cpu::{changed, mix};
+use crate::cpu::{CHUNK, changed, mix};
 
 pub fn sort_keys(race: &mut Race) -> Result<()> {
     let (keys, input) = race.input(mix)?;
@@ -24,5 +24,45 @@ pub fn sort_pairs(race: &mut Race) -> Result<()> {
         call.output(&race.output()?).output_values(&race.output()?).plan()?,
         || changed(&pairs, |pairs| pairs.sort_by_key(|pair| pair.0)),
         || changed(&pairs, |pairs| pairs.par_sort_by_key(|pair| pair.0)),
+    )
+}
+
+pub fn top_1000(race: &mut Race) -> Result<()> {
+    let (keys, input) = race.input(mix)?;
+    let smallest = |keys: &[u32]| {
+        let mut keys = keys.to_vec();
+        keys.select_nth_unstable(999).0.sort_unstable();
+        keys[..1000].to_vec()
+    };
+    race.run(
+        TopK::smallest(race.gpu.context())?.bind(&input, &race.gpu.zeroed(1000)?).plan()?,
+        || smallest(&keys),
+        || smallest(&Vec::from_par_iter(keys.par_chunks(4 * CHUNK).flat_map_iter(smallest))),
+    )
+}
+
+/// The standard stable sorts find the two runs and merge them.
+pub fn merge(race: &mut Race) -> Result<()> {
+    let (mut keys, input) = race.input(mix)?;
+    let half = race.n / 2;
+    keys.chunks_mut(half as usize).for_each(<[_]>::sort_unstable);
+    race.gpu.write(&input, &keys)?;
+    let merge = Merge::new(race.gpu.context())?;
+    race.run(
+        merge.bind(&input.range(..half), &input.range(half..), &race.output()?).plan()?,
+        || changed(&keys, <[_]>::sort),
+        || changed(&keys, <[_]>::par_sort),
+    )
+}
+
+pub fn sorted_search(race: &mut Race) -> Result<()> {
+    let (keys, haystack) = race.input(|i| i * (u32::MAX / race.n))?;
+    let (needles, input) = race.input(mix)?;
+    let search = SortedSearch::lower_bound(race.gpu.context())?;
+    let bound = |needle| keys.partition_point(|key| key < needle) as u32;
+    race.run(
+        search.bind(&haystack, &input, &race.output()?).plan()?,
+        || Vec::from_iter(needles.iter().map(bound)),
+        || needles.par_iter().map(bound).collect(),
     )
 }
