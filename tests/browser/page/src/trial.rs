@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use bytemuck::bytes_of;
 use fastrand::Rng;
-use upsweep::{Context, Element, Gpu, Plan, Scalar, Slice};
+use upsweep::{Context, Element, Gpu, Plan, Scalar, Segments, Slice};
 
 use crate::Result;
 
@@ -38,6 +38,22 @@ impl<'a> Trial<'a> {
     /// `items` as values that go with an input.
     pub fn companion<T: Element>(&self, items: &[T]) -> Result<Slice<T>> {
         self.filled(items, self.capacity(self.n))
+    }
+
+    /// Offsets that cut half of the `n` items into short segments, some empty, and leave one long.
+    pub fn segments(&self) -> Result<(Vec<u32>, Segments)> {
+        let mut offsets = self.items(|r| r.u32(..=self.n / 2));
+        offsets.truncate(offsets.len() / 8);
+        offsets.extend([0, self.n]);
+        offsets.sort();
+        let count = offsets.len() as u32 - 1;
+        let segments = if self.counted {
+            Segments::offsets(&self.filled(&offsets, count + 50)?)
+                .with_count(&self.gpu.scalar(count)?)
+        } else {
+            Segments::offsets(&self.gpu.upload(&offsets)?)
+        };
+        Ok((offsets, segments))
     }
 
     /// Room for an entry for each item of an input.

@@ -1,6 +1,7 @@
 //! The checks, by family of primitives.
 
 mod folds;
+mod groups;
 mod maps;
 mod order;
 mod runs;
@@ -20,6 +21,8 @@ macro_rules! checks {
 pub const ALL: &[(&str, Check)] = checks! {
     maps: transform, texels, scatter, select, kernel, dispatch_args;
     folds: reduce, reduce_floats, scan, scan_in_order, arg_reduce;
-    order: sort_keys, sort_pairs, sort_wide_keys;
-    runs: run_length_encode;
+    order: sort_keys, sort_pairs, sort_wide_keys, top_k, merge, sorted_search;
+    runs: run_length_encode, run_length_decode;
+    groups: reduce_by_key, scan_by_key, segmented_reduce, segmented_scan, segmented_sort,
+        histogram;
 };
