@@ -1,0 +1,129 @@
+//! What each primitive must give, computed plainly on the CPU.
+//!
+//! It needs only `bytemuck`, so any test or example can include it by path.
+
+#![allow(dead_code, reason = "each program that includes it uses a part")]
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use bytemuck::{Pod, bytes_of};
+
+pub fn reduce<T: Copy>(items: &[T], initial: T, combine: impl Fn(T, T) -> T) -> T {
+    items.iter().fold(initial, |total, &item| combine(total, item))
+}
+
+/// `initial` and then the total after each item. An inclusive scan is all of these but the first,
+/// and an exclusive scan all but the last.
+pub fn running_totals<T: Copy>(items: &[T], initial: T, combine: impl Fn(T, T) -> T) -> Vec<T> {
+    let mut totals = vec![initial];
+    for (k, &item) in items.iter().enumerate() {
+        totals.push(combine(totals[k], item));
+    }
+    totals
+}
+
+/// The lesser float, skipping NaN, with -0.0 below +0.0.
+pub fn min_f32(a: f32, b: f32) -> f32 {
+    [a, b].into_iter().filter(|x| !x.is_nan()).min_by(f32::total_cmp).unwrap_or(f32::INFINITY)
+}
+
+/// The greater float, skipping NaN, with +0.0 above -0.0.
+pub fn max_f32(a: f32, b: f32) -> f32 {
+    [a, b].into_iter().filter(|x| !x.is_nan()).max_by(f32::total_cmp).unwrap_or(f32::NEG_INFINITY)
+}
+
+/// A number that can be sorted.
+pub trait Ordered: Pod {
+    /// `Ord::cmp`, or `total_cmp` for floats.
+    fn compare(&self, other: &Self) -> Ordering;
+
+    /// The unsigned integer that orders keys as `compare` does.
+    fn encoded(self) -> u64;
+
+    fn is_nan(self) -> bool {
+        false
+    }
+}
+
+macro_rules! ordered_integers {
+    ($($integer:ty),*) => {$(
+        impl Ordered for $integer {
+            fn compare(&self, other: &Self) -> Ordering {
+                self.cmp(other)
+            }
+
+            fn encoded(self) -> u64 {
+                self.abs_diff(Self::MIN).into()
+            }
+        }
+    )*};
+}
+
+macro_rules! ordered_floats {
+    ($($float:ty),*) => {$(
+        impl Ordered for $float {
+            fn compare(&self, other: &Self) -> Ordering {
+                self.total_cmp(other)
+            }
+
+            fn encoded(self) -> u64 {
+                if self.is_sign_negative() { !self.to_bits() } else { (-self).to_bits() }.into()
+            }
+
+            fn is_nan(self) -> bool {
+                self.is_nan()
+            }
+        }
+    )*};
+}
+
+ordered_integers!(u32, i32, u64, i64);
+ordered_floats!(f32, f64);
+
+/// Where each key of a stable sort comes from. With `bits`, only those of its encoding count.
+pub fn sort_order<K: Ordered>(keys: &[K], descending: bool, bits: Option<Range<u32>>) -> Vec<u32> {
+    let compare = |a: &K, b: &K| match &bits {
+        None => a.compare(b),
+        Some(bits) => {
+            let mask = ((1u128 << bits.end) - (1 << bits.start)) as u64;
+            (a.encoded() & mask).cmp(&(b.encoded() & mask))
+        }
+    };
+    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
+    order.sort_by(|&a, &b| {
+        let (a, b) = (&keys[a as usize], &keys[b as usize]);
+        if descending { compare(b, a) } else { compare(a, b) }
+    });
+    order
+}
+
+pub fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().map(|&index| items[index as usize]).collect()
+}
+
+/// The runs of neighbours with equal bits.
+pub struct Runs<T> {
+    pub values: Vec<T>,
+    pub lengths: Vec<u32>,
+    /// Each run's start, and then the number of items.
+    pub offsets: Vec<u32>,
+}
+
+pub fn runs<T: Pod>(items: &[T]) -> Runs<T> {
+    let runs = items.chunk_by(|a, b| bytes_of(a) == bytes_of(b));
+    let (values, lengths): (Vec<T>, Vec<u32>) = runs.map(|run| (run[0], run.len() as u32)).unzip();
+    Runs { values, offsets: running_totals(&lengths, 0, |a, b| a + b), lengths }
+}
+
+/// The indices of the items that `keep` accepts, and those of the rest.
+pub fn partition<T: Copy>(items: &[T], keep: impl Fn(T, u32) -> bool) -> (Vec<u32>, Vec<u32>) {
+    (0..items.len() as u32).partition(|&index| keep(items[index as usize], index))
+}
+
+/// The lowest index of the least item, or of the greatest. NaN never qualifies.
+pub fn arg_extreme<K: Ordered>(items: &[K], greatest: bool) -> Option<u32> {
+    let candidates = items.iter().zip(0..).filter(|(item, _)| !item.is_nan());
+    let best = candidates.min_by(|(a, _), (b, _)| if greatest { b.compare(a) } else { a.compare(b) });
+    best.map(|(_, index)| index)
+}

@@ -1,0 +1,15 @@
+//! The native tests, in one binary so that they share devices and pipelines.
+//!
+//! They run on the adapter that wgpu's environment variables pick, and fail if there is none.
+//! `support` explains how to test a new primitive.
+
+#![cfg(not(target_family = "wasm"))]
+
+#[path = "../reference/mod.rs"]
+mod reference;
+mod support;
+
+mod reduce;
+mod run_length_encode;
+mod scan;
+mod sort;

@@ -1,0 +1,209 @@
+//! `RadixSort`.
+
+use std::ops::Range;
+
+use upsweep::{Context, Element, Key, RadixSort};
+
+use crate::reference::{self, Ordered};
+use crate::support::{Case, Exercise, Path, Rig, Rng, Shape, rigs};
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub descending: bool,
+    pub values: bool,
+    pub indices: bool,
+    pub in_place: bool,
+    /// Whether some trials sort by a range of bits.
+    pub bits: bool,
+}
+
+pub const KEYS: Options =
+    Options { descending: false, values: false, indices: false, in_place: true, bits: true };
+pub const PAIRS: Options = Options { values: true, ..KEYS };
+pub const INDICES: Options = Options { indices: true, ..KEYS };
+
+impl Options {
+    pub const fn descending(self) -> Self {
+        Self { descending: true, ..self }
+    }
+
+    pub const fn out_of_place(self) -> Self {
+        Self { in_place: false, ..self }
+    }
+}
+
+/// Any range of a key's bits, empty ones included.
+pub fn some_bits<K>(rng: &mut Rng) -> Range<u32> {
+    let width = 8 * size_of::<K>() as u32;
+    let mut end = || if rng.one_in(2) { rng.below(width + 1) } else { rng.below(width / 8 + 1) * 8 };
+    let (a, b) = (end(), end());
+    a.min(b)..a.max(b)
+}
+
+pub fn exercise<K: Key + Ordered, V: Element>(cx: &Context, options: Options) -> Exercise {
+    let builder = RadixSort::<K>::builder();
+    let sort = if options.descending { builder.descending() } else { builder }.build(cx).unwrap();
+    Box::new(move |t| {
+        let (input, keys) = t.input::<K>("keys");
+        let capacity = input.capacity();
+        let bits = (options.bits && t.rng.one_in(3)).then(|| some_bits::<K>(&mut t.rng));
+        let order = reference::sort_order(&keys, options.descending, bits.clone());
+
+        let mut call = sort.bind(&input);
+        if let Some(bits) = bits {
+            call = call.bits(bits);
+        }
+        if options.indices {
+            let indices = t.output("indices", capacity);
+            t.expect(&indices, &order);
+            call = call.indices(&indices);
+        }
+        if options.values {
+            let values: Vec<V> = t.rng.items(Shape::Uniform, keys.len() as u32);
+            let mut sorted = t.companion("values", &values, capacity);
+            call = call.values(&sorted);
+            if !options.in_place {
+                sorted = t.output("output_values", capacity);
+                call = call.output_values(&sorted);
+            }
+            t.expect(&sorted, &reference::gather(&values, &order));
+        }
+        let mut sorted = input;
+        if !options.in_place {
+            sorted = t.output("output", capacity);
+            call = call.output(&sorted);
+        }
+        t.expect(&sorted, &reference::gather(&keys, &order));
+        call.plan()
+    })
+}
+
+fn fuzz<K: Key + Ordered, V: Element>(path: Path, options: Options) {
+    let rig = path.rig();
+    rig.fuzz(16, &exercise::<K, V>(rig.context(), options));
+}
+
+#[test]
+fn keys_on_every_path() {
+    for rig in rigs() {
+        rig.boundaries(&exercise::<u32, u32>(rig.context(), KEYS));
+    }
+}
+
+#[test]
+fn pairs_on_every_path() {
+    for rig in rigs() {
+        rig.fuzz(20, &exercise::<u32, u32>(rig.context(), PAIRS));
+    }
+}
+
+#[test]
+fn wide_keys_at_tile_boundaries() {
+    let rig = Path::NVIDIA.rig();
+    rig.boundaries(&exercise::<u64, u32>(rig.context(), PAIRS));
+}
+
+#[test]
+fn i32_keys() {
+    fuzz::<i32, u32>(Path::SUBGROUPS, INDICES);
+    fuzz::<i32, u32>(Path::PLAIN_SINGLE_PASS, KEYS.descending().out_of_place());
+}
+
+#[test]
+fn f32_keys() {
+    fuzz::<f32, u32>(Path::PLAIN_SINGLE_PASS, KEYS);
+    fuzz::<f32, u32>(Path::NVIDIA, INDICES.descending().out_of_place());
+}
+
+#[test]
+fn i64_keys() {
+    fuzz::<i64, u32>(Path::PLAIN, KEYS.descending());
+}
+
+#[test]
+fn f64_keys() {
+    fuzz::<f64, u32>(Path::SUBGROUPS_SINGLE_PASS, KEYS.out_of_place());
+}
+
+#[test]
+fn values_of_8_and_12_bytes() {
+    fuzz::<u32, f64>(Path::NVIDIA, PAIRS.out_of_place());
+    fuzz::<u32, [f32; 3]>(Path::PLAIN, PAIRS);
+}
+
+#[test]
+fn values_of_64_bytes() {
+    let rig = Path::SUBGROUPS.rig();
+    for options in [PAIRS, PAIRS.out_of_place()] {
+        let sort = exercise::<u32, [[f32; 4]; 4]>(rig.context(), options);
+        rig.fuzz_with(8, Case::strategy(7000), &sort);
+    }
+}
+
+#[test]
+fn values_and_indices_together() {
+    fuzz::<u32, [u32; 2]>(Path::SUBGROUPS, Options { indices: true, ..PAIRS });
+}
+
+#[test]
+fn ranges_of_bits() {
+    for (path, len) in [(Path::SUBGROUPS, 700), (Path::SUBGROUPS, 5500), (Path::NVIDIA, 11_000)] {
+        let rig = path.rig();
+        let sort = RadixSort::<u32>::new(rig.context()).unwrap();
+        for bits in [0..0, 9..9, 32..32, 0..1, 31..32, 0..8, 3..12, 8..32, 7..32, 0..31] {
+            let sort = sort.clone();
+            let by_bits: Exercise = Box::new(move |t| {
+                let (input, keys) = t.input("keys");
+                let order = reference::sort_order(&keys, false, Some(bits.clone()));
+                t.expect(&input, &reference::gather(&keys, &order));
+                sort.bind(&input).bits(bits.clone()).plan()
+            });
+            rig.check(Case::of(len), &by_bits);
+        }
+    }
+}
+
+#[test]
+fn skewed_keys_overflow_no_counter() {
+    for rig in rigs() {
+        let sort = exercise::<u32, u32>(rig.context(), Options { bits: false, ..PAIRS });
+        rig.check(Case { shape: Shape::Equal, ..Case::of(70_000) }, &sort);
+        rig.check(Case { shape: Shape::LowByte, ..Case::of(21_000) }, &sort);
+    }
+}
+
+#[test]
+fn ranking_falls_back_when_its_guess_is_disproved() {
+    for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN] {
+        let rig = path.tune("sort_guess", 1).tune("disprove", 1).tune("sort_items", 4).rig();
+        rig.fuzz_with(12, Case::strategy(8000), &exercise::<u32, u32>(rig.context(), PAIRS));
+    }
+}
+
+/// The indices that sorting gives for `keys`, which must themselves move with them.
+fn indices_of<K: Key>(rig: &Rig, sort: &RadixSort<K>, keys: &[K], out_of_place: bool) -> Vec<u32> {
+    let (input, indices) = (rig.upload(keys).unwrap(), rig.zeroed(keys.len() as u32).unwrap());
+    let output = if out_of_place { rig.upload(keys).unwrap() } else { input.clone() };
+    rig.run(&sort.bind(&input).output(&output).indices(&indices).plan().unwrap()).unwrap();
+    let (sorted, indices) = (rig.read_blocking(&output).unwrap(), rig.read_blocking(&indices).unwrap());
+    let expected = reference::gather(keys, &indices);
+    assert_eq!(bytemuck::cast_slice::<K, u32>(&sorted), bytemuck::cast_slice::<K, u32>(&expected));
+    indices
+}
+
+#[test]
+fn the_greatest_key_is_an_ordinary_key() {
+    let rig = Path::SUBGROUPS.rig();
+    let sort = RadixSort::new(rig.context()).unwrap();
+    assert_eq!(indices_of(&rig, &sort, &[1, i32::MAX, 2], false), [0, 2, 1]);
+    assert_eq!(indices_of(&rig, &sort, &[i32::MAX; 6000], false), Vec::from_iter(0..6000));
+}
+
+#[test]
+fn falling_floats_are_stable_and_in_total_order() {
+    let rig = Path::NVIDIA.rig();
+    let sort = RadixSort::builder().descending().build(rig.context()).unwrap();
+    assert_eq!(indices_of(&rig, &sort, &[1.0, 1.0], true), [0, 1]);
+    let rising = [-f32::NAN, f32::NEG_INFINITY, -0.0, 0.0, f32::INFINITY, f32::NAN];
+    assert_eq!(indices_of(&rig, &sort, &rising, true), [5, 4, 3, 2, 1, 0]);
+}

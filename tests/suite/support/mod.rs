@@ -1,0 +1,46 @@
+//! The harness.
+//!
+//! A primitive's test is an [`Exercise`]: it takes its arguments from a [`Trial`], tells the trial
+//! what they must hold afterwards, and returns the plan. The trial decides lengths, data and where
+//! everything lies, dirties the scratch memory, and compares every word of every buffer.
+//!
+//! ```ignore
+//! pub fn exercise(cx: &Context) -> Exercise {
+//!     let negate = Transform::new(cx, Map::<u32, u32>::wgsl("return ~x;")).unwrap();
+//!     Box::new(move |t| {
+//!         let (input, items) = t.input::<u32>("input");
+//!         let output = t.output("output", input.capacity());
+//!         t.expect(&output, &Vec::from_iter(items.iter().map(|x| !x)));
+//!         negate.bind(&input, &output).plan()
+//!     })
+//! }
+//!
+//! #[test]
+//! fn matches_the_reference() {
+//!     for rig in rigs() {
+//!         rig.boundaries(&exercise(rig.context()));
+//!         rig.fuzz(20, &exercise(rig.context()));
+//!     }
+//! }
+//! ```
+//!
+//! A line in `catalogue` then adds it to the tests of stalls, folded grids, layouts and misuse, and
+//! to the soak.
+//!
+//! Compiling takes most of the suite's time. Each path, type and set of optional arguments is a
+//! pipeline or three, so use [`spread`] where one path for each will do.
+
+mod arena;
+mod case;
+mod data;
+mod op;
+mod rig;
+mod translate;
+mod trial;
+
+pub use case::{Case, Layout, Length};
+pub use data::{Rng, Shape};
+pub use op::Op;
+pub(crate) use op::for_each_built_in;
+pub use rig::{PATHS, Path, Rig, rigs, spread};
+pub use trial::{Exercise, Trial};

@@ -1,0 +1,211 @@
+//! Devices, and the paths through the kernels.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::{LazyLock, Mutex, OnceLock};
+
+use upsweep::wgpu::{self, Features, Limits};
+use upsweep::{Context, Gpu, Indices, Map, Plan, Slice, Transform};
+
+use super::translate::translate;
+
+/// An adapter of an instance.
+pub struct Machine {
+    pub adapter: wgpu::Adapter,
+    stranger: OnceLock<wgpu::Device>,
+}
+
+/// The adapter that wgpu's environment variables pick.
+pub static REAL: LazyLock<Machine> = LazyLock::new(|| {
+    Machine::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env())
+});
+
+/// Validates everything, under any limits, and runs no shader.
+pub static NOOP: LazyLock<Machine> = LazyLock::new(|| {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::NOOP;
+    descriptor.backend_options.noop.enable = true;
+    Machine::new(descriptor)
+});
+
+impl Machine {
+    pub fn new(descriptor: wgpu::InstanceDescriptor) -> Self {
+        let instance = wgpu::Instance::new(descriptor);
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .expect("the tests need an adapter: install a GPU driver, or Mesa's lavapipe");
+        Self { adapter, stranger: OnceLock::new() }
+    }
+
+    /// A new device.
+    pub fn open(&self, features: Features, limits: Limits) -> (wgpu::Device, wgpu::Queue) {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: features,
+            required_limits: limits,
+            ..Default::default()
+        };
+        pollster::block_on(self.adapter.request_device(&descriptor)).expect("a device opens")
+    }
+}
+
+/// Which of the kernels' implementations run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path {
+    /// With the feature, if the adapter has it.
+    subgroups: bool,
+    single_pass: bool,
+    /// NVIDIA's tuning rows and the adapter's limits, in place of WebGPU's default limits.
+    nvidia: bool,
+    tuning: Vec<(&'static str, u32)>,
+}
+
+pub const PATHS: [Path; 5] = [
+    Path::SUBGROUPS,
+    Path::PLAIN_SINGLE_PASS,
+    Path::SUBGROUPS_SINGLE_PASS,
+    Path::PLAIN,
+    Path::NVIDIA,
+];
+
+impl Path {
+    pub const PLAIN: Self = Self::new(false, false, false);
+    pub const PLAIN_SINGLE_PASS: Self = Self::new(false, true, false);
+    pub const SUBGROUPS: Self = Self::new(true, false, false);
+    pub const SUBGROUPS_SINGLE_PASS: Self = Self::new(true, true, false);
+    pub const NVIDIA: Self = Self::new(true, true, true);
+
+    const fn new(subgroups: bool, single_pass: bool, nvidia: bool) -> Self {
+        Self { subgroups, single_pass, nvidia, tuning: Vec::new() }
+    }
+
+    /// Replaces a tuning number.
+    pub fn tune(mut self, name: &'static str, value: u32) -> Self {
+        self.tuning.push((name, value));
+        self
+    }
+
+    /// Tiles of 256 items, or 512 in a sort, so that small inputs take many.
+    pub fn small_tiles(self) -> Self {
+        let ones = ["scan_rows", "scan_run", "reduce_rows", "reduce_run", "bitmap_rows"];
+        let path = ones.into_iter().fold(self, |path, name| path.tune(name, 1));
+        path.tune("scan_threads", 256).tune("reduce_threads", 256).tune("sort_items", 2)
+    }
+
+    /// The context that all tests of this path share.
+    pub fn rig(&self) -> Rig {
+        type Devices = HashMap<(bool, bool), (wgpu::Device, wgpu::Queue)>;
+        static SHARED: LazyLock<Mutex<(Devices, HashMap<Path, Gpu>)>> =
+            LazyLock::new(Mutex::default);
+
+        let machine = &*REAL;
+        let (devices, gpus) = &mut *SHARED.lock().unwrap();
+        let device = devices
+            .entry((self.subgroups, self.nvidia))
+            .or_insert_with(|| self.open(machine, |_| ()));
+        let gpu = gpus.entry(self.clone()).or_insert_with(|| self.on(device));
+        Rig::new(self, machine, gpu.clone())
+    }
+
+    /// A context on a device of its own, whose limits `adjust` may change.
+    pub fn private_rig(&self, machine: &'static Machine, adjust: impl FnOnce(&mut Limits)) -> Rig {
+        Rig::new(self, machine, self.on(&self.open(machine, adjust)))
+    }
+
+    fn open(&self, on: &Machine, adjust: impl FnOnce(&mut Limits)) -> (wgpu::Device, wgpu::Queue) {
+        let adapter = &on.adapter;
+        let features = if self.subgroups { Context::features(adapter) } else { Features::empty() };
+        let mut limits = if self.nvidia { Context::limits(adapter) } else { Limits::default() };
+        adjust(&mut limits);
+        on.open(features, limits)
+    }
+
+    fn on(&self, (device, queue): &(wgpu::Device, wgpu::Queue)) -> Gpu {
+        let mut builder = Context::builder(device).single_pass(self.single_pass);
+        if self.nvidia {
+            builder = builder.tuned_for_nvidia();
+        }
+        for &(name, value) in &self.tuning {
+            builder = builder.tune(name, value);
+        }
+        Gpu::from_context(builder.build(), queue)
+    }
+}
+
+/// A rig for each path.
+pub fn rigs() -> impl Iterator<Item = Rig> {
+    PATHS.into_iter().map(|path| path.rig())
+}
+
+/// The paths in turn, for variants that are too many to run on all of them.
+pub fn spread(turn: usize) -> Rig {
+    PATHS[turn % PATHS.len()].rig()
+}
+
+/// A [`Gpu`] on one path. Dropping it checks that its shaders translate to every back end.
+pub struct Rig {
+    pub path: Path,
+    machine: &'static Machine,
+    gpu: Gpu,
+    litter: OnceLock<Transform<u32>>,
+}
+
+impl Rig {
+    fn new(path: &Path, machine: &'static Machine, gpu: Gpu) -> Self {
+        Self { path: path.clone(), machine, gpu, litter: OnceLock::new() }
+    }
+
+    /// Another device of the same adapter.
+    pub fn stranger(&self) -> &wgpu::Device {
+        let open = || self.machine.open(Features::empty(), Limits::default()).0;
+        self.machine.stranger.get_or_init(open)
+    }
+
+    pub fn runs_shaders(&self) -> bool {
+        self.machine.adapter.get_info().backend != wgpu::Backend::Noop
+    }
+
+    pub fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device().create_command_encoder(&Default::default())
+    }
+
+    /// Plans that fill the start of each scratch buffer with junk.
+    pub(super) fn dirty_scratch(&self, seed: u32) -> Vec<Plan> {
+        const WORDS: u32 = 1 << 14;
+        let litter = self.litter.get_or_init(|| {
+            let junk = "return select((x + seed) * 0x9e3779b9u, ~0u, seed % 4u == 0u);";
+            Transform::new(self.context(), Map::wgsl(junk).param::<u32>("seed")).unwrap()
+        });
+        let dirty = |buffer: &wgpu::Buffer| {
+            let words = Slice::new(buffer).take(WORDS);
+            litter.bind(Indices::new(words.capacity()), &words).arg("seed", seed).plan().unwrap()
+        };
+        self.context().scratch_buffers().iter().map(dirty).collect()
+    }
+}
+
+impl Deref for Rig {
+    type Target = Gpu;
+
+    fn deref(&self) -> &Gpu {
+        &self.gpu
+    }
+}
+
+impl Drop for Rig {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.context().shaders().into_iter().for_each(|(source, _)| translate(source));
+        }
+    }
+}
+
+pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}

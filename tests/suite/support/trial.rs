@@ -1,0 +1,245 @@
+//! One submission, with its arguments and what they must hold afterwards.
+
+use bytemuck::cast_slice;
+use upsweep::{Element, Plan, Result, Scalar, Slice, wgpu};
+
+use super::arena::{Arena, Request, Role};
+use super::{Case, Layout, Length, Rig, Rng};
+
+/// Binds a primitive to arguments from a trial, and states its results there.
+///
+/// Arguments take the names that the crate's errors use. Their capacities must be read from the
+/// slices, since a hostile layout changes them.
+pub type Exercise = Box<dyn Fn(&mut Trial<'_>) -> Result<Plan> + Send + Sync>;
+
+pub struct Trial<'a> {
+    pub rig: &'a Rig,
+    pub case: Case,
+    pub rng: Rng,
+    arena: Arena<'a>,
+    plans: Vec<Plan>,
+    /// Whether some item lies where no primitive could read or write it.
+    unworkable: bool,
+    /// What the current step leaves, and what the one before it left.
+    leaves: Product,
+    left: Product,
+}
+
+/// A step's last output and its counts, for the next step to read.
+#[derive(Default)]
+struct Product {
+    output: Option<Output>,
+    counts: Vec<(u32, Scalar<u32>)>,
+}
+
+struct Output {
+    buffer: wgpu::Buffer,
+    offset: u64,
+    capacity: u32,
+    item_bytes: usize,
+    words: Vec<u32>,
+}
+
+/// For exercises.
+impl Trial<'_> {
+    /// `len` items of the case's shape.
+    pub fn items<T: Element>(&mut self, len: u32) -> Vec<T> {
+        self.rng.items(self.case.shape, len)
+    }
+
+    /// Any value.
+    pub fn value<T: Element>(&mut self) -> T {
+        self.rng.items(super::Shape::Uniform, 1)[0]
+    }
+
+    /// An input and its live items: what the previous step wrote, if that fits, or else new ones.
+    pub fn input<T: Element>(&mut self, name: &'static str) -> (Slice<T>, Vec<T>) {
+        let Some(output) = self.left.output.take_if(|left| left.item_bytes == size_of::<T>())
+        else {
+            let items = self.items(self.case.len);
+            return (self.given(name, &items), items);
+        };
+        let items: Vec<T> = bytemuck::pod_collect_to_vec(&output.words);
+        let slice = Slice::at(&output.buffer, output.offset, output.capacity);
+        match self.left.counts.iter().find(|(count, _)| *count as usize == items.len()) {
+            Some((_, count)) => (slice.with_len(count), items),
+            None => (slice.take(items.len() as u32), items),
+        }
+    }
+
+    /// An input of these items, with the case's kind of length.
+    pub fn given<T: Element>(&mut self, name: &'static str, items: &[T]) -> Slice<T> {
+        let len = items.len() as u32;
+        let (capacity, count) = match self.case.length {
+            Length::Host => return self.exactly(name, items),
+            Length::Gpu(spare) => (len + spare, len),
+            Length::Above(excess) => (len, len.saturating_add(excess)),
+        };
+        self.filled(name, Role::Input, capacity, items).with_len(&self.scalar(name, count))
+    }
+
+    /// An input of these items, with a host length.
+    pub fn exactly<T: Element>(&mut self, name: &'static str, items: &[T]) -> Slice<T> {
+        self.filled(name, Role::Input, items.len() as u32, items)
+    }
+
+    /// An input that goes with another of this capacity.
+    pub fn companion<T: Element>(&mut self, name: &'static str, items: &[T], of: u32) -> Slice<T> {
+        let capacity = of + self.slack();
+        let slice = self.filled(name, Role::Companion, capacity, items);
+        self.with_idle_length(name, slice)
+    }
+
+    /// An output with room for at least `needed` items. It must not change unless expected to.
+    pub fn output<T: Element>(&mut self, name: &'static str, needed: u32) -> Slice<T> {
+        let capacity = needed + self.slack();
+        self.sized_output(name, capacity)
+    }
+
+    /// An output whose capacity matters.
+    pub fn sized_output<T: Element>(&mut self, name: &'static str, capacity: u32) -> Slice<T> {
+        let slice = self.filled(name, Role::Output, capacity, &[]);
+        self.with_idle_length(name, slice)
+    }
+
+    /// An output for `count` items, which is sometimes too small for them.
+    pub fn short_output<T: Element>(&mut self, name: &'static str, count: usize) -> Slice<T> {
+        let count = count as u32;
+        let short = [0, count / 2, count.saturating_sub(1)];
+        let ample = [count, count + 1, count + self.case.len];
+        let capacities = if self.rng.one_in(5) { short } else { ample };
+        let capacity = self.rng.pick(&capacities);
+        self.sized_output(name, capacity)
+    }
+
+    /// A scalar that holds `value`.
+    pub fn scalar<T: Element>(&mut self, name: &'static str, value: T) -> Scalar<T> {
+        let scalar = self.place_scalar(name, Role::Input);
+        self.unworkable |= !self.arena.store(scalar.buffer(), scalar.offset(), cast_slice(&[value]));
+        scalar
+    }
+
+    /// A scalar that must come to hold `expected`.
+    pub fn result<T: Element>(&mut self, name: &'static str, expected: T) -> Scalar<T> {
+        let scalar = self.place_scalar(name, Role::Output);
+        self.expect_scalar(&scalar, expected);
+        scalar
+    }
+
+    /// A result that counts an output's items, and may serve the next step as its length.
+    pub fn count(&mut self, name: &'static str, expected: usize) -> Scalar<u32> {
+        let scalar = self.result(name, expected as u32);
+        self.leaves.counts.push((expected as u32, scalar.clone()));
+        scalar
+    }
+
+    /// `slice` must come to start with `items`.
+    pub fn expect<T: Element>(&mut self, slice: &Slice<T>, items: &[T]) {
+        let (buffer, offset, capacity) = (slice.buffer().clone(), slice.offset(), slice.capacity());
+        let (item_bytes, words) = (size_of::<T>(), cast_slice(items).to_vec());
+        let fits = items.len() <= capacity as usize && self.arena.expect(&buffer, offset, &words);
+        self.unworkable |= !fits && !items.is_empty();
+        self.leaves.output = Some(Output { buffer, offset, capacity, item_bytes, words });
+    }
+
+    pub fn expect_scalar<T: Element>(&mut self, scalar: &Scalar<T>, value: T) {
+        self.unworkable |=
+            !self.arena.expect(scalar.buffer(), scalar.offset(), cast_slice(&[value]));
+    }
+
+    /// `slice` may come to hold anything.
+    pub fn unspecified<T: Element>(&mut self, slice: &Slice<T>) {
+        let words = slice.capacity() as usize * size_of::<T>() / 4;
+        self.arena.excuse(slice.buffer(), slice.offset(), words);
+    }
+
+    fn slack(&mut self) -> u32 {
+        self.rng.pick(&[0, 0, 1, 5])
+    }
+
+    fn filled<T: Element>(
+        &mut self,
+        name: &'static str,
+        role: Role,
+        capacity: u32,
+        items: &[T],
+    ) -> Slice<T> {
+        let item_words = size_of::<T>() as u32 / 4;
+        let request = Request { name, role, item_words, capacity: Some(capacity) };
+        let spot = self.arena.place(&self.case, request);
+        let fits = items.len() <= spot.capacity as usize
+            && self.arena.store(&spot.buffer, spot.offset, cast_slice(items));
+        self.unworkable |= !fits && !items.is_empty();
+        Slice::at(&spot.buffer, spot.offset, spot.capacity)
+    }
+
+    fn place_scalar<T: Element>(&mut self, name: &'static str, role: Role) -> Scalar<T> {
+        let request = Request { name, role, item_words: size_of::<T>() as u32 / 4, capacity: None };
+        let spot = self.arena.place(&self.case, request);
+        Scalar::at(&spot.buffer, spot.offset)
+    }
+
+    /// Sometimes adds a GPU length, which outputs and companions ignore.
+    fn with_idle_length<T: Element>(&mut self, name: &'static str, slice: Slice<T>) -> Slice<T> {
+        let wanted = self.case.layout != Layout::Hostile && self.rng.one_in(4);
+        if wanted { slice.with_len(&self.scalar(name, 1)) } else { slice }
+    }
+}
+
+/// For whatever runs exercises.
+impl<'a> Trial<'a> {
+    pub fn new(rig: &'a Rig, case: Case) -> Self {
+        let (plans, unworkable, leaves, left) = Default::default();
+        let (rng, arena) = (Rng(case.seed), Arena::new(rig, case.seed));
+        Self { rig, case, rng, arena, plans, unworkable, leaves, left }
+    }
+
+    /// Adds `exercise` to the submission, on dirty scratch memory, and returns its plan.
+    ///
+    /// If an argument is flawed, it may be refused by name instead. Nothing else is run then.
+    pub fn step(&mut self, exercise: &Exercise) -> Option<Plan> {
+        self.left = std::mem::take(&mut self.leaves);
+        match exercise(self) {
+            Ok(plan) => {
+                assert!(!self.unworkable, "accepted what cannot work\n{}", self.describe());
+                self.plans.extend(self.rig.dirty_scratch(self.rng.word()));
+                self.plans.push(plan.clone());
+                Some(plan)
+            }
+            Err(error) => {
+                let names = |name: &str| error.to_string().contains(&format!("`{name}"));
+                let flawed = !self.arena.flaws.is_empty();
+                let blamed = flawed && self.arena.spots.iter().any(|spot| names(spot.name));
+                assert!(blamed, "refused for no flaw, or not by name: {error}\n{}", self.describe());
+                self.plans.clear();
+                None
+            }
+        }
+    }
+
+    /// Makes the next step start from new items.
+    pub fn break_chain(&mut self) {
+        self.leaves = Product::default();
+    }
+
+    /// Runs the steps, and compares every word of every buffer with what is expected.
+    pub fn finish(mut self) {
+        if self.plans.is_empty() {
+            return;
+        }
+        let mut encoder = self.rig.encoder();
+        if self.rng.one_in(2) {
+            self.plans.iter().for_each(|plan| plan.record(&mut encoder));
+        } else {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            self.plans.iter().for_each(|plan| plan.record(&mut pass));
+        }
+        if let Err(difference) = self.arena.run(encoder) {
+            panic!("{difference}\n{}", self.describe());
+        }
+    }
+
+    fn describe(&self) -> String {
+        format!("{:?}\n{:?}\nflaws: {:?}", self.case, self.rig.path, self.arena.flaws)
+    }
+}
