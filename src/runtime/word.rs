@@ -1,6 +1,6 @@
 //! Numbers that may not be known until the plan runs.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::View;
 
@@ -12,7 +12,7 @@ use super::View;
 pub(crate) struct Word {
     /// The greatest value that it can have: for a length, the capacity.
     most: u32,
-    pub(super) formula: Option<Rc<Formula>>,
+    pub(super) formula: Option<Arc<Formula>>,
 }
 
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl Op {
 
 impl Word {
     pub(super) fn read(view: View, before: usize) -> Self {
-        Self { most: u32::MAX, formula: Some(Rc::new(Formula::Read { view, before })) }
+        Self { most: u32::MAX, formula: Some(Arc::new(Formula::Read { view, before })) }
     }
 
     /// The greatest value that it can have, which for a host word is its value.
@@ -111,7 +111,7 @@ impl Word {
             _ if most == 0 => 0.into(),
             (false, false) => most.into(),
             (true, false) if changes_nothing => self.clone(),
-            _ => Self { most, formula: Some(Rc::new(Formula::Apply(op, self.clone(), other))) },
+            _ => Self { most, formula: Some(Arc::new(Formula::Apply(op, self.clone(), other))) },
         }
     }
 }
