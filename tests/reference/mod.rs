@@ -124,6 +124,7 @@ pub fn partition<T: Copy>(items: &[T], keep: impl Fn(T, u32) -> bool) -> (Vec<u3
 /// The lowest index of the least item, or of the greatest. NaN never qualifies.
 pub fn arg_extreme<K: Ordered>(items: &[K], greatest: bool) -> Option<u32> {
     let candidates = items.iter().zip(0..).filter(|(item, _)| !item.is_nan());
-    let best = candidates.min_by(|(a, _), (b, _)| if greatest { b.compare(a) } else { a.compare(b) });
+    let best =
+        candidates.min_by(|(a, _), (b, _)| if greatest { b.compare(a) } else { a.compare(b) });
     best.map(|(_, index)| index)
 }

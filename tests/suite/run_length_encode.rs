@@ -92,11 +92,9 @@ fn floats_compare_by_their_bits() {
     let rig = Path::SUBGROUPS.rig();
     let encode = RunLengthEncode::new(rig.context()).unwrap();
     let nan = f32::NAN;
-    for (items, expected) in [
-        (&[nan][..], &[1][..]),
-        (&[0.0, -0.0], &[1, 1]),
-        (&[nan, nan, -nan, 0.0, 0.0], &[2, 1, 2]),
-    ] {
+    for (items, expected) in
+        [(&[nan][..], &[1][..]), (&[0.0, -0.0], &[1, 1]), (&[nan, nan, -nan, 0.0, 0.0], &[2, 1, 2])]
+    {
         let (count, lengths) = (rig.scalar(0).unwrap(), rig.zeroed(5).unwrap());
         let call = encode.bind(&rig.upload(items).unwrap(), &count);
         rig.run(&call.values(&rig.zeroed(5).unwrap()).lengths(&lengths).plan().unwrap()).unwrap();

@@ -35,7 +35,8 @@ impl Options {
 /// Any range of a key's bits, empty ones included.
 pub fn some_bits<K>(rng: &mut Rng) -> Range<u32> {
     let width = 8 * size_of::<K>() as u32;
-    let mut end = || if rng.one_in(2) { rng.below(width + 1) } else { rng.below(width / 8 + 1) * 8 };
+    let mut end =
+        || if rng.one_in(2) { rng.below(width + 1) } else { rng.below(width / 8 + 1) * 8 };
     let (a, b) = (end(), end());
     a.min(b)..a.max(b)
 }
@@ -185,7 +186,8 @@ fn indices_of<K: Key>(rig: &Rig, sort: &RadixSort<K>, keys: &[K], out_of_place: 
     let (input, indices) = (rig.upload(keys).unwrap(), rig.zeroed(keys.len() as u32).unwrap());
     let output = if out_of_place { rig.upload(keys).unwrap() } else { input.clone() };
     rig.run(&sort.bind(&input).output(&output).indices(&indices).plan().unwrap()).unwrap();
-    let (sorted, indices) = (rig.read_blocking(&output).unwrap(), rig.read_blocking(&indices).unwrap());
+    let (sorted, indices) =
+        (rig.read_blocking(&output).unwrap(), rig.read_blocking(&indices).unwrap());
     let expected = reference::gather(keys, &indices);
     assert_eq!(bytemuck::cast_slice::<K, u32>(&sorted), bytemuck::cast_slice::<K, u32>(&expected));
     indices

@@ -82,7 +82,13 @@ impl Case {
     pub fn strategy(most: u32) -> impl Strategy<Value = Self> {
         let len = prop_oneof![0..=most.min(3), 0..=most.min(300), 0..=most / 8, 0..=most, 0..=most];
         (len, select(&LENGTHS[..]), select(&Shape::ALL[..]), select(&LAYOUTS[..]), any::<u64>())
-            .prop_map(|(len, length, shape, layout, seed)| Self { len, length, shape, layout, seed })
+            .prop_map(|(len, length, shape, layout, seed)| Self {
+                len,
+                length,
+                shape,
+                layout,
+                seed,
+            })
     }
 }
 

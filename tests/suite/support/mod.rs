@@ -42,5 +42,5 @@ pub use case::{Case, Layout, Length};
 pub use data::{Rng, Shape};
 pub use op::Op;
 pub(crate) use op::for_each_built_in;
-pub use rig::{PATHS, Path, Rig, rigs, spread};
+pub use rig::{Path, Rig, rigs, spread};
 pub use trial::{Exercise, Trial};

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 
 use upsweep::__private::naga::back::{hlsl, msl, spv};
-use upsweep::__private::naga::valid::{Capabilities, ValidationFlags, Validator};
 use upsweep::__private::naga::front::wgsl;
+use upsweep::__private::naga::valid::{Capabilities, ValidationFlags, Validator};
 
 /// Translates `source` to SPIR-V, MSL and HLSL, unless that has been done.
 ///

@@ -115,7 +115,8 @@ impl Trial<'_> {
     /// A scalar that holds `value`.
     pub fn scalar<T: Element>(&mut self, name: &'static str, value: T) -> Scalar<T> {
         let scalar = self.place_scalar(name, Role::Input);
-        self.unworkable |= !self.arena.store(scalar.buffer(), scalar.offset(), cast_slice(&[value]));
+        self.unworkable |=
+            !self.arena.store(scalar.buffer(), scalar.offset(), cast_slice(&[value]));
         scalar
     }
 
@@ -210,7 +211,11 @@ impl<'a> Trial<'a> {
                 let names = |name: &str| error.to_string().contains(&format!("`{name}"));
                 let flawed = !self.arena.flaws.is_empty();
                 let blamed = flawed && self.arena.spots.iter().any(|spot| names(spot.name));
-                assert!(blamed, "refused for no flaw, or not by name: {error}\n{}", self.describe());
+                assert!(
+                    blamed,
+                    "refused for no flaw, or not by name: {error}\n{}",
+                    self.describe()
+                );
                 self.plans.clear();
                 None
             }
