@@ -9,7 +9,18 @@
 mod reference;
 mod support;
 
+mod arithmetic;
+mod catalogue;
+mod hardships;
+mod host;
+mod lanes;
+mod largest;
+mod memory;
+mod plans;
 mod reduce;
+mod refusals;
+mod soak;
+mod traits;
 mod run_length_encode;
 mod scan;
 mod sort;

@@ -176,7 +176,7 @@ fn skewed_keys_overflow_no_counter() {
 #[test]
 fn ranking_falls_back_when_its_guess_is_disproved() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN] {
-        let rig = path.tune("sort_guess", 1).tune("disprove", 1).tune("sort_items", 4).rig();
+        let rig = path.small_tiles().tune("sort_guess", 1).tune("disprove", 1).rig();
         rig.fuzz_with(12, Case::strategy(8000), &exercise::<u32, u32>(rig.context(), PAIRS));
     }
 }

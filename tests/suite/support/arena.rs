@@ -234,9 +234,6 @@ impl<'a> Arena<'a> {
         staging.map_async(wgpu::MapMode::Read, .., move |mapped| sender.send(mapped).unwrap());
         device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         receiver.recv().unwrap().unwrap();
-        if !self.rig.runs_shaders() {
-            return Ok(());
-        }
 
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..).unwrap());
         let mut rest = &words[..];

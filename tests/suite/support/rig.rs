@@ -20,11 +20,13 @@ pub static REAL: LazyLock<Machine> = LazyLock::new(|| {
     Machine::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env())
 });
 
-/// Validates everything, under any limits, and runs no shader.
+/// Validates everything, takes buffers of any size, and runs no shader.
 pub static NOOP: LazyLock<Machine> = LazyLock::new(|| {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.backends = wgpu::Backends::NOOP;
     descriptor.backend_options.noop.enable = true;
+    let limits = Limits { max_buffer_size: 1 << 52, ..Limits::default() };
+    descriptor.backend_options.noop.limits = Some(limits);
     Machine::new(descriptor)
 });
 
@@ -58,6 +60,7 @@ pub struct Path {
     single_pass: bool,
     /// NVIDIA's tuning rows and the adapter's limits, in place of WebGPU's default limits.
     nvidia: bool,
+    groups_per_dimension: Option<u32>,
     tuning: Vec<(&'static str, u32)>,
 }
 
@@ -77,7 +80,7 @@ impl Path {
     pub const NVIDIA: Self = Self::new(true, true, true);
 
     const fn new(subgroups: bool, single_pass: bool, nvidia: bool) -> Self {
-        Self { subgroups, single_pass, nvidia, tuning: Vec::new() }
+        Self { subgroups, single_pass, nvidia, groups_per_dimension: None, tuning: Vec::new() }
     }
 
     /// Replaces a tuning number.
@@ -86,23 +89,28 @@ impl Path {
         self
     }
 
-    /// Tiles of 256 items, or 512 in a sort, so that small inputs take many.
+    /// Tiles of 256 items, or 1,024 in a sort, so that small inputs take many.
     pub fn small_tiles(self) -> Self {
         let ones = ["scan_rows", "scan_run", "reduce_rows", "reduce_run", "bitmap_rows"];
         let path = ones.into_iter().fold(self, |path, name| path.tune(name, 1));
-        path.tune("scan_threads", 256).tune("reduce_threads", 256).tune("sort_items", 2)
+        path.tune("scan_threads", 256).tune("reduce_threads", 256).tune("sort_items", 4)
+    }
+
+    /// A device that launches at most so many workgroups along a dimension.
+    pub fn folded_at(self, groups: u32) -> Self {
+        Self { groups_per_dimension: Some(groups), ..self }
     }
 
     /// The context that all tests of this path share.
     pub fn rig(&self) -> Rig {
-        type Devices = HashMap<(bool, bool), (wgpu::Device, wgpu::Queue)>;
+        type Devices = HashMap<(bool, bool, Option<u32>), (wgpu::Device, wgpu::Queue)>;
         static SHARED: LazyLock<Mutex<(Devices, HashMap<Path, Gpu>)>> =
             LazyLock::new(Mutex::default);
 
         let machine = &*REAL;
         let (devices, gpus) = &mut *SHARED.lock().unwrap();
         let device = devices
-            .entry((self.subgroups, self.nvidia))
+            .entry((self.subgroups, self.nvidia, self.groups_per_dimension))
             .or_insert_with(|| self.open(machine, |_| ()));
         let gpu = gpus.entry(self.clone()).or_insert_with(|| self.on(device));
         Rig::new(self, machine, gpu.clone())
@@ -117,6 +125,9 @@ impl Path {
         let adapter = &on.adapter;
         let features = if self.subgroups { Context::features(adapter) } else { Features::empty() };
         let mut limits = if self.nvidia { Context::limits(adapter) } else { Limits::default() };
+        if let Some(groups) = self.groups_per_dimension {
+            limits.max_compute_workgroups_per_dimension = groups;
+        }
         adjust(&mut limits);
         on.open(features, limits)
     }
@@ -162,12 +173,61 @@ impl Rig {
         self.machine.stranger.get_or_init(open)
     }
 
-    pub fn runs_shaders(&self) -> bool {
-        self.machine.adapter.get_info().backend != wgpu::Backend::Noop
-    }
-
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device().create_command_encoder(&Default::default())
+    }
+
+    /// Runs a shader of the test's own without the crate, on bindings 0, 1 and so on of group 0.
+    pub fn run_wgsl(&self, source: &str, buffers: &[&wgpu::Buffer], groups: u32) {
+        let mut encoder = self.encoder();
+        self.pass_of(&mut encoder, source, buffers).dispatch_workgroups(groups, 1, 1);
+        self.queue().submit([encoder.finish()]);
+    }
+
+    /// A pass that is ready to dispatch such a shader.
+    pub fn pass_of<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        source: &str,
+        buffers: &[&wgpu::Buffer],
+    ) -> wgpu::ComputePass<'a> {
+        let pipeline = self.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &self.module(source),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let entries = Vec::from_iter(buffers.iter().zip(0..).map(|(buffer, binding)| {
+            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+        }));
+        let layout = &pipeline.get_bind_group_layout(0);
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &self.device().create_bind_group(&descriptor), &[]);
+        pass
+    }
+
+    pub fn module(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device().create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    /// How many GPU objects are alive, once submitted work is done. Meant for a private rig.
+    pub fn objects(&self) -> Objects {
+        self.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        let hal = self.device().get_internal_counters().hal;
+        Objects {
+            buffers: hal.buffers.read(),
+            buffer_bytes: hal.buffer_memory.read(),
+            textures: hal.textures.read(),
+            views: hal.texture_views.read(),
+            bind_groups: hal.bind_groups.read(),
+            layouts: hal.bind_group_layouts.read() + hal.pipeline_layouts.read(),
+            pipelines: hal.compute_pipelines.read(),
+        }
     }
 
     /// Plans that fill the start of each scratch buffer with junk.
@@ -183,6 +243,17 @@ impl Rig {
         };
         self.context().scratch_buffers().iter().map(dirty).collect()
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Objects {
+    pub buffers: isize,
+    pub buffer_bytes: isize,
+    pub textures: isize,
+    pub views: isize,
+    pub bind_groups: isize,
+    pub layouts: isize,
+    pub pipelines: isize,
 }
 
 impl Deref for Rig {

@@ -222,9 +222,9 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Makes the next step start from new items.
-    pub fn break_chain(&mut self) {
-        self.leaves = Product::default();
+    /// Makes the next step start from new items, as `case` describes them.
+    pub fn start_chain(&mut self, case: Case) {
+        (self.case, self.leaves) = (case, Product::default());
     }
 
     /// Runs the steps, and compares every word of every buffer with what is expected.

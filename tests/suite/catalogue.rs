@@ -1,0 +1,34 @@
+//! An exercise for each primitive, to put through the `hardships` and the soak.
+
+use upsweep::Context;
+
+use crate::support::{Exercise, Op};
+use crate::*;
+
+macro_rules! catalogue {
+    (|$cx:ident| $($name:ident: $exercise:expr,)*) => {
+        pub fn all($cx: &Context) -> Vec<Exercise> {
+            vec![$($exercise),*]
+        }
+
+        $(mod $name {
+            use super::*;
+
+            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse);
+        })*
+    };
+    (@tests |$cx:ident| $exercise:expr; $($test:ident)*) => {$(
+        #[test]
+        fn $test() {
+            hardships::$test(|$cx| $exercise);
+        }
+    )*};
+}
+
+catalogue! { |cx|
+    reduce_sum: reduce::exercise(cx, Op::<u32>::sum()),
+    scan_sum: scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE),
+    scan_wide: scan::exercise(cx, Op::<u64>::sum(), scan::INCLUSIVE),
+    sort_pairs: sort::exercise::<u32, u32>(cx, sort::PAIRS),
+    encode_runs: run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL),
+}

@@ -1,0 +1,90 @@
+//! Hostile conditions that every primitive must stand. `catalogue` makes tests of them.
+//!
+//! They use small tiles, which compile faster and make many tiles of few items.
+
+use proptest::strategy::Strategy;
+use upsweep::{Context, Indices, Monoid, Reduce};
+
+use crate::support::{Case, Exercise, Layout, Length, NOOP, Op, Path, Rng, Trial};
+use crate::{run_length_encode, scan, sort};
+
+type Build = fn(&Context) -> Exercise;
+
+/// Every tile, or every other, never posts its state, so that each look-back must fall back.
+pub fn stalls(build: Build) {
+    for path in [
+        Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("withhold_every", 1),
+        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", 2).tune("chain_window", 4),
+    ] {
+        let (rig, mut rng) = (path.rig(), Rng(2));
+        let exercise = build(rig.context());
+        for len in [257, 2049, 2560, 3333, 4097, 7000] {
+            rig.check(Case::random(len, &mut rng), &exercise);
+        }
+    }
+}
+
+/// Grids fold at 17 workgroups, as they otherwise do at 65,535.
+pub fn folded_grids(build: Build) {
+    for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS] {
+        let rig = path.small_tiles().folded_at(17).tune("direct_groups", 0).rig();
+        let exercise = build(rig.context());
+        for len in [0, 17 * 256, 17 * 256 + 1, 17 * 1024 + 1, 19 * 1024 - 1] {
+            rig.check(Case::of(len), &exercise);
+
+            let mut trial = Trial::new(&rig, Case { length: Length::Gpu(9000), ..Case::of(len) });
+            let (_, indirect) = trial.step(&exercise).unwrap().dispatches();
+            assert!(indirect > 0, "a GPU length must give an indirect dispatch here");
+            trial.finish();
+        }
+    }
+}
+
+/// Inputs, outputs and counts share one buffer, or lie at any word.
+pub fn shared_buffers(build: Build) {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let (exercise, mut rng) = (build(rig.context()), Rng(3));
+    for layout in [Layout::Pooled, Layout::Packed, Layout::Unaligned] {
+        for len in [0, 1000, 2500, 4000] {
+            rig.check(Case { layout, ..Case::random(len, &mut rng) }, &exercise);
+        }
+    }
+}
+
+/// Flawed arguments give the right result or an error that names one. A panic fails the test, and
+/// so does a validation error, which wgpu turns into one.
+pub fn misuse(build: Build) {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let cases = Case::strategy(3000).prop_map(|case| Case { layout: Layout::Hostile, ..case });
+    rig.fuzz_with(150, cases, &build(rig.context()));
+}
+
+/// A misspelt or renamed tuning number would leave the fallbacks untested, with all tests passing.
+#[test]
+fn the_hooks_that_force_fallbacks_reach_the_shaders() {
+    let shaders = |path: Path, build: Build| {
+        let rig = path.private_rig(&NOOP, |_| ());
+        drop(build(rig.context()));
+        std::collections::BTreeSet::from_iter(rig.context().shaders())
+    };
+    let hooks: [(&str, Build); 4] = [
+        ("withhold_every", |cx| scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE)),
+        ("withhold_every", |cx| run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL)),
+        ("withhold_every", |cx| sort::exercise::<u32, u32>(cx, sort::KEYS)),
+        ("disprove", |cx| sort::exercise::<u32, u32>(cx, sort::KEYS)),
+    ];
+    for (hook, build) in hooks {
+        let path = Path::PLAIN_SINGLE_PASS.small_tiles().tune("sort_guess", 1);
+        assert!(shaders(path.clone().tune(hook, 1), build) != shaders(path, build), "{hook}");
+    }
+}
+
+#[test]
+fn more_than_65535_workgroups() {
+    let rig = Path::SUBGROUPS.small_tiles().rig();
+    let sum = Reduce::new(rig.context(), Monoid::sum()).unwrap();
+    let n = 65_537 * 256 + 5;
+    let (len, result) = (rig.scalar(n).unwrap(), rig.scalar(0).unwrap());
+    rig.run(&sum.bind(Indices::new(n + 1000).with_len(&len), &result).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_scalar_blocking(&result), Ok((u64::from(n) * u64::from(n - 1) / 2) as u32));
+}

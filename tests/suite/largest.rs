@@ -1,0 +1,127 @@
+//! Each primitive on the largest slice that the device can bind.
+//!
+//! That is too much for a CPU reference, so inputs and results are formulas of the index `i` and
+//! the length `n`. Shaders that owe nothing to the crate write and check them.
+
+use upsweep::wgpu::DeviceType;
+use upsweep::{Monoid, Plan, RadixSort, Reduce, Result, RunLengthEncode, Scalar, Scan, Slice};
+
+use crate::support::{Path, REAL, Rig};
+
+struct Largest {
+    rig: Rig,
+    n: u32,
+}
+
+/// With the default limits and with the adapter's. Software drivers cannot look back so far.
+fn each_device() -> impl Iterator<Item = Largest> {
+    let software = REAL.adapter.get_info().device_type == DeviceType::Cpu;
+    [Path::PLAIN].into_iter().chain((!software).then_some(Path::NVIDIA)).map(|path| {
+        let rig = path.private_rig(&REAL, |_| ());
+        let limits = rig.device().limits();
+        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        Largest { rig, n: (bytes.min(u32::MAX.into()) / 4) as u32 }
+    })
+}
+
+impl Largest {
+    /// Runs `statement` for each `i` below `len`, and returns what it leaves in `tally`.
+    fn for_each(&self, items: &Slice<u32>, len: u32, statement: &str) -> u32 {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> items: array<u32>;
+            @group(0) @binding(1) var<storage, read_write> tally: atomic<u32>;
+            @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) {{
+                var n = {}u;
+                _ = &tally;
+                for (var i = id.x; i < {len}u; i += 4096u * 256u) {{ {statement} }}
+            }}",
+            self.n
+        );
+        let tally = self.count();
+        self.rig.run_wgsl(&source, &[items.buffer(), tally.buffer()], 4096);
+        self.read(&tally)
+    }
+
+    /// `n` items.
+    fn filled(&self, formula: &str) -> Slice<u32> {
+        let items = self.rig.zeroed(self.n).unwrap();
+        self.for_each(&items, self.n, &format!("items[i] = {formula};"));
+        items
+    }
+
+    fn output(&self) -> Slice<u32> {
+        self.filled("0xdeadbeefu")
+    }
+
+    fn count(&self) -> Scalar<u32> {
+        self.rig.scalar(0).unwrap()
+    }
+
+    fn run(&self, plan: Result<Plan>) {
+        self.rig.run(&plan.unwrap()).unwrap();
+    }
+
+    fn read(&self, scalar: &Scalar<u32>) -> u32 {
+        self.rig.read_scalar_blocking(scalar).unwrap()
+    }
+
+    /// The first `len` items follow `formula`, and the rest are as [`Self::output`] left them.
+    #[track_caller]
+    fn expect(&self, items: &Slice<u32>, len: u32, formula: &str) {
+        let check = format!(
+            "if items[i] == select(0xdeadbeefu, {formula}, i < {len}u) {{ atomicAdd(&tally, 1u); }}"
+        );
+        assert_eq!(self.for_each(items, self.n, &check), self.n, "right items of {formula}");
+    }
+}
+
+macro_rules! largest {
+    ($(fn $name:ident($device:ident, $cx:ident) $body:block)*) => {$(
+        #[test]
+        #[ignore = "takes a real GPU and gigabytes of its memory"]
+        fn $name() {
+            for $device in each_device() {
+                let $cx = $device.rig.context();
+                $body
+            }
+        }
+    )*};
+}
+
+largest! {
+    fn reduce(d, cx) {
+        let (items, result) = (d.filled("2u * i + 1u"), d.count());
+        d.run(Reduce::new(cx, Monoid::sum()).unwrap().bind(&items, &result).plan());
+        assert_eq!(d.read(&result), d.n.wrapping_mul(d.n));
+    }
+
+    fn scan(d, cx) {
+        let (items, output) = (d.filled("2u * i + 1u"), d.output());
+        let scan = Scan::exclusive(cx, Monoid::sum()).unwrap();
+        let all = items.with_len(&d.rig.scalar(u32::MAX).unwrap());
+        d.run(scan.bind(&all, &output).plan());
+        d.expect(&output, d.n, "i * i");
+        d.run(scan.bind(&items, &items).plan());
+        d.expect(&items, d.n, "i * i");
+    }
+
+    fn sort(d, cx) {
+        // Falling pairs of equal keys, spread over all four digits.
+        let (keys, indices) = (d.filled("(n - 1u - i) / 2u * 7u"), d.output());
+        d.run(RadixSort::new(cx).unwrap().bind(&keys).indices(&indices).plan());
+        d.expect(&keys, d.n, "i / 2u * 7u");
+        d.expect(&indices, d.n, "n - 1u - min(i ^ 1u, n - 1u)");
+    }
+
+    fn run_length_encode(d, cx) {
+        let encode = RunLengthEncode::new(cx).unwrap();
+        for run in [1, 3, d.n] {
+            let (items, count) = (d.filled(&format!("~(i / {run}u)")), d.count());
+            let (values, lengths) = (d.output(), d.output());
+            d.run(encode.bind(&items, &count).values(&values).lengths(&lengths).plan());
+            assert_eq!(d.read(&count), d.n.div_ceil(run));
+            d.expect(&values, d.n.div_ceil(run), "~i");
+            d.expect(&lengths, d.n.div_ceil(run), &format!("min({run}u, n - i * {run}u)"));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Plans: however they are recorded and submitted, each behaves as if alone.
+
+use upsweep::{Monoid, Plan, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Slice, wgpu};
+
+use crate::support::{Case, Path, REAL, Rig, Rng, Shape, Trial, rigs};
+use crate::{catalogue, reference};
+
+/// Sorts keys, encodes the runs and scans their lengths, with every length on the GPU.
+struct Job {
+    plan: Plan,
+    keys: Slice<u32>,
+    len: Scalar<u32>,
+    starts: Slice<u32>,
+}
+
+impl Job {
+    const CAPACITY: u32 = 12_000;
+
+    fn new(rig: &Rig) -> Self {
+        let cx = rig.context();
+        let [keys, values, lengths, starts] = [(); 4].map(|()| rig.zeroed(Self::CAPACITY).unwrap());
+        let counters = rig.zeroed::<u32>(2).unwrap();
+        let (len, runs) = (counters.first(), counters.range(1..).first());
+        let live = keys.with_len(&len);
+
+        let sort = RadixSort::new(cx).unwrap().bind(&live).plan().unwrap();
+        let encode = RunLengthEncode::new(cx).unwrap();
+        let encode = encode.bind(&live, &runs).values(&values).lengths(&lengths).plan().unwrap();
+        let scan = Scan::exclusive(cx, Monoid::sum()).unwrap();
+        let scan = scan.bind(&lengths.with_len(&runs), &starts).plan().unwrap();
+        Self { plan: sort.then(encode).then(scan), keys, len, starts: starts.with_len(&runs) }
+    }
+
+    /// Uploads `len` keys, and returns where their runs must start.
+    fn load(&self, rig: &Rig, len: u32) -> Vec<u32> {
+        let mut rng = Rng(len.into());
+        let mut keys = Vec::from_iter((0..len).map(|_| rng.below(999).wrapping_mul(0x9e37_79b9)));
+        rig.write(&self.keys, &keys).unwrap();
+        rig.write(&Slice::at(self.len.buffer(), self.len.offset(), 1), &[len]).unwrap();
+        keys.sort();
+        let mut starts = reference::runs(&keys).offsets;
+        starts.pop();
+        starts
+    }
+
+    fn encoded(&self, rig: &Rig) -> wgpu::CommandBuffer {
+        let mut encoder = rig.encoder();
+        self.plan.record(&mut encoder);
+        encoder.finish()
+    }
+
+    fn starts(&self, rig: &Rig) -> Vec<u32> {
+        rig.read_blocking(&self.starts).unwrap()
+    }
+}
+
+#[test]
+fn a_plan_reads_its_lengths_each_time_it_runs() {
+    for rig in rigs() {
+        let job = Job::new(&rig);
+        for len in [Job::CAPACITY, 0, 5121, 1] {
+            let expected = job.load(&rig, len);
+            rig.run(&job.plan).unwrap();
+            assert_eq!(job.starts(&rig), expected, "{len} keys on {:?}", rig.path);
+        }
+    }
+}
+
+#[test]
+fn plans_share_an_encoder_and_repeat_in_it() {
+    let rig = Path::NVIDIA.rig();
+    let jobs = [Job::new(&rig), Job::new(&rig)];
+    let expected = [jobs[0].load(&rig, 11_000), jobs[1].load(&rig, 300)];
+    let mut encoder = rig.encoder();
+    [0, 1, 0, 0].into_iter().for_each(|k| jobs[k].plan.record(&mut encoder));
+    rig.queue().submit([encoder.finish()]);
+    assert_eq!(jobs.map(|job| job.starts(&rig)), expected);
+}
+
+#[test]
+fn records_with_different_arguments_share_an_encoder_or_a_pass() {
+    let rig = Path::SUBGROUPS_SINGLE_PASS.rig();
+    let scan = Scan::exclusive(rig.context(), Monoid::sum()).unwrap();
+    let ones = rig.upload(&[1u32; 20_000]).unwrap();
+    let outputs = [20_000, 5, 9000, 17_000].map(|len| rig.zeroed(len).unwrap());
+    let call = |k: usize| scan.bind(&ones.take(outputs[k].capacity()), &outputs[k]);
+
+    let mut encoder = rig.encoder();
+    (0..2).for_each(|k| call(k).record(&mut encoder).unwrap());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    (2..4).for_each(|k| call(k).record(&mut pass).unwrap());
+    drop(pass);
+    rig.queue().submit([encoder.finish()]);
+    for output in &outputs {
+        assert_eq!(rig.read_blocking(output).unwrap(), Vec::from_iter(0..output.capacity()));
+    }
+}
+
+#[test]
+fn encoders_may_be_reordered_or_dropped() {
+    let rig = Path::PLAIN_SINGLE_PASS.rig();
+    let jobs = [(); 3].map(|()| Job::new(&rig));
+    let expected = [9000, 7000, 11_000].into_iter().zip(&jobs).map(|(len, job)| job.load(&rig, len));
+    let expected = Vec::from_iter(expected);
+    let [first, dropped, last] = jobs.each_ref().map(|job| job.encoded(&rig));
+    drop(dropped);
+    rig.queue().submit([last]);
+    rig.queue().submit([first]);
+    assert_eq!(jobs[0].starts(&rig), expected[0]);
+    assert_eq!(jobs[1].starts(&rig), [0; 0]);
+    assert_eq!(jobs[2].starts(&rig), expected[2]);
+}
+
+#[test]
+fn threads_build_plan_and_record_on_one_context() {
+    let rig = &Path::SUBGROUPS.rig();
+    let work = |len| {
+        let job = Job::new(rig);
+        (job.encoded(rig), job.load(rig, len), job)
+    };
+    let done = std::thread::scope(|scope| {
+        let threads = [100, 6000, 8000, 12_000].map(|len| scope.spawn(move || work(len)));
+        threads.map(|thread| thread.join().unwrap())
+    });
+    for (commands, expected, job) in done {
+        rig.queue().submit([commands]);
+        assert_eq!(job.starts(rig), expected);
+    }
+}
+
+#[test]
+fn chains_pass_results_and_counts_along() {
+    let (rig, mut rng) = (Path::PLAIN_SINGLE_PASS.small_tiles().rig(), Rng(6));
+    let exercises = catalogue::all(rig.context());
+    for len in [0, 40, 900, 2500, 3000, 5000] {
+        let mut trial = Trial::new(&rig, Case { shape: Shape::Runs, ..Case::random(len, &mut rng) });
+        for _ in 0..8 {
+            trial.step(&exercises[rng.below(exercises.len() as u32) as usize]);
+        }
+        trial.finish();
+    }
+}
+
+#[test]
+fn a_plan_outlives_its_scratch_pool_and_its_primitives() {
+    let rig = Path::SUBGROUPS.private_rig(&REAL, |_| ());
+    let job = Job::new(&rig);
+    let expected = job.load(&rig, 10_000);
+    assert!(rig.context().scratch_bytes() > 0);
+    rig.context().trim();
+    assert_eq!(rig.context().scratch_bytes(), 0);
+    rig.run(&job.plan).unwrap();
+    assert_eq!(job.starts(&rig), expected);
+}
+
+#[test]
+fn recording_creates_no_gpu_object() {
+    let rig = Path::NVIDIA.tune("direct_groups", 0).small_tiles().private_rig(&REAL, |_| ());
+    let idle = rig.objects();
+    let (job, mut encoder) = (Job::new(&rig), rig.encoder());
+    let planned = rig.objects();
+    assert!(planned.bind_groups > idle.bind_groups, "wgpu's counters are off");
+
+    job.plan.record(&mut encoder);
+    job.plan.record(&mut encoder.begin_compute_pass(&Default::default()));
+    assert_eq!(rig.objects(), planned);
+}
+
+#[test]
+fn empty_buffers_are_valid_arguments() {
+    let rig = Path::PLAIN.rig();
+    let cx = rig.context();
+    let [empty, a, b] = [(); 3].map(|()| rig.zeroed::<u32>(0).unwrap());
+    for empty in [empty.with_len(&rig.scalar(9).unwrap()), empty] {
+        let results = rig.upload(&[7u32; 4]).unwrap();
+        let result = |k: u32| results.range(k..).first();
+        let encode = RunLengthEncode::new(cx).unwrap();
+        for plan in [
+            Reduce::new(cx, Monoid::sum()).unwrap().bind(&empty, &result(0)).plan(),
+            Scan::exclusive(cx, Monoid::sum()).unwrap().bind(&empty, &a).total(&result(1)).plan(),
+            encode.bind(&empty, &result(2)).values(&a).lengths(&b).written(&result(3)).plan(),
+            RadixSort::new(cx).unwrap().bind(&empty).values(&a).plan(),
+        ] {
+            rig.run(&plan.unwrap()).unwrap();
+        }
+        assert_eq!(rig.read_blocking(&results).unwrap(), [0; 4]);
+    }
+}
+
+#[test]
+fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
+    let rig = Path::PLAIN.rig();
+    let sum = Reduce::new(rig.context(), Monoid::sum()).unwrap();
+    let (items, result) = (rig.upload(&Vec::from_iter(0..100)).unwrap(), rig.scalar(0u32).unwrap());
+    for usage in [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM] {
+        let counts = crate::support::buffer(rig.device(), 272, usage | wgpu::BufferUsages::COPY_DST);
+        rig.write(&Slice::at(&counts, 268, 1), &[50u32]).unwrap();
+        let len = Scalar::at(&counts, 268);
+        for (slice, live) in [
+            (items.with_len(&len), 0..50),
+            (items.with_len(&len).take(20), 0..20),
+            (items.with_len(&len).take(500), 0..50),
+            (items.with_len(&len).range(10..80), 10..50),
+            (items.with_len(&len).range(10..).range(5..=24), 15..35),
+            (items.with_len(&len).range(60..), 0..0),
+            (items.range(10..).with_len(&len), 10..60),
+        ] {
+            rig.run(&sum.bind(&slice, &result).plan().unwrap()).unwrap();
+            assert_eq!(rig.read_scalar_blocking(&result), Ok(live.clone().sum()), "{live:?}");
+        }
+    }
+}

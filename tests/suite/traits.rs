@@ -1,0 +1,28 @@
+//! The traits of public types, checked by the compiler.
+
+use std::fmt::Debug;
+
+use upsweep::*;
+
+const fn handle<T: Clone + Debug + Send + Sync>() {}
+
+macro_rules! handles {
+    ($($handle:ty),* $(,)?) => {
+        $(const _: () = handle::<$handle>();)*
+    };
+}
+
+macro_rules! primitives {
+    ($($primitive:ty),* $(,)?) => {
+        $(handles!($primitive, Bound<'static, $primitive>);)*
+    };
+}
+
+handles!(Context, ContextBuilder, Gpu, Plan, Error, Arg);
+handles!(Slice<f32>, Scalar<u64>, Input<u32>, Indices, Texels<f32>);
+handles!(Monoid<u32>, Map<u32, f32>, Predicate<i32>);
+handles!(Builder<Reduce<u32>>, Builder<Scan<u32>>, Builder<RadixSort<u32>>);
+handles!(Builder<RunLengthEncode<u32>>);
+primitives!(Reduce<u64, u32>, Scan<f32>, RadixSort<f64>, RunLengthEncode<u32>, Transform<f32, u32>);
+
+const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;
