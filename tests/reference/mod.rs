@@ -35,6 +35,9 @@ pub fn max_f32(a: f32, b: f32) -> f32 {
 
 /// A number that can be sorted.
 pub trait Ordered: Pod {
+    /// The least and the greatest value, NaN aside.
+    const ENDS: [Self; 2];
+
     /// `Ord::cmp`, or `total_cmp` for floats.
     fn compare(&self, other: &Self) -> Ordering;
 
@@ -49,6 +52,8 @@ pub trait Ordered: Pod {
 macro_rules! ordered_integers {
     ($($integer:ty),*) => {$(
         impl Ordered for $integer {
+            const ENDS: [Self; 2] = [Self::MIN, Self::MAX];
+
             fn compare(&self, other: &Self) -> Ordering {
                 self.cmp(other)
             }
@@ -63,6 +68,8 @@ macro_rules! ordered_integers {
 macro_rules! ordered_floats {
     ($($float:ty),*) => {$(
         impl Ordered for $float {
+            const ENDS: [Self; 2] = [Self::NEG_INFINITY, Self::INFINITY];
+
             fn compare(&self, other: &Self) -> Ordering {
                 self.total_cmp(other)
             }

@@ -26,7 +26,8 @@ fn integer_sums_wrap_unless_widened() {
 #[test]
 fn float_error_grows_as_in_pairwise_summation() {
     let rig = Path::SUBGROUPS_SINGLE_PASS.rig();
-    let (items, sums) = (rig.upload(&[0.1f32].repeat(1 << 24)).unwrap(), rig.zeroed(1 << 24).unwrap());
+    let (items, sums) =
+        (rig.upload(&[0.1f32].repeat(1 << 24)).unwrap(), rig.zeroed(1 << 24).unwrap());
     let result = rig.scalar(0.0).unwrap();
     let reduce = Reduce::new(rig.context(), Monoid::sum()).unwrap().bind(&items, &result).plan();
     let scan = Scan::inclusive(rig.context(), Monoid::sum()).unwrap().bind(&items, &sums).plan();
@@ -44,7 +45,8 @@ fn float_error_grows_as_in_pairwise_summation() {
 #[test]
 fn float_sums_give_the_same_bits_on_every_run() {
     let (rig, mut rng) = (Path::SUBGROUPS_SINGLE_PASS.rig(), Rng(5));
-    let items = (0..400_000).map(|_| rng.word() as i32 as f32 / (1 + rng.magnitude(1 << 20)) as f32);
+    let items =
+        (0..400_000).map(|_| rng.word() as i32 as f32 / (1 + rng.magnitude(1 << 20)) as f32);
     let (items, sums) = (rig.upload(&Vec::from_iter(items)).unwrap(), rig.zeroed(400_001).unwrap());
     let reduce = Reduce::new(rig.context(), Monoid::sum()).unwrap();
     let scan = Scan::inclusive(rig.context(), Monoid::sum()).unwrap();
@@ -60,7 +62,8 @@ fn float_sums_give_the_same_bits_on_every_run() {
 #[test]
 fn float_minima_and_maxima_skip_nan_and_order_zeros() {
     let (rig, nan, infinity) = (Path::PLAIN.rig(), f32::NAN, f32::INFINITY);
-    let [min, max] = [Monoid::min(), Monoid::max()].map(|op| Reduce::new(rig.context(), op).unwrap());
+    let [min, max] =
+        [Monoid::min(), Monoid::max()].map(|op| Reduce::new(rig.context(), op).unwrap());
     for (items, expected) in [
         (&[][..], [infinity, -infinity]),
         (&[nan, -nan], [infinity, -infinity]),

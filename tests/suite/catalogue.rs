@@ -31,4 +31,9 @@ catalogue! { |cx|
     scan_wide: scan::exercise(cx, Op::<u64>::sum(), scan::INCLUSIVE),
     sort_pairs: sort::exercise::<u32, u32>(cx, sort::PAIRS),
     encode_runs: run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL),
+    transform_by_table: transform::exercise(cx),
+    scatter_words: scatter::exercise::<u32>(cx),
+    partition: select::exercise(cx, select::ALL),
+    arg_min: arg_reduce::exercise::<f32>(cx, false),
+    user_kernel: kernel::exercise(cx),
 }

@@ -18,7 +18,7 @@ pub fn stalls(build: Build) {
     ] {
         let (rig, mut rng) = (path.rig(), Rng(2));
         let exercise = build(rig.context());
-        for len in [257, 2049, 2560, 3333, 4097, 7000] {
+        for len in [257, 2049, 3333, 4096, 7000, 12_000] {
             rig.check(Case::random(len, &mut rng), &exercise);
         }
     }
@@ -59,24 +59,25 @@ pub fn misuse(build: Build) {
     rig.fuzz_with(150, cases, &build(rig.context()));
 }
 
-/// A misspelt or renamed tuning number would leave the fallbacks untested, with all tests passing.
+/// A renamed tuning number would leave the fallbacks and folds untested, with all tests passing.
 #[test]
-fn the_hooks_that_force_fallbacks_reach_the_shaders() {
+fn the_hooks_reach_the_shaders() {
     let shaders = |path: Path, build: Build| {
         let rig = path.private_rig(&NOOP, |_| ());
         drop(build(rig.context()));
         std::collections::BTreeSet::from_iter(rig.context().shaders())
     };
-    let hooks: [(&str, Build); 4] = [
-        ("withhold_every", |cx| scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE)),
-        ("withhold_every", |cx| run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL)),
-        ("withhold_every", |cx| sort::exercise::<u32, u32>(cx, sort::KEYS)),
-        ("disprove", |cx| sort::exercise::<u32, u32>(cx, sort::KEYS)),
-    ];
-    for (hook, build) in hooks {
-        let path = Path::PLAIN_SINGLE_PASS.small_tiles().tune("sort_guess", 1);
-        assert!(shaders(path.clone().tune(hook, 1), build) != shaders(path, build), "{hook}");
+    let scan: Build = |cx| scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE);
+    let encode: Build = |cx| run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL);
+    let sort: Build = |cx| sort::exercise::<u32, u32>(cx, sort::KEYS);
+    for build in [scan, encode, sort] {
+        let small = Path::PLAIN_SINGLE_PASS.small_tiles().tune("sort_guess", 1);
+        let usual = shaders(small.clone(), build);
+        assert!(usual != shaders(Path::PLAIN_SINGLE_PASS, build), "the tiles are no smaller");
+        assert!(usual != shaders(small.tune("withhold_every", 1), build), "nothing is withheld");
     }
+    let guessing = Path::SUBGROUPS.small_tiles().tune("sort_guess", 1);
+    assert!(shaders(guessing.clone().tune("disprove", 1), sort) != shaders(guessing, sort));
 }
 
 #[test]

@@ -28,7 +28,8 @@ fn a_context_can_leave_subgroups_unused() {
     for subgroups in [false, true] {
         let cx = Context::builder(rig.device()).subgroups(subgroups).build();
         Reduce::new(&cx, Monoid::<u32>::sum()).unwrap();
-        let used = cx.shaders().iter().any(|(source, _)| source.contains("@builtin(subgroup_size)"));
+        let used =
+            cx.shaders().iter().any(|(source, _)| source.contains("@builtin(subgroup_size)"));
         assert_eq!(used, subgroups);
     }
 }

@@ -44,7 +44,8 @@ fn teams_of_32_find_their_peers() {
         let input = rig.upload(&Vec::from_iter(words)).unwrap();
         let output = rig.zeroed::<[u32; 4]>(input.capacity() * width).unwrap();
         let lanes = include_str!("../../wgsl/lib/lanes.wgsl");
-        let source = format!("const WIDTH = {width}u; const MAX_SUBGROUP = {widest}u;{lanes}{PROBE}");
+        let source =
+            format!("const WIDTH = {width}u; const MAX_SUBGROUP = {widest}u;{lanes}{PROBE}");
         rig.run_wgsl(&source, &[input.buffer(), output.buffer()], input.capacity());
 
         let answers = rig.read_blocking(&output).unwrap();

@@ -4,7 +4,7 @@
 //! the length `n`. Shaders that owe nothing to the crate write and check them.
 
 use upsweep::wgpu::DeviceType;
-use upsweep::{Monoid, Plan, RadixSort, Reduce, Result, RunLengthEncode, Scalar, Scan, Slice};
+use upsweep::*;
 
 use crate::support::{Path, REAL, Rig};
 
@@ -123,5 +123,41 @@ largest! {
             d.expect(&values, d.n.div_ceil(run), "~i");
             d.expect(&lengths, d.n.div_ceil(run), &format!("min({run}u, n - i * {run}u)"));
         }
+    }
+
+    fn transform(d, cx) {
+        let (items, output) = (d.filled("~i"), d.output());
+        let map = Map::<u32, u32>::wgsl("return x - i;");
+        d.run(Transform::new(cx, map).unwrap().bind(&items, &output).plan());
+        d.expect(&output, d.n, "~i - i");
+    }
+
+    fn scatter(d, cx) {
+        let (items, indices, output) = (d.filled("3u * i"), d.filled("n - 1u - i"), d.output());
+        d.run(Scatter::new(cx).unwrap().bind(&items, &indices, &output).plan());
+        d.expect(&output, d.n, "3u * (n - 1u - i)");
+    }
+
+    fn select(d, cx) {
+        let (items, kept, rejected, count) = (d.filled("~i"), d.output(), d.output(), d.count());
+        let select = Select::new(cx, Predicate::wgsl("return ~x % 3u == 0u;")).unwrap();
+        d.run(select.bind(&items, &kept, &count).rejected(&rejected).plan());
+        assert_eq!(d.read(&count), d.n.div_ceil(3));
+        d.expect(&kept, d.n.div_ceil(3), "~(3u * i)");
+        d.expect(&rejected, d.n - d.n.div_ceil(3), "~(i + i / 2u + 1u)");
+    }
+
+    fn arg_reduce(d, cx) {
+        let (items, index) = (d.filled("min(i, n - 2u)"), d.count());
+        d.run(ArgReduce::max(cx).unwrap().bind(&items, &index).plan());
+        assert_eq!(d.read(&index), d.n - 2);
+    }
+
+    fn kernel(d, cx) {
+        let (items, output) = (d.filled("~i"), d.output());
+        let kernel = Kernel::new(cx, crate::kernel::MULTIPLY, "main").unwrap();
+        let call = kernel.bind().arg("over", &items).arg("output", &output).arg("by", 3u32);
+        d.run(call.over(&items.with_len(&d.rig.scalar(d.n - 1).unwrap())).plan());
+        d.expect(&output, d.n - 1, "~i * 3u + i");
     }
 }

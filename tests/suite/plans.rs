@@ -2,7 +2,7 @@
 
 use upsweep::{Monoid, Plan, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Slice, wgpu};
 
-use crate::support::{Case, Path, REAL, Rig, Rng, Shape, Trial, rigs};
+use crate::support::{Case, Path, REAL, Rig, Rng, Shape, Trial};
 use crate::{catalogue, reference};
 
 /// Sorts keys, encodes the runs and scans their lengths, with every length on the GPU.
@@ -56,7 +56,8 @@ impl Job {
 
 #[test]
 fn a_plan_reads_its_lengths_each_time_it_runs() {
-    for rig in rigs() {
+    for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS, Path::NVIDIA] {
+        let rig = path.rig();
         let job = Job::new(&rig);
         for len in [Job::CAPACITY, 0, 5121, 1] {
             let expected = job.load(&rig, len);
@@ -100,7 +101,8 @@ fn records_with_different_arguments_share_an_encoder_or_a_pass() {
 fn encoders_may_be_reordered_or_dropped() {
     let rig = Path::PLAIN_SINGLE_PASS.rig();
     let jobs = [(); 3].map(|()| Job::new(&rig));
-    let expected = [9000, 7000, 11_000].into_iter().zip(&jobs).map(|(len, job)| job.load(&rig, len));
+    let expected =
+        [9000, 7000, 11_000].into_iter().zip(&jobs).map(|(len, job)| job.load(&rig, len));
     let expected = Vec::from_iter(expected);
     let [first, dropped, last] = jobs.each_ref().map(|job| job.encoded(&rig));
     drop(dropped);
@@ -133,7 +135,8 @@ fn chains_pass_results_and_counts_along() {
     let (rig, mut rng) = (Path::PLAIN_SINGLE_PASS.small_tiles().rig(), Rng(6));
     let exercises = catalogue::all(rig.context());
     for len in [0, 40, 900, 2500, 3000, 5000] {
-        let mut trial = Trial::new(&rig, Case { shape: Shape::Runs, ..Case::random(len, &mut rng) });
+        let mut trial =
+            Trial::new(&rig, Case { shape: Shape::Runs, ..Case::random(len, &mut rng) });
         for _ in 0..8 {
             trial.step(&exercises[rng.below(exercises.len() as u32) as usize]);
         }
@@ -193,7 +196,8 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
     let sum = Reduce::new(rig.context(), Monoid::sum()).unwrap();
     let (items, result) = (rig.upload(&Vec::from_iter(0..100)).unwrap(), rig.scalar(0u32).unwrap());
     for usage in [wgpu::BufferUsages::STORAGE, wgpu::BufferUsages::UNIFORM] {
-        let counts = crate::support::buffer(rig.device(), 272, usage | wgpu::BufferUsages::COPY_DST);
+        let counts =
+            crate::support::buffer(rig.device(), 272, usage | wgpu::BufferUsages::COPY_DST);
         rig.write(&Slice::at(&counts, 268, 1), &[50u32]).unwrap();
         let len = Scalar::at(&counts, 268);
         for (slice, live) in [

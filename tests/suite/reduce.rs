@@ -39,7 +39,7 @@ for_each_built_in!(check_monoid);
 fn a_tile_of_tiles_and_one_more() {
     let rig = Path::SUBGROUPS.small_tiles().rig();
     let sum = exercise(rig.context(), Op::<u32>::sum());
-    Case::around_a_tile_of_tiles().for_each(|case| rig.check(case, &sum));
+    Case::around_a_tile_of_tiles(256).for_each(|case| rig.check(case, &sum));
 }
 
 #[test]

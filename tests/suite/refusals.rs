@@ -32,7 +32,11 @@ fn kit() -> Kit {
 
 impl Kit {
     /// Passes `bad` as each argument in turn, and has `check` look at the error and the name.
-    fn in_every_role(&self, bad: &Slice<u32>, check: impl Fn(upsweep::Result<upsweep::Plan>, &str)) {
+    fn in_every_role(
+        &self,
+        bad: &Slice<u32>,
+        check: impl Fn(upsweep::Result<upsweep::Plan>, &str),
+    ) {
         let Self { reduce, scan, sort, encode, slices: [a, b, c], count, .. } = self;
         let scalar = &Scalar::at(bad.buffer(), bad.offset());
         check(reduce.bind(bad, count).plan(), "`input`");
@@ -117,7 +121,9 @@ fn a_destroyed_buffer() {
 fn a_buffer_of_another_device() {
     let kit = kit();
     let foreign = Slice::new(&buffer(kit.rig.stranger(), 400, BufferUsages::STORAGE));
-    kit.in_every_role(&foreign, |plan, name| assert_refused!(plan, Argument, name, "another device"));
+    kit.in_every_role(&foreign, |plan, name| {
+        assert_refused!(plan, Argument, name, "another device")
+    });
 }
 
 #[test]
@@ -129,7 +135,11 @@ fn an_output_that_is_too_small() {
     assert_refused!(sort.bind(a).output(short).plan(), TooSmall, "`output`", "99", "100");
     assert_refused!(sort.bind(a).values(short).plan(), TooSmall, "`values`", "99", "100");
     assert_refused!(sort.bind(a).indices(short).plan(), TooSmall, "`indices`", "99", "100");
-    assert_refused!(sort.bind(a).values(c).output_values(short).plan(), TooSmall, "`output_values`");
+    assert_refused!(
+        sort.bind(a).values(c).output_values(short).plan(),
+        TooSmall,
+        "`output_values`"
+    );
     assert_refused!(encode.bind(a, count).offsets(&b.take(0)).plan(), TooSmall, "`offsets`");
 }
 
@@ -148,7 +158,12 @@ fn overlapping_arguments() {
     assert_refused!(encode.bind(a, count).values(a).plan(), Overlap, "`input`", "`values`");
     let both = encode.bind(a, count).values(b).lengths(b);
     assert_refused!(both.plan(), Overlap, "`values`", "`lengths`");
-    assert_refused!(encode.bind(a, count).written(count).plan(), Overlap, "`run_count`", "`written`");
+    assert_refused!(
+        encode.bind(a, count).written(count).plan(),
+        Overlap,
+        "`run_count`",
+        "`written`"
+    );
 }
 
 #[test]
@@ -197,13 +212,17 @@ fn a_limit_below_what_a_kernel_needs() {
         ("max_compute_workgroup_storage_size", |l| l.max_compute_workgroup_storage_size = 1024),
         ("max_compute_invocations_per_workgroup", |l| l.max_compute_invocations_per_workgroup = 32),
         ("max_compute_workgroup_size_x", |l| l.max_compute_workgroup_size_x = 32),
-        ("max_storage_buffers_per_shader_stage", |l| l.max_storage_buffers_per_shader_stage = 2),
+        ("max_storage_buffers_per_shader_stage", |l| *l = Limits::downlevel_defaults()),
     ];
     for (limit, lower) in lowered {
         let rig = Path::PLAIN.private_rig(&NOOP, lower);
         let (keys, values) = (rig.zeroed::<u32>(9000).unwrap(), rig.zeroed::<u32>(9000).unwrap());
         let sort = RadixSort::new(rig.context());
-        assert_refused!(sort.and_then(|sort| sort.bind(&keys).values(&values).plan()), Limit, limit);
+        assert_refused!(
+            sort.and_then(|sort| sort.bind(&keys).values(&values).plan()),
+            Limit,
+            limit
+        );
     }
 
     let rig = Path::PLAIN.folded_at(2).private_rig(&NOOP, |_| ());

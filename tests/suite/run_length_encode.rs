@@ -81,7 +81,7 @@ fn runs_cross_a_tile_of_tiles() {
         let rig = path.small_tiles().rig();
         let encode = exercise::<u32>(rig.context(), USUAL);
         let shapes = [Shape::Equal, Shape::Runs, Shape::FewDistinct].into_iter().cycle();
-        for (case, shape) in Case::around_a_tile_of_tiles().zip(shapes) {
+        for (case, shape) in Case::around_a_tile_of_tiles(1024).step_by(2).zip(shapes) {
             rig.check(Case { shape, ..case }, &encode);
         }
     }

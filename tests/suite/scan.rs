@@ -71,7 +71,7 @@ fn a_tile_of_tiles_and_one_more() {
     for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS] {
         let rig = path.small_tiles().rig();
         let sum = exercise(rig.context(), Op::<u32>::sum(), EXCLUSIVE);
-        Case::around_a_tile_of_tiles().for_each(|case| rig.check(case, &sum));
+        Case::around_a_tile_of_tiles(256).for_each(|case| rig.check(case, &sum));
     }
 }
 

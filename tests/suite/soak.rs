@@ -51,7 +51,8 @@ fn random_chains() {
     for round in 0..ROUNDS {
         thread::scope(|scope| {
             for thread in 0..threads {
-                let (rig, exercises) = (&rigs[thread % rigs.len()], &exercises[thread % rigs.len()]);
+                let (rig, exercises) =
+                    (&rigs[thread % rigs.len()], &exercises[thread % rigs.len()]);
                 let mut rng = Rng(u64::from(round) << 32 | thread as u64);
                 scope.spawn(move || {
                     (0..submissions).for_each(|_| submit_chains(rig, exercises, &mut rng));
@@ -59,11 +60,6 @@ fn random_chains() {
             }
         });
         let now = Vec::from_iter(rigs.iter().map(footprint));
-        println!("after round {round}: {now:?}");
-        for (first, now) in first.get_or_insert(now.clone()).iter().zip(now) {
-            // wgpu pools what it validates indirect dispatches with, a set for each open encoder.
-            let pooled = [32, 32 << 20, 32];
-            assert!((0..3).all(|k| now[k] <= first[k] + pooled[k]), "{first:?} grew to {now:?}");
-        }
+        assert_eq!(*first.get_or_insert(now.clone()), now, "memory after round {round}");
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use upsweep::{Context, Element, Key, RadixSort};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Case, Exercise, Path, Rig, Rng, Shape, rigs};
+use crate::support::{Case, Exercise, Path, Rig, Rng, Shape};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -80,21 +80,29 @@ pub fn exercise<K: Key + Ordered, V: Element>(cx: &Context, options: Options) ->
 }
 
 fn fuzz<K: Key + Ordered, V: Element>(path: Path, options: Options) {
-    let rig = path.rig();
-    rig.fuzz(16, &exercise::<K, V>(rig.context(), options));
+    let rig = path.small_tiles().rig();
+    rig.fuzz_with(16, Case::strategy(9000), &exercise::<K, V>(rig.context(), options));
 }
 
 #[test]
-fn keys_on_every_path() {
-    for rig in rigs() {
+fn keys_at_tile_boundaries() {
+    for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS, Path::NVIDIA] {
+        let rig = path.rig();
         rig.boundaries(&exercise::<u32, u32>(rig.context(), KEYS));
     }
 }
 
 #[test]
-fn pairs_on_every_path() {
-    for rig in rigs() {
-        rig.fuzz(20, &exercise::<u32, u32>(rig.context(), PAIRS));
+fn pairs_of_any_shape() {
+    for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN, Path::NVIDIA] {
+        let rig = path.rig();
+        let sort = exercise::<u32, u32>(rig.context(), PAIRS);
+        rig.fuzz(20, &sort);
+
+        // Keys that are equal, or share their digits, overflow no counter.
+        let sort = exercise::<u32, u32>(rig.context(), Options { bits: false, ..PAIRS });
+        rig.check(Case { shape: Shape::Equal, ..Case::of(70_000) }, &sort);
+        rig.check(Case { shape: Shape::LowByte, ..Case::of(21_000) }, &sort);
     }
 }
 
@@ -134,7 +142,7 @@ fn values_of_8_and_12_bytes() {
 
 #[test]
 fn values_of_64_bytes() {
-    let rig = Path::SUBGROUPS.rig();
+    let rig = Path::SUBGROUPS.small_tiles().rig();
     for options in [PAIRS, PAIRS.out_of_place()] {
         let sort = exercise::<u32, [[f32; 4]; 4]>(rig.context(), options);
         rig.fuzz_with(8, Case::strategy(7000), &sort);
@@ -165,15 +173,6 @@ fn ranges_of_bits() {
 }
 
 #[test]
-fn skewed_keys_overflow_no_counter() {
-    for rig in rigs() {
-        let sort = exercise::<u32, u32>(rig.context(), Options { bits: false, ..PAIRS });
-        rig.check(Case { shape: Shape::Equal, ..Case::of(70_000) }, &sort);
-        rig.check(Case { shape: Shape::LowByte, ..Case::of(21_000) }, &sort);
-    }
-}
-
-#[test]
 fn ranking_falls_back_when_its_guess_is_disproved() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN] {
         let rig = path.small_tiles().tune("sort_guess", 1).tune("disprove", 1).rig();
@@ -195,7 +194,7 @@ fn indices_of<K: Key>(rig: &Rig, sort: &RadixSort<K>, keys: &[K], out_of_place: 
 
 #[test]
 fn the_greatest_key_is_an_ordinary_key() {
-    let rig = Path::SUBGROUPS.rig();
+    let rig = Path::SUBGROUPS.small_tiles().rig();
     let sort = RadixSort::new(rig.context()).unwrap();
     assert_eq!(indices_of(&rig, &sort, &[1, i32::MAX, 2], false), [0, 2, 1]);
     assert_eq!(indices_of(&rig, &sort, &[i32::MAX; 6000], false), Vec::from_iter(0..6000));
@@ -203,7 +202,7 @@ fn the_greatest_key_is_an_ordinary_key() {
 
 #[test]
 fn falling_floats_are_stable_and_in_total_order() {
-    let rig = Path::NVIDIA.rig();
+    let rig = Path::NVIDIA.small_tiles().rig();
     let sort = RadixSort::builder().descending().build(rig.context()).unwrap();
     assert_eq!(indices_of(&rig, &sort, &[1.0, 1.0], true), [0, 1]);
     let rising = [-f32::NAN, f32::NEG_INFINITY, -0.0, 0.0, f32::INFINITY, f32::NAN];

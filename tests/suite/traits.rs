@@ -25,4 +25,7 @@ handles!(Builder<Reduce<u32>>, Builder<Scan<u32>>, Builder<RadixSort<u32>>);
 handles!(Builder<RunLengthEncode<u32>>);
 primitives!(Reduce<u64, u32>, Scan<f32>, RadixSort<f64>, RunLengthEncode<u32>, Transform<f32, u32>);
 
+primitives!(Select<u32>, Scatter<u32>, ArgReduce<f32>, DispatchArgs, Kernel);
+handles!(Builder<Select<u32>>, KernelBinding);
+
 const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;

@@ -52,6 +52,8 @@ pub struct Arena<'a> {
     pool: Option<usize>,
     unspecified: Vec<(usize, Range<usize>)>,
     pub spots: Vec<Spot>,
+    /// Whether slices start at the binding alignment, whatever the layout.
+    pub aligned: bool,
     /// What the hostile layout has done to which argument.
     pub flaws: Vec<(&'static str, Flaw)>,
 }
@@ -100,21 +102,23 @@ impl Request {
 impl<'a> Arena<'a> {
     pub fn new(rig: &'a Rig, seed: u64) -> Self {
         let (blocks, pool, unspecified, spots, flaws) = Default::default();
-        Self { rig, rng: Rng(!seed), blocks, pool, unspecified, spots, flaws }
+        Self { rig, rng: Rng(!seed), blocks, pool, unspecified, spots, aligned: false, flaws }
     }
 
     pub fn place(&mut self, case: &Case, request: Request) -> Spot {
         let is_scalar = request.capacity.is_none();
         let lead = self.rng.pick(&[0, 1, 3, 7, 64, 67]);
-        let aligned_lead = lead * request.item_words;
+        let binding = self.rig.context().alignment() as u32 / 4;
+        let aligned = self.aligned && !is_scalar;
+        let aligned_lead = if aligned { lead % 3 * binding } else { lead * request.item_words };
         let pool_words = 40 * case.len + 100_000;
         let spot = match case.layout {
             Layout::Counters if is_scalar => self.in_pool(request, 1, 256),
             Layout::Apart | Layout::Counters => self.alone(request, aligned_lead, MARGIN),
+            Layout::Unaligned if aligned => self.alone(request, aligned_lead, MARGIN),
+            Layout::Packed if aligned => self.in_pool(request, binding, pool_words),
             Layout::Unaligned => self.alone(request, lead | 1, MARGIN),
-            Layout::Pooled if !is_scalar => {
-                self.in_pool(request, self.rig.context().alignment() as u32 / 4, pool_words)
-            }
+            Layout::Pooled if !is_scalar => self.in_pool(request, binding, pool_words),
             Layout::Pooled | Layout::Packed => self.in_pool(request, 1, pool_words),
             Layout::Hostile if self.rng.one_in(4) => self.flawed(request),
             Layout::Hostile => self.alone(request, aligned_lead, 2 * request.words() + 100),

@@ -72,8 +72,8 @@ impl Case {
     }
 
     /// Where the totals of [small tiles](super::Path::small_tiles) fill a tile themselves.
-    pub fn around_a_tile_of_tiles() -> impl Iterator<Item = Self> {
-        let lens = [256 * 256 - 1, 256 * 256, 256 * 256 + 1, 256 * 257 + 1];
+    pub fn around_a_tile_of_tiles(tile: u32) -> impl Iterator<Item = Self> {
+        let lens = [256 * tile - 1, 256 * tile, 256 * tile + 1, 257 * tile + 1];
         let lengths = [Length::Host, Length::Gpu(1000)];
         lens.into_iter().flat_map(move |len| lengths.map(|length| Self { length, ..Self::of(len) }))
     }

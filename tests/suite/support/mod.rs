@@ -34,11 +34,11 @@ mod arena;
 mod case;
 mod data;
 mod op;
-pub mod types;
 mod refusal;
 mod rig;
 mod translate;
 mod trial;
+pub mod types;
 
 pub use case::{Case, Layout, Length};
 pub use data::{Rng, Shape};

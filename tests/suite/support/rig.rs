@@ -25,7 +25,12 @@ pub static NOOP: LazyLock<Machine> = LazyLock::new(|| {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.backends = wgpu::Backends::NOOP;
     descriptor.backend_options.noop.enable = true;
-    let limits = Limits { max_buffer_size: 1 << 52, ..Limits::default() };
+    descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    let limits = Limits {
+        max_buffer_size: 1 << 52,
+        max_binding_array_elements_per_shader_stage: 8,
+        ..Limits::default()
+    };
     descriptor.backend_options.noop.limits = Some(limits);
     Machine::new(descriptor)
 });
@@ -72,6 +77,14 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
+const SMALL_TILES: [(&str, u32); 5] = [
+    ("scan_rows", 1),
+    ("scan_threads", 256),
+    ("compact_threads", 32),
+    ("sort_items", 4),
+    ("tile_items", 2),
+];
+
 impl Path {
     pub const PLAIN: Self = Self::new(false, false, false);
     pub const PLAIN_SINGLE_PASS: Self = Self::new(false, true, false);
@@ -89,11 +102,10 @@ impl Path {
         self
     }
 
-    /// Tiles of 256 items, or 1,024 in a sort, so that small inputs take many.
-    pub fn small_tiles(self) -> Self {
-        let ones = ["scan_rows", "scan_run", "reduce_rows", "reduce_run", "bitmap_rows"];
-        let path = ones.into_iter().fold(self, |path, name| path.tune(name, 1));
-        path.tune("scan_threads", 256).tune("reduce_threads", 256).tune("sort_items", 4)
+    /// Tiles of 256 items in scans and reductions, and of 1,024 in sorts and compactions.
+    pub fn small_tiles(mut self) -> Self {
+        self.tuning.extend(SMALL_TILES);
+        self
     }
 
     /// A device that launches at most so many workgroups along a dimension.
@@ -101,27 +113,21 @@ impl Path {
         Self { groups_per_dimension: Some(groups), ..self }
     }
 
-    /// The context that all tests of this path share.
+    /// The device and the context that all tests of this path share.
     pub fn rig(&self) -> Rig {
-        type Devices = HashMap<(bool, bool, Option<u32>), (wgpu::Device, wgpu::Queue)>;
-        static SHARED: LazyLock<Mutex<(Devices, HashMap<Path, Gpu>)>> =
-            LazyLock::new(Mutex::default);
-
+        static SHARED: LazyLock<Mutex<HashMap<Path, Gpu>>> = LazyLock::new(Mutex::default);
         let machine = &*REAL;
-        let (devices, gpus) = &mut *SHARED.lock().unwrap();
-        let device = devices
-            .entry((self.subgroups, self.nvidia, self.groups_per_dimension))
-            .or_insert_with(|| self.open(machine, |_| ()));
-        let gpu = gpus.entry(self.clone()).or_insert_with(|| self.on(device));
+        let mut shared = SHARED.lock().unwrap();
+        let gpu = shared.entry(self.clone()).or_insert_with(|| self.open(machine, |_| ()));
         Rig::new(self, machine, gpu.clone())
     }
 
     /// A context on a device of its own, whose limits `adjust` may change.
     pub fn private_rig(&self, machine: &'static Machine, adjust: impl FnOnce(&mut Limits)) -> Rig {
-        Rig::new(self, machine, self.on(&self.open(machine, adjust)))
+        Rig::new(self, machine, self.open(machine, adjust))
     }
 
-    fn open(&self, on: &Machine, adjust: impl FnOnce(&mut Limits)) -> (wgpu::Device, wgpu::Queue) {
+    fn open(&self, on: &Machine, adjust: impl FnOnce(&mut Limits)) -> Gpu {
         let adapter = &on.adapter;
         let features = if self.subgroups { Context::features(adapter) } else { Features::empty() };
         let mut limits = if self.nvidia { Context::limits(adapter) } else { Limits::default() };
@@ -129,10 +135,8 @@ impl Path {
             limits.max_compute_workgroups_per_dimension = groups;
         }
         adjust(&mut limits);
-        on.open(features, limits)
-    }
+        let (device, queue) = &on.open(features, limits);
 
-    fn on(&self, (device, queue): &(wgpu::Device, wgpu::Queue)) -> Gpu {
         let mut builder = Context::builder(device).single_pass(self.single_pass);
         if self.nvidia {
             builder = builder.tuned_for_nvidia();
@@ -149,9 +153,10 @@ pub fn rigs() -> impl Iterator<Item = Rig> {
     PATHS.into_iter().map(|path| path.rig())
 }
 
-/// The paths in turn, for variants that are too many to run on all of them.
+/// The paths in turn, for variants that are too many to run on all of them. It has small tiles,
+/// which compile several times faster.
 pub fn spread(turn: usize) -> Rig {
-    PATHS[turn % PATHS.len()].rig()
+    PATHS[turn % PATHS.len()].clone().small_tiles().rig()
 }
 
 /// A [`Gpu`] on one path. Dropping it checks that its shaders translate to every back end.

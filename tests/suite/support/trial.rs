@@ -1,7 +1,7 @@
 //! One submission, with its arguments and what they must hold afterwards.
 
 use bytemuck::cast_slice;
-use upsweep::{Element, Plan, Result, Scalar, Slice, wgpu};
+use upsweep::{Element, Indices, Plan, Result, Scalar, Slice, wgpu};
 
 use super::arena::{Arena, Request, Role};
 use super::{Case, Layout, Length, Rig, Rng};
@@ -52,6 +52,11 @@ impl Trial<'_> {
         self.rng.items(super::Shape::Uniform, 1)[0]
     }
 
+    /// Makes this step's slices start at the binding alignment, as a `Kernel` needs.
+    pub fn align_slices(&mut self) {
+        (self.arena.aligned, self.left.output) = (true, None);
+    }
+
     /// An input and its live items: what the previous step wrote, if that fits, or else new ones.
     pub fn input<T: Element>(&mut self, name: &'static str) -> (Slice<T>, Vec<T>) {
         let Some(output) = self.left.output.take_if(|left| left.item_bytes == size_of::<T>())
@@ -69,13 +74,15 @@ impl Trial<'_> {
 
     /// An input of these items, with the case's kind of length.
     pub fn given<T: Element>(&mut self, name: &'static str, items: &[T]) -> Slice<T> {
-        let len = items.len() as u32;
-        let (capacity, count) = match self.case.length {
-            Length::Host => return self.exactly(name, items),
-            Length::Gpu(spare) => (len + spare, len),
-            Length::Above(excess) => (len, len.saturating_add(excess)),
-        };
-        self.filled(name, Role::Input, capacity, items).with_len(&self.scalar(name, count))
+        let (capacity, count) = self.extent(name, items.len() as u32);
+        let slice = self.filled(name, Role::Input, capacity, items);
+        count.map_or(slice.clone(), |count| slice.with_len(&count))
+    }
+
+    /// The numbers below the case's length, with its kind of length.
+    pub fn indices(&mut self, name: &'static str) -> Indices {
+        let (capacity, count) = self.extent(name, self.case.len);
+        count.map_or(Indices::new(capacity), |count| Indices::new(capacity).with_len(&count))
     }
 
     /// An input of these items, with a host length.
@@ -99,6 +106,12 @@ impl Trial<'_> {
     /// An output whose capacity matters.
     pub fn sized_output<T: Element>(&mut self, name: &'static str, capacity: u32) -> Slice<T> {
         let slice = self.filled(name, Role::Output, capacity, &[]);
+        self.with_idle_length(name, slice)
+    }
+
+    /// An output that holds `items` beforehand.
+    pub fn used_output<T: Element>(&mut self, name: &'static str, items: &[T]) -> Slice<T> {
+        let slice = self.filled(name, Role::Input, items.len() as u32, items);
         self.with_idle_length(name, slice)
     }
 
@@ -154,6 +167,22 @@ impl Trial<'_> {
         self.arena.excuse(slice.buffer(), slice.offset(), words);
     }
 
+    /// A capacity and perhaps a GPU length, which come to `len` together.
+    fn extent(&mut self, name: &'static str, len: u32) -> (u32, Option<Scalar<u32>>) {
+        let (capacity, count) = match self.case.length {
+            Length::Host => return (len, None),
+            Length::Gpu(spare) => (len + spare, len),
+            Length::Above(excess) => (len, len.saturating_add(excess)),
+        };
+        // Without capacity, the length need not be read.
+        let count = if capacity == 0 {
+            self.place_scalar(name, Role::Input)
+        } else {
+            self.scalar(name, count)
+        };
+        (capacity, Some(count))
+    }
+
     fn slack(&mut self) -> u32 {
         self.rng.pick(&[0, 0, 1, 5])
     }
@@ -200,6 +229,7 @@ impl<'a> Trial<'a> {
     /// If an argument is flawed, it may be refused by name instead. Nothing else is run then.
     pub fn step(&mut self, exercise: &Exercise) -> Option<Plan> {
         self.left = std::mem::take(&mut self.leaves);
+        self.arena.aligned = false;
         match exercise(self) {
             Ok(plan) => {
                 assert!(!self.unworkable, "accepted what cannot work\n{}", self.describe());
