@@ -71,6 +71,11 @@ fn wide_items() {
     rig.boundaries(&exercise::<f64>(rig.context(), ALL));
     let rig = Path::PLAIN_SINGLE_PASS.rig();
     rig.fuzz(15, &exercise::<[f32; 3]>(rig.context(), USUAL));
+}
+
+#[test]
+#[ignore = "lavapipe takes minutes to compile it"]
+fn items_of_64_bytes() {
     let rig = Path::NVIDIA.rig();
     rig.fuzz_with(10, Case::strategy(3000), &exercise::<[[f32; 4]; 4]>(rig.context(), USUAL));
 }

@@ -1,4 +1,6 @@
 //! Random chains of primitives from several threads, for long enough to show rare races and leaks.
+//!
+//! Run it without `RUST_BACKTRACE`, which makes a debug build of wgpu record one for every lock.
 
 use std::thread;
 

@@ -278,3 +278,18 @@ impl<'a> Trial<'a> {
         format!("{:?}\n{:?}\nflaws: {:?}", self.case, self.rig.path, self.arena.flaws)
     }
 }
+
+/// Fills one item more than the output that it declares.
+#[test]
+#[should_panic(expected = "1 words are wrong, from word 10 of `output`")]
+fn a_stray_write_fails_the_trial() {
+    let rig = super::Path::PLAIN.rig();
+    let fill =
+        upsweep::Transform::<u32>::new(rig.context(), upsweep::Map::wgsl("return x;")).unwrap();
+    let stray: Exercise = Box::new(move |t| {
+        let output = t.sized_output::<u32>("output", 10);
+        t.expect(&output, &Vec::from_iter(0..10));
+        fill.bind(Indices::new(11), &Slice::at(output.buffer(), output.offset(), 11)).plan()
+    });
+    rig.check(Case::of(0), &stray);
+}
