@@ -135,3 +135,76 @@ pub fn arg_extreme<K: Ordered>(items: &[K], greatest: bool) -> Option<u32> {
         candidates.min_by(|(a, _), (b, _)| if greatest { b.compare(a) } else { a.compare(b) });
     best.map(|(_, index)| index)
 }
+
+/// The ranges between neighbouring offsets, cut off where the items end.
+pub fn segments(offsets: &[u32], items: usize) -> Vec<Range<usize>> {
+    let within = |offset: u32| items.min(offset as usize);
+    offsets.windows(2).map(|pair| within(pair[0])..within(pair[1])).collect()
+}
+
+pub fn reduce_each<T: Copy>(
+    items: &[T],
+    segments: &[Range<usize>],
+    identity: T,
+    combine: fn(T, T) -> T,
+) -> Vec<T> {
+    segments.iter().map(|segment| reduce(&items[segment.clone()], identity, combine)).collect()
+}
+
+/// The scans of the segments, one after another.
+pub fn scan_each<T: Copy>(
+    items: &[T],
+    segments: &[Range<usize>],
+    identity: T,
+    combine: fn(T, T) -> T,
+    exclusive: bool,
+) -> Vec<T> {
+    let mut scanned = Vec::new();
+    for segment in segments {
+        let totals = running_totals(&items[segment.clone()], identity, combine);
+        scanned.extend(&totals[usize::from(!exclusive)..][..segment.len()]);
+    }
+    scanned
+}
+
+/// As [`sort_order`], within each segment. Keys in none stay where they are.
+pub fn segmented_sort_order<K: Ordered>(
+    keys: &[K],
+    segments: &[Range<usize>],
+    descending: bool,
+) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
+    for segment in segments.iter().filter(|segment| segment.len() > 1) {
+        let within = sort_order(&keys[segment.clone()], descending, None);
+        order.splice(segment.clone(), within.iter().map(|index| index + segment.start as u32));
+    }
+    order
+}
+
+/// For each item that runs of these lengths expand to, its run and its rank in that.
+pub fn expand(lengths: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    lengths.iter().zip(0..).flat_map(|(&len, run)| (0..len).map(move |rank| (run, rank))).unzip()
+}
+
+/// How many of the sorted `haystack` are below `needle`, or with `upper` not above it.
+pub fn bound<K: Ordered>(haystack: &[K], needle: &K, upper: bool) -> u32 {
+    let before = if upper { Ordering::is_le } else { Ordering::is_lt };
+    haystack.partition_point(|key| before(key.compare(needle))) as u32
+}
+
+/// The counts of integers in so many bins of equal width.
+pub fn even_histogram<K: Copy + Into<i128>>(items: &[K], range: Range<K>, bins: u32) -> Vec<u32> {
+    let range = range.start.into()..range.end.into();
+    let mut counts = vec![0; bins as usize];
+    for item in items.iter().map(|&item| item.into()).filter(|item| range.contains(item)) {
+        counts[((item - range.start) * i128::from(bins) / (range.end - range.start)) as usize] += 1;
+    }
+    counts
+}
+
+/// The counts of items from each of the rising `edges` to below the next.
+pub fn histogram<K: PartialOrd>(items: &[K], edges: &[K]) -> Vec<u32> {
+    let mut counts = vec![0; edges.len() + 1];
+    items.iter().for_each(|item| counts[edges.partition_point(|edge| edge <= item)] += 1);
+    counts[1..edges.len()].to_vec()
+}

@@ -160,4 +160,80 @@ largest! {
         d.run(call.over(&items.with_len(&d.rig.scalar(d.n - 1).unwrap())).plan());
         d.expect(&output, d.n - 1, "~i * 3u + i");
     }
+
+    fn reduce_by_key(d, cx) {
+        let (keys, values, sums, count) = (d.filled("i / 3u"), d.filled("i"), d.output(), d.count());
+        let reduce = ReduceByKey::new(cx, Monoid::max()).unwrap();
+        d.run(reduce.bind(&keys, &values, &sums, &count).plan());
+        assert_eq!(d.read(&count), d.n.div_ceil(3));
+        d.expect(&sums, d.n.div_ceil(3), "min(3u * i + 2u, n - 1u)");
+    }
+
+    fn scan_by_key(d, cx) {
+        let (keys, values, output) = (d.filled("i / 100003u"), d.filled("3u"), d.output());
+        d.run(ScanByKey::exclusive(cx, Monoid::sum()).unwrap().bind(&keys, &values, &output).plan());
+        d.expect(&output, d.n, "i % 100003u * 3u");
+    }
+
+    fn segmented_reduce(d, cx) {
+        // As many segments as can be bound: pairs of items, and then empty ones.
+        let (items, offsets, output) = (d.filled("i + 1u"), d.filled("min(2u * i, n)"), d.output());
+        let reduce = SegmentedReduce::new(cx, Monoid::max()).unwrap();
+        d.run(reduce.bind(&items, &Segments::offsets(&offsets), &output).plan());
+        d.expect(&output, d.n - 1, "select(0u, min(2u * i + 2u, n), 2u * i < n)");
+    }
+
+    fn segmented_scan(d, cx) {
+        let (items, output) = (d.filled("3u"), d.output());
+        let scan = SegmentedScan::exclusive(cx, Monoid::sum()).unwrap();
+        d.run(scan.bind(&items, &Segments::fixed(100_003), &output).plan());
+        d.expect(&output, d.n, "i % 100003u * 3u");
+    }
+
+    fn segmented_sort(d, cx) {
+        let keys = d.filled("~i");
+        d.run(SegmentedSort::new(cx).unwrap().bind(&keys, &Segments::fixed(1000)).plan());
+        d.expect(&keys, d.n, "~(min(i / 1000u * 1000u + 1000u, n) - 1u - i % 1000u)");
+    }
+
+    fn run_length_decode(d, cx) {
+        let (lengths, count) = (d.filled("i % 2u * 2u"), d.count());
+        let (runs, ranks, decode) = (d.output(), d.output(), RunLengthDecode::new(cx).unwrap());
+        d.run(decode.bind(&lengths, &count).run_indices(&runs).ranks(&ranks).plan());
+        assert_eq!(d.read(&count), d.n & !1);
+        d.expect(&runs, d.n & !1, "i | 1u");
+        d.expect(&ranks, d.n & !1, "i % 2u");
+    }
+
+    fn histogram(d, cx) {
+        let histogram = Histogram::new(cx).unwrap();
+        for bins in [1, 251, d.n] {
+            let (items, counts) = (d.filled(&format!("i % {bins}u")), d.output());
+            d.run(histogram.bind(&items, &counts.take(bins), Bins::even(0..bins)).plan());
+            d.expect(&counts, bins, &format!("(n - 1u - i) / {bins}u + 1u"));
+        }
+    }
+
+    fn top_k(d, cx) {
+        let (keys, top) = (d.filled("(n - 1u - i) / 2u * 7u"), TopK::smallest(cx).unwrap());
+        for k in [1000, d.n / 3, d.n] {
+            let (output, indices) = (d.output(), d.output());
+            d.run(top.bind(&keys, &output.take(k)).indices(&indices).plan());
+            d.expect(&output, k, "i / 2u * 7u");
+            d.expect(&indices, k, "n - 1u - min(i ^ 1u, n - 1u)");
+        }
+    }
+
+    fn merge(d, cx) {
+        let (even, odd, output) = (d.filled("2u * i"), d.filled("2u * i + 1u"), d.output());
+        let (a, b) = (even.take(d.n.div_ceil(2)), odd.take(d.n / 2));
+        d.run(Merge::new(cx).unwrap().bind(&a, &b, &output).plan());
+        d.expect(&output, d.n, "i");
+    }
+
+    fn sorted_search(d, cx) {
+        let (haystack, needles, output) = (d.filled("i / 2u * 3u"), d.filled("2u * i"), d.output());
+        d.run(SortedSearch::lower_bound(cx).unwrap().bind(&haystack, &needles, &output).plan());
+        d.expect(&output, d.n, "min((2u * i + 2u) / 3u * 2u, n)");
+    }
 }

@@ -26,6 +26,9 @@ handles!(Builder<RunLengthEncode<u32>>);
 primitives!(Reduce<u64, u32>, Scan<f32>, RadixSort<f64>, RunLengthEncode<u32>, Transform<f32, u32>);
 
 primitives!(Select<u32>, Scatter<u32>, ArgReduce<f32>, DispatchArgs, Kernel);
-handles!(Builder<Select<u32>>, KernelBinding);
+primitives!(ReduceByKey<u32, f32>, ScanByKey<u32, f32>, RunLengthDecode, Histogram<f32>);
+primitives!(SegmentedReduce<u32>, SegmentedScan<u32>, SegmentedSort<u32>);
+primitives!(TopK<u32>, Merge<u32>, SortedSearch<u32>);
+handles!(Builder<Select<u32>>, KernelBinding, Segments, Bins<f32>);
 
 const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;

@@ -77,12 +77,13 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, u32); 5] = [
+const SMALL_TILES: [(&str, u32); 6] = [
     ("scan_rows", 1),
     ("scan_threads", 256),
     ("compact_threads", 32),
     ("sort_items", 4),
     ("tile_items", 2),
+    ("merge_items", 3),
 ];
 
 impl Path {
@@ -102,7 +103,7 @@ impl Path {
         self
     }
 
-    /// Tiles of 256 items in scans and reductions, and of 1,024 in sorts and compactions.
+    /// Tiles of 256 items in scans and reductions, and of about 1,024 in the rest.
     pub fn small_tiles(mut self) -> Self {
         self.tuning.extend(SMALL_TILES);
         self

@@ -133,6 +133,11 @@ impl Trial<'_> {
         scalar
     }
 
+    /// A count that the primitive clamps to `most`, and so need not read if that is 0.
+    pub fn at_most(&mut self, name: &'static str, count: u32, most: u32) -> Scalar<u32> {
+        if most == 0 { self.place_scalar(name, Role::Input) } else { self.scalar(name, count) }
+    }
+
     /// A scalar that must come to hold `expected`.
     pub fn result<T: Element>(&mut self, name: &'static str, expected: T) -> Scalar<T> {
         let scalar = self.place_scalar(name, Role::Output);
@@ -174,13 +179,7 @@ impl Trial<'_> {
             Length::Gpu(spare) => (len + spare, len),
             Length::Above(excess) => (len, len.saturating_add(excess)),
         };
-        // Without capacity, the length need not be read.
-        let count = if capacity == 0 {
-            self.place_scalar(name, Role::Input)
-        } else {
-            self.scalar(name, count)
-        };
-        (capacity, Some(count))
+        (capacity, Some(self.at_most(name, count, capacity)))
     }
 
     fn slack(&mut self) -> u32 {

@@ -1,0 +1,162 @@
+//! `SegmentedReduce`, `SegmentedScan` and `SegmentedSort`.
+
+use std::ops::Range;
+
+use upsweep::{Context, Element, Key, SegmentedReduce, SegmentedScan, SegmentedSort, Segments};
+
+use crate::reference::{self, Ordered, gather};
+use crate::support::{Exercise, Op, Shape, Trial, spread};
+use crate::{monoids, scan, sort};
+
+/// Segments, the items in each, and how many entries an output for them needs.
+pub struct Cuts {
+    pub segments: Segments,
+    pub ranges: Vec<Range<usize>>,
+    pub most: u32,
+}
+
+/// Segments of a fixed width.
+pub fn fixed(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
+    let width = 1 + t.rng.magnitude(len + 10);
+    let (mut segments, mut count) = (Segments::fixed(width), len.div_ceil(width));
+    let most = capacity.div_ceil(width);
+    if t.rng.one_in(3) {
+        let asked = t.rng.pick(&[count / 2, count, u32::MAX]);
+        (segments, count) =
+            (segments.with_count(&t.at_most("segments", asked, most)), asked.min(most));
+    }
+    let offsets = Vec::from_iter((0..=count).map(|k| k * width));
+    Cuts { segments, ranges: reference::segments(&offsets, len as usize), most }
+}
+
+/// Even or uneven segments, some empty, which may leave items out or reach past the last.
+pub fn by_offsets(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
+    let (count, even) = (t.rng.magnitude(len + 10), t.rng.one_in(2));
+    let cut = |_| if even { t.rng.below(len + 3) } else { t.rng.magnitude(len) };
+    let mut offsets = Vec::from_iter((0..=count).map(cut));
+    offsets.sort();
+    if t.rng.one_in(2) {
+        (offsets[count as usize], offsets[0]) = (offsets[count as usize].max(len), 0);
+    }
+    let ranges = reference::segments(&offsets, len as usize);
+    if t.rng.one_in(2) {
+        return Cuts {
+            segments: Segments::offsets(&t.exactly("segments", &offsets)),
+            ranges,
+            most: count,
+        };
+    }
+    // Whatever follows the counted offsets must not matter.
+    let most = count + t.rng.pick(&[0, 1, 300]);
+    offsets.extend(t.rng.items::<u32>(Shape::Uniform, most - count));
+    let asked = if most == count { t.rng.pick(&[count, u32::MAX]) } else { count };
+    let segments = Segments::offsets(&t.exactly("segments", &offsets));
+    Cuts { segments: segments.with_count(&t.at_most("segments", asked, most)), ranges, most }
+}
+
+/// [`fixed`] or [`by_offsets`].
+pub type Cutter = fn(&mut Trial<'_>, u32, u32) -> Cuts;
+
+pub fn reduce_exercise<T: Element>(cx: &Context, op: Op<T>, cut: Cutter) -> Exercise {
+    let reduce = SegmentedReduce::new(cx, op.monoid.clone()).unwrap();
+    Box::new(move |t| {
+        let (input, items) = op.input(t, "input");
+        let cuts = cut(t, items.len() as u32, input.capacity());
+        let output = t.output("output", cuts.most);
+        t.expect(&output, &reference::reduce_each(&items, &cuts.ranges, op.identity, op.combine));
+        reduce.bind(&input, &cuts.segments, &output).plan()
+    })
+}
+
+pub fn scan_exercise<T: Element>(
+    cx: &Context,
+    op: Op<T>,
+    options: scan::Options,
+    cut: Cutter,
+) -> Exercise {
+    let build = if options.exclusive { SegmentedScan::exclusive } else { SegmentedScan::inclusive };
+    let scan = build(cx, op.monoid.clone()).unwrap();
+    Box::new(move |t| {
+        let (input, items) = op.input(t, "input");
+        let Cuts { segments, ranges, .. } = cut(t, items.len() as u32, input.capacity());
+        let output =
+            if options.in_place { input.clone() } else { t.output("output", input.capacity()) };
+        let first = ranges.first().map_or(0, |range| range.start as u32).min(output.capacity());
+        let scanned =
+            reference::scan_each(&items, &ranges, op.identity, op.combine, options.exclusive);
+        t.expect(&output.range(first..), &scanned);
+        scan.bind(&input, &segments, &output).plan()
+    })
+}
+
+/// In place, with `u32` values or indices if `options` asks for them.
+pub fn sort_exercise<K: Key + Ordered>(
+    cx: &Context,
+    options: sort::Options,
+    cut: Cutter,
+) -> Exercise {
+    let builder = SegmentedSort::<K>::builder();
+    let sort = if options.descending { builder.descending() } else { builder }.build(cx).unwrap();
+    Box::new(move |t| {
+        let (input, keys) = t.input("keys");
+        let cuts = cut(t, keys.len() as u32, input.capacity());
+        let order = reference::segmented_sort_order(&keys, &cuts.ranges, options.descending);
+        let mut call = sort.bind(&input, &cuts.segments);
+        if options.values {
+            let items: Vec<u32> = t.rng.items(Shape::Uniform, keys.len() as u32);
+            let values = t.companion("values", &items, input.capacity());
+            t.expect(&values, &gather(&items, &order));
+            call = call.values(&values);
+        }
+        if options.indices {
+            let indices = t.output("indices", input.capacity());
+            t.expect(&indices, &order);
+            call = call.indices(&indices);
+        }
+        t.expect(&input, &gather(&keys, &order));
+        call.plan()
+    })
+}
+
+#[test]
+fn reduces_each_segment_in_order() {
+    let rig = spread(0);
+    rig.fuzz(25, &reduce_exercise(rig.context(), monoids::affine(), by_offsets));
+    let rig = spread(1);
+    rig.fuzz(25, &reduce_exercise(rig.context(), Op::<u32>::sum(), fixed));
+}
+
+#[test]
+fn scans_each_segment_in_place() {
+    let rig = spread(0);
+    rig.fuzz(25, &scan_exercise(rig.context(), Op::<u32>::sum(), scan::IN_PLACE, by_offsets));
+}
+
+#[test]
+fn sorts_keys_alone() {
+    let rig = spread(1);
+    rig.fuzz(15, &sort_exercise::<u32>(rig.context(), sort::KEYS, fixed));
+}
+
+#[test]
+fn malformed_offsets_write_only_inside_the_output() {
+    let rig = spread(1);
+    let sum = || Op::<u32>::sum().monoid;
+    let reduce = SegmentedReduce::new(rig.context(), sum()).unwrap();
+    let scan = SegmentedScan::inclusive(rig.context(), sum()).unwrap();
+    let sort = SegmentedSort::<u32>::new(rig.context()).unwrap();
+    let all: Exercise = Box::new(move |t| {
+        let ((input, items), count) = (t.input::<u32>("input"), t.rng.magnitude(2000));
+        let modulus = t.rng.pick(&[t.case.len + 1, u32::MAX]);
+        let offsets = Vec::from_iter(t.items::<u32>(count + 1).iter().map(|at| at % modulus));
+        let segments = Segments::offsets(&t.exactly("segments", &offsets));
+        let (totals, scanned) = (t.output("output", count), t.output("output", input.capacity()));
+        t.unspecified(&totals.take(count));
+        t.unspecified(&scanned.take(items.len() as u32));
+        t.unspecified(&input.take(items.len() as u32));
+        let plan = reduce.bind(&input, &segments, &totals).plan()?;
+        let plan = plan.then(scan.bind(&input, &segments, &scanned).plan()?);
+        Ok(plan.then(sort.bind(&input, &segments).plan()?))
+    });
+    rig.fuzz(25, &all);
+}

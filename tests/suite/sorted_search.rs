@@ -1,0 +1,28 @@
+//! `SortedSearch`.
+
+use upsweep::{Context, Key, SortedSearch};
+
+use crate::reference::{self, Ordered};
+use crate::support::{Exercise, spread};
+
+/// In a haystack that holds some of the needles, some of them many times.
+pub fn exercise<K: Key + Ordered>(cx: &Context, upper: bool) -> Exercise {
+    let search = if upper { SortedSearch::upper_bound(cx) } else { SortedSearch::lower_bound(cx) };
+    let search = search.unwrap();
+    Box::new(move |t| {
+        let ((input, needles), others) = (t.input::<K>("needles"), t.rng.magnitude(t.case.len));
+        let mut keys = t.items::<K>(others);
+        keys.extend((0..t.rng.magnitude(needles.len() as u32)).map(|_| t.rng.pick(&needles)));
+        keys.sort_by(K::compare);
+        let (haystack, output) = (t.given("haystack", &keys), t.output("output", input.capacity()));
+        let bounds = needles.iter().map(|needle| reference::bound(&keys, needle, upper));
+        t.expect(&output, &Vec::from_iter(bounds));
+        search.bind(&haystack, &input, &output).plan()
+    })
+}
+
+#[test]
+fn finds_upper_bounds() {
+    let rig = spread(0);
+    rig.fuzz(25, &exercise::<f64>(rig.context(), true));
+}
