@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::{Chain, Order, Sweep, compaction};
-use super::sort::{Column, Gather, Sorter};
+use super::sort::{Column, Gather, Sorter, index_bits};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Monoid};
@@ -35,8 +35,9 @@ pub struct TopK<K> {
     cx: Context,
     order: Order,
     narrow: Program,
-    collect: Chain,
-    sorter: Sorter,
+    ties: Chain,
+    by_index: Sorter,
+    by_key: Sorter,
     gather: Gather,
     key: PhantomData<K>,
 }
@@ -68,7 +69,7 @@ impl<K: Key> TopK<K> {
         Bound::new(self, Args { keys, output, k: None, values: None, indices: None, written: None })
     }
 
-    /// At most `room` of `keys` with their indices, which include the first `k`.
+    /// At most `room` of `keys` with their indices, in no order, which include the first `k`.
     fn select(
         &self,
         plan: &mut Planner<'_>,
@@ -78,48 +79,45 @@ impl<K: Key> TopK<K> {
     ) -> Result<(View, View)> {
         let (words, len) = (self.order.words(), &keys.len);
         let steps = words * 32_u32.div_ceil(DIGIT_BITS);
-        let counts = plan.scratch(Role::Tiles, 1, steps << DIGIT_BITS);
+        let counts = plan.scratch(Role::Tiles, 1, (steps + 1) << DIGIT_BITS);
         let (lows, sizes) =
-            (plan.scratch(Role::Tiles, words, steps + 1), plan.scratch(Role::Tiles, 3, steps + 1));
-        let (bound, verdict) =
-            (plan.scratch(Role::Tiles, words, 1), plan.scratch(Role::Tiles, 4, 1));
-        let tiles = len.tiles(self.narrow.tile());
-        let ports = Ports::new()
+            (plan.scratch(Role::Tiles, words, steps + 1), plan.scratch(Role::Tiles, 4, steps + 1));
+        let verdict = plan.scratch(Role::Tiles, 3, 1);
+        let (candidates, origins) =
+            (plan.scratch(Role::Bulk(2), words, room), plan.scratch(Role::Bulk(3), 1, room));
+        let shared = Ports::new()
             .read("keys", keys)
+            .write("candidates", &candidates)
+            .write("origins", &origins);
+
+        let tiles = len.tiles(self.narrow.tile());
+        let ports = shared
+            .clone()
             .value("len", len)
             .value("tiles", &tiles)
             .value("k", k)
             .value("room", room);
-        let ports = ports.atomic("counts", &counts).write("lows", &lows).write("sizes", &sizes);
-        let ports = ports.write("bounds", &bound).write("verdict", &verdict);
+        let ports = ports
+            .atomic("counts", &counts)
+            .write("lows", &lows)
+            .write("sizes", &sizes)
+            .write("verdict", &verdict);
         plan.clear(&counts)?;
         for step in 0..=steps {
-            let groups =
-                if step < steps { plan.cx.hardware().resident_groups(&tiles) } else { 1.into() };
-            plan.dispatch(&self.narrow, ports.clone().value("step", step), groups)?;
+            plan.dispatch(
+                &self.narrow,
+                ports.clone().value("step", step),
+                plan.cx.hardware().resident_groups(&tiles),
+            )?;
         }
 
         let load = |view: &View, word| plan.load(&view.words().skip(word));
-        let bound: Vec<Word> = (0..words).map(|word| load(&bound, word)).collect();
-        let [sure_len, ties_len, sure, all] = [0, 1, 2, 3].map(|word| load(&verdict, word));
-        let (candidates, origins) = (
-            plan.scratch(Role::Bulk(2), words, all.min(room)),
-            plan.scratch(Role::Bulk(3), 1, all.min(room)),
-        );
-        let ports = Ports::new()
-            .read("keys", keys)
-            .words("bound", bound)
-            .write("candidates", &candidates)
-            .write("origins", &origins);
-        let all_ties_fit = Word::from(1).minus(&ties_len);
-        for (len, below, equal, first) in
-            [(sure_len.min(len), 1, all_ties_fit, 0.into()), (ties_len.min(len), 0, 1.into(), sure)]
-        {
-            let ports =
-                ports.clone().value("below", below).value("equal", equal).value("first", first);
-            self.collect.append(plan, ports, &len, Sweep::OutOfPlace)?;
-        }
-        Ok((candidates, origins))
+        let [ties_len, below, all] = [0, 1, 2].map(|word| load(&verdict, word));
+        let ties = shared
+            .words("tied", (0..words).map(|word| load(&lows.skip(steps), word)))
+            .value("first", below);
+        self.ties.append(plan, ties, &ties_len.min(len), Sweep::OutOfPlace)?;
+        Ok((candidates.take(&all), origins.take(&all)))
     }
 }
 
@@ -160,10 +158,10 @@ impl<K: Key> Recipe for TopK<K> {
             256,
             16 / order.words(),
         );
-        let collect = compaction(
+        let ties = compaction(
             cx,
-            "top k: collect",
-            include_str!("../../wgsl/top_k/collect.wgsl"),
+            "top k: ties",
+            include_str!("../../wgsl/top_k/ties.wgsl"),
             order.words(),
         );
         Ok(Self {
@@ -173,8 +171,9 @@ impl<K: Key> Recipe for TopK<K> {
                 .define(narrow)
                 .constant("DIGIT_BITS", DIGIT_BITS)
                 .monoid(&sum, Linker::default())?,
-            collect: Chain::new(cx, order.define(collect).monoid(&sum, Linker::default())?, &sum)?,
-            sorter: Sorter::new(cx, order)?,
+            ties: Chain::new(cx, order.define(ties).monoid(&sum, Linker::default())?, &sum)?,
+            by_index: Sorter::new(cx, Order::rising::<u32>())?,
+            by_key: Sorter::new(cx, order)?,
             gather: Gather::new(),
             key: PhantomData,
         })
@@ -215,16 +214,27 @@ impl<K: Key> Primitive for TopK<K> {
         plan.written(args.written.as_ref(), None, &k)?;
 
         // Room to spare lets the selection stop early. Where it can, it stays within one tile of a sort.
-        let one_tile = self.sorter.one_tile();
+        let one_tile = self.by_key.one_tile();
         let room = if k.most() <= one_tile / 4 * 3 {
             one_tile
         } else {
             k.most().saturating_add(k.most() / 8)
         };
-        let (candidates, origins) = match keys.len.most() <= room {
-            true => (keys.clone(), View::indices(&keys.len)),
-            false => self.select(plan, &keys, &k, room)?,
-        };
+        let ordered = indices.is_some() || values.is_some();
+        let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
+        if keys.len.most() > room {
+            (candidates, origins) = self.select(plan, &keys, &k, room)?;
+            // Which of two equal keys comes first shows only in their indices and values.
+            if ordered {
+                let by_index = Column::in_place(&origins);
+                self.by_index.append(
+                    plan,
+                    &by_index,
+                    Some(&Column::in_place(&candidates)),
+                    index_bits(&keys.len),
+                )?;
+            }
+        }
 
         let mut sorted =
             |from: View, role| Column { to: plan.scratch(role, from.item_words, &from.len), from };
@@ -234,8 +244,7 @@ impl<K: Key> Primitive for TopK<K> {
         if direct {
             keys.to = output.clone();
         }
-        let ordered = indices.is_some() || values.is_some();
-        self.sorter.append(plan, &keys, ordered.then_some(&order), 0..self.order.bits())?;
+        self.by_key.append(plan, &keys, ordered.then_some(&order), 0..self.order.bits())?;
         if !direct {
             plan.copy(&keys.to.take(&k), &output)?;
         }

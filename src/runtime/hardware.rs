@@ -78,7 +78,7 @@ impl Hardware {
     /// The workgroups of a kernel that loops over `tiles`: enough to fill a large GPU, and few
     /// enough that adding up their counts costs little.
     pub fn resident_groups(&self, tiles: &Word) -> Word {
-        tiles.min(self.tuned("resident_groups", 1056)).max(1)
+        tiles.min(self.tuned("resident_groups", 528)).max(1)
     }
 
     /// What storage and uniform bindings both accept as an offset.

@@ -26,7 +26,7 @@ const SOURCE: u32 = 12;
 const STACK: u32 = 12;
 
 pub(super) fn program() -> Program {
-    let program = Program::new("setup", include_str!("../../wgsl/runtime/setup.wgsl"), 32, 1);
+    let program = Program::new("setup", include_str!("../../wgsl/runtime/setup.wgsl"), 1, 1);
     let codes = [
         ("CONSTANT", CONSTANT),
         ("PARAM", PARAM),
@@ -143,8 +143,9 @@ impl Planner<'_> {
     /// They store into its first `results` words.
     fn setup(&mut self, Batch { sources, programs }: Batch, results: usize) -> Result<Step> {
         let count = programs.len() as u32;
-        let mut start = 1 + count;
-        let mut table = vec![count];
+        let groups = count.min(self.cx.hardware().limits.max_compute_workgroups_per_dimension);
+        let mut start = 2 + count;
+        let mut table = vec![count, groups];
         for code in &programs {
             table.push(start);
             start += 2 * code.len() as u32;
@@ -188,7 +189,7 @@ impl Planner<'_> {
         Ok(Step {
             shader: self.cx.plumbing().setup.shader(self.cx, signature)?,
             bindings: own.into_iter().chain(sources).map(binding).collect(),
-            grid: Grid::Direct([1, 1, 1]),
+            grid: Grid::Direct([groups, 1, 1]),
         })
     }
 

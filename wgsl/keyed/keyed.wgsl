@@ -8,7 +8,7 @@ fn starts_run(i: u32) -> bool {
 }
 
 fn item(i: u32) -> Acc {
-//# if EXCLUSIVE and not REDUCES
+//# if EXCLUSIVE
     // Each run's last item makes way for the next run. No exclusive result includes it.
     let mine = element(false, i);
     if starts_run(i + 1u) {

@@ -1,8 +1,12 @@
 // A segmented scan is a plain scan of (heads, value) pairs, under a monoid that adds the heads and
 // starts the value again at each (Blelloch). Needs `item(i)`, made with `element`.
 
-//# set SEGMENTED = true
-//# include "lib/tile_scan.wgsl"
+//# if REDUCES
+//#   include "lib/tile_reduce.wgsl"
+//#   include "lib/chain.wgsl"
+//# else
+//#   include "lib/tile_scan.wgsl"
+//# endif
 
 // A head with no item.
 fn restart() -> Acc {
@@ -15,18 +19,71 @@ fn element(is_head: bool, value_index: u32) -> Acc {
 }
 
 //# if REDUCES
-// Where a head ends the segment before it, stores that segment's total. Needs `finish(i, rank)`,
-// which hears of each head. Returns the total of all tiles up to and with this one.
-fn reduce_segments(tile: u32) -> Acc {
-    let scanned = scan_tile(tile);
-//#   filter unroll("k", ITEMS)
-    if (tile_heads & (1u << k)) != 0u {
-        let before = combine(scanned.before, items[k]);
-        // For the first head the index wraps, and the store is dropped.
-        store_output(before.heads - 1u, Value_bits(before.value));
-        finish(tile * TILE + (k / RUN * THREADS + thread) * RUN + k % RUN, before.heads);
-    }
+// A reduction wants the scan only at heads, each of which ends the segment before it. So items
+// keep their values within their runs, and the heads of all of them fit one word.
+var<private> heads: u32;
+var<private> within_run: array<Value, ITEMS>;
+var<workgroup> head_count: u32;
+
+fn total_runs(tile: u32) {
+//#   filter unroll("row", ROWS)
+    var total = identity();
+//#     filter unroll("k", RUN)
+    let x = tile_item(tile, row, k);
+    heads |= x.heads << (row * RUN + k);
+    within_run[row * RUN + k] = total.value;
+    total = combine(total, x);
+//#     endfilter
+    put(row * THREADS + thread, total);
 //#   endfilter
-    return combine(scanned.before, scanned.total);
+}
+
+// Stores each segment's total, and tells `finish(i, rank)` of each head. Returns the total of all
+// tiles up to and with this one.
+fn reduce_segments(tile: u32) -> Acc {
+    if params.len == 0u {
+        return identity();
+    }
+//#   filter whole_if(IS_WHOLE)
+    total_runs(tile);
+//#   endfilter
+    let runs = workgroup_scan(rake());
+    announce(tile, runs.total);
+    if thread == 0u {
+        head_count = runs.total.heads;
+    }
+    scan_stash(runs.before);
+    var before_run: array<Acc, ROWS>;
+//#   filter unroll("row", ROWS)
+    before_run[row] = taken(row * THREADS + thread);
+//#   endfilter
+    let before_tile = tiles_before(tile, runs.total);
+
+    // The totals go through the stash, so that their stores coalesce however dense the heads are.
+    const BATCH = THREADS * ROWS;
+    let count = workgroupUniformLoad(&head_count);
+    for (var start = 0u; start < count; start += BATCH) {
+//#   filter unroll("row", ROWS)
+        let mine = extractBits(heads, row * RUN, RUN);
+        if mine != 0u && before_run[row].heads - start + RUN < BATCH + RUN {
+//#     filter unroll("k", RUN)
+            let before = combine(before_run[row], Acc(countOneBits(mine & ((1u << k) - 1u)), within_run[row * RUN + k]));
+            if (mine & (1u << k)) != 0u && before.heads - start < BATCH {
+                put(before.heads - start, Acc((row * THREADS + thread) * RUN + k, before.value));
+            }
+//#     endfilter
+        }
+//#   endfilter
+        workgroupBarrier();
+        for (var at = thread; at < min(count - start, BATCH); at += THREADS) {
+            let head = taken(at);
+            let before = combine(before_tile, Acc(start + at, head.value));
+            // For the first head the index wraps, and the store is dropped.
+            store_output(before.heads - 1u, Value_bits(before.value));
+            finish(tile * TILE + head.heads, before.heads);
+        }
+        workgroupBarrier();
+    }
+    return combine(before_tile, runs.total);
 }
 //# endif

@@ -5,6 +5,7 @@
 // more than coalesced ones, and leave RUN times fewer values to pass between threads.
 
 //# include "lib/workgroup_scan.wgsl"
+//# set IS_WHOLE = IS_WHOLE or "is_full(tile)"
 
 // Item `k` of this thread's run in `row`, or the identity past the end. The tile is not empty.
 fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
@@ -16,7 +17,7 @@ fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
     return identity();
 }
 
-//# if ROWS > 1
+//# if ROWS > 1 or REDUCES
 var<workgroup> stash: array<AccBits, THREADS * ROWS * 33u / 32u>;
 
 // One word of padding in 32 keeps strided threads in different banks.
@@ -37,6 +38,17 @@ fn rake() -> Acc {
 //#   endfilter
     return total;
 }
+
+// Scans the totals in the stash, given the total before the thread's share.
+fn scan_stash(before_my_share: Acc) {
+    var before = before_my_share;
+//#   filter unroll("k", ROWS)
+    let total = taken(thread * ROWS + k);
+    put(thread * ROWS + k, before);
+    before = combine(before, total);
+//#   endfilter
+    workgroupBarrier();
+}
 //# endif
 
 fn tile_total(tile: u32) -> Acc {
@@ -52,7 +64,7 @@ fn tile_total(tile: u32) -> Acc {
     workgroupBarrier();
 //# endif
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if("is_full(tile)")
+//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if(IS_WHOLE)
     var sum = tile_item(tile, row, 0u);
 //#   filter unroll("k", RUN - 1)
     sum = combine(sum, tile_item(tile, row, k + 1u));

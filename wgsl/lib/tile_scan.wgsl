@@ -4,23 +4,16 @@
 //# include "lib/chain.wgsl"
 
 var<private> items: array<Acc, ITEMS>;
-//# if SEGMENTED
-// Bit k: whether the thread's item k, as loaded, is a head.
-var<private> tile_heads: u32;
-//# endif
 
 // Leaves in `items[k]` the scan within `tile` at its item `k * THREADS + thread`, and returns the
-// tile's total and what comes before it. A kernel that REDUCES keeps its items in runs instead.
+// tile's total and what comes before it.
 fn scan_tile(tile: u32) -> Scanned {
 //# filter unroll("k", ITEMS)
     items[k] = identity();
 //# endfilter
     if params.len > 0u {
-//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
+//# filter unroll("k", ITEMS) | whole_if(IS_WHOLE)
         items[k] = tile_item(tile, k / RUN, k % RUN);
-//#   if SEGMENTED
-        tile_heads |= items[k].heads << k;
-//#   endif
 //# endfilter
     }
 //# if ROWS > 1
@@ -32,11 +25,10 @@ fn scan_tile(tile: u32) -> Scanned {
 //#   endfilter
     let runs = workgroup_scan(rake());
     announce(tile, runs.total);
-    // Both of these fill the wait for the tiles before.
-    add_earlier_runs(runs.before);
-//#   if not REDUCES
+    // These fill the wait for the tiles before.
+    scan_stash(runs.before);
+    add_earlier_runs();
     stripe();
-//#   endif
 //# else
     let runs = workgroup_scan(items[0]);
     announce(tile, runs.total);
@@ -46,14 +38,7 @@ fn scan_tile(tile: u32) -> Scanned {
 }
 
 //# if ROWS > 1
-fn add_earlier_runs(before_my_share: Acc) {
-    var before = before_my_share;
-//#   filter unroll("k", ROWS)
-    let total = taken(thread * ROWS + k);
-    put(thread * ROWS + k, before);
-    before = combine(before, total);
-//#   endfilter
-    workgroupBarrier();
+fn add_earlier_runs() {
 //#   filter unroll("row", ROWS)
     let before = taken(row * THREADS + thread);
     var shifted = before;

@@ -1,7 +1,8 @@
-// Computes lengths, parameters and indirect arguments from scalars on the GPU. Each thread runs
-// postfix programs of (instruction, operand) pairs, each of which ends by storing its result.
+// Computes lengths, parameters and indirect arguments from scalars on the GPU. Each workgroup is one
+// thread, so that none diverge. It runs postfix programs of (instruction, operand) pairs, each of
+// which ends by storing its result.
 
-// The number of programs, where each starts, and then their code.
+// The numbers of programs and of workgroups, where each program starts, and then their code.
 @group(0) @binding(0) var<storage, read_write> code: array<u32>;
 @group(0) @binding(1) var<storage, read_write> params: array<u32>;
 @group(0) @binding(2) var<storage, read_write> grids: array<u32>;
@@ -31,12 +32,12 @@ fn apply(instruction: u32, a: u32, b: u32) -> u32 {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(local_invocation_index) thread: u32) {
-    for (var program = thread; program < code[0]; program += THREADS) {
+fn main(@builtin(workgroup_id) group: vec3u) {
+    for (var program = group.x; program < code[0]; program += code[1]) {
         var stack: array<u32, STACK>;
         var depth = 0u;
         var top = 0u;
-        var at = code[1u + program];
+        var at = code[2u + program];
         for (; code[at] != STORE_PARAM && code[at] != STORE_GRID; at += 2u) {
             if code[at] < CONSTANT {
                 depth -= 1u;

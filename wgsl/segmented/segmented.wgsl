@@ -2,6 +2,7 @@
 // so an empty segment costs what an item does.
 
 //# set PREPARE = "lay_out"
+//# set IS_WHOLE = "is_full(tile) && params.items > 0u"
 //# include "runtime/entry.wgsl"
 //# include "lib/balance.wgsl"
 //# include "lib/segmented_scan.wgsl"
@@ -9,7 +10,7 @@
 fn item(i: u32) -> Acc {
     let slot = slot_at(i);
     var found = restart();
-    if params.items > 0u {
+    if whole || params.items > 0u {
         found = element(false, min(slot.item, params.items - 1u));
     }
     if slot.is_cut {

@@ -1,7 +1,7 @@
 // One step of a radix selection, from the top bits down. It reads the last step's counts to narrow
 // the range of keys that holds the kth, and then counts the next digit of the keys in that range.
-// Every workgroup does the narrowing, which spares a dispatch. Steps do nothing once all keys up to
-// the range's end fit the room for candidates.
+// Every workgroup does the narrowing, which spares a dispatch. The step that finds the range
+// settled collects the keys that are sure to be candidates instead, and later steps do nothing.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
@@ -17,10 +17,13 @@ struct Range {
     // How many keys lie below it, and how many in it.
     below: u32,
     inside: u32,
+    // The step that found it.
+    step: u32,
 }
 
 var<workgroup> narrowed: Range;
 var<workgroup> tallies: array<atomic<u32>, DIGITS>;
+var<private> keys: array<Key, ITEMS>;
 
 fn is_settled(range: Range) -> bool {
     return range.open == 0u || range.below + range.inside <= params.room;
@@ -38,13 +41,13 @@ fn open_mask(range: Range) -> Key {
 }
 
 fn narrow() -> Range {
-    var range = Range(Key(), 32u * KEY_WORDS, 0u, select(params.len, 0u, params.k == 0u));
+    var range = Range(Key(), 32u * KEY_WORDS, 0u, select(params.len, 0u, params.k == 0u), 0u);
     if params.step == 0u {
         return range;
     }
     if params.step > 1u {
         let sizes = load_sizes(params.step - 1u);
-        range = Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z);
+        range = Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
     }
     var counts: array<u32, SHARE>;
     var mine = 0u;
@@ -59,7 +62,7 @@ fn narrow() -> Range {
         if below < params.k && params.k <= below + counts[k] {
             let digit = (thread * SHARE + k) << (open % 32u);
             let placed = {{ "digit" if KEY_WORDS == 1 else "select(vec2(digit, 0u), vec2(0u, digit), open >= 32u)" }};
-            narrowed = Range(range.low | placed, open, below, counts[k]);
+            narrowed = Range(range.low | placed, open, below, counts[k], params.step);
         }
         below += counts[k];
 //# endfilter
@@ -69,43 +72,25 @@ fn narrow() -> Range {
     return workgroupUniformLoad(&narrowed);
 }
 
-// Says what to collect: the keys up to a bound, and then, if the range is one key that occurs too
-// often for all to fit, as many of those as do.
-fn conclude(range: Range) {
-    let all = range.below + range.inside;
-    let fits = all <= params.room;
-    let sure = select(range.below, all, fits);
-    store_bounds(0u, range.low | open_mask(range));
-    store_verdict(0u, vec4(select(0u, params.len, sure > 0u), select(params.len, 0u, fits), sure, min(all, params.room)));
+fn load_tile(nth: u32) -> u32 {
+    // Each step starts with what the one before left in the cache.
+    let tile = select(nth, params.tiles - 1u - nth, params.step % 2u == 1u);
+//# filter unroll("k", ITEMS)
+    keys[k] = encode(load_keys(tile * TILE + k * THREADS + thread));
+//# endfilter
+    return tile;
 }
 
-fn run(group: u32) {
-    let range = narrow();
-    if group == 0u && thread == 0u {
-        store_lows(params.step, range.low);
-        store_sizes(params.step, vec3(range.open, range.below, range.inside));
-        conclude(range);
-    }
-    if is_settled(range) {
-        return;
-    }
-
+fn count_digits(group: u32, range: Range) {
     let shift = range.open - digit_bits(range);
     let digit_mask = (1u << digit_bits(range)) - 1u;
     let fixed = ~open_mask(range);
     for (var nth = group; nth < params.tiles; nth += params.groups) {
-        // Each step starts with what the one before left in the cache.
-        let tile = select(nth, params.tiles - 1u - nth, params.step % 2u == 1u);
-//# filter whole_if("is_full(tile)")
-        var keys: array<Key, ITEMS>;
-//#   filter unroll("k", ITEMS)
-        keys[k] = encode(load_keys(tile * TILE + k * THREADS + thread));
-//#   endfilter
-//#   filter unroll("k", ITEMS)
+        let tile = load_tile(nth);
+//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
         if exists(tile * TILE + k * THREADS + thread) & all((keys[k] & fixed) == range.low) {
             atomicAdd(&tallies[bits_from(keys[k], shift) & digit_mask], 1u);
         }
-//#   endfilter
 //# endfilter
     }
     workgroupBarrier();
@@ -114,5 +99,45 @@ fn run(group: u32) {
         if tally > 0u {
             add_counts(params.step * DIGITS + digit, tally);
         }
+    }
+}
+
+// Appends the keys below `high`, or up to it, to the candidates, in no order.
+fn collect(group: u32, high: Key, inclusive: bool) {
+    for (var nth = group; nth < params.tiles; nth += params.groups) {
+        let tile = load_tile(nth);
+        let first = tile * TILE + thread;
+        var wanted = 0u;
+//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
+        let is_wanted = select(precedes(keys[k], high), !precedes(high, keys[k]), inclusive);
+        wanted |= u32(exists(first + k * THREADS) & is_wanted) << k;
+//# endfilter
+        if wanted != 0u {
+            var at = add_counts(params.step * DIGITS, countOneBits(wanted));
+//# filter unroll("k", ITEMS)
+            if (wanted & (1u << k)) != 0u {
+                store_candidates(at, decode(keys[k]));
+                store_origins(at, first + k * THREADS);
+                at++;
+            }
+//# endfilter
+        }
+    }
+}
+
+fn run(group: u32) {
+    let range = narrow();
+    // If they do not all fit, the range is one key, and `ties.wgsl` adds as many of it as do.
+    let all = range.below + range.inside;
+    let fits = all <= params.room;
+    if group == 0u && thread == 0u {
+        store_lows(params.step, range.low);
+        store_sizes(params.step, vec4(range.open, range.below, range.inside, range.step));
+        store_verdict(0u, vec3(select(params.len, 0u, fits), range.below, min(all, params.room)));
+    }
+    if !is_settled(range) {
+        count_digits(group, range);
+    } else if range.step == params.step && all > 0u {
+        collect(group, range.low | open_mask(range), fits);
     }
 }

@@ -33,13 +33,11 @@ pub(crate) fn segmented_scan(
     let linker =
         linker.map(&map.unwrap_or_else(|| Operator::identity(value.clone()))).alias("Value", value);
     let kernel =
-        Tiling::for_scan(cx, pairs.layout().words()).program(label, template, &pairs, linker)?;
+        if reduces { Tiling::for_totals } else { Tiling::for_scan }(cx, pairs.layout().words())
+            .program(label, template, &pairs, linker)?;
     Chain::new(
         cx,
-        kernel
-            .flag("REDUCES", reduces)
-            .flag("EXCLUSIVE", exclusive || reduces)
-            .constant("STRIDE", 1),
+        kernel.flag("REDUCES", reduces).flag("EXCLUSIVE", exclusive).constant("STRIDE", 1),
         &pairs,
     )
 }

@@ -37,6 +37,14 @@ impl Tiling {
         }
     }
 
+    /// For the totals of segments, which keep a value but no count for each item, and always stash.
+    pub fn for_totals(cx: &Context, words: u32) -> Self {
+        let Self { rows, run, .. } = Self::for_scan(cx, words);
+        let threads = Self::for_scan(cx, if rows == 1 { 2 * words + 1 } else { words }).threads;
+        let threads = cx.hardware().tuned("totals_threads", threads.min(256));
+        Self { threads, rows, run: cx.hardware().tuned("totals_run", 2 * run) }
+    }
+
     /// For `lib/tile_reduce.wgsl` alone, where no look-back calls for large tiles.
     pub fn for_reduce(cx: &Context, algebra: &Algebra) -> Self {
         let tiling = Self::for_scan(cx, algebra.layout().words());

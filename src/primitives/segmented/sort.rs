@@ -6,7 +6,9 @@ use crate::data::{Element, Key, Segments, Slice};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::{Balance, Order, expansion, mapped};
-use crate::primitives::sort::{Args, Column, Columns, Gather, Options, Sorter, sort_options};
+use crate::primitives::sort::{
+    Args, Column, Columns, Gather, Options, Sorter, index_bits, sort_options,
+};
 use crate::runtime::{
     Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns,
 };
@@ -117,10 +119,7 @@ impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
             &self.expansion,
             Ports::new().write("starts", &starts),
         )?;
-        let (starts, start_bits) = (
-            Column::in_place(&starts),
-            0..u32::BITS - len.most().saturating_sub(1).leading_zeros(),
-        );
+        let (starts, start_bits) = (Column::in_place(&starts), index_bits(len));
 
         let Some(order) = &job.carried else {
             self.by_key.append(plan, &job.keys, Some(&starts), job.bits.clone())?;

@@ -6,7 +6,7 @@ mod passes;
 use std::marker::PhantomData;
 
 pub(super) use columns::{Args, Columns, Gather, Options, sort_options};
-pub(super) use passes::{Column, Sorter};
+pub(super) use passes::{Column, Sorter, index_bits};
 
 use super::blocks::{Order, mapped};
 use crate::data::{Element, Key, Slice};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::ops::{Linker, Monoid};
 use crate::primitives::blocks::Order;
-use crate::runtime::{Class, Context, Planner, Ports, Program, Role, View};
+use crate::runtime::{Class, Context, Planner, Ports, Program, Role, View, Word};
 
 const RADIX: u32 = 256;
 
@@ -22,6 +22,11 @@ impl Column {
     }
 }
 
+/// The bits that tell indices below `len` apart.
+pub(crate) fn index_bits(len: &Word) -> Range<u32> {
+    0..u32::BITS - len.most().saturating_sub(1).leading_zeros()
+}
+
 /// A tile of `threads * items` keys goes through workgroup memory in `rounds`.
 #[derive(Clone, Copy)]
 struct Tuning {
@@ -35,18 +40,18 @@ impl Tuning {
         let hardware = cx.hardware();
         let threads = hardware.wide_workgroup();
         // Longer stretches of one digit store faster, so tiles are as large as registers allow: 64
-        // for two wide workgroups on a multiprocessor, and with values 128 for one.
-        let items = match (key_words, with_values, threads) {
-            (1, true, 512) => 30,
-            (1, true, _) => 16,
-            (1, false, _) => 20,
-            (_, _, 512) if hardware.limits.max_compute_workgroup_storage_size >= 44 << 10 => 20,
-            _ => 10,
+        // for two wide workgroups on a multiprocessor, and with values 128 for one. Pairs in 30s
+        // gain 7% at 2^28 on an H100, and lose 25% at 2^16.
+        let (items, rounds) = match (key_words, with_values, threads) {
+            (1, true, 512) => (24, 2),
+            (1, true, _) => (16, 2),
+            (1, false, _) => (20, 2),
+            _ => (12, 3),
         };
         Self {
             threads: hardware.tuned("sort_threads", threads),
             items: hardware.tuned("sort_items", items),
-            rounds: hardware.tuned("sort_rounds", 2),
+            rounds: hardware.tuned("sort_rounds", rounds),
         }
     }
 }

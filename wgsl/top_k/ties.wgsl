@@ -1,4 +1,4 @@
-// Packs the keys below a bound, or equal to it, or both, with their indices and in their order.
+// Adds the first of the keys that equal the kth to the candidates, until they are full.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
@@ -15,9 +15,7 @@ fn marks(first: u32) -> u32 {
     var wanted = 0u;
 //# filter unroll("k", RUN)
     loaded[k] = value_at(nearest(first + k));
-    let key = encode(loaded[k]);
-    let is_wanted = ((params.below != 0u) & precedes(key, param_bound())) | ((params.equal != 0u) & all(key == param_bound()));
-    wanted |= u32(exists(first + k) & is_wanted) << k;
+    wanted |= u32(exists(first + k) & all(encode(loaded[k]) == param_tied())) << k;
 //# endfilter
     return wanted;
 }
