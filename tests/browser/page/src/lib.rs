@@ -13,8 +13,12 @@ use trial::Trial;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Nothing, part of one tile, and several tiles of every primitive.
-const LENGTHS: [u32; 3] = [0, 201, 20_011];
+/// A number of items, and whether it is counted on the GPU.
+type Length = (u32, bool);
+
+/// Several tiles of every primitive, part of one tile, and nothing.
+const LENGTHS: [Length; 6] =
+    [(20_011, true), (20_011, false), (201, true), (201, false), (0, true), (0, false)];
 
 #[wasm_bindgen]
 extern "C" {
@@ -33,10 +37,10 @@ async fn open(required_features: Features) -> Result<Gpu> {
     Ok(Gpu::from_device(&device, &queue))
 }
 
-/// Runs `check` at each length, given on the host and on the GPU. Any error of wgpu's fails it.
-async fn run(gpu: &Gpu, cx: &Context, check: checks::Check) -> Result {
+/// Runs `check` at each length. Any error of wgpu's fails it.
+async fn run(gpu: &Gpu, cx: &Context, check: checks::Check, lengths: &[Length]) -> Result {
     let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    for (n, counted) in LENGTHS.into_iter().flat_map(|n| [(n, false), (n, true)]) {
+    for &(n, counted) in lengths {
         let scopes = filters.map(|filter| gpu.device().push_error_scope(filter));
         let mut outcome = check(&Trial::new(gpu, cx, n, counted)).await;
         for scope in scopes.into_iter().rev() {
@@ -61,10 +65,12 @@ async fn run_all(filter: &str) -> Result {
             if format!("{cx:?}").contains("subgroups: Some") != subgroups {
                 return Err(format!("the path with {path} got {cx:?}").into());
             }
+            // Lengths pick kernels, which take seconds to compile. Each option meets them all once.
+            let lengths = if subgroups == single_pass { &LENGTHS } else { &LENGTHS[..1] };
             for &(name, check) in checks::ALL {
                 let (name, start) = (format!("{name} ({path}, {passes})"), now());
                 if name.contains(filter) {
-                    match run(&gpu, &cx, check).await {
+                    match run(&gpu, &cx, check, lengths).await {
                         Ok(()) => {
                             post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3))
                         }
