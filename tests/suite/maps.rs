@@ -199,6 +199,7 @@ fn two_tables_fit_every_primitive_with_every_option() {
         let (cx, map) = (rig.context(), || hungry(&["left", "right"]));
         let scalar = || rig.scalar(0u32).unwrap();
         let slice = || rig.zeroed::<u32>(100_000).unwrap().with_len(&scalar());
+        let cuts = || Segments::offsets(&rig.zeroed(999).unwrap()).with_count(&scalar());
         macro_rules! fits {
             ($builder:expr, |$primitive:ident| $call:expr) => {
                 let $primitive = $builder.map(map()).build(cx).unwrap();
@@ -222,6 +223,19 @@ fn two_tables_fit_every_primitive_with_every_option() {
         fits!(RadixSort::builder(), |p| {
             let call = p.bind(&slice()).output(&slice()).indices(&slice());
             call.values(&slice()).output_values(&slice())
+        });
+        fits!(ReduceByKey::builder(Monoid::sum()), |p| {
+            p.bind(&slice(), &slice(), &slice(), &scalar()).keys(&slice()).written(&scalar())
+        });
+        fits!(ScanByKey::builder(Monoid::sum()), |p| p.bind(&slice(), &slice(), &slice()));
+        fits!(SegmentedReduce::builder(Monoid::sum()), |p| p.bind(&slice(), &cuts(), &slice()));
+        fits!(SegmentedScan::builder(Monoid::sum()), |p| p.bind(&slice(), &cuts(), &slice()));
+        fits!(SegmentedSort::builder(), |p| p.bind(&slice(), &cuts()).indices(&slice()));
+        fits!(Histogram::builder(), |p| p.bind(&slice(), &slice().take(9), Bins::edges(&slice())));
+        fits!(SortedSearch::builder(), |p| p.bind(&slice(), &slice(), &slice()));
+        fits!(Merge::builder(), |p| {
+            let call = p.bind(&slice().take(50_000), &slice().take(50_000), &slice());
+            call.values(&slice(), &slice(), &slice()).written(&scalar())
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Bounds on scratch memory. Plans are made and never run.
 
-use upsweep::{Element, Monoid, Plan, RadixSort, Reduce, Result, RunLengthEncode, Scan, Slice};
+use upsweep::*;
 
 use crate::support::{Path, REAL, Rig};
 
@@ -39,6 +39,27 @@ fn scans_reductions_and_encoding_take_under_2_percent() {
         assert_scratch(&rig, scan.bind(&input, &input).plan(), allowed);
         let encode = RunLengthEncode::new(cx).unwrap();
         assert_scratch(&rig, encode.bind(&input, &count).values(&a).lengths(&b).plan(), allowed);
+    }
+}
+
+#[test]
+fn keyed_and_segmented_work_takes_under_5_percent() {
+    for rig in rigs() {
+        let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
+        let check = |plan| assert_scratch(&rig, plan, 0.05 * f64::from(BYTES));
+        let [input, a, b] = [(); 3].map(|()| large::<u32>(&rig));
+        let (count, cuts) = (rig.scalar(0).unwrap(), Segments::offsets(&a));
+        let half = input.capacity() / 2;
+
+        check(ReduceByKey::new(cx, sum()).unwrap().bind(&input, &a, &b, &count).plan());
+        check(ScanByKey::inclusive(cx, sum()).unwrap().bind(&input, &a, &b).plan());
+        check(SegmentedReduce::new(cx, sum()).unwrap().bind(&input, &cuts, &b).plan());
+        check(SegmentedScan::inclusive(cx, sum()).unwrap().bind(&input, &cuts, &b).plan());
+        check(RunLengthDecode::new(cx).unwrap().bind(&input, &count).ranks(&b).plan());
+        check(Histogram::new(cx).unwrap().bind(&input, &b.take(1 << 20), Bins::even(0..9)).plan());
+        check(TopK::largest(cx).unwrap().bind(&input, &b.take(1000)).plan());
+        check(Merge::new(cx).unwrap().bind(&input.take(half), &a.take(half), &b).plan());
+        check(SortedSearch::lower_bound(cx).unwrap().bind(&input, &a, &b).plan());
     }
 }
 

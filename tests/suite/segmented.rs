@@ -23,7 +23,7 @@ pub fn fixed(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
     if t.rng.one_in(3) {
         let asked = t.rng.pick(&[count / 2, count, u32::MAX]);
         (segments, count) =
-            (segments.with_count(&t.at_most("segments", asked, most)), asked.min(most));
+            (segments.with_count(&t.at_most("segment count", asked, most)), asked.min(most));
     }
     let offsets = Vec::from_iter((0..=count).map(|k| k * width));
     Cuts { segments, ranges: reference::segments(&offsets, len as usize), most }
@@ -51,7 +51,7 @@ pub fn by_offsets(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
     offsets.extend(t.rng.items::<u32>(Shape::Uniform, most - count));
     let asked = if most == count { t.rng.pick(&[count, u32::MAX]) } else { count };
     let segments = Segments::offsets(&t.exactly("segments", &offsets));
-    Cuts { segments: segments.with_count(&t.at_most("segments", asked, most)), ranges, most }
+    Cuts { segments: segments.with_count(&t.at_most("segment count", asked, most)), ranges, most }
 }
 
 /// [`fixed`] or [`by_offsets`].
