@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, Order, Sweep, compaction};
+use super::blocks::Order;
 use super::sort::{Column, Gather, Sorter, index_bits};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
@@ -35,7 +35,6 @@ pub struct TopK<K> {
     cx: Context,
     order: Order,
     narrow: Program,
-    ties: Chain,
     by_index: Sorter,
     by_key: Sorter,
     gather: Gather,
@@ -78,30 +77,34 @@ impl<K: Key> TopK<K> {
         room: u32,
     ) -> Result<(View, View)> {
         let (words, len) = (self.order.words(), &keys.len);
-        let steps = words * 32_u32.div_ceil(DIGIT_BITS);
+        // A range of indices that is no wider than the spare room needs no more narrowing.
+        let index_bits = index_bits(len).end;
+        let steps = words * 32_u32.div_ceil(DIGIT_BITS)
+            + (index_bits - (room - k.most()).ilog2()).div_ceil(DIGIT_BITS);
         let counts = plan.scratch(Role::Tiles, 1, (steps + 1) << DIGIT_BITS);
-        let (lows, sizes) =
-            (plan.scratch(Role::Tiles, words, steps + 1), plan.scratch(Role::Tiles, 4, steps + 1));
-        let verdict = plan.scratch(Role::Tiles, 3, 1);
+        let (lows, sizes) = (
+            plan.scratch(Role::Tiles, words + 1, steps + 1),
+            plan.scratch(Role::Tiles, 4, steps + 1),
+        );
+        let count = plan.scratch(Role::Tiles, 1, 1);
         let (candidates, origins) =
             (plan.scratch(Role::Bulk(2), words, room), plan.scratch(Role::Bulk(3), 1, room));
-        let shared = Ports::new()
-            .read("keys", keys)
-            .write("candidates", &candidates)
-            .write("origins", &origins);
+        // One tile sorts as fast with padding, and then needs no length from the GPU.
+        let padded = if room <= self.by_key.one_tile() { room } else { 0 };
 
         let tiles = len.tiles(self.narrow.tile());
-        let ports = shared
-            .clone()
+        let ports = Ports::new()
+            .read("keys", keys)
             .value("len", len)
             .value("tiles", &tiles)
-            .value("k", k)
-            .value("room", room);
+            .value("index_bits", index_bits);
+        let ports = ports.value("k", k).value("room", room).value("padded", padded);
         let ports = ports
             .atomic("counts", &counts)
             .write("lows", &lows)
             .write("sizes", &sizes)
-            .write("verdict", &verdict);
+            .write("count", &count);
+        let ports = ports.write("candidates", &candidates).write("origins", &origins);
         plan.clear(&counts)?;
         for step in 0..=steps {
             plan.dispatch(
@@ -110,14 +113,8 @@ impl<K: Key> TopK<K> {
                 plan.cx.hardware().resident_groups(&tiles),
             )?;
         }
-
-        let load = |view: &View, word| plan.load(&view.words().skip(word));
-        let [ties_len, below, all] = [0, 1, 2].map(|word| load(&verdict, word));
-        let ties = shared
-            .words("tied", (0..words).map(|word| load(&lows.skip(steps), word)))
-            .value("first", below);
-        self.ties.append(plan, ties, &ties_len.min(len), Sweep::OutOfPlace)?;
-        Ok((candidates.take(&all), origins.take(&all)))
+        let len = if padded > 0 { padded.into() } else { plan.load(&count) };
+        Ok((candidates.take(&len), origins.take(&len)))
     }
 }
 
@@ -158,12 +155,6 @@ impl<K: Key> Recipe for TopK<K> {
             256,
             16 / order.words(),
         );
-        let ties = compaction(
-            cx,
-            "top k: ties",
-            include_str!("../../wgsl/top_k/ties.wgsl"),
-            order.words(),
-        );
         Ok(Self {
             cx: cx.clone(),
             order,
@@ -171,7 +162,6 @@ impl<K: Key> Recipe for TopK<K> {
                 .define(narrow)
                 .constant("DIGIT_BITS", DIGIT_BITS)
                 .monoid(&sum, Linker::default())?,
-            ties: Chain::new(cx, order.define(ties).monoid(&sum, Linker::default())?, &sum)?,
             by_index: Sorter::new(cx, Order::rising::<u32>())?,
             by_key: Sorter::new(cx, order)?,
             gather: Gather::new(),

@@ -74,7 +74,6 @@ fn wide_items() {
 }
 
 #[test]
-#[ignore = "lavapipe takes minutes to compile it"]
 fn items_of_64_bytes() {
     let rig = Path::NVIDIA.rig();
     rig.fuzz_with(10, Case::strategy(3000), &exercise::<[[f32; 4]; 4]>(rig.context(), USUAL));

@@ -21,9 +21,13 @@ fn item(i: u32) -> Acc {
 }
 
 //# if REDUCES
-fn finish(i: u32, rank: u32) {
+fn fetch(i: u32) -> KeyBits {
+    return load_keys(i);
+}
+
+fn finish(rank: u32, key: KeyBits) {
 //#   if ports.unique
-    store_unique(rank, load_keys(i));
+    store_unique(rank, key);
 //#   endif
 }
 

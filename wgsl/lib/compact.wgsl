@@ -127,14 +127,20 @@ fn compact(tile: u32, kind: u32, base: u32, fit: bool, before_first: u32) {
 //#     endfilter
 //#   endfilter
     workgroupBarrier();
-//#   filter whole_if("fit")
-    // Nested, so that a sparse batch leaves early.
-//#     for k in range(RUN * BATCH_ROWS)
-    if {{ k }}u * THREADS + thread < size {
-        emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
-//#     endfor
-    {{ "}" * (RUN * BATCH_ROWS) }}
-//#   endfilter
+    if fit {
+        whole = true;
+        // Nested, so that a sparse batch leaves early.
+//#   for k in range(RUN * BATCH_ROWS)
+        if {{ k }}u * THREADS + thread < size {
+            emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
+//#   endfor
+        {{ "}" * (RUN * BATCH_ROWS) }}
+        whole = false;
+    } else {
+        for (var at = thread; at < size; at += THREADS) {
+            emit_listed(at, base + start, before_batch, kind);
+        }
+    }
     before_batch = select(before_batch, listed_index(max(size, 1u) - 1u), size > 0u);
 //# endfilter
 }

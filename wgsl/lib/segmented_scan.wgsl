@@ -23,6 +23,7 @@ fn element(is_head: bool, value_index: u32) -> Acc {
 // keep their values within their runs, and the heads of all of them fit one word.
 var<private> heads: u32;
 var<private> within_run: array<Value, ITEMS>;
+var<private> before_run: array<Acc, ROWS>;
 var<workgroup> head_count: u32;
 
 fn total_runs(tile: u32) {
@@ -38,8 +39,26 @@ fn total_runs(tile: u32) {
 //#   endfilter
 }
 
-// Stores each segment's total, and tells `finish(i, rank)` of each head. Returns the total of all
-// tiles up to and with this one.
+const BATCH = THREADS * ROWS;
+
+// Stashes a batch of heads from rank `start`: each one's place in the tile, and the value before it.
+fn list_heads(start: u32) {
+//#   filter unroll("row", ROWS)
+    let mine = extractBits(heads, row * RUN, RUN);
+    if mine != 0u && before_run[row].heads - start + RUN < BATCH + RUN {
+//#     filter unroll("k", RUN)
+        let before = combine(before_run[row], Acc(countOneBits(mine & ((1u << k) - 1u)), within_run[row * RUN + k]));
+        if (mine & (1u << k)) != 0u && before.heads - start < BATCH {
+            put(before.heads - start, Acc((row * THREADS + thread) * RUN + k, before.value));
+        }
+//#     endfilter
+    }
+//#   endfilter
+    workgroupBarrier();
+}
+
+// Stores each segment's total, and calls `finish(rank, fetch(i))` for each head i. Returns the
+// total of all tiles up to and with this one.
 fn reduce_segments(tile: u32) -> Acc {
     if params.len == 0u {
         return identity();
@@ -53,35 +72,34 @@ fn reduce_segments(tile: u32) -> Acc {
         head_count = runs.total.heads;
     }
     scan_stash(runs.before);
-    var before_run: array<Acc, ROWS>;
 //#   filter unroll("row", ROWS)
     before_run[row] = taken(row * THREADS + thread);
 //#   endfilter
-    let before_tile = tiles_before(tile, runs.total);
 
     // The totals go through the stash, so that their stores coalesce however dense the heads are.
-    const BATCH = THREADS * ROWS;
     let count = workgroupUniformLoad(&head_count);
-    for (var start = 0u; start < count; start += BATCH) {
-//#   filter unroll("row", ROWS)
-        let mine = extractBits(heads, row * RUN, RUN);
-        if mine != 0u && before_run[row].heads - start + RUN < BATCH + RUN {
-//#     filter unroll("k", RUN)
-            let before = combine(before_run[row], Acc(countOneBits(mine & ((1u << k) - 1u)), within_run[row * RUN + k]));
-            if (mine & (1u << k)) != 0u && before.heads - start < BATCH {
-                put(before.heads - start, Acc((row * THREADS + thread) * RUN + k, before.value));
-            }
-//#     endfilter
-        }
+    var before_tile: Acc;
+    for (var start = 0u; start == 0u || start < count; start += BATCH) {
+        list_heads(start);
+        var listed: array<Acc, ROWS>;
+        var fetched: array<KeyBits, ROWS>;
+//#   filter unroll("k", ROWS)
+        listed[k] = taken(k * THREADS + thread);
+        fetched[k] = fetch(tile * TILE + select(0u, listed[k].heads, start + k * THREADS + thread < count));
 //#   endfilter
-        workgroupBarrier();
-        for (var at = thread; at < min(count - start, BATCH); at += THREADS) {
-            let head = taken(at);
-            let before = combine(before_tile, Acc(start + at, head.value));
+        // Only now, so that `fetch` still finds the tile in the cache.
+        if start == 0u {
+            before_tile = tiles_before(tile, runs.total);
+        }
+//#   filter unroll("k", ROWS)
+        let rank = start + k * THREADS + thread;
+        if rank < count {
+            let before = combine(before_tile, Acc(rank, listed[k].value));
             // For the first head the index wraps, and the store is dropped.
             store_output(before.heads - 1u, Value_bits(before.value));
-            finish(tile * TILE + head.heads, before.heads);
+            finish(before.heads, fetched[k]);
         }
+//#   endfilter
         workgroupBarrier();
     }
     return combine(before_tile, runs.total);

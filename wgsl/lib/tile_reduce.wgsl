@@ -7,9 +7,13 @@
 //# include "lib/workgroup_scan.wgsl"
 //# set IS_WHOLE = IS_WHOLE or "is_full(tile)"
 
+// Where the run starts that `item` is being asked about.
+var<private> run_start: u32;
+
 // Item `k` of this thread's run in `row`, or the identity past the end. The tile is not empty.
 fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
-    let i = tile * TILE + (row * THREADS + thread) * RUN + k;
+    run_start = tile * TILE + (row * THREADS + thread) * RUN;
+    let i = run_start + k;
     let x = item(nearest(i));
     if exists(i) {
         return x;

@@ -8,19 +8,30 @@
 //# include "lib/segmented_scan.wgsl"
 
 fn item(i: u32) -> Acc {
-    let slot = slot_at(i);
+    // From the start of the run, which its items have in common.
+    let first = slot_at(run_start);
+    let cuts = slots[run_start % TILE / 32u].cuts >> (run_start % 32u);
+    let k = i - run_start;
+    let index = first.item + k - countOneBits(cuts & ((1u << k) - 1u));
     var found = restart();
     if whole || params.items > 0u {
-        found = element(false, min(slot.item, params.items - 1u));
+        found = element(false, min(index, params.items - 1u));
     }
-    if slot.is_cut {
+    if (cuts & (1u << k)) != 0u {
         return restart();
     }
     return found;
 }
 
 //# if REDUCES
-fn finish(slot: u32, rank: u32) {}
+// Segments have no keys.
+alias KeyBits = u32;
+
+fn fetch(slot: u32) -> KeyBits {
+    return 0u;
+}
+
+fn finish(rank: u32, key: KeyBits) {}
 
 fn sweep(tile: u32) {
     lay_out(tile);

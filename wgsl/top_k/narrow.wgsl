@@ -1,18 +1,26 @@
-// One step of a radix selection, from the top bits down. It reads the last step's counts to narrow
-// the range of keys that holds the kth, and then counts the next digit of the keys in that range.
-// Every workgroup does the narrowing, which spares a dispatch. The step that finds the range
-// settled collects the keys that are sure to be candidates instead, and later steps do nothing.
+// One step of a radix selection, from the top bits down. A key's index counts as its lowest word,
+// so no two are equal and ties go to the lowest index.
+//
+// A step reads the last one's counts to narrow the range that holds the kth key, and then counts
+// the next digit within that range. Every workgroup does the narrowing, which spares a dispatch.
+// Once all keys up to the range's end fit the room for candidates, the step collects them instead,
+// and later steps do nothing.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
 //# include "lib/workgroup_scan.wgsl"
 
+//# set share = 2 ** DIGIT_BITS // THREADS
 const DIGITS = 1u << DIGIT_BITS;
 const SHARE = DIGITS / THREADS;
 
+// The index, and then the key's words from low to high.
+alias Indexed = vec{{ KEY_WORDS + 1 }}u;
+const WORD_STARTS = Indexed(0u, 32u{{ ", 64u" if KEY_WORDS == 2 else "" }});
+
 struct Range {
     // The keys from `low` that differ from it only in their `open` lowest bits.
-    low: Key,
+    low: Indexed,
     open: u32,
     // How many keys lie below it, and how many in it.
     below: u32,
@@ -21,59 +29,56 @@ struct Range {
     step: u32,
 }
 
-var<workgroup> narrowed: Range;
+var<workgroup> found: Range;
 var<workgroup> tallies: array<atomic<u32>, DIGITS>;
 var<private> keys: array<Key, ITEMS>;
 
 fn is_settled(range: Range) -> bool {
-    return range.open == 0u || range.below + range.inside <= params.room;
+    return range.below + range.inside <= params.room;
 }
 
-// Digits do not straddle words.
-fn digit_bits(range: Range) -> u32 {
-    return min((range.open - 1u) % 32u + 1u, DIGIT_BITS);
+fn open_mask(open: u32) -> Indexed {
+    let bits = Indexed(open) - min(Indexed(open), WORD_STARTS);
+    return select((Indexed(1u) << bits) - 1u, ~Indexed(), bits >= Indexed(32u));
 }
 
-fn open_mask(range: Range) -> Key {
-    let words = vec2(min(range.open, 32u), range.open - min(range.open, 32u));
-    let masks = select((vec2(1u) << words) - 1u, vec2(~0u), words == vec2(32u));
-    return masks.{{ "x" if KEY_WORDS == 1 else "xy" }};
+// The bits that are still open after the next digit, which does not straddle words.
+fn next_open(open: u32) -> u32 {
+    return open - min((open - 1u) % 32u + 1u, DIGIT_BITS);
 }
 
-fn narrow() -> Range {
-    var range = Range(Key(), 32u * KEY_WORDS, 0u, select(params.len, 0u, params.k == 0u), 0u);
-    if params.step == 0u {
-        return range;
+fn last_range() -> Range {
+    if thread == 0u {
+        found = Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(params.len, 0u, params.k == 0u), 0u);
+        if params.step > 1u {
+            let sizes = load_sizes(params.step - 1u);
+            found = Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
+        }
     }
-    if params.step > 1u {
-        let sizes = load_sizes(params.step - 1u);
-        range = Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
-    }
+    return workgroupUniformLoad(&found);
+}
+
+fn narrowed(range: Range) -> Range {
     var counts: array<u32, SHARE>;
     var mine = 0u;
-//# filter unroll("k", 2 ** DIGIT_BITS // THREADS)
+//# filter unroll("k", share)
     counts[k] = load_counts((params.step - 1u) * DIGITS + thread * SHARE + k);
     mine += counts[k];
 //# endfilter
     var below = range.below + workgroup_scan(mine).before;
-    if !is_settled(range) {
-        let open = range.open - digit_bits(range);
-//# filter unroll("k", 2 ** DIGIT_BITS // THREADS)
-        if below < params.k && params.k <= below + counts[k] {
-            let digit = (thread * SHARE + k) << (open % 32u);
-            let placed = {{ "digit" if KEY_WORDS == 1 else "select(vec2(digit, 0u), vec2(0u, digit), open >= 32u)" }};
-            narrowed = Range(range.low | placed, open, below, counts[k], params.step);
-        }
-        below += counts[k];
-//# endfilter
-    } else if thread == 0u {
-        narrowed = range;
+    let open = next_open(range.open);
+//# filter unroll("k", share)
+    if below < params.k && params.k <= below + counts[k] {
+        let digit = Indexed((thread * SHARE + k) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
+        found = Range(range.low | digit, select(open, params.index_bits, open == 32u), below, counts[k], params.step);
     }
-    return workgroupUniformLoad(&narrowed);
+    below += counts[k];
+//# endfilter
+    return workgroupUniformLoad(&found);
 }
 
+// Returns the tile. Each step starts with what the one before left in the cache.
 fn load_tile(nth: u32) -> u32 {
-    // Each step starts with what the one before left in the cache.
     let tile = select(nth, params.tiles - 1u - nth, params.step % 2u == 1u);
 //# filter unroll("k", ITEMS)
     keys[k] = encode(load_keys(tile * TILE + k * THREADS + thread));
@@ -82,14 +87,16 @@ fn load_tile(nth: u32) -> u32 {
 }
 
 fn count_digits(group: u32, range: Range) {
-    let shift = range.open - digit_bits(range);
-    let digit_mask = (1u << digit_bits(range)) - 1u;
-    let fixed = ~open_mask(range);
+    let shift = next_open(range.open);
+    let digit_mask = (1u << (range.open - shift)) - 1u;
+    let fixed = ~open_mask(range.open);
     for (var nth = group; nth < params.tiles; nth += params.groups) {
         let tile = load_tile(nth);
 //# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
-        if exists(tile * TILE + k * THREADS + thread) & all((keys[k] & fixed) == range.low) {
-            atomicAdd(&tallies[bits_from(keys[k], shift) & digit_mask], 1u);
+        let i = tile * TILE + k * THREADS + thread;
+        let digit = select(i >> shift, bits_from(keys[k], shift - 32u), shift >= 32u) & digit_mask;
+        if exists(i) & all((Indexed(i, keys[k]) & fixed) == range.low) {
+            atomicAdd(&tallies[digit], 1u);
         }
 //# endfilter
     }
@@ -102,42 +109,49 @@ fn count_digits(group: u32, range: Range) {
     }
 }
 
-// Appends the keys below `high`, or up to it, to the candidates, in no order.
-fn collect(group: u32, high: Key, inclusive: bool) {
+// Appends the keys up to `last` to the candidates, in no order.
+fn collect(group: u32, last: Indexed) {
+    let last_key = last.{{ "y" if KEY_WORDS == 1 else "yz" }};
     for (var nth = group; nth < params.tiles; nth += params.groups) {
         let tile = load_tile(nth);
         let first = tile * TILE + thread;
         var wanted = 0u;
 //# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
-        let is_wanted = select(precedes(keys[k], high), !precedes(high, keys[k]), inclusive);
-        wanted |= u32(exists(first + k * THREADS) & is_wanted) << k;
+        let i = first + k * THREADS;
+        let is_wanted = precedes(keys[k], last_key) | (all(keys[k] == last_key) & (i <= last.x));
+        wanted |= u32(exists(i) & is_wanted) << k;
 //# endfilter
         if wanted != 0u {
             var at = add_counts(params.step * DIGITS, countOneBits(wanted));
-//# filter unroll("k", ITEMS)
-            if (wanted & (1u << k)) != 0u {
-                store_candidates(at, decode(keys[k]));
-                store_origins(at, first + k * THREADS);
+            for (; wanted != 0u; wanted &= wanted - 1u) {
+                let i = first + firstTrailingBit(wanted) * THREADS;
+                store_candidates(at, load_keys(i));
+                store_origins(at, i);
                 at++;
             }
-//# endfilter
         }
     }
 }
 
 fn run(group: u32) {
-    let range = narrow();
-    // If they do not all fit, the range is one key, and `ties.wgsl` adds as many of it as do.
-    let all = range.below + range.inside;
-    let fits = all <= params.room;
+    var range = last_range();
+    if params.step > 0u && !is_settled(range) {
+        range = narrowed(range);
+    }
+    let count = range.below + range.inside;
     if group == 0u && thread == 0u {
         store_lows(params.step, range.low);
         store_sizes(params.step, vec4(range.open, range.below, range.inside, range.step));
-        store_verdict(0u, vec3(select(params.len, 0u, fits), range.below, min(all, params.room)));
+        store_count(0u, count);
     }
     if !is_settled(range) {
         count_digits(group, range);
-    } else if range.step == params.step && all > 0u {
-        collect(group, range.low | open_mask(range), fits);
+    } else if range.step == params.step && count > 0u {
+        collect(group, range.low | open_mask(range.open));
+        // Padding, which sorts last.
+        for (var at = count + group * THREADS + thread; at < params.padded; at += params.groups * THREADS) {
+            store_candidates(at, decode(LAST_KEY));
+            store_origins(at, ~0u);
+        }
     }
 }
