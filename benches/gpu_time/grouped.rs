@@ -57,14 +57,15 @@ pub fn scan_by_key(data: &Data) -> Result<Case> {
     })
 }
 
-fn segmented(data: &Data) -> Result<(Slice<u32>, Vec<u32>, Segments, Slice<u32>)> {
+/// An input, with its offsets on the host and on the GPU.
+fn segmented(data: &Data) -> Result<(Slice<u32>, Vec<u32>, Segments)> {
     let offsets = data.offsets();
     let segments = Segments::offsets(&data.gpu.upload(&offsets)?);
-    Ok((data.random()?.take(offsets[offsets.len() - 1]), offsets, segments, data.output()?))
+    Ok((data.random()?.take(offsets[offsets.len() - 1]), offsets, segments))
 }
 
 pub fn segmented_reduce(data: &Data) -> Result<Case> {
-    let (input, offsets, cuts, output) = segmented(data)?;
+    let ((input, offsets, cuts), output) = (segmented(data)?, data.output()?);
     let reduce = SegmentedReduce::new(data.gpu.context(), Monoid::sum())?;
     data.case(reduce.bind(&input, &cuts, &output).plan()?, move |gpu| {
         starts_with(
@@ -76,7 +77,7 @@ pub fn segmented_reduce(data: &Data) -> Result<Case> {
 }
 
 pub fn segmented_scan(data: &Data) -> Result<Case> {
-    let (input, offsets, cuts, output) = segmented(data)?;
+    let ((input, offsets, cuts), output) = (segmented(data)?, data.output()?);
     let scan = SegmentedScan::inclusive(data.gpu.context(), Monoid::sum())?;
     data.case(scan.bind(&input, &cuts, &output).plan()?, move |gpu| {
         starts_with(
@@ -88,7 +89,7 @@ pub fn segmented_scan(data: &Data) -> Result<Case> {
 }
 
 pub fn segmented_sort(data: &Data) -> Result<Case> {
-    let (keys, offsets, cuts, output) = segmented(data)?;
+    let ((keys, offsets, cuts), output) = (segmented(data)?, data.output()?);
     data.case(
         SegmentedSort::new(data.gpu.context())?.bind(&keys, &cuts).output(&output).plan()?,
         move |gpu| {

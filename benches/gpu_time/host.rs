@@ -13,9 +13,9 @@ pub fn report(gpu: &Gpu) -> Result {
     let scan = compile(gpu, "scan", |cx| Scan::exclusive(cx, Monoid::<u32>::sum()))?;
     let sort = compile(gpu, "sort", RadixSort::<u32>::new)?;
     let (keys, other) = (gpu.zeroed::<u32>(ITEMS)?, gpu.zeroed::<u32>(ITEMS)?);
-    compile(gpu, "sort:values", |_| sort.bind(&keys).values(&other).plan())?;
-    compile(gpu, "sort:one_tile", |_| sort.bind(&keys.take(100)).plan())?;
-    compile(gpu, "scan:in_place", |_| scan.bind(&keys, &keys).plan())?;
+    compile(gpu, "sort:values", |_| sort.bind(&keys).values(&other).plan().map(drop))?;
+    compile(gpu, "sort:one_tile", |_| sort.bind(&keys.take(100)).plan().map(drop))?;
+    compile(gpu, "scan:in_place", |_| scan.bind(&keys, &keys).plan().map(drop))?;
     compile(gpu, "sort_u64", RadixSort::<u64>::new)?;
     compile(gpu, "rle", RunLengthEncode::<u32>::new)?;
     compile(gpu, "select", |cx| Select::new(cx, Predicate::<u32>::wgsl("return x > 9u;")))?;

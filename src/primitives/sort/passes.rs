@@ -48,11 +48,10 @@ impl Tuning {
             (1, false, _) => (20, 2),
             _ => (12, 3),
         };
-        Self {
-            threads: hardware.tuned("sort_threads", threads),
-            items: hardware.tuned("sort_items", items),
-            rounds: hardware.tuned("sort_rounds", rounds),
-        }
+        let (items, most_rounds) =
+            (hardware.tuned("sort_items", items), hardware.tuned("sort_rounds", rounds));
+        let rounds = (1..=most_rounds).rfind(|&rounds| items.is_multiple_of(rounds)).unwrap_or(1);
+        Self { threads: hardware.tuned("sort_threads", threads), items, rounds }
     }
 }
 
