@@ -1,4 +1,46 @@
-//! GPU parallel primitives for wgpu.
+//! GPU parallel primitives for [`wgpu`]: scan, reduce, sort, run-length encode and what builds on
+//! them.
+//!
+//! Build a primitive once, which compiles its shaders. Bind it to typed views of your own buffers,
+//! and record it into your own encoder or compute pass. Lengths may live on the GPU, so a chain
+//! needs no readback.
+//!
+//! ```
+//! use upsweep::{Context, RadixSort, RunLengthEncode, Scalar, Slice, wgpu};
+//!
+//! /// Counts the particles in each occupied cell.
+//! fn count_cells(
+//!     cx: &Context,
+//!     [cells, sizes, counters]: [&wgpu::Buffer; 3],
+//!     encoder: &mut wgpu::CommandEncoder,
+//! ) -> upsweep::Result<()> {
+//!     let (sort, encode) = (RadixSort::<u32>::new(cx)?, RunLengthEncode::<u32>::new(cx)?);
+//!
+//!     let (alive, occupied) = (Scalar::at(counters, 0), Scalar::at(counters, 4));
+//!     let cells = Slice::new(cells).with_len(&alive);
+//!     sort.bind(&cells).record(encoder)?;
+//!     encode.bind(&cells, &occupied).lengths(&Slice::new(sizes)).record(encoder)
+//! }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Reduce | [`Reduce`], [`ArgReduce`], [`ReduceByKey`], [`SegmentedReduce`] |
+//! | Scan | [`Scan`], [`ScanByKey`], [`SegmentedScan`] |
+//! | Order | [`RadixSort`], [`SegmentedSort`], [`TopK`], [`Merge`], [`SortedSearch`] |
+//! | Select and count | [`Select`], [`RunLengthEncode`], [`RunLengthDecode`], [`Histogram`] |
+//! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`] |
+//! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`element!`] |
+//! | Write operators | [`Monoid`], [`Map`], [`Predicate`] |
+//! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
+//!
+//! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`].
+//!
+//! # Features
+//!
+//! `wgpu-31` (the default) or `wgpu-30` picks the version of wgpu, and `wgpu-30` wins if both are
+//! on. Only an application should pick; a library forwards the two. `backends` (on by default)
+//! turns on the back ends that [`Gpu::new`] can use.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
@@ -41,4 +83,13 @@ pub mod __private {
     pub use naga30 as naga;
     #[cfg(all(feature = "testing", feature = "wgpu-31", not(feature = "wgpu-30")))]
     pub use naga31 as naga;
+}
+
+/// Compiles and runs the snippets of the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/guide.md")]
+    struct Guide;
 }

@@ -1,8 +1,8 @@
 //! `ReduceByKey` and `ScanByKey`.
 
-use upsweep::{Context, Element, ReduceByKey, ScanByKey};
+use upsweep::{Context, Element, Indices, Map, Monoid, ReduceByKey, ScanByKey};
 
-use crate::support::{Exercise, Op, spread};
+use crate::support::{Exercise, Op, Path, spread};
 use crate::{monoids, reference, scan};
 
 pub fn reduce_exercise<K: Element, T: Element>(cx: &Context, op: Op<T>) -> Exercise {
@@ -56,4 +56,43 @@ fn reduces_each_run_in_order() {
 fn scans_each_run_in_place() {
     let rig = spread(1);
     rig.fuzz(20, &scan_exercise::<u32, _>(rig.context(), monoids::affine(), scan::IN_PLACE));
+}
+
+#[test]
+fn reduces_full_tiles_with_a_look_back() {
+    for path in [Path::NVIDIA, Path::PLAIN_SINGLE_PASS] {
+        let rig = path.rig();
+        let exercise = reduce_exercise::<u32, u32>(rig.context(), Op::<u32>::sum());
+        rig.boundaries(&exercise);
+        rig.fuzz(15, &exercise);
+    }
+}
+
+#[test]
+fn scans_out_of_place_with_a_look_back() {
+    for (path, options) in
+        [(Path::NVIDIA, scan::INCLUSIVE), (Path::PLAIN_SINGLE_PASS, scan::EXCLUSIVE)]
+    {
+        let rig = path.rig();
+        rig.fuzz(20, &scan_exercise::<[u32; 3], u32>(rig.context(), Op::<u32>::sum(), options));
+    }
+}
+
+#[test]
+fn maps_values_and_skips_nan_at_the_head_of_a_run() {
+    let rig = spread(1);
+    let keys = rig.upload(&[5u32, 5, 6, 7, 7]).unwrap();
+    let table = rig.upload(&[f32::NAN, 2.0, f32::NAN, 4.0, 3.0]).unwrap();
+    let look_up = || Map::<u32, f32>::wgsl("return table(x);").table::<f32>("table");
+    let reduce = ReduceByKey::builder(Monoid::min()).map(look_up()).build(rig.context()).unwrap();
+    let scan = ScanByKey::builder(Monoid::min()).map(look_up()).build(rig.context()).unwrap();
+    let (totals, running, count) =
+        (rig.zeroed(3).unwrap(), rig.zeroed(5).unwrap(), rig.scalar(0).unwrap());
+    let reduced =
+        reduce.bind(&keys, Indices::new(5), &totals, &count).arg("table", &table).plan().unwrap();
+    let scanned = scan.bind(&keys, Indices::new(5), &running).arg("table", &table).plan().unwrap();
+    rig.run(&reduced.then(scanned)).unwrap();
+    let infinity = f32::INFINITY;
+    assert_eq!(rig.read_blocking(&totals).unwrap(), [2.0, infinity, 3.0]);
+    assert_eq!(rig.read_blocking(&running).unwrap(), [infinity, 2.0, infinity, 4.0, 3.0]);
 }

@@ -1,6 +1,6 @@
 //! `RunLengthDecode`.
 
-use upsweep::{Context, Element, RunLengthDecode};
+use upsweep::{Context, Element, RunLengthDecode, RunLengthEncode};
 
 use crate::reference;
 use crate::support::{Exercise, spread};
@@ -37,4 +37,39 @@ pub fn exercise<V: Element>(cx: &Context) -> Exercise {
 fn expands_runs() {
     let rig = spread(0);
     rig.fuzz(30, &exercise::<[f32; 3]>(rig.context()));
+}
+
+#[test]
+fn inverts_encoding_bit_for_bit() {
+    let rig = spread(1);
+    let encode = RunLengthEncode::<f32>::new(rig.context()).unwrap();
+    let decode = RunLengthDecode::new(rig.context()).unwrap();
+    let round_trip: Exercise = Box::new(move |t| {
+        let (input, items) = t.input::<f32>("input");
+        let (runs, room) = (reference::runs(&items), input.capacity());
+        let (values, lengths, output) =
+            (t.output("values", room), t.output("lengths", room), t.output("output", room));
+        let (run_count, count) =
+            (t.count("run_count", runs.values.len()), t.count("count", items.len()));
+        t.expect(&values, &runs.values);
+        t.expect(&lengths, &runs.lengths);
+        t.expect(&output, &items);
+        let encoded = encode.bind(&input, &run_count).values(&values).lengths(&lengths).plan()?;
+        let lengths = lengths.take(room).with_len(&run_count);
+        Ok(encoded.then(decode.bind(&lengths, &count).values(&values, &output).plan()?))
+    });
+    rig.fuzz(20, &round_trip);
+}
+
+#[test]
+fn the_count_saturates_and_the_outputs_stop() {
+    let rig = spread(1);
+    let decode = RunLengthDecode::new(rig.context()).unwrap();
+    let mut lengths = vec![u32::MAX; 100];
+    lengths[..2].copy_from_slice(&[2, 0]);
+    let (lengths, count, runs) =
+        (rig.upload(&lengths).unwrap(), rig.scalar(0).unwrap(), rig.zeroed(5).unwrap());
+    rig.run(&decode.bind(&lengths, &count).run_indices(&runs).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_scalar_blocking(&count).unwrap(), u32::MAX);
+    assert_eq!(rig.read_blocking(&runs).unwrap(), [0, 0, 2, 2, 2]);
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use upsweep::{Context, Element, Key, SegmentedReduce, SegmentedScan, SegmentedSort, Segments};
+use upsweep::{
+    Context, Element, Indices, Key, Map, SegmentedReduce, SegmentedScan, SegmentedSort, Segments,
+};
 
 use crate::reference::{self, Ordered, gather};
-use crate::support::{Exercise, Op, Shape, Trial, spread};
+use crate::support::{Case, Exercise, Op, Path, Shape, Trial, spread};
 use crate::{monoids, scan, sort};
 
 /// Segments, the items in each, and how many entries an output for them needs.
@@ -159,4 +161,54 @@ fn malformed_offsets_write_only_inside_the_output() {
         Ok(plan.then(sort.bind(&input, &segments).plan()?))
     });
     rig.fuzz(25, &all);
+}
+
+#[test]
+fn reduces_and_scans_full_tiles_with_a_look_back() {
+    for (path, options) in
+        [(Path::NVIDIA, scan::INCLUSIVE), (Path::PLAIN_SINGLE_PASS, scan::EXCLUSIVE)]
+    {
+        let rig = path.rig();
+        rig.fuzz(20, &reduce_exercise(rig.context(), Op::<u32>::sum(), by_offsets));
+        rig.fuzz(15, &scan_exercise(rig.context(), Op::<u32>::sum(), options, by_offsets));
+    }
+}
+
+#[test]
+fn sorts_values_and_indices_stably() {
+    let (rig, options) = (spread(1), sort::Options { indices: true, ..sort::PAIRS.descending() });
+    rig.fuzz_with(
+        15,
+        Case::strategy(6000),
+        &sort_exercise::<f32>(rig.context(), options, by_offsets),
+    );
+}
+
+#[test]
+fn sorts_by_computed_keys_into_an_output() {
+    let rig = spread(1);
+    let sort = SegmentedSort::<u32>::builder().map(Map::<i32, u32>::wgsl("return u32(abs(x));"));
+    let (items, output) = (rig.upload(&[9, -3, 2, 3, -7, 1, 0]).unwrap(), rig.zeroed(7).unwrap());
+    let segments = Segments::offsets(&rig.upload(&[1, 4, 4, 6]).unwrap());
+    let sort = sort.build(rig.context()).unwrap();
+    rig.run(&sort.bind(&items, &segments).output(&output).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), [9, 2, -3, 3, 1, -7, 0]);
+}
+
+#[test]
+fn refuses_segments_that_cannot_work() {
+    let rig = spread(1);
+    let reduce = SegmentedReduce::new(rig.context(), Op::<u32>::sum().monoid).unwrap();
+    let (offsets, output) = (rig.upload(&[0u32, 1, 2]).unwrap(), rig.zeroed(1).unwrap());
+    let refusals = [
+        (Segments::fixed(0), 9, "width 0"),
+        (Segments::offsets(&offsets.with_len(&offsets.first())), 9, "with_count"),
+        (Segments::offsets(&offsets.take(0)), 9, "`segments` holds 0"),
+        (Segments::offsets(&offsets), 9, "`output` holds 1"),
+        (Segments::offsets(&offsets.take(2)), u32::MAX, "more than a u32 counts"),
+    ];
+    for (segments, items, cause) in refusals {
+        let error = reduce.bind(Indices::new(items), &segments, &output).plan().unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }

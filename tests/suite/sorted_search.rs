@@ -1,6 +1,6 @@
 //! `SortedSearch`.
 
-use upsweep::{Context, Key, SortedSearch};
+use upsweep::{Context, Indices, Key, Map, SortedSearch};
 
 use crate::reference::{self, Ordered};
 use crate::support::{Exercise, spread};
@@ -25,4 +25,23 @@ pub fn exercise<K: Key + Ordered>(cx: &Context, upper: bool) -> Exercise {
 fn finds_upper_bounds() {
     let rig = spread(0);
     rig.fuzz(25, &exercise::<f64>(rig.context(), true));
+}
+
+#[test]
+fn finds_lower_bounds() {
+    let rig = spread(1);
+    rig.fuzz(25, &exercise::<i32>(rig.context(), false));
+}
+
+#[test]
+fn maps_needles_and_haystack() {
+    let rig = spread(1);
+    let search = SortedSearch::<u32>::builder()
+        .map(Map::<u32, u32>::wgsl("return 2u * x;"))
+        .map_haystack(Map::<[u32; 2], u32>::wgsl("return x.y;"));
+    let (haystack, bounds) =
+        (rig.upload(&[[9, 1], [8, 2], [7, 2], [6, 5]]).unwrap(), rig.zeroed(4).unwrap());
+    let search = search.upper_bound().build(rig.context()).unwrap();
+    rig.run(&search.bind(&haystack, Indices::new(4), &bounds).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&bounds).unwrap(), [0, 3, 3, 4]);
 }

@@ -3,7 +3,8 @@
 use upsweep::wgpu::TextureDimension::{self, D1, D2, D3};
 use upsweep::wgpu::{self, TextureFormat, TextureUsages, TextureViewDimension as Shape};
 use upsweep::{
-    Indices, Kernel, Lane, Map, Monoid, Predicate, Reduce, Scan, Select, Texels, Transform,
+    Bins, Histogram, Indices, Kernel, Lane, Map, Monoid, Predicate, Reduce, Scan, Select, Texels,
+    Transform,
 };
 
 use crate::reference;
@@ -302,4 +303,17 @@ fn a_view_of_the_wrong_shape_is_refused() {
         Argument,
         "`plane`"
     );
+}
+
+#[test]
+fn a_histogram_reads_texels_through_a_map() {
+    let rig = Path::SUBGROUPS.rig();
+    let texels = Vec::from_iter((0..70 * 90u32).map(|i| [(i % 3 * 127) as u8, 0, 0, 255]));
+    let texture = image(&rig, [70, 90], TextureFormat::Rgba8Unorm, &texels);
+    let red = Map::<[f32; 4], f32>::wgsl("return x.r;");
+    let (histogram, counts) =
+        (Histogram::builder().map(red).build(rig.context()).unwrap(), rig.zeroed(4).unwrap());
+    rig.run(&histogram.bind(Texels::new(&texture), &counts, Bins::even(0.0..1.0)).plan().unwrap())
+        .unwrap();
+    assert_eq!(rig.read_blocking(&counts).unwrap(), [2100, 2100, 0, 2100]);
 }

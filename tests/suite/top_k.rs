@@ -3,7 +3,7 @@
 use upsweep::{Context, Key, TopK};
 
 use crate::reference::{self, Ordered, gather};
-use crate::support::{Exercise, Shape, spread};
+use crate::support::{Exercise, Path, Shape, spread};
 
 /// With values and indices, and k on the host or the GPU.
 pub fn exercise<K: Key + Ordered>(cx: &Context, largest: bool) -> Exercise {
@@ -36,4 +36,29 @@ pub fn exercise<K: Key + Ordered>(cx: &Context, largest: bool) -> Exercise {
 fn finds_the_smallest_keys() {
     let rig = spread(0);
     rig.fuzz(30, &exercise::<u32>(rig.context(), false));
+}
+
+#[test]
+fn finds_the_largest_floats_and_wide_keys() {
+    let rig = spread(1);
+    rig.fuzz(15, &exercise::<f32>(rig.context(), true));
+    rig.fuzz(15, &exercise::<i64>(rig.context(), true));
+}
+
+#[test]
+fn ties_go_to_the_lowest_indices_however_many_there_are() {
+    let rig = Path::SUBGROUPS.rig();
+    let top = TopK::<u32>::smallest(rig.context()).unwrap();
+    // The greatest key is also what the candidates are padded with.
+    let mut keys = vec![u32::MAX; 1 << 17];
+    keys[100_000] = 7;
+    let (input, output, indices) =
+        (rig.upload(&keys).unwrap(), rig.zeroed(1500).unwrap(), rig.zeroed(1500).unwrap());
+    rig.run(&top.bind(&input, &output).indices(&indices).plan().unwrap()).unwrap();
+    let expected = Vec::from_iter([100_000].into_iter().chain(0..1499));
+    assert_eq!(rig.read_blocking(&indices).unwrap(), expected);
+
+    rig.write(&output, &[0; 1500]).unwrap();
+    rig.run(&top.bind(&input, &output).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), gather(&keys, &expected));
 }
