@@ -85,7 +85,7 @@ impl Element for [[f32; 4]; 4] {
 ///
 /// Each field must be an element itself. Operators see a WGSL struct with the same name and the
 /// fields in the order listed. It is loaded word by word from the Rust offsets, so WGSL's padding
-/// rules play no part.
+/// rules play no part. A field whose name WGSL reserves gets an underscore: `active` is `active_`.
 ///
 /// ```
 /// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

@@ -6,6 +6,7 @@
 use std::fmt;
 
 use super::Element;
+use crate::naga;
 
 /// The WGSL view of an [`Element`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,12 @@ pub struct Field {
 }
 
 impl Field {
+    /// Its name in WGSL.
+    pub(crate) fn member(&self) -> String {
+        let is_reserved = naga::keywords::wgsl::RESERVED.contains(&self.name);
+        format!("{}{}", self.name, if is_reserved { "_" } else { "" })
+    }
+
     /// `_get` is there to name the field's type.
     pub fn new<S, T: Element>(name: &'static str, offset: usize, _get: fn(&S) -> T) -> Self {
         let name = name.trim_start_matches("r#");
@@ -154,7 +161,7 @@ impl Layout {
                 let mut fields: Vec<&Field> = fields.iter().collect();
                 fields.sort_by_key(|field| field.first_word);
                 let encode =
-                    |field: &Field| field.layout.encode(&format!("{value}.{}", field.name));
+                    |field: &Field| field.layout.encode(&format!("{value}.{}", field.member()));
                 fields.into_iter().flat_map(encode).collect()
             }
             Shape::Matrix => {

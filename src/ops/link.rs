@@ -66,9 +66,7 @@ impl Linker {
         let mut layouts: Vec<&Layout> = self.aliases.iter().map(|(_, layout)| layout).collect();
         layouts.extend(operators.iter().flat_map(|operator| layouts_of(operator)));
         let mut scope = Scope::new();
-        for name in
-            out.declare_structs(&layouts)?.into_iter().chain(out.needs.iter().map(|n| &*n.name))
-        {
+        for name in out.declare_structs(&layouts)? {
             scope.insert(name.into(), format!("user_{name}"));
         }
 
@@ -104,7 +102,7 @@ impl Linked {
             }
             let members: Vec<String> = fields
                 .iter()
-                .map(|field| format!("{}: {}", field.name, field.layout.wgsl()))
+                .map(|field| format!("{}: {}", field.member(), field.layout.wgsl()))
                 .collect();
             self.text += &format!("struct {} {{ {} }}\n", layout.wgsl(), members.join(", "));
         }
@@ -163,6 +161,9 @@ impl Linked {
         let id = *next_id;
         *next_id += 1;
         let mut scope = outer.clone();
+        scope.extend(
+            operator.needs.iter().map(|need| (need.name.clone(), format!("user_{}", need.name))),
+        );
         let constants = operator.constants.iter().map(|(name, ..)| name.as_str());
         for name in constants.chain(operator.helpers.iter().flat_map(|module| declared(module))) {
             scope.insert(name.into(), format!("user{id}_{name}"));

@@ -10,7 +10,7 @@ pub(crate) struct Operator {
     pub body: String,
     /// Called by `body` as `upsweep_part0`, `upsweep_part1` and so on.
     pub parts: Vec<Operator>,
-    /// Constants and helpers are visible to this operator and its parts, and to nothing else.
+    /// What follows is visible to this operator and its parts, and to nothing else.
     pub constants: Vec<(String, Layout, Vec<u32>)>,
     pub helpers: Vec<String>,
     pub needs: Vec<Need>,
@@ -58,13 +58,10 @@ impl Operator {
         input
     }
 
-    /// Feeds the result of this map to `next`, a map or a predicate.
+    /// Feeds the result of this map to the map `next`.
     pub fn then(self, next: Self) -> Self {
-        let input = self.input().clone();
-        let form = match &next.form {
-            Form::Map(_, output) => Form::Map(input, output.clone()),
-            _ => Form::Predicate(input),
-        };
+        let Form::Map(_, output) = &next.form else { unreachable!("only maps are chained") };
+        let form = Form::Map(self.input().clone(), output.clone());
         Self::new(form, "return upsweep_part1(upsweep_part0(x, i), i);", vec![self, next])
     }
 

@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Order, mapped, split_tiles};
+use super::blocks::{Order, map_or_bits, mapped, split_tiles};
 use super::sort::Options;
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Linker, Map, Operator};
+use crate::ops::{Linker, Map};
 use crate::runtime::{
     Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View,
 };
@@ -96,11 +96,8 @@ impl<K: Key, In: Element> Recipe for Merge<K, In> {
     type Options = Options;
 
     fn assemble(cx: &Context, Options { order, map }: Options) -> Result<Self> {
-        let (computes_keys, key) =
-            (map.is_some(), if map.is_some() { K::layout() } else { K::layout().opaque() });
-        let linker = Linker::default()
-            .map(&map.unwrap_or_else(|| Operator::identity(key.clone())))
-            .alias("Out", &key);
+        let (computes_keys, (map, key)) = (map.is_some(), map_or_bits::<K>(map));
+        let linker = Linker::default().map(&map).alias("Out", &key);
         // A tile takes about 11 KiB of workgroup memory.
         let threads = cx.hardware().tuned("merge_threads", 256);
         let items = cx.hardware().tuned("merge_items", 11 / order.words());

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, Sweep, compaction, mapped};
+use super::blocks::{Chain, Sweep, compaction, map_or_bits, mapped};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Operator};
@@ -102,8 +102,7 @@ impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
     type Options = Option<Operator>;
 
     fn assemble(cx: &Context, map: Option<Operator>) -> Result<Self> {
-        let value = if map.is_some() { T::layout() } else { T::layout().opaque() };
-        let map = map.unwrap_or_else(|| Operator::identity(value.clone()));
+        let (map, value) = map_or_bits::<T>(map);
         // How many heads, and the index of the latest.
         let heads = Algebra::new(
             <[u32; 2]>::layout(),

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Order, mapped};
+use super::blocks::{Order, map_or_bits, mapped};
 use crate::data::{Element, Input, Key, Region, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Map, Operator};
@@ -99,15 +99,14 @@ impl<K: Key, In: Element, Hay: Element> Recipe for SortedSearch<K, In, Hay> {
     type Options = Options;
 
     fn assemble(cx: &Context, Options { upper, map, map_haystack }: Options) -> Result<Self> {
-        let [map, map_haystack] =
-            [map, map_haystack].map(|map| map.unwrap_or_else(|| Operator::identity(K::layout())));
+        let [(map, needle), (map_haystack, key)] = [map, map_haystack].map(map_or_bits::<K>);
         let linker = Linker::default().map(&map).function("map_haystack", &map_haystack);
         let kernel =
             Program::new(Self::NAME, include_str!("../../wgsl/search/search.wgsl"), 256, 1)
                 .flag("UPPER", upper);
-        let kernel = Order::rising::<K>()
-            .define(kernel)
-            .link(&linker.alias("Hay", &Hay::layout()).alias("Out", &K::layout()))?;
+        let kernel = Order::rising::<K>().define(kernel).link(
+            &linker.alias("Hay", map_haystack.input()).alias("Needle", &needle).alias("Out", &key),
+        )?;
         Ok(Self { cx: cx.clone(), kernel, types: PhantomData })
     }
 

@@ -74,23 +74,25 @@ impl<K: Key> TopK<K> {
         plan: &mut Planner<'_>,
         keys: &View,
         k: &Word,
-        room: u32,
+        room: &Word,
     ) -> Result<(View, View)> {
         let (words, len) = (self.order.words(), &keys.len);
-        // A range of indices that is no wider than the spare room needs no more narrowing.
+        // A range of indices that is no wider than the least spare room needs no more narrowing.
         let index_bits = index_bits(len).end;
         let steps = words * 32_u32.div_ceil(DIGIT_BITS)
-            + (index_bits - (room - k.most()).ilog2()).div_ceil(DIGIT_BITS);
+            + (index_bits - (self.by_key.one_tile() / 9).ilog2()).div_ceil(DIGIT_BITS);
         let counts = plan.scratch(Role::Tiles, 1, (steps + 1) << DIGIT_BITS);
         let (lows, sizes) = (
             plan.scratch(Role::Tiles, words + 1, steps + 1),
             plan.scratch(Role::Tiles, 4, steps + 1),
         );
         let count = plan.scratch(Role::Tiles, 1, 1);
-        let (candidates, origins) =
-            (plan.scratch(Role::Bulk(2), words, room), plan.scratch(Role::Bulk(3), 1, room));
+        let (candidates, origins) = (
+            plan.scratch(Role::Bulk(2), words, room.most()),
+            plan.scratch(Role::Bulk(3), 1, room.most()),
+        );
         // One tile sorts as fast with padding, and then needs no length from the GPU.
-        let padded = if room <= self.by_key.one_tile() { room } else { 0 };
+        let padded = if room.most() <= self.by_key.one_tile() { room.most() } else { 0 };
 
         let tiles = len.tiles(self.narrow.tile());
         let ports = Ports::new()
@@ -203,17 +205,13 @@ impl<K: Key> Primitive for TopK<K> {
         }
         plan.written(args.written.as_ref(), None, &k)?;
 
-        // Room to spare lets the selection stop early. Where it can, it stays within one tile of a sort.
+        // Room to spare lets the selection stop early. It is at least a ninth of a sort's tile.
         let one_tile = self.by_key.one_tile();
-        let room = if k.most() <= one_tile / 4 * 3 {
-            one_tile
-        } else {
-            k.most().saturating_add(k.most() / 8)
-        };
+        let room = k.plus(k.div_ceil(8)).max(one_tile);
         let ordered = indices.is_some() || values.is_some();
         let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
-        if keys.len.most() > room {
-            (candidates, origins) = self.select(plan, &keys, &k, room)?;
+        if keys.len.most() > if room.is_on_gpu() { one_tile } else { room.most() } {
+            (candidates, origins) = self.select(plan, &keys, &k, &room.min(keys.len.most()))?;
             // Which of two equal keys comes first shows only in their indices and values.
             if ordered {
                 let by_index = Column::in_place(&origins);

@@ -135,8 +135,8 @@ impl ContextBuilder {
     /// Whether workgroups pass results to each other within a dispatch, which saves a read of the
     /// input. They never wait for each other without bound. On by default, except on software
     /// drivers, where it is slower.
-    pub fn single_pass(mut self, allowed: bool) -> Self {
-        self.hardware.single_pass = allowed;
+    pub fn single_pass(mut self, on: bool) -> Self {
+        self.hardware.single_pass = on;
         self
     }
 

@@ -9,6 +9,7 @@ use crate::wgpu;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Nvidia,
+    /// Its rows are small, since it spends longer compiling an unrolled kernel than running it.
     Software,
     Other,
 }

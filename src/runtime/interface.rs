@@ -15,6 +15,8 @@ pub(crate) struct Interface {
     /// Which texture is read through which sampler, as indices into `variables`.
     pub sampled: Vec<(usize, usize)>,
     pub workgroup_size: [u32; 3],
+    /// Whether `workgroup_size` is only a lower bound, since an `override` sets it.
+    pub size_is_overridden: bool,
     workgroup_bytes: u32,
 }
 
@@ -72,6 +74,7 @@ impl Interface {
                 .filter_map(|key| pair(key.image, key.sampler))
                 .collect(),
             workgroup_size: entry.workgroup_size,
+            size_is_overridden: entry.workgroup_size_overrides.is_some(),
             workgroup_bytes: used()
                 .filter(|(_, global)| global.space == AddressSpace::WorkGroup)
                 .map(|(_, global)| {

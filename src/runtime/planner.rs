@@ -137,7 +137,7 @@ impl<'a> Planner<'a> {
         self.steps.push(Step { shader, bindings, grid });
     }
 
-    /// Adds the dispatches that bring scalars in and out, and returns all of them in order.
+    /// Adds the dispatches that bring scalars in and out, and returns all of them, compiled and in order.
     pub(super) fn close(&mut self) -> Result<Vec<Step>> {
         self.check_names(&Vec::from_iter(self.supplies.iter().map(|(name, _)| name.as_str())))?;
         for (from, most, to) in std::mem::take(&mut self.epilogue) {
@@ -150,6 +150,7 @@ impl<'a> Planner<'a> {
             all.extend(setups.remove(&index).unwrap_or_default());
             all.push(step);
         }
+        Shader::warm(self.cx, all.iter().map(|step| &*step.shader))?;
         Ok(all)
     }
 

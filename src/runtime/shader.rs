@@ -57,21 +57,38 @@ impl Shader {
             label: Some(&label),
             source: wgpu::ShaderSource::Wgsl(text.into()),
         };
-        let blame = |error| match error {
-            Error::Device(message) => wgsl.error(&message, []),
-            error => error,
-        };
-        let module =
-            checked(cx.device(), || cx.device().create_shader_module(descriptor)).map_err(blame)?;
-        let shader = Self {
+        let module = checked(cx.device(), || cx.device().create_shader_module(descriptor));
+        let module = module.map_err(|error| blame(&label, error))?;
+        Ok(Self {
             interface,
             label,
             entry_point: entry_point.into(),
             module,
             pipelines: Mutex::default(),
+        })
+    }
+
+    /// Has the driver compile those of `shaders` that it has not yet, which is what takes time.
+    pub fn warm<'a>(cx: &Context, shaders: impl IntoIterator<Item = &'a Self>) -> Result<()> {
+        let mut cold: Vec<&Self> =
+            shaders.into_iter().filter(|shader| lock(&shader.pipelines).is_empty()).collect();
+        cold.sort_by_key(|&shader| std::ptr::from_ref(shader));
+        cold.dedup_by_key(|&mut shader| std::ptr::from_ref(shader));
+        let warm = |shader: &Self| {
+            shader.pipeline(cx, vec![false; shader.interface.sampled.len()]).map(drop)
         };
-        shader.pipeline(cx, vec![false; shader.interface.sampled.len()]).map_err(blame)?;
-        Ok(shader)
+        // Side by side, where there are threads to be had. The loop below finds the results cached,
+        // or meets the same errors.
+        #[cfg(not(target_family = "wasm"))]
+        std::thread::scope(|scope| {
+            for &shader in cold.iter().filter(|_| cold.len() > 1) {
+                std::thread::Builder::new()
+                    .stack_size(8 << 20)
+                    .spawn_scoped(scope, move || warm(shader))
+                    .ok();
+            }
+        });
+        cold.into_iter().try_for_each(warm)
     }
 
     /// The pipeline and the bind groups for `bindings`. Those that it has no use for are ignored.
@@ -197,7 +214,8 @@ impl Shader {
                 cache: None,
             });
             Pipeline { pipeline, entries: entries.clone(), groups }
-        })?;
+        });
+        let pipeline = pipeline.map_err(|error| blame(&self.label, error))?;
         Ok(pipelines.entry(unfilterable).or_insert(Arc::new(pipeline)).clone())
     }
 
@@ -210,6 +228,14 @@ impl Shader {
             label: Some(&self.label),
             entries,
         })
+    }
+}
+
+/// What wgpu refuses in a shader is the shader's fault.
+fn blame(label: &str, error: Error) -> Error {
+    match error {
+        Error::Device(message) => Error::Shader { what: label.into(), message },
+        error => error,
     }
 }
 

@@ -235,3 +235,11 @@ fn bad_shaders_are_refused() {
     let far = main(1, "far = 1u;") + "@group(4) @binding(0) var<storage, read_write> far: u32;";
     assert_refused!(build(&far), Limit, "max_bind_groups");
 }
+
+#[test]
+fn over_refuses_a_workgroup_size_that_it_cannot_know() {
+    let rig = Path::PLAIN.rig();
+    let wgsl = "override N = 64u; @compute @workgroup_size(N) fn main() {}";
+    let kernel = Kernel::new(rig.context(), wgsl, "main").unwrap();
+    assert_refused!(kernel.bind().over(upsweep::Indices::new(9)).plan(), Argument, "override");
+}

@@ -309,3 +309,25 @@ fn bad_wgsl_quotes_the_users_line() {
         "line 1: return x;"
     );
 }
+
+#[test]
+fn names_that_wgsl_already_has_break_nothing_else() {
+    #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+    #[repr(C)]
+    struct Probe {
+        active: u32,
+        height: f32,
+    }
+    upsweep::element!(Probe { active, height });
+
+    let rig = Path::PLAIN.rig();
+    let clamped = Map::<Probe, f32>::wgsl("return f32(x.active_) * clamp(x.height, min, max);");
+    let map =
+        clamped.param::<f32>("min").param::<f32>("max").then(Map::wgsl("return max(x, 1.0);"));
+    let reduce = Reduce::builder(Monoid::<f32>::max()).map(map).build(rig.context()).unwrap();
+    let probes = [(0, 9.0), (1, 7.0), (1, 3.0)].map(|(active, height)| Probe { active, height });
+    let (probes, result) = (rig.upload(&probes).unwrap(), rig.scalar(0.0).unwrap());
+    rig.run(&reduce.bind(&probes, &result).arg("min", 2f32).arg("max", 5f32).plan().unwrap())
+        .unwrap();
+    assert_eq!(rig.read_scalar_blocking(&result).unwrap(), 5.0);
+}

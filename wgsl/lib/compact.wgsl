@@ -33,7 +33,7 @@ fn tile_total(tile: u32) -> Acc {
     var total = identity();
     if params.len > 0u {
         // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_inner(tile)")
+//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_inner(tile)", LOOK_BACK is true)
         total = combine(total, summary(marks(run_start(tile, row)), run_start(tile, row)));
 //# endfilter
     }
@@ -67,7 +67,9 @@ fn mark_tile(tile: u32) -> Scanned {
     let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
     announce(tile, words.total);
     marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
-    marks_before[ROWS][0] = marks_in(words.total);
+    if thread == 0u {
+        marks_before[ROWS][0] = marks_in(words.total);
+    }
     return Scanned(tiles_before(tile, words.total), words.total);
 }
 

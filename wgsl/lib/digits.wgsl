@@ -30,7 +30,7 @@ var<workgroup> bins: array<atomic<u32>, RADIX>;
 fn count_digits(tile: u32) {
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# set batch = 1 if LOOK_BACK else ITEMS
-//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("is_full(tile)")
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("is_full(tile)", LOOK_BACK is true)
     var keys: array<Key, {{ batch }}>;
 //#   filter unroll("k", batch)
     keys[k] = encode(load_keys(tile * TILE + (first + k) * THREADS + thread));

@@ -68,7 +68,7 @@ fn tile_total(tile: u32) -> Acc {
     workgroupBarrier();
 //# endif
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if(IS_WHOLE)
+//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if(IS_WHOLE, LOOK_BACK is true)
     var sum = tile_item(tile, row, 0u);
 //#   filter unroll("k", RUN - 1)
     sum = combine(sum, tile_item(tile, row, k + 1u));

@@ -14,7 +14,7 @@ fn is_below(i: u32, needle: Key) -> bool {
 fn run(tile: u32) {
     let i = tile * TILE + thread;
     if i < params.needles_len {
-        let needle = encode(Out_bits(map(In_from(load_needles(i)), i)));
+        let needle = encode(Needle_bits(map(In_from(load_needles(i)), i)));
         store_output(i, bound(0u, params.haystack_len, needle));
     }
 }

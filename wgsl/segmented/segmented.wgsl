@@ -14,10 +14,12 @@ fn item(i: u32) -> Acc {
     let k = i - run_start;
     let index = first.item + k - countOneBits(cuts & ((1u << k) - 1u));
     var found = restart();
-    if whole || params.items > 0u {
+    // A cut would load the item after it, which in place may already hold another tile's output.
+    let is_cut = (cuts & (1u << k)) != 0u;
+    if (whole || params.items > 0u){{ "" if REDUCES or LOOK_BACK else " && !is_cut" }} {
         found = element(false, min(index, params.items - 1u));
     }
-    if (cuts & (1u << k)) != 0u {
+    if is_cut {
         return restart();
     }
     return found;

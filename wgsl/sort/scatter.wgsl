@@ -17,7 +17,7 @@ struct Hints {
 var<workgroup> shared_hints: Hints;
 
 fn gather_hints(digit_total: u32) -> Hints {
-    if thread < RADIX && digit_total == params.len {
+    if digit_total == max(params.len, 1u) {
         shared_hints.constant = 1u;
     }
 //# if GUESS and SUBGROUPS
@@ -38,11 +38,13 @@ fn gather_hints(digit_total: u32) -> Hints {
 fn rank_in_teams(tile: u32, skewed: bool) {
 //# if GUESS
     if !skewed {
+//#   if not ports.values
         // Padding must rank last even when keys need not keep their order.
         if params.stable == 0u && is_full(tile) {
             rank_in_any_order();
             return;
         }
+//#   endif
         if guess_ranks() {
             return;
         }
@@ -67,10 +69,24 @@ fn copy_tile(tile: u32) {
 // The digits of the keys that the thread has stored, four to a word.
 var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
 
-// Where the thread's kth item of the sorted tile goes. Padding lands past the end, where stores
-// are dropped.
-fn destination(digit: u32, k: u32) -> u32 {
-    return atomicLoad(&bins[digit]) + k * THREADS + thread;
+// The thread's jth place in a round. Past the last key it is that key's, whose store is then
+// repeated: that needs no branch.
+fn staged_at(tile: u32, round: u32, j: u32) -> u32 {
+    return min(j * THREADS + thread, items_in(tile) - 1u - round * STAGED);
+}
+
+fn store_keys(tile: u32, round: u32, full: bool) {
+    whole = true;
+//# filter unroll("j", STAGED // THREADS)
+    let at = select(staged_at(tile, round, j), j * THREADS + thread, full);
+    let key = staged_key(at);
+    store_sorted_keys(atomicLoad(&bins[digit_of(key)]) + round * STAGED + at, decode(key));
+//#   if ports.values
+    let k = round * (STAGED / THREADS) + j;
+    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
+//#   endif
+//# endfilter
+    whole = false;
 }
 
 fn move_keys(tile: u32, count: u32, origin: u32) {
@@ -88,12 +104,15 @@ fn move_keys(tile: u32, count: u32, origin: u32) {
     } else {
         workgroupBarrier();
     }
-//#   filter unroll("j", STAGED // THREADS) | whole_if("is_full(tile)")
-    const k = round * (STAGED / THREADS) + j;
-    let key = staged_key(j * THREADS + thread);
-    store_sorted_keys(destination(digit_of(key), k), decode(key));
-    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
-//#   endfilter
+//#   if not ports.values
+    // With values, the registers that this takes cost more than it gains.
+    if is_full(tile) {
+        store_keys(tile, round, true);
+    } else
+//#   endif
+    if round * STAGED < items_in(tile) {
+        store_keys(tile, round, false);
+    }
 //# endfilter
 }
 
@@ -116,12 +135,17 @@ fn move_values(tile: u32) {
     }
 //#     endfilter
     workgroupBarrier();
-//#     filter unroll("j", STAGED // THREADS) | whole_if("is_full(tile)")
-    const k = round * (STAGED / THREADS) + j;
-    let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
-    let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[j * THREADS + thread]));
-    store_sorted_values(destination(digit, k), value);
+    if skipped < items_in(tile) {
+        whole = true;
+//#     filter unroll("j", STAGED // THREADS)
+        const k = round * (STAGED / THREADS) + j;
+        let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
+        let at = staged_at(tile, afresh(round), j);
+        let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[at]));
+        store_sorted_values(atomicLoad(&bins[digit]) + skipped + at, value);
 //#     endfilter
+        whole = false;
+    }
 //#   endfilter
 }
 //# endif

@@ -12,7 +12,7 @@ pub(super) use order::Order;
 pub(super) use segmented::segmented_scan;
 pub(super) use tiling::{Tiling, compaction, reduce_levels};
 
-use crate::data::{Element, Region};
+use crate::data::{Element, Layout, Region};
 use crate::error::Result;
 use crate::ops::{Algebra, Map, Monoid, Operator};
 use crate::runtime::{Planner, Word};
@@ -44,6 +44,13 @@ pub(super) fn mapped<A: Element, B: Element>(
         Some(then) => first.operator.then(then),
         None => first.operator,
     })
+}
+
+/// `map` and the type that it gives. Without one, items stay bits, which no driver may touch, and
+/// all types of one size share a kernel.
+pub(super) fn map_or_bits<T: Element>(map: Option<Operator>) -> (Operator, Layout) {
+    let layout = if map.is_some() { T::layout() } else { T::layout().opaque() };
+    (map.unwrap_or_else(|| Operator::identity(layout.clone())), layout)
 }
 
 /// The words of the scalar `initial`, or else of the identity.

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::ops::{Algebra, Linker};
-use crate::runtime::{Context, Planner, Ports, Program, Role, View};
+use crate::runtime::{Class, Context, Planner, Ports, Program, Role, View};
 
 /// `rows` rows, in each of which each of `threads` threads has `run` neighbouring items.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,7 @@ impl Tiling {
     pub fn for_scan(cx: &Context, words: u32) -> Self {
         let hardware = cx.hardware();
         let (rows, run) = match words {
+            1 | 2 if hardware.class == Class::Software => (4, 2),
             1 => (8, 4),
             2 => (4, 4),
             3 | 4 => (2, 2),
@@ -77,7 +78,7 @@ pub(crate) fn compaction(
     let hardware = cx.hardware();
     Program::new(label, template, hardware.tuned("compact_threads", hardware.wide_workgroup()), 32)
         .constant("RUN", if words <= 4 { 4 } else { 2 })
-        .flag("HELD", words == 1)
+        .flag("HELD", words == 1 && hardware.class != Class::Software)
 }
 
 /// Runs `first` on `input`, and `upper` on each level of totals until one tile holds them.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 pub use bins::Bins;
 
-use super::blocks::{Order, mapped};
+use super::blocks::{Order, map_or_bits, mapped};
 use crate::data::{Element, Input, Key, Region, Slice, Source};
 use crate::error::{Error, Result};
 use crate::ops::{Linker, Map, Operator};
@@ -71,9 +71,8 @@ impl<T: Key, In: Element> Recipe for Histogram<T, In> {
     type Options = Option<Operator>;
 
     fn assemble(cx: &Context, map: Option<Operator>) -> Result<Self> {
-        let linker = Linker::default()
-            .map(&map.unwrap_or_else(|| Operator::identity(T::layout())))
-            .alias("Out", &T::layout());
+        let (map, key) = map_or_bits::<T>(map);
+        let linker = Linker::default().map(&map).alias("Out", &key);
         let items = cx
             .hardware()
             .tuned("bin_items", 16_u32.div_ceil(In::layout().words()).next_power_of_two());

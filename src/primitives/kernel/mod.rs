@@ -7,7 +7,9 @@ use std::sync::Arc;
 use crate::data::{Element, Input, Source};
 use crate::error::{Error, Result};
 use crate::ops::Excerpt;
-use crate::runtime::{Binding, Bound, Context, Grid, Planner, Primitive, Resource, Shader, Wgsl};
+use crate::runtime::{
+    Binding, Bound, Context, Grid, Interface, Planner, Primitive, Resource, Shader, Wgsl,
+};
 use crate::{naga, wgpu};
 
 const LAUNCH: &str = "upsweep_launch";
@@ -24,7 +26,7 @@ const LAUNCH: &str = "upsweep_launch";
 ///
 /// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
 /// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
-/// `arrayLength` gives a slice's capacity (1 for an empty one, which cannot be bound).
+/// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one zeroed element).
 ///
 /// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
 /// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
@@ -110,6 +112,7 @@ impl Kernel {
         });
 
         let shader = cx.shader(&with_launch(group, binding), entry_point)?;
+        Shader::warm(cx, [&*shader])?;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
         let bindings = variables.map(|variable| {
@@ -138,8 +141,13 @@ impl Kernel {
         bindings: &mut Vec<Binding>,
         asks: bool,
     ) -> Result<Grid> {
-        let [threads, 1, 1] = self.shader.interface.workgroup_size else {
-            return Err(Error::argument("over", "needs a one-dimensional `@workgroup_size`"));
+        let Interface { workgroup_size: [threads, 1, 1], size_is_overridden: false, .. } =
+            self.shader.interface
+        else {
+            return Err(Error::argument(
+                "over",
+                "needs a one-dimensional `@workgroup_size` that is no `override`",
+            ));
         };
         let len = plan.len_of("over", input)?;
         let groups = len.div_ceil(threads);

@@ -154,7 +154,11 @@ impl Slot<'_> {
         let needed = least.div_ceil(region.item_words * 4);
         if region.capacity == 0 && *fixed_bytes == 0 {
             let role = if self.writable { Role::Scalars } else { Role::Nothing };
-            return Ok(plan.scratch(role, region.item_words, needed).window());
+            let stand_in = plan.scratch(role, region.item_words, needed);
+            if self.writable {
+                plan.clear(&stand_in)?;
+            }
+            return Ok(stand_in.window());
         }
         if region.capacity < needed {
             return Err(Error::TooSmall {

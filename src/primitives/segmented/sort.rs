@@ -140,7 +140,9 @@ impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
         )?;
         self.gather.append(plan, &starts, &order.to)?;
         self.by_segment.append(plan, &starts, Some(&Column::in_place(&order.to)), start_bits)?;
-        self.gather.append(plan, &job.keys, &order.to)?;
+        if !self.columns.computes_keys() {
+            self.gather.append(plan, &job.keys, &order.to)?;
+        }
         self.columns.close(plan, &job)
     }
 }

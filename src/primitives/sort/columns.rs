@@ -58,6 +58,10 @@ impl Columns {
         Ok(Self { order: *order, mapper, gather: Gather::new() })
     }
 
+    pub fn computes_keys(&self) -> bool {
+        self.mapper.is_some()
+    }
+
     /// Checks `args` and computes the keys. With `by_index`, only indices are ever carried.
     pub fn open(&self, plan: &mut Planner<'_>, args: &Args, by_index: bool) -> Result<Job> {
         let bits = args.bits.clone().unwrap_or(0..self.order.bits());

@@ -43,6 +43,7 @@ impl Tuning {
         // for two wide workgroups on a multiprocessor, and with values 128 for one. Pairs in 30s
         // gain 7% at 2^28 on an H100, and lose 25% at 2^16.
         let (items, rounds) = match (key_words, with_values, threads) {
+            _ if hardware.class == Class::Software => (12, 1 + key_words),
             (1, true, 512) => (24, 2),
             (1, true, _) => (16, 2),
             (1, false, _) => (20, 2),

@@ -97,6 +97,10 @@ impl Path {
         Self { subgroups, single_pass, nvidia, groups_per_dimension: None, tuning: Vec::new() }
     }
 
+    pub fn without_subgroups(self) -> Self {
+        Self { subgroups: false, ..self }
+    }
+
     /// Replaces a tuning number.
     pub fn tune(mut self, name: &'static str, value: u32) -> Self {
         self.tuning.push((name, value));
