@@ -111,11 +111,7 @@ fn guess_ranks() -> bool {
 fn match_ranks() {
 //#   call in_turns()
         let everyone = team_votes(subgroupBallot(true), lane);
-        // Where this only backs up a guess, a loop compiles in half the time. Its arrays stay in
-        // registers by rotating.
-//#     set batch = 4 if GUESS and ITEMS % 4 == 0 and not tuned.unrolled_match else ITEMS
-//#     filter unroll("batch", ITEMS // batch, batch < ITEMS)
-//#     filter unroll("k", batch)
+//#     filter unroll("k", ITEMS)
         let digit = digit_of(keys[k]);
         var peers = everyone;
 //#       filter unroll("bit", 8)
@@ -130,13 +126,6 @@ fn match_ranks() {
             first = atomicAdd(&arena[counter(k)], below + 1u);
         }
         ranks[k] = subgroupShuffle(first, leader) + below;
-//#     endfilter
-        let old_keys = keys;
-        let old_ranks = ranks;
-//#     filter unroll("k", ITEMS if batch < ITEMS else 0)
-        keys[k] = old_keys[(k + {{ batch }}u) % ITEMS];
-        ranks[k] = old_ranks[(k + {{ batch }}u) % ITEMS];
-//#     endfilter
 //#     endfilter
 //#   endcall
     workgroupBarrier();

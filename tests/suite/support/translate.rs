@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 
-use upsweep::__private::naga::back::{hlsl, msl, spv};
+use upsweep::__private::naga::back::{hlsl, msl, pipeline_constants, spv};
 use upsweep::__private::naga::front::wgsl;
 use upsweep::__private::naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -31,6 +31,8 @@ pub fn translate(source: String) {
 fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let module = wgsl::parse_str(source)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    let (module, info) =
+        pipeline_constants::process_overrides(&module, &info, None, &Default::default())?;
 
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
     spv::write_vec(&module, &info, &options, None)?;
