@@ -60,9 +60,17 @@ fn copy_tile(tile: u32) {
     store_sorted_keys(first + position(k), decode(keys[k]));
 //# endfilter
 //# if ports.values
-    for (var i = first + thread; i < first + items_in(tile); i += THREADS) {
-        store_sorted_values(i, load_values(i));
-    }
+//#   set batch = ITEMS if ports.values.words == 1 else 1
+//#   filter unroll("batch", ITEMS // batch, batch < ITEMS)
+    let at = first + batch * THREADS + thread;
+    var values: array<{{ ports.values.bits }}, {{ batch }}>;
+//#     filter unroll("k", batch)
+    values[k] = load_values(at + k * THREADS);
+//#     endfilter
+//#     filter unroll("k", batch) | whole_if("is_full(tile)")
+    store_sorted_values(at + k * THREADS, values[k]);
+//#     endfilter
+//#   endfilter
 //# endif
 }
 

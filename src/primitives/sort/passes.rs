@@ -36,9 +36,9 @@ struct Tuning {
 }
 
 impl Tuning {
-    fn new(cx: &Context, key_words: u32, with_values: bool) -> Self {
+    fn new(cx: &Context, order: Order, with_values: bool) -> Self {
         let hardware = cx.hardware();
-        let threads = hardware.wide_workgroup();
+        let (threads, key_words) = (hardware.wide_workgroup(), order.words());
         // Longer stretches of one digit store faster, so tiles are as large as registers allow: 64
         // for two wide workgroups on a multiprocessor, and with values 128 for one. Pairs in 30s
         // gain 7% at 2^28 on an H100, and lose 25% at 2^16.
@@ -46,6 +46,7 @@ impl Tuning {
             _ if hardware.class == Class::Software => (12, 1 + key_words),
             (1, true, 512) => (24, 2),
             (1, true, _) => (16, 2),
+            (1, false, _) if order.number.is_float() => (16, 2),
             (1, false, _) => (20, 2),
             _ => (12, 3),
         };
@@ -75,7 +76,7 @@ impl Sorter {
         // A wrong guess costs little beside ranking without subgroups, so there it is always tried.
         let guess = hardware.class == Class::Nvidia || hardware.subgroups.is_none();
         let scatter = |with_values| {
-            let Tuning { threads, items, rounds } = Tuning::new(cx, order.words(), with_values);
+            let Tuning { threads, items, rounds } = Tuning::new(cx, order, with_values);
             order
                 .define(Program::new(
                     "sort: scatter",
