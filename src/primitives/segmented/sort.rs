@@ -17,8 +17,8 @@ use crate::runtime::{
 /// indices count from the start of the input.
 ///
 /// It sorts all items by key and then by segment, so it takes about two sorts of pairs however
-/// uneven the segments are. Scratch memory is twice the keys, and 8 bytes more for each item, or
-/// 16 with values or indices.
+/// uneven the segments are. Scratch memory is a little over twice the keys and 4 bytes an item.
+/// Values or indices add 4 more, and a copy of the keys or the values, whichever are wider.
 ///
 /// ```
 /// # use upsweep::{Gpu, SegmentedSort, Segments};
