@@ -99,14 +99,16 @@ impl<K: Key> TopK<K> {
             .read("keys", keys)
             .value("len", len)
             .value("tiles", &tiles)
-            .value("index_bits", index_bits);
-        let ports = ports.value("k", k).value("room", room).value("padded", padded);
-        let ports = ports
+            .value("index_bits", index_bits)
+            .value("k", k)
+            .value("room", room)
+            .value("padded", padded)
             .atomic("counts", &counts)
             .write("lows", &lows)
             .write("sizes", &sizes)
-            .write("count", &count);
-        let ports = ports.write("candidates", &candidates).write("origins", &origins);
+            .write("count", &count)
+            .write("candidates", &candidates)
+            .write("origins", &origins);
         plan.clear(&counts)?;
         for step in 0..=steps {
             plan.dispatch(

@@ -80,14 +80,16 @@ impl Shader {
         // Side by side, where there are threads to be had. The loop below finds the results cached,
         // or meets the same errors.
         #[cfg(not(target_family = "wasm"))]
-        std::thread::scope(|scope| {
-            for &shader in cold.iter().filter(|_| cold.len() > 1) {
-                std::thread::Builder::new()
-                    .stack_size(8 << 20)
-                    .spawn_scoped(scope, move || warm(shader))
-                    .ok();
-            }
-        });
+        if cold.len() > 1 {
+            std::thread::scope(|scope| {
+                for &shader in &cold {
+                    std::thread::Builder::new()
+                        .stack_size(8 << 20)
+                        .spawn_scoped(scope, move || warm(shader))
+                        .ok();
+                }
+            });
+        }
         cold.into_iter().try_for_each(warm)
     }
 
