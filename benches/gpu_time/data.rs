@@ -91,6 +91,7 @@ impl Data<'_> {
             () if self.has("tiny") => cut(n / 4, n / 4 * 3, &|s| 3 * s + mix(s) % 3),
             () if self.has("mostly_empty") => cut(n / 2, n / 2, &|s| s / 100 * 100),
             () if self.has("few_items") => cut(n / 4 * 3, n / 4, &|s| s / 300 * 100),
+            () if self.has("medium") => cut(n / 6000, n, &|s| 6000 * s + mix(s) % 2000),
             () if self.has("power_law") => cut(n / 64, n / 64 * 63, &power),
             () => cut(n / 1000, n, &|s| 1000 * s + mix(s) % 500),
         }

@@ -21,6 +21,8 @@ pub fn report(gpu: &Gpu) -> Result {
     compile(gpu, "select", |cx| Select::new(cx, Predicate::<u32>::wgsl("return x > 9u;")))?;
     compile(gpu, "reduce_by_key", |cx| ReduceByKey::<u32, u32>::new(cx, Monoid::sum()))?;
     compile(gpu, "segmented_reduce", |cx| SegmentedReduce::new(cx, Monoid::<u32>::sum()))?;
+    compile(gpu, "scan_by_key", |cx| ScanByKey::<u32, u32>::inclusive(cx, Monoid::sum()))?;
+    compile(gpu, "segmented_scan", |cx| SegmentedScan::inclusive(cx, Monoid::<u32>::sum()))?;
     compile(gpu, "segmented_sort", SegmentedSort::<u32>::new)?;
     compile(gpu, "rld", RunLengthDecode::new)?;
     compile(gpu, "histogram", Histogram::<u32>::new)?;

@@ -19,6 +19,6 @@ pub use layout::{Field, Layout};
 pub(crate) use layout::{Number, Shape, bits_from, bits_type, word_of};
 pub(crate) use region::{Count, Region};
 pub use scalar::Scalar;
-pub(crate) use segments::Cuts;
 pub use segments::Segments;
+pub(crate) use segments::Spacing;
 pub use slice::Slice;

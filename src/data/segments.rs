@@ -9,12 +9,12 @@ use super::{Region, Scalar, Slice};
 /// only inside its outputs.
 #[derive(Clone, Debug)]
 pub struct Segments {
-    pub(crate) cuts: Cuts,
+    pub(crate) spacing: Spacing,
     pub(crate) count: Option<Region>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Cuts {
+pub(crate) enum Spacing {
     Offsets(Region),
     Every(u32),
 }
@@ -24,18 +24,18 @@ impl Segments {
     ///
     /// The slice must not have a GPU length: use [`with_count`](Self::with_count).
     pub fn offsets(offsets: &Slice<u32>) -> Self {
-        Self { cuts: Cuts::Offsets(offsets.region()), count: None }
+        Self { spacing: Spacing::Offsets(offsets.region()), count: None }
     }
 
     /// Segments of `width` items, as many as cover the input. The last may be shorter.
     pub fn fixed(width: u32) -> Self {
-        Self { cuts: Cuts::Every(width), count: None }
+        Self { spacing: Spacing::Every(width), count: None }
     }
 
     /// Only the first `count` segments. It is read when the work runs, and clamped to the number
     /// that the offsets or the input's capacity allow.
     #[must_use]
     pub fn with_count(&self, count: &Scalar<u32>) -> Self {
-        Self { cuts: self.cuts.clone(), count: Some(count.region()) }
+        Self { spacing: self.spacing.clone(), count: Some(count.region()) }
     }
 }

@@ -7,7 +7,7 @@ use crate::data::{Element, Input, Key, Region, Scalar, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, wgsl,
 };
 
 /// Finds the index of the least or the greatest item: the lowest among ties.
@@ -86,7 +86,7 @@ impl<T: Key> Recipe for ArgReduce<T> {
             commutative: true,
             ..Algebra::new(layout, identity, format!("return select(a, b, {tie_breakers});"))
         };
-        let template = include_str!("../../wgsl/arg_reduce/arg_reduce.wgsl");
+        let template = wgsl!("arg_reduce/arg_reduce");
         let upper = order.define(Tiling::for_reduce(cx, &least).program(
             Self::NAME,
             template,

@@ -3,7 +3,7 @@
 use crate::data::{Element, Input, Region, Scalar, Source};
 use crate::error::{Error, Result};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// Writes the arguments for `dispatch_workgroups_indirect`, so that a length on the GPU drives the
@@ -69,12 +69,7 @@ impl Recipe for DispatchArgs {
     type Options = ();
 
     fn assemble(cx: &Context, (): ()) -> Result<Self> {
-        let kernel = Program::new(
-            Self::NAME,
-            include_str!("../../wgsl/dispatch_args/dispatch_args.wgsl"),
-            1,
-            1,
-        );
+        let kernel = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), 1, 1);
         Ok(Self { cx: cx.clone(), kernel })
     }
 

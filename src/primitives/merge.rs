@@ -2,13 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Order, map_or_bits, mapped, split_tiles};
-use super::sort::Options;
+use super::blocks::{KeyOptions, Order, map_or_bits, mapped, split_tiles};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Map};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View, wgsl,
 };
 
 /// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them. Among
@@ -54,7 +53,7 @@ impl<K: Key> Merge<K> {
 
     /// Starts a merge with options.
     pub fn builder() -> Builder<Self> {
-        Builder { options: Options { order: Order::rising::<K>(), map: None } }
+        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
     }
 }
 
@@ -67,7 +66,7 @@ impl<K: Key, In: Element> Builder<Merge<K, In>> {
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
     }
 }
 
@@ -93,16 +92,15 @@ impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
 }
 
 impl<K: Key, In: Element> Recipe for Merge<K, In> {
-    type Options = Options;
+    type Options = KeyOptions;
 
-    fn assemble(cx: &Context, Options { order, map }: Options) -> Result<Self> {
+    fn assemble(cx: &Context, KeyOptions { order, map }: KeyOptions) -> Result<Self> {
         let (computes_keys, (map, key)) = (map.is_some(), map_or_bits::<K>(map));
         let linker = Linker::default().map(&map).alias("Out", &key);
         // A tile takes about 11 KiB of workgroup memory.
         let threads = cx.hardware().tuned("merge_threads", 256);
         let items = cx.hardware().tuned("merge_items", 11 / order.words());
-        let kernel =
-            Program::new(Self::NAME, include_str!("../../wgsl/merge/merge.wgsl"), threads, items);
+        let kernel = Program::new(Self::NAME, wgsl!("merge/merge"), threads, items);
         Ok(Self {
             cx: cx.clone(),
             kernel: order.define(kernel).link(&linker)?,

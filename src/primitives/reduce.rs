@@ -7,7 +7,7 @@ use crate::data::{Element, Input, Region, Scalar, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// Combines all items into one with a [`Monoid`], in order.
@@ -82,8 +82,7 @@ impl<T: Element, In: Element> Recipe for Reduce<T, In> {
     type Options = ScanOptions;
 
     fn assemble(cx: &Context, ScanOptions { algebra, map, .. }: ScanOptions) -> Result<Self> {
-        let (template, tiling) =
-            (include_str!("../../wgsl/reduce/reduce.wgsl"), Tiling::for_reduce(cx, &algebra));
+        let (template, tiling) = (wgsl!("reduce/reduce"), Tiling::for_reduce(cx, &algebra));
         let program = |map: &Operator| {
             tiling.program(Self::NAME, template, &algebra, Linker::default().map(map))
         };

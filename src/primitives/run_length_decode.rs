@@ -1,11 +1,11 @@
 //! Expands runs into items.
 
-use super::blocks::{Balance, Chain, Sweep, expansion};
+use super::blocks::{Chain, Cuts, Sweep, expansion, roles};
 use crate::data::{Element, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Operator};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// Only every 32nd offset is kept, which holds scratch memory to 3% of the lengths.
@@ -99,12 +99,7 @@ impl Recipe for RunLengthDecode {
         };
         let scan =
             Chain::scan(cx, "scan of lengths", &sum, &Operator::identity(u32::layout()), true)?;
-        let sum_lengths = Program::new(
-            "sum lengths",
-            include_str!("../../wgsl/run_length/sum_lengths.wgsl"),
-            256,
-            1,
-        );
+        let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), 256, 1);
         Ok(Self {
             cx: cx.clone(),
             sum_lengths: sum_lengths.constant("STRIDE", STRIDE),
@@ -147,7 +142,7 @@ impl Primitive for RunLengthDecode {
         let count = plan.result("count", &args.count)?;
         plan.written(args.written.as_ref(), Some(&count), room)?;
 
-        let offsets = plan.scratch(Role::Bulk(0), 1, lengths.len.plus(1).div_ceil(STRIDE));
+        let offsets = plan.scratch(roles::OWN[0], 1, lengths.len.plus(1).div_ceil(STRIDE));
         let sums = Ports::new().read("lengths", &lengths).write("sums", &offsets);
         plan.dispatch(&self.sum_lengths, sums, offsets.len.tiles(self.sum_lengths.tile()))?;
         let scan = Ports::new()
@@ -164,7 +159,7 @@ impl Primitive for RunLengthDecode {
             outputs = outputs.read("values", values);
         }
         let cuts = Ports::new().read("offsets", &offsets).read("lengths", &lengths);
-        Balance::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?.expand(
+        Cuts::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?.expand(
             plan,
             &self.expansion,
             outputs,

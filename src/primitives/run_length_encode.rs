@@ -6,7 +6,7 @@ use super::blocks::{Chain, Sweep, compaction, map_or_bits, mapped};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Operator};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
 
 /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
 ///
@@ -110,7 +110,7 @@ impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
             "return vec2(a.x + b.x, max(a.y, b.y));",
         );
         let heads = Algebra { exact: true, commutative: true, ..heads };
-        let template = include_str!("../../wgsl/run_length/encode.wgsl");
+        let template = wgsl!("run_length/encode");
         let linker = Linker::default().map(&map).alias("Value", &value);
         let kernel = compaction(cx, Self::NAME, template, value.words()).monoid(&heads, linker)?;
         Ok(Self { cx: cx.clone(), chain: Chain::new(cx, kernel, &heads)?, types: PhantomData })

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::data::{Element, Input, Region, Slice, Source};
 use crate::error::Result;
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// Writes item `i` to `output[indices[i]]`.
@@ -51,8 +51,7 @@ impl<T: Element> Recipe for Scatter<T> {
     type Options = ();
 
     fn assemble(cx: &Context, (): ()) -> Result<Self> {
-        let kernel =
-            Program::new(Self::NAME, include_str!("../../wgsl/scatter/scatter.wgsl"), 256, 4);
+        let kernel = Program::new(Self::NAME, wgsl!("scatter/scatter"), 256, 4);
         Ok(Self { cx: cx.clone(), kernel, element: PhantomData })
     }
 

@@ -6,7 +6,7 @@ use super::blocks::{Chain, Sweep, compaction, mapped};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Map, Monoid, Operator, Predicate};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
 
 /// Keeps the items that pass a [`Predicate`], in order, and counts them. With `.rejected` it is a
 /// stable partition.
@@ -122,12 +122,7 @@ impl<T: Element, In: Element, Out: Element> Recipe for Select<T, In, Out> {
             .alias("Value", &T::layout())
             .alias("Out", &Out::layout());
         let sum = Monoid::<u32>::sum().algebra;
-        let kernel = compaction(
-            cx,
-            Self::NAME,
-            include_str!("../../wgsl/select/select.wgsl"),
-            T::layout().words(),
-        );
+        let kernel = compaction(cx, Self::NAME, wgsl!("select/select"), T::layout().words());
         let chain = Chain::new(
             cx,
             kernel.flag("MAPS", maps).flag("EMITS", emits).monoid(&sum, linker)?,

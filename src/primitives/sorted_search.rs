@@ -7,7 +7,7 @@ use crate::data::{Element, Input, Key, Region, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Map, Operator};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
@@ -101,9 +101,7 @@ impl<K: Key, In: Element, Hay: Element> Recipe for SortedSearch<K, In, Hay> {
     fn assemble(cx: &Context, Options { upper, map, map_haystack }: Options) -> Result<Self> {
         let [(map, needle), (map_haystack, key)] = [map, map_haystack].map(map_or_bits::<K>);
         let linker = Linker::default().map(&map).function("map_haystack", &map_haystack);
-        let kernel =
-            Program::new(Self::NAME, include_str!("../../wgsl/search/search.wgsl"), 256, 1)
-                .flag("UPPER", upper);
+        let kernel = Program::new(Self::NAME, wgsl!("search/search"), 256, 1).flag("UPPER", upper);
         let kernel = Order::rising::<K>().define(kernel).link(
             &linker.alias("Hay", map_haystack.input()).alias("Needle", &needle).alias("Out", &key),
         )?;

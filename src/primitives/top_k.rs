@@ -2,13 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::Order;
-use super::sort::{Column, Gather, Sorter, index_bits};
+use super::blocks::sort::{Load, Sorter, index_bits};
+use super::blocks::{Column, Gather, Order, roles};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Monoid};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, Word,
+    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View,
+    Word, wgsl,
 };
 
 /// Three steps settle a word of the key, with 8 KiB of counters.
@@ -88,8 +89,8 @@ impl<K: Key> TopK<K> {
         );
         let count = plan.scratch(Role::Tiles, 1, 1);
         let (candidates, origins) = (
-            plan.scratch(Role::Bulk(2), words, room.most()),
-            plan.scratch(Role::Bulk(3), 1, room.most()),
+            plan.scratch(roles::KEYS, words, room.most()),
+            plan.scratch(roles::ORIGINS, 1, room.most()),
         );
         // One tile sorts as fast with padding, and then needs no length from the GPU.
         let padded = if room.most() <= self.by_key.one_tile() { room.most() } else { 0 };
@@ -153,12 +154,7 @@ impl<K: Key> Recipe for TopK<K> {
 
     fn assemble(cx: &Context, order: Order) -> Result<Self> {
         let sum = Monoid::<u32>::sum().algebra;
-        let narrow = Program::new(
-            "top k: narrow",
-            include_str!("../../wgsl/top_k/narrow.wgsl"),
-            256,
-            16 / order.words(),
-        );
+        let narrow = Program::new("top k: narrow", wgsl!("top_k/narrow"), 256, 16 / order.words());
         Ok(Self {
             cx: cx.clone(),
             order,
@@ -216,29 +212,30 @@ impl<K: Key> Primitive for TopK<K> {
             (candidates, origins) = self.select(plan, &keys, &k, &room.min(keys.len.most()))?;
             // Which of two equal keys comes first shows only in their indices and values.
             if ordered {
-                let by_index = Column::in_place(&origins);
-                self.by_index.append(
-                    plan,
-                    &by_index,
-                    Some(&Column::in_place(&candidates)),
-                    index_bits(&keys.len),
-                )?;
+                let (by, with) = (Column::in_place(&origins), Column::in_place(&candidates));
+                let load = Load { keys: by, values: Some(with), bits: index_bits(&keys.len) };
+                self.by_index.append(plan, &load)?;
             }
         }
 
-        let mut sorted =
-            |from: View, role| Column { to: plan.scratch(role, from.item_words, &from.len), from };
-        let (mut keys, order) = (sorted(candidates, Role::Bulk(4)), sorted(origins, Role::Bulk(5)));
         // One tile can store its first k and drop the rest.
-        let direct = keys.from.len.most() <= one_tile;
-        if direct {
-            keys.to = output.clone();
-        }
-        self.by_key.append(plan, &keys, ordered.then_some(&order), 0..self.order.bits())?;
+        let direct = candidates.len.most() <= one_tile;
+        let mut sorted = |from: View, output: Option<&View>, role| Column {
+            to: output
+                .filter(|_| direct)
+                .cloned()
+                .unwrap_or_else(|| plan.scratch(role, from.item_words, &from.len)),
+            from,
+        };
+        let keys = sorted(candidates, Some(&output), roles::OWN[0]);
+        let order = sorted(origins, indices.as_ref(), roles::OWN[1]);
+        let load =
+            Load { keys, values: ordered.then(|| order.clone()), bits: 0..self.order.bits() };
+        self.by_key.append(plan, &load)?;
         if !direct {
-            plan.copy(&keys.to.take(&k), &output)?;
+            plan.copy(&load.keys.to.take(&k), &output)?;
+            indices.iter().try_for_each(|indices| plan.copy(&order.to.take(&k), indices))?;
         }
-        indices.iter().try_for_each(|indices| plan.copy(&order.to.take(&k), indices))?;
         values.iter().try_for_each(|values| self.gather.append(plan, values, &order.to))
     }
 }

@@ -2,12 +2,11 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Input, Layout, Region, Slice, Source};
+use super::blocks::Mapper;
+use crate::data::{Element, Input, Region, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Linker, Map, Operator};
-use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, View,
-};
+use crate::ops::{Map, Operator};
+use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
 
 /// Writes a [`Map`] of each item. Over [`Indices`](crate::Indices) it fills, counts or gathers.
 ///
@@ -69,31 +68,5 @@ impl<T: Element, In: Element> Primitive for Transform<T, In> {
         let input = plan.input("input", input)?;
         let output = plan.output_over("output", output, &input.len, Some(&input))?;
         self.mapper.append(plan, &input, &output)
-    }
-}
-
-/// An untyped transform.
-#[derive(Clone, Debug)]
-pub(super) struct Mapper(Program);
-
-impl Mapper {
-    pub fn new(cx: &Context, map: &Operator, output: &Layout) -> Result<Self> {
-        // 16 bytes in flight for each thread fill the memory system.
-        let items = cx
-            .hardware()
-            .tuned("transform_items", 4_u32.div_ceil(map.input().words()).next_power_of_two());
-        let program = Program::new(
-            "transform",
-            include_str!("../../wgsl/transform/transform.wgsl"),
-            256,
-            items,
-        );
-        program.link(&Linker::default().map(map).alias("Out", output)).map(Self)
-    }
-
-    pub fn append(&self, plan: &mut Planner<'_>, input: &View, output: &View) -> Result<()> {
-        let ports =
-            Ports::new().value("len", &input.len).read("input", input).write("output", output);
-        plan.dispatch(&self.0, ports, input.len.tiles(self.0.tile()))
     }
 }

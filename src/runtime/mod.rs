@@ -32,7 +32,7 @@ pub(crate) use interface::{Interface, Variable};
 pub use plan::{Plan, Target};
 pub(crate) use planner::{Grid, Planner};
 pub(crate) use ports::Ports;
-pub(crate) use program::Program;
+pub(crate) use program::{Program, wgsl};
 pub(crate) use scope::checked;
 pub(crate) use scratch::Role;
 pub(crate) use shader::{Binding, Resource, Shader};

@@ -12,6 +12,14 @@ use crate::error::Result;
 use crate::ops::{Algebra, Linked, Linker, Need};
 use crate::wgpu;
 
+/// The text of the template `wgsl/{name}.wgsl`.
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $name, ".wgsl"))
+    };
+}
+pub(crate) use wgsl;
+
 /// One kernel of a primitive. Its template defines `fn run(group: u32)`.
 ///
 /// The declarations of its ports depend on the dispatch, so it compiles once for each
@@ -136,21 +144,11 @@ pub(super) struct Plumbing {
 
 impl Default for Plumbing {
     fn default() -> Self {
-        let copy = include_str!("../../wgsl/runtime/copy.wgsl");
+        let copy = wgsl!("runtime/copy");
         Self {
             setup: super::setup::program(),
-            uniform: Program::new(
-                "uniform scalar",
-                include_str!("../../wgsl/runtime/uniform.wgsl"),
-                1,
-                1,
-            ),
-            epilogue: Program::new(
-                "scalar results",
-                include_str!("../../wgsl/runtime/epilogue.wgsl"),
-                1,
-                1,
-            ),
+            uniform: Program::new("uniform scalar", wgsl!("runtime/uniform"), 1, 1),
+            epilogue: Program::new("scalar results", wgsl!("runtime/epilogue"), 1, 1),
             clear: Program::new("clear", copy, 256, 8),
             copy: Program::new("copy", copy, 256, 8),
         }

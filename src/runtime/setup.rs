@@ -10,7 +10,7 @@ use super::planner::{Planner, Step};
 use super::program::Signature;
 use super::view::{Name, Place, Window};
 use super::word::{Formula, Op};
-use super::{Binding, Grid, Program, Resource, Role, View, Word};
+use super::{Binding, Grid, Program, Resource, Role, View, Word, wgsl};
 use crate::data::Region;
 use crate::error::Result;
 
@@ -26,7 +26,7 @@ const SOURCE: u32 = 12;
 const STACK: u32 = 12;
 
 pub(super) fn program() -> Program {
-    let program = Program::new("setup", include_str!("../../wgsl/runtime/setup.wgsl"), 1, 1);
+    let program = Program::new("setup", wgsl!("runtime/setup"), 1, 1);
     let codes = [
         ("CONSTANT", CONSTANT),
         ("PARAM", PARAM),

@@ -24,21 +24,24 @@ macro_rules! files {
 /// What a template can include.
 const LIBRARY: &[(&str, &str)] = files![
     "runtime/entry.wgsl",
-    "histogram/bins.wgsl",
     "lib/balance.wgsl",
+    "lib/bins.wgsl",
     "lib/chain.wgsl",
     "lib/compact.wgsl",
+    "lib/digit_chain.wgsl",
     "lib/digits.wgsl",
     "lib/lanes.wgsl",
+    "lib/offsets.wgsl",
     "lib/order.wgsl",
     "lib/patience.wgsl",
     "lib/rank.wgsl",
     "lib/search.wgsl",
     "lib/segmented_scan.wgsl",
+    "lib/spans.wgsl",
     "lib/tile_reduce.wgsl",
     "lib/tile_scan.wgsl",
+    "lib/tile_sort.wgsl",
     "lib/workgroup_scan.wgsl",
-    "sort/look_back.wgsl",
 ];
 
 static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {

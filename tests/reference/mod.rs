@@ -172,10 +172,11 @@ pub fn segmented_sort_order<K: Ordered>(
     keys: &[K],
     segments: &[Range<usize>],
     descending: bool,
+    bits: Option<Range<u32>>,
 ) -> Vec<u32> {
     let mut order: Vec<u32> = (0..keys.len() as u32).collect();
     for segment in segments.iter().filter(|segment| segment.len() > 1) {
-        let within = sort_order(&keys[segment.clone()], descending, None);
+        let within = sort_order(&keys[segment.clone()], descending, bits.clone());
         order.splice(segment.clone(), within.iter().map(|index| index + segment.start as u32));
     }
     order

@@ -10,8 +10,8 @@ const PROBE: &str = "
     @compute @workgroup_size(WIDTH)
     fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
         let ballot = ballots[group.x];
-        let everyone = team_votes(select(vec4u(), vec4(~0u), vec4(0u, 32u, 64u, 96u) < vec4(WIDTH)), lane);
-        let votes = team_votes(ballot, lane);
+        let everyone = select(vec4u(), vec4(~0u), vec4(0u, 32u, 64u, 96u) < vec4(WIDTH))[team_of(lane)];
+        let votes = ballot[team_of(lane)];
         let voted = ((ballot[lane / 32u] >> (lane % 32u)) & 1u) == 1u;
         let peers = everyone & select(~votes, votes, voted);
         answers[group.x * WIDTH + lane] =

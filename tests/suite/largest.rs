@@ -191,9 +191,11 @@ largest! {
     }
 
     fn segmented_sort(d, cx) {
-        let keys = d.filled("~i");
-        d.run(SegmentedSort::new(cx).unwrap().bind(&keys, &Segments::fixed(1000)).plan());
-        d.expect(&keys, d.n, "~(min(i / 1000u * 1000u + 1000u, n) - 1u - i % 1000u)");
+        for width in [1000, 6000, d.n / 3] {
+            let keys = d.filled("~i");
+            d.run(SegmentedSort::new(cx).unwrap().bind(&keys, &Segments::fixed(width)).plan());
+            d.expect(&keys, d.n, &format!("~(min(i / {width}u * {width}u + {width}u, n) - 1u - i % {width}u)"));
+        }
     }
 
     fn run_length_decode(d, cx) {

@@ -64,7 +64,7 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
 }
 
 #[test]
-fn sorts_take_under_a_quarter_more_than_they_move() {
+fn sorts_take_little_more_than_they_move() {
     for rig in rigs() {
         let allowed = |columns: f64| 1.25 * columns * f64::from(BYTES);
         let (keys, values) = (large::<u32>(&rig), large::<u32>(&rig));
@@ -73,6 +73,10 @@ fn sorts_take_under_a_quarter_more_than_they_move() {
         assert_scratch(&rig, sort.bind(&keys).bits(0..24).plan(), allowed(1.0));
         assert_scratch(&rig, sort.bind(&keys).values(&values).plan(), allowed(2.0));
         assert_scratch(&rig, sort.bind(&keys).indices(&values).plan(), allowed(2.0));
+
+        let (segmented, cuts) =
+            (SegmentedSort::new(rig.context()).unwrap(), Segments::offsets(&values));
+        assert_scratch(&rig, segmented.bind(&keys, &cuts).plan(), 2.0 * f64::from(BYTES));
 
         let matrices = Slice::<[[f32; 4]; 4]>::new(values.buffer());
         let call = sort.bind(&keys.take(matrices.capacity())).values(&matrices);

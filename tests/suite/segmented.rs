@@ -6,7 +6,7 @@ use upsweep::{
     Context, Element, Indices, Key, Map, SegmentedReduce, SegmentedScan, SegmentedSort, Segments,
 };
 
-use crate::reference::{self, Ordered, gather};
+use crate::reference::{self, Ordered};
 use crate::support::{Case, Exercise, Op, Path, Shape, Trial, spread};
 use crate::{monoids, scan, sort};
 
@@ -56,7 +56,20 @@ pub fn by_offsets(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
     Cuts { segments: segments.with_count(&t.at_most("segment count", asked, most)), ranges, most }
 }
 
-/// [`fixed`] or [`by_offsets`].
+/// Segments whose sizes lie around those at which a sort changes its ways.
+fn around_tiles(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
+    let mut offsets = vec![t.rng.pick(&[0, 0, 5])];
+    while let Some(&last) = offsets.last().filter(|&&last| last < len) {
+        let tile = t.rng.pick(&[1, 1, 8, 256, 512, 1024, 2048, 3072, 3584, 4096, 5120, 20_000]);
+        let (size, repeats) = (tile + t.rng.below(3) - 1, if tile <= 8 { 300 } else { 2 });
+        offsets.extend((1..=1 + t.rng.below(repeats)).map(|k| last + k * size));
+    }
+    let ranges = reference::segments(&offsets, len as usize);
+    let most = offsets.len() as u32 - 1;
+    Cuts { segments: Segments::offsets(&t.exactly("segments", &offsets)), ranges, most }
+}
+
+/// Such as [`fixed`] or [`by_offsets`].
 pub type Cutter = fn(&mut Trial<'_>, u32, u32) -> Cuts;
 
 pub fn reduce_exercise<T: Element>(cx: &Context, op: Op<T>, cut: Cutter) -> Exercise {
@@ -91,8 +104,7 @@ pub fn scan_exercise<T: Element>(
     })
 }
 
-/// In place, with `u32` values or indices if `options` asks for them.
-pub fn sort_exercise<K: Key + Ordered>(
+pub fn sort_exercise<K: Key + Ordered, V: Element>(
     cx: &Context,
     options: sort::Options,
     cut: Cutter,
@@ -102,21 +114,10 @@ pub fn sort_exercise<K: Key + Ordered>(
     Box::new(move |t| {
         let (input, keys) = t.input("keys");
         let cuts = cut(t, keys.len() as u32, input.capacity());
-        let order = reference::segmented_sort_order(&keys, &cuts.ranges, options.descending);
-        let mut call = sort.bind(&input, &cuts.segments);
-        if options.values {
-            let items: Vec<u32> = t.rng.items(Shape::Uniform, keys.len() as u32);
-            let values = t.companion("values", &items, input.capacity());
-            t.expect(&values, &gather(&items, &order));
-            call = call.values(&values);
-        }
-        if options.indices {
-            let indices = t.output("indices", input.capacity());
-            t.expect(&indices, &order);
-            call = call.indices(&indices);
-        }
-        t.expect(&input, &gather(&keys, &order));
-        call.plan()
+        let bits = options.some_bits::<K>(t);
+        let order =
+            reference::segmented_sort_order(&keys, &cuts.ranges, options.descending, bits.clone());
+        sort::with_options!(sort.bind(&input, &cuts.segments), V; t, options, bits, input, keys, order)
     })
 }
 
@@ -137,7 +138,21 @@ fn scans_each_segment_in_place() {
 #[test]
 fn sorts_keys_alone() {
     let rig = spread(1);
-    rig.fuzz(15, &sort_exercise::<u32>(rig.context(), sort::KEYS, fixed));
+    rig.fuzz(15, &sort_exercise::<u32, u32>(rig.context(), sort::KEYS, fixed));
+}
+
+#[test]
+fn sorts_short_and_long_segments_together() {
+    let rig = Path::NVIDIA.rig();
+    let keys = sort_exercise::<u32, u32>(rig.context(), sort::KEYS.out_of_place(), around_tiles);
+    rig.fuzz_with(12, Case::strategy(60_000), &keys);
+    rig.check(Case::of(150_000), &keys);
+
+    let rig = Path::PLAIN.small_tiles().rig();
+    let wide =
+        sort_exercise::<i64, [f32; 3]>(rig.context(), sort::PAIRS.descending(), around_tiles);
+    rig.fuzz_with(12, Case::strategy(30_000), &wide);
+    rig.check(Case::of(50_000), &wide);
 }
 
 #[test]
@@ -180,7 +195,7 @@ fn sorts_values_and_indices_stably() {
     rig.fuzz_with(
         15,
         Case::strategy(6000),
-        &sort_exercise::<f32>(rig.context(), options, by_offsets),
+        &sort_exercise::<f32, u32>(rig.context(), options, by_offsets),
     );
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use upsweep::{Context, Element, Key, RadixSort};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Case, Exercise, Path, Rig, Rng, Shape};
+use crate::support::{Case, Exercise, Path, Rig, Shape, Trial};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -30,52 +30,61 @@ impl Options {
     pub const fn out_of_place(self) -> Self {
         Self { in_place: false, ..self }
     }
+
+    /// Now and then a range of a key's bits, which may be empty.
+    pub fn some_bits<K>(self, t: &mut Trial<'_>) -> Option<Range<u32>> {
+        let (width, rng) = (8 * size_of::<K>() as u32, &mut t.rng);
+        if !(self.bits && rng.one_in(3)) {
+            return None;
+        }
+        let mut end =
+            || if rng.one_in(2) { rng.below(width + 1) } else { rng.below(width / 8 + 1) * 8 };
+        let (a, b) = (end(), end());
+        Some(a.min(b)..a.max(b))
+    }
 }
 
-/// Any range of a key's bits, empty ones included.
-pub fn some_bits<K>(rng: &mut Rng) -> Range<u32> {
-    let width = 8 * size_of::<K>() as u32;
-    let mut end =
-        || if rng.one_in(2) { rng.below(width + 1) } else { rng.below(width / 8 + 1) * 8 };
-    let (a, b) = (end(), end());
-    a.min(b)..a.max(b)
+/// Plans `call`, of either sort, with `options` and values of type `V`, and expects `order`.
+macro_rules! with_options {
+    ($call:expr, $V:ty; $t:ident, $options:ident, $bits:ident, $input:ident, $keys:ident, $order:ident) => {{
+        let (mut call, capacity) = ($call, $input.capacity());
+        if let Some(bits) = $bits {
+            call = call.bits(bits);
+        }
+        if $options.indices {
+            let indices = $t.output("indices", capacity);
+            $t.expect(&indices, &$order);
+            call = call.indices(&indices);
+        }
+        if $options.values {
+            let values: Vec<$V> = $t.rng.items(Shape::Uniform, $keys.len() as u32);
+            let mut sorted = $t.companion("values", &values, capacity);
+            call = call.values(&sorted);
+            if !$options.in_place {
+                sorted = $t.output("output_values", capacity);
+                call = call.output_values(&sorted);
+            }
+            $t.expect(&sorted, &reference::gather(&values, &$order));
+        }
+        let mut sorted = $input;
+        if !$options.in_place {
+            sorted = $t.output("output", capacity);
+            call = call.output(&sorted);
+        }
+        $t.expect(&sorted, &reference::gather(&$keys, &$order));
+        call.plan()
+    }};
 }
+pub(crate) use with_options;
 
 pub fn exercise<K: Key + Ordered, V: Element>(cx: &Context, options: Options) -> Exercise {
     let builder = RadixSort::<K>::builder();
     let sort = if options.descending { builder.descending() } else { builder }.build(cx).unwrap();
     Box::new(move |t| {
         let (input, keys) = t.input::<K>("keys");
-        let capacity = input.capacity();
-        let bits = (options.bits && t.rng.one_in(3)).then(|| some_bits::<K>(&mut t.rng));
+        let bits = options.some_bits::<K>(t);
         let order = reference::sort_order(&keys, options.descending, bits.clone());
-
-        let mut call = sort.bind(&input);
-        if let Some(bits) = bits {
-            call = call.bits(bits);
-        }
-        if options.indices {
-            let indices = t.output("indices", capacity);
-            t.expect(&indices, &order);
-            call = call.indices(&indices);
-        }
-        if options.values {
-            let values: Vec<V> = t.rng.items(Shape::Uniform, keys.len() as u32);
-            let mut sorted = t.companion("values", &values, capacity);
-            call = call.values(&sorted);
-            if !options.in_place {
-                sorted = t.output("output_values", capacity);
-                call = call.output_values(&sorted);
-            }
-            t.expect(&sorted, &reference::gather(&values, &order));
-        }
-        let mut sorted = input;
-        if !options.in_place {
-            sorted = t.output("output", capacity);
-            call = call.output(&sorted);
-        }
-        t.expect(&sorted, &reference::gather(&keys, &order));
-        call.plan()
+        with_options!(sort.bind(&input), V; t, options, bits, input, keys, order)
     })
 }
 

@@ -4,7 +4,7 @@
 // goes straight to the result if not. Frequent bins tend to come first, so none becomes a queue.
 
 //# include "runtime/entry.wgsl"
-//# include "histogram/bins.wgsl"
+//# include "lib/bins.wgsl"
 
 var<workgroup> tallies: array<atomic<u32>, SLOTS>;
 

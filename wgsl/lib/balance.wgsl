@@ -2,30 +2,23 @@
 // `params.len` slots: the merge of `params.items` items with the `params.cuts` offsets that start
 // and end segments. Cut j takes slot `offset + j`.
 //
-// The port `offsets` holds every STRIDEth offset, and `lengths` leads from one to the next. Without
-// it, segments are `params.width` wide. A dispatch with SPLIT set first finds where tiles begin.
+// Only every STRIDEth offset is known, and the port `lengths` leads from one to the next. A dispatch
+// with SPLIT set first finds where tiles begin.
 
+//# include "lib/offsets.wgsl"
 //# from "lib/search.wgsl" import merge_path
-
-fn known_offset(known: u32) -> u32 {
-//# if ports.offsets
-    return min(load_offsets(known), params.items);
-//# else
-    return select(params.items, known * params.width, known <= params.items / params.width);
-//# endif
-}
 
 fn next_offset(cut: u32, offset: u32) -> u32 {
 //# if STRIDE > 1
     return offset + min(load_lengths(cut), params.items - offset);
 //# else
-    return known_offset(cut + 1u);
+    return offset_of(cut + 1u);
 //# endif
 }
 
 // Each known cut stands for STRIDE cuts, which shifts the items that follow it.
 fn cut_goes_first(known: u32, item: u32) -> bool {
-    return known_offset(known) + known * (STRIDE - 1u) <= item;
+    return offset_of(known) + known * (STRIDE - 1u) <= item;
 }
 
 {{ merge_path("known_cuts_before", "cut_goes_first") }}
@@ -71,7 +64,7 @@ fn find_slots(tile: u32, first: u32) -> Slots {
     let known = max(known_cuts_before_within(low, min(high, first), first), 1u) - 1u;
 
     var cut = known * STRIDE;
-    var offset = known_offset(known);
+    var offset = offset_of(known);
     var found = Slots(0u, cut, offset);
     // The bound on the steps matters only if the offsets are malformed.
     let end = min(params.cuts, cut + STRIDE + 32u);

@@ -1,5 +1,4 @@
-// Cuts bits `params.first_bit` to `params.end_bit` of encoded keys into digits of 8 bits, and
-// counts them. The keys are the port `keys`.
+// Cuts bits `params.first_bit` to `params.end_bit` of encoded keys into digits of 8 bits.
 
 //# include "lib/order.wgsl"
 
@@ -22,23 +21,4 @@ fn choose_place(place: u32) {
 
 fn digit_of(key: Key) -> u32 {
     return bits_from(key, digit_shift) & digit_mask;
-}
-
-var<workgroup> bins: array<atomic<u32>, RADIX>;
-
-// Adds the digits of a tile to `bins`.
-fn count_digits(tile: u32) {
-    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# set batch = 1 if LOOK_BACK else ITEMS
-//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("is_full(tile)", LOOK_BACK is true)
-    var keys: array<Key, {{ batch }}>;
-//#   filter unroll("k", batch)
-    keys[k] = encode(load_keys(tile * TILE + (first + k) * THREADS + thread));
-//#   endfilter
-//#   filter unroll("k", batch)
-    if exists(tile * TILE + (first + k) * THREADS + thread) {
-        atomicAdd(&bins[digit_of(keys[k])], 1u);
-    }
-//#   endfilter
-//# endfilter
 }

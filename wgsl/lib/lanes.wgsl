@@ -1,11 +1,8 @@
 // Lane masks. A subgroup of 64 or 128 lanes works as teams of 32, so that a mask is always one word.
 
-// The votes of the team that `voter` belongs to.
-fn team_votes(ballot: vec4u, voter: u32) -> u32 {
-    if MAX_SUBGROUP <= 32u {
-        return ballot.x;
-    }
-    return ballot[voter / 32u];
+// The word of a ballot that holds the votes of `voter`'s team.
+fn team_of(voter: u32) -> u32 {
+    return voter / 32u;
 }
 
 // How many of `members` come before `voter` in its team.

@@ -1,49 +1,37 @@
-// Ranks the keys of a tile by one digit, stably. Needs at least RADIX threads.
+// Ranks the items of a tile by one digit, stably. Needs `digit(k)` of the thread's item k, which
+// `digit_shift` selects, and at least RADIX threads.
 //
-// Each team of 32 threads has a stretch of the tile and a row of counters to itself, and ranks a
-// key from each thread at a time. Subgroups narrower than a team take turns at its row.
-
-//# include "lib/digits.wgsl"
+// Each team of 32 threads has a stretch of the tile and a row of counters to itself, and ranks an
+// item from each thread at a time. Subgroups narrower than a team take turns at its row.
 
 const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
 // The rows of counters, which start as zeros. Once the ranks are known, callers stage items here.
-var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED * KEY_WORDS)>;
+var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED_WORDS)>;
 
-var<private> keys: array<Key, ITEMS>;
 var<private> ranks: array<u32, ITEMS>;
 
 //# set turns = 32 // MIN_SUBGROUP if SUBGROUPS and MIN_SUBGROUP < 32 else 1
-fn width() -> u32 {
-    return {{ "min(lanes, 32u)" if turns > 1 else "32u" }};
+//# set width = "min(lanes, 32u)" if turns > 1 else "32u"
+var<private> first_position: u32;
+var<private> team_row: u32;
+
+fn join_team() {
+    let width = {{ width }};
+    first_position = thread / width * width * ITEMS + thread % width;
+    team_row = thread / 32u * RADIX;
 }
 
-// Where in the tile the thread's key k lies.
+// Where in the tile the thread's item k lies.
 fn position(k: u32) -> u32 {
-    return thread / width() * width() * ITEMS + k * width() + thread % width();
-}
-
-// Padding ranks last: it has the greatest digit, and lies after every key.
-fn load_tile(tile: u32) {
-//# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys(tile * TILE + position(k)));
-//# endfilter
-    if !is_full(tile) {
-//# filter unroll("k", ITEMS)
-        keys[k] = select(LAST_KEY, keys[k], position(k) < items_in(tile));
-//# endfilter
-    }
+    return first_position + k * {{ width }};
 }
 
 // Hides from the compiler that it has seen `x`. It would keep all that it derived from it in
 // registers, and past 64 of those a multiprocessor holds half as many threads.
 fn afresh(x: u32) -> u32 {
     return x + params.zero;
-}
-
-fn counter(k: u32) -> u32 {
-    return thread / 32u * RADIX + digit_of(keys[k]);
 }
 
 fn clear_counters() {
@@ -55,7 +43,7 @@ fn clear_counters() {
 
 //# macro in_turns()
 //#   filter unroll("turn", turns, turns > 1)
-    if thread % 32u / width() == turn {
+    if thread % 32u / {{ width }} == turn {
 {{ caller() }}
     }
 //#     if turns > 1
@@ -75,23 +63,24 @@ fn one() -> u32 {
 // Ranks equal digits in whatever order the atomics take.
 fn rank_in_any_order() {
 //#   filter unroll("k", ITEMS)
-    ranks[k] = atomicAdd(&arena[counter(k)], one());
+    ranks[k] = atomicAdd(&arena[team_row + digit(k)], one());
 //#   endfilter
     workgroupBarrier();
 }
 
 // Some GPUs serve the lanes of one atomic in rising order, which makes a bare increment a stable
-// rank. None promises to, so each key also swaps (position, rank + 1) into its counter. If every
-// key gets back a lower position and its own rank, the ranks are right, however they came about.
+// rank. None promises to, so each item also swaps (position, rank + 1) into its counter. If every
+// item gets back a lower position and its own rank, the ranks are right, however they came about.
 fn guess_ranks() -> bool {
     var overtaken = false;
     var mismatch = 0u;
+    let team_start = thread / 32u * 32u * ITEMS;
 //#   call in_turns()
 //#     filter unroll("k", ITEMS)
-        let rank = atomicAdd(&arena[counter(k)], one()) & COUNT;
-        let in_team = position(k) - thread / 32u * 32u * ITEMS;
-        let claim = ((in_team + 1u) << 22u) + (rank + 1u) * 0x1001u;
-        let previous = atomicExchange(&arena[counter(k)], claim);
+        let counter = &arena[team_row + digit(k)];
+        let rank = atomicAdd(counter, one()) & COUNT;
+        let claim = ((position(k) - team_start + 1u) << 22u) + (rank + 1u) * 0x1001u;
+        let previous = atomicExchange(counter, claim);
         overtaken |= previous > claim;
         mismatch |= (previous >> 12u) ^ rank;
         ranks[k] = rank;
@@ -110,20 +99,20 @@ fn guess_ranks() -> bool {
 // Eight ballots find the lanes with the same digit. The last of them counts for all.
 fn match_ranks() {
 //#   call in_turns()
-        let everyone = team_votes(subgroupBallot(true), lane);
+        {{ "const team = 0u" if MAX_SUBGROUP <= 32 else "let team = team_of(lane)" }};
+        let everyone = subgroupBallot(true)[team];
 //#     filter unroll("k", ITEMS)
-        let digit = digit_of(keys[k]);
+        let mine = digit(k);
         var peers = everyone;
 //#       filter unroll("bit", 8)
-        let is_set = (digit & (1u << bit)) != 0u;
-        let votes = team_votes(subgroupBallot(is_set), lane);
-        peers &= votes ^ select(~0u, 0u, is_set);
+        let is_set = (mine & (1u << bit)) != 0u;
+        peers &= subgroupBallot(is_set)[team] ^ select(~0u, 0u, is_set);
 //#       endfilter
         let below = members_below(peers, lane);
         let leader = last_member(peers, lane);
         var first = 0u;
         if lane == leader {
-            first = atomicAdd(&arena[counter(k)], below + 1u);
+            first = atomicAdd(&arena[team_row + mine], below + 1u);
         }
         ranks[k] = subgroupShuffle(first, leader) + below;
 //#     endfilter
@@ -134,20 +123,22 @@ fn match_ranks() {
 // Half a team at a time sets its bits in the top of the counters, which shows each thread its peers.
 fn match_ranks() {
     let member = 16u + thread % 16u;
+    let my_half = thread / 16u % 2u;
 //#   filter unroll("k", ITEMS)
     for (var half = 0u; half < 2u; half++) {
-        let my_turn = thread / 16u % 2u == half;
+        let counter = &arena[team_row + digit(k)];
+        let my_turn = my_half == half;
         if my_turn {
-            atomicAdd(&arena[counter(k)], (1u << member) + 1u);
+            atomicAdd(counter, (1u << member) + 1u);
         }
         workgroupBarrier();
         if my_turn {
-            let seen = atomicLoad(&arena[counter(k)]);
+            let seen = atomicLoad(counter);
             ranks[k] = (seen & COUNT) - countOneBits(seen >> member);
         }
         workgroupBarrier();
         if my_turn {
-            atomicSub(&arena[counter(k)], 1u << member);
+            atomicSub(counter, 1u << member);
         }
     }
 //#   endfilter
@@ -155,7 +146,35 @@ fn match_ranks() {
 }
 //# endif
 
-// Once the teams have ranked their keys: how many in the tile have the digit `thread`.
+// Whether so many neighbours share a digit that a guess's atomics would queue up. Only thread 0 knows.
+fn looks_skewed() -> bool {
+    var twins = 0u;
+//# if GUESS and SUBGROUPS
+    if subgroup == 0u {
+//#   filter unroll("k", [4, ITEMS] | min)
+        twins += u32(digit(k) == subgroupShuffleXor(digit(k), 3u));
+//#   endfilter
+        twins = subgroupAdd(twins);
+    }
+    return twins > lanes;
+//# else
+    return false;
+//# endif
+}
+
+fn rank_in_teams(skewed: bool) {
+//# if GUESS
+    if !skewed {
+        if guess_ranks() {
+            return;
+        }
+        clear_counters();
+    }
+//# endif
+    match_ranks();
+}
+
+// Once the teams have ranked their items: how many in the tile have the digit `thread`.
 fn digit_count() -> u32 {
     var count = 0u;
     if thread < RADIX {
@@ -177,23 +196,6 @@ fn rank_in_tile(digit_start: u32) {
     workgroupBarrier();
     digit_shift = afresh(digit_shift);
 //# filter unroll("k", ITEMS)
-    ranks[k] += atomicLoad(&arena[counter(k)]);
+    ranks[k] += atomicLoad(&arena[team_row + digit(k)]);
 //# endfilter
-}
-
-fn stage_key(at: u32, key: Key) {
-//# if KEY_WORDS == 1
-    atomicStore(&arena[at], key);
-//# else
-    atomicStore(&arena[at], key.x);
-    atomicStore(&arena[STAGED + at], key.y);
-//# endif
-}
-
-fn staged_key(at: u32) -> Key {
-//# if KEY_WORDS == 1
-    return atomicLoad(&arena[at]);
-//# else
-    return vec2(atomicLoad(&arena[at]), atomicLoad(&arena[STAGED + at]));
-//# endif
 }

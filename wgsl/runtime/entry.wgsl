@@ -47,35 +47,39 @@ fn load_{{ name }}(i: u32) -> vec4u {
 //#   else
 //#     set slot = slots[port.slot]
 //#     set parts = port.words // slot.vector
-//#     set part = "slot" ~ port.slot ~ "[params." ~ name ~ "_at + i * " ~ parts ~ "u + "
+//#     set part = "slot" ~ port.slot ~ "[params." ~ name ~ "_at + i" ~ (" * " ~ parts ~ "u" if parts > 1 else "")
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     return {{ port.bits }}(
 //#     for k in range(parts)
-        {{ "atomicLoad(&" if slot.atomic else "(" }}{{ part }}{{ k }}u]),
+        {{ "atomicLoad(&" if slot.atomic else "(" }}{{ part }}{{ " + " ~ k if k else "" }}]),
 //#     endfor
     );
 }
 //#     if port.writable
+//#       set store
+//#         for k in range(parts)
+//#           set target = part ~ (" + " ~ k if k else "") ~ "]"
+//#           set value = "bits" if parts == 1 else "bits[" ~ k ~ "]"
+    {{ "atomicStore(&" ~ target ~ ", " ~ value ~ ")" if slot.atomic else target ~ " = " ~ value }};
+//#         endfor
+//#       endset
 
 // A driver may clamp a store that is out of range onto the last item, so this drops it.
 fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
-    if whole || i < params.{{ name }}_len {
-//#       for k in range(parts)
-//#         set value = "bits" if parts == 1 else "bits[" ~ k ~ "]"
-//#         if slot.atomic
-        atomicStore(&{{ part }}{{ k }}u], {{ value }});
-//#         else
-        {{ part }}{{ k }}u] = {{ value }};
-//#         endif
-//#       endfor
+    if whole | (i < params.{{ name }}_len) {
+{{ store }}
     }
+}
+
+fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
+{{ store }}
 }
 //#     endif
 //#     if port.atomic
 
 // Returns the sum before. `i` must be in range.
 fn add_{{ name }}(i: u32, n: u32) -> u32 {
-    return atomicAdd(&{{ part }}0u], n);
+    return atomicAdd(&{{ part }}], n);
 }
 //#     endif
 //#   endif
@@ -124,7 +128,7 @@ fn is_full(tile: u32) -> bool {
 }
 
 fn exists(i: u32) -> bool {
-    return whole || i < params.len;
+    return whole | (i < params.len);
 }
 
 // An item to load in place of `i`, which operators can safely see. Loading in any case lets all of

@@ -1,4 +1,4 @@
-// Tells each item of its segment: the value, the index, the item's rank in it, or where it starts.
+// Tells each item of its segment: the value, the index, or the item's rank in it.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/balance.wgsl"
@@ -18,10 +18,6 @@ fn run(tile: u32) {
 //#     endif
 //#     if ports.ranks
         store_ranks(slot.item, slot.rank);
-//#     endif
-//#     if ports.starts
-        // An item in no segment is one of its own.
-        store_starts(slot.item, slot.item - select(0u, slot.rank, is_in_segment(slot.cuts_before)));
 //#     endif
     }
 //#   endfilter

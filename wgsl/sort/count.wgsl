@@ -1,11 +1,11 @@
 // Without look-back: counts one place's digits in each tile, into a row of `posts` for each digit.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/digits.wgsl"
+//# include "lib/spans.wgsl"
 
 fn run(tile: u32) {
     choose_place(params.place);
-    count_digits(tile);
+    count_digits(span_of(tile));
     workgroupBarrier();
     if thread < RADIX {
         store_posts(thread * params.tiles + tile, atomicLoad(&bins[thread]));

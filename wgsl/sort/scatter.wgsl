@@ -5,121 +5,131 @@
 
 //# include "runtime/entry.wgsl"
 //# include "lib/workgroup_scan.wgsl"
+//# include "lib/digit_chain.wgsl"
 //# include "lib/rank.wgsl"
-//# include "sort/look_back.wgsl"
+
+const STAGED_WORDS = STAGED * KEY_WORDS;
+
+var<private> keys: array<Key, ITEMS>;
+
+fn digit(k: u32) -> u32 {
+    return digit_of(keys[k]);
+}
+
+// Padding ranks last: it has the greatest digit, and lies after every key.
+fn load_tile(span: Span) {
+//# filter unroll("k", ITEMS)
+    keys[k] = encode(load_keys(span.start + position(k)));
+//# endfilter
+    if span.count < TILE {
+//# filter unroll("k", ITEMS)
+        keys[k] = select(LAST_KEY, keys[k], position(k) < span.count);
+//# endfilter
+    }
+}
 
 struct Hints {
-    // Every key of the input has the same digit.
+    // Every key of the segment has the same digit.
     constant: u32,
-    // Many neighbours do, and their atomics would queue up.
     skewed: u32,
 }
 var<workgroup> shared_hints: Hints;
 
-fn gather_hints(digit_total: u32) -> Hints {
-    if digit_total == max(params.len, 1u) {
+fn gather_hints(span: Span, digit_total: u32) -> Hints {
+    if digit_total == max(span.len, 1u) {
         shared_hints.constant = 1u;
     }
-//# if GUESS and SUBGROUPS
-    if subgroup == 0u {
-        var twins = 0u;
-//#   filter unroll("k", [4, ITEMS] | min)
-        twins += u32(digit_of(keys[k]) == subgroupShuffleXor(digit_of(keys[k]), 3u));
-//#   endfilter
-        twins = subgroupAdd(twins);
-        if lane == 0u {
-            shared_hints.skewed = u32(twins > lanes);
-        }
+    // Padding is all one digit.
+    let skewed = looks_skewed() | (SUBGROUPS & (span.count < TILE));
+    if thread == 0u {
+        shared_hints.skewed = u32(skewed);
     }
-//# endif
     return workgroupUniformLoad(&shared_hints);
 }
 
-fn rank_in_teams(tile: u32, skewed: bool) {
-//# if GUESS
-    if !skewed {
-//#   if not ports.values
-        // Padding must rank last even when keys need not keep their order.
-        if params.stable == 0u && is_full(tile) {
-            rank_in_any_order();
-            return;
-        }
-//#   endif
-        if guess_ranks() {
-            return;
-        }
-        clear_counters();
-    }
-//# endif
-    match_ranks();
-}
-
-fn copy_tile(tile: u32) {
-    let first = afresh(tile * TILE);
-//# filter unroll("k", ITEMS)
-    store_sorted_keys(first + position(k), decode(keys[k]));
-//# endfilter
-//# if ports.values
-//#   set batch = ITEMS if ports.values.words == 1 else 1
-//#   filter unroll("batch", ITEMS // batch, batch < ITEMS)
-    let at = first + batch * THREADS + thread;
-    var values: array<{{ ports.values.bits }}, {{ batch }}>;
+// Past the last item, that item's copy is repeated, which needs no branch.
+fn copy_tile(span: Span) {
+    let first = afresh(span.start) + thread;
+    let last = span.start + span.count - 1u;
+//# for column in ["keys", "values"] if ports[column]
+//#   set batch = ITEMS // 2 if ports[column].words <= 2 else 1
+//#   filter unroll("batch", ITEMS // batch, true)
+    var items: array<{{ ports[column].bits }}, {{ batch }}>;
+    let at = first + batch * {{ batch }}u * THREADS;
 //#     filter unroll("k", batch)
-    values[k] = load_values(at + k * THREADS);
+    items[k] = load_{{ column }}(min(at + k * THREADS, last));
 //#     endfilter
-//#     filter unroll("k", batch) | whole_if("is_full(tile)")
-    store_sorted_values(at + k * THREADS, values[k]);
+//#     filter unroll("k", batch)
+    store_sorted_{{ column }}_unchecked(min(at + k * THREADS, last), items[k]);
 //#     endfilter
 //#   endfilter
-//# endif
+//# endfor
 }
 
+// Where the key goes that has `digit`, and `rank` in the tile.
+fn destination(digit: u32, rank: u32) -> u32 {
+    let at = atomicLoad(&bins[digit]) + rank;
+    return {{ "min(at, params.len - 1u)" if ports.spans else "at" }};
+}
+
+// Stores the key that `round` has staged `at`, and returns its digit.
+fn store_key(round: u32, at: u32) -> u32 {
+//# if KEY_WORDS == 1
+    let key = atomicLoad(&arena[at]);
+//# else
+    let key = vec2(atomicLoad(&arena[at]), atomicLoad(&arena[STAGED + at]));
+//# endif
+    let digit = digit_of(key);
+    store_sorted_keys_unchecked(destination(digit, round * STAGED + at), decode(key));
+    return digit;
+}
+
+//# if ports.values
 // The digits of the keys that the thread has stored, four to a word.
 var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
 
-// The thread's jth place in a round. Past the last key it is that key's, whose store is then
-// repeated: that needs no branch.
-fn staged_at(tile: u32, round: u32, j: u32) -> u32 {
-    return min(j * THREADS + thread, items_in(tile) - 1u - round * STAGED);
-}
-
-fn store_keys(tile: u32, round: u32, full: bool) {
-    whole = true;
-//# filter unroll("j", STAGED // THREADS)
-    let at = select(staged_at(tile, round, j), j * THREADS + thread, full);
-    let key = staged_key(at);
-    store_sorted_keys(atomicLoad(&bins[digit_of(key)]) + round * STAGED + at, decode(key));
-//#   if ports.values
+fn store_keys(round: u32, staged: u32) {
+//#   filter unroll("j", STAGED // THREADS)
     let k = round * (STAGED / THREADS) + j;
-    stored_digits[k / 4u] |= digit_of(key) << (k % 4u * 8u);
-//#   endif
-//# endfilter
-    whole = false;
+    stored_digits[k >> 2u] |= store_key(round, min(j * THREADS + thread, staged - 1u)) << ((k & 3u) * 8u);
+//#   endfilter
 }
+//# else
+fn store_keys(round: u32, staged: u32) {
+    if staged >= STAGED {
+//#   filter unroll("j", STAGED // THREADS)
+        store_key(round, j * THREADS + thread);
+//#   endfilter
+    } else {
+        for (var at = thread; at < staged; at += THREADS) {
+            store_key(round, at);
+        }
+    }
+}
+//# endif
 
-fn move_keys(tile: u32, count: u32, origin: u32) {
+fn move_keys(span: Span, count: u32, origin: u32) {
 //# filter unroll("round", TILE // STAGED)
     workgroupBarrier();
 //#   filter unroll("k", ITEMS)
     let at = ranks[k] - round * STAGED;
-    if STAGED == TILE || at < STAGED {
-        stage_key(at, keys[k]);
+    if at < STAGED {
+//#     if KEY_WORDS == 1
+        atomicStore(&arena[at], keys[k]);
+//#     else
+        atomicStore(&arena[at], keys[k].x);
+        atomicStore(&arena[STAGED + at], keys[k].y);
+//#     endif
     }
 //#   endfilter
     if round == 0u {
         // As late as can be, to give the tiles before this one time.
-        place_digits(tile, count, origin);
+        place_digits(span, count, origin);
     } else {
         workgroupBarrier();
     }
-//#   if not ports.values
-    // With values, the registers that this takes cost more than it gains.
-    if is_full(tile) {
-        store_keys(tile, round, true);
-    } else
-//#   endif
-    if round * STAGED < items_in(tile) {
-        store_keys(tile, round, false);
+    if round * STAGED < span.count {
+        store_keys(round, span.count - round * STAGED);
     }
 //# endfilter
 }
@@ -127,9 +137,9 @@ fn move_keys(tile: u32, count: u32, origin: u32) {
 //# if ports.values
 // A value of one word follows its key through workgroup memory. For a wider one, its index does.
 //#   set narrow = ports.values.words == 1
-fn move_values(tile: u32) {
+fn move_values(span: Span) {
     var values: array<u32, ITEMS>;
-    let first = afresh(tile * TILE);
+    let first = afresh(span.start);
 //#   filter unroll("k", ITEMS)
     values[k] = {{ "load_values" if narrow else "" }}(first + position(k));
 //#   endfilter
@@ -138,48 +148,55 @@ fn move_values(tile: u32) {
     let skipped = afresh(round * STAGED);
 //#     filter unroll("k", ITEMS)
     let at = ranks[k] - skipped;
-    if STAGED == TILE || at < STAGED {
+    if at < STAGED {
         atomicStore(&arena[at], values[k]);
     }
 //#     endfilter
     workgroupBarrier();
-    if skipped < items_in(tile) {
-        whole = true;
+    if skipped < span.count {
 //#     filter unroll("j", STAGED // THREADS)
         const k = round * (STAGED / THREADS) + j;
         let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
-        let at = staged_at(tile, afresh(round), j);
+        let at = min(j * THREADS + thread, span.count - 1u - skipped);
         let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[at]));
-        store_sorted_values(atomicLoad(&bins[digit]) + skipped + at, value);
+        store_sorted_values_unchecked(destination(digit, skipped + at), value);
 //#     endfilter
-        whole = false;
     }
 //#   endfilter
 }
 //# endif
 
 fn run(tile: u32) {
+    let span = span_of(tile);
+    join_team();
     choose_place(params.place);
-    load_tile(tile);
+    load_tile(span);
     var digit_total = 0u;
     if thread < RADIX {
-        digit_total = load_totals(params.place * RADIX + thread);
-        clear_next_post(tile);
+        digit_total = open_chain(span);
     }
-    let hints = gather_hints(digit_total);
+    let hints = gather_hints(span, digit_total);
     if hints.constant != 0u {
-        copy_tile(tile);
+        copy_tile(span);
         return;
     }
 
-    rank_in_teams(tile, hints.skewed != 0u);
+//# if GUESS and not ports.values
+    // Padding must rank last even when keys need not keep their order.
+    if params.stable == 0u && hints.skewed == 0u && span.count == TILE {
+        rank_in_any_order();
+    } else
+//# endif
+    {
+        rank_in_teams(hints.skewed != 0u);
+    }
     let count = digit_count();
-    announce(tile, count);
-    // Where the digit `thread` starts: in the sorted tile, and in the whole output.
+    announce(span, count);
+    // Where the digit `thread` starts: in the sorted tile, and in the sorted segment.
     let start = workgroup_scan(vec2(count, digit_total)).before;
     rank_in_tile(start.x);
-    move_keys(tile, count, start.y - start.x);
+    move_keys(span, count, span.origin + start.y - start.x);
 //# if ports.values
-    move_values(tile);
+    move_values(span);
 //# endif
 }

@@ -3,7 +3,7 @@
 use super::Tiling;
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Operator};
-use crate::runtime::{Context, Planner, Ports, Program, Role, View, Word};
+use crate::runtime::{Context, Planner, Ports, Program, Role, View, Word, wgsl};
 
 /// How many tiles a look-back watches at once.
 const WINDOW: u32 = 96;
@@ -59,7 +59,7 @@ impl Chain {
         map: &Operator,
         exclusive: bool,
     ) -> Result<Program> {
-        let template = include_str!("../../../wgsl/scan/scan.wgsl");
+        let template = wgsl!("scan/scan");
         let tiling = Tiling::for_scan(cx, algebra.layout().words());
         Ok(tiling
             .program(label, template, algebra, Linker::default().map(map))?

@@ -2,12 +2,20 @@
 
 mod balance;
 mod chain;
+mod cuts;
+mod gather;
+mod mapper;
 mod order;
+pub(super) mod roles;
 mod segmented;
+pub(super) mod sort;
 mod tiling;
 
-pub(super) use balance::{Balance, expansion, split_tiles};
+pub(super) use balance::{expansion, split_tiles};
 pub(super) use chain::{Chain, Sweep};
+pub(super) use cuts::Cuts;
+pub(super) use gather::{Column, Gather};
+pub(super) use mapper::Mapper;
 pub(super) use order::Order;
 pub(super) use segmented::segmented_scan;
 pub(super) use tiling::{Tiling, compaction, reduce_levels};
@@ -33,6 +41,13 @@ impl ScanOptions {
     pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
         Self { map: mapped(first, self.map), ..self }
     }
+}
+
+/// The options of all that orders keys.
+#[derive(Clone, Debug)]
+pub(crate) struct KeyOptions {
+    pub order: Order,
+    pub map: Option<Operator>,
 }
 
 /// The map that a builder applies to what is read: `first`, then what it had already.

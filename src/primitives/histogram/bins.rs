@@ -31,7 +31,7 @@ impl<T: Key> Bins<T> {
         Self(Edges::Given(edges.clone()))
     }
 
-    /// Checks so many bins, and returns the ports that `histogram/bins.wgsl` needs.
+    /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
     pub(super) fn ports(&self, plan: &mut Planner<'_>, bins: u32) -> Result<Ports> {
         let range = match &self.0 {
             Edges::Even(range) => range,

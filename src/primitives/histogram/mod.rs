@@ -10,7 +10,9 @@ use super::blocks::{Order, map_or_bits, mapped};
 use crate::data::{Element, Input, Key, Region, Slice, Source};
 use crate::error::{Error, Result};
 use crate::ops::{Linker, Map, Operator};
-use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Program, Recipe, StandIns};
+use crate::runtime::{
+    Bound, Builder, Context, Planner, Primitive, Program, Recipe, StandIns, wgsl,
+};
 
 /// Counters in workgroup memory: 8 KiB, or half as many with their owners.
 const SLOTS: u32 = 2048;
@@ -76,12 +78,7 @@ impl<T: Key, In: Element> Recipe for Histogram<T, In> {
         let items = cx
             .hardware()
             .tuned("bin_items", 16_u32.div_ceil(In::layout().words()).next_power_of_two());
-        let kernel = Program::new(
-            Self::NAME,
-            include_str!("../../../wgsl/histogram/histogram.wgsl"),
-            256,
-            items,
-        );
+        let kernel = Program::new(Self::NAME, wgsl!("histogram/histogram"), 256, items);
         let kernel = Order::rising::<T>().define(kernel).link(&linker)?;
         let (few, many) = (
             kernel.clone().constant("SLOTS", SLOTS),

@@ -8,7 +8,7 @@ use crate::data::{Element, Input, Source};
 use crate::error::{Error, Result};
 use crate::ops::Excerpt;
 use crate::runtime::{
-    Binding, Bound, Context, Grid, Interface, Planner, Primitive, Resource, Shader, Wgsl,
+    Binding, Bound, Context, Grid, Interface, Planner, Primitive, Resource, Shader, Wgsl, wgsl,
 };
 use crate::{naga, wgpu};
 
@@ -86,10 +86,7 @@ impl Kernel {
     pub fn new(cx: &Context, wgsl: &str, entry_point: &str) -> Result<Self> {
         let with_launch = |group: u32, binding: u32| Wgsl {
             label: format!("kernel `{entry_point}`"),
-            text: format!(
-                "{wgsl}\n@group({group}) @binding({binding}) {}",
-                include_str!("../../../wgsl/kernel/launch.wgsl")
-            ),
+            text: format!("{wgsl}\n@group({group}) @binding({binding}) {}", wgsl!("kernel/launch")),
             excerpts: vec![Excerpt { range: 0..wgsl.len(), original: wgsl.into() }],
             prefixed: false,
             subgroups: wgsl.contains("subgroup")

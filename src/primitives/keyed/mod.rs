@@ -10,7 +10,7 @@ use super::blocks::{Chain, ScanOptions, segmented_scan};
 use crate::data::Element;
 use crate::error::Result;
 use crate::ops::Linker;
-use crate::runtime::Context;
+use crate::runtime::{Context, wgsl};
 
 fn kernel<K: Element>(
     cx: &Context,
@@ -19,12 +19,5 @@ fn kernel<K: Element>(
     reduces: bool,
 ) -> Result<Chain> {
     let linker = Linker::default().alias("Key", &K::layout().opaque());
-    segmented_scan(
-        cx,
-        label,
-        include_str!("../../../wgsl/keyed/keyed.wgsl"),
-        options,
-        reduces,
-        linker,
-    )
+    segmented_scan(cx, label, wgsl!("keyed/keyed"), options, reduces, linker)
 }

@@ -8,11 +8,11 @@ pub use reduce::SegmentedReduce;
 pub use scan::SegmentedScan;
 pub use sort::SegmentedSort;
 
-use super::blocks::{Balance, Chain, ScanOptions, Sweep, expansion, segmented_scan};
+use super::blocks::{Chain, Cuts, ScanOptions, Sweep, expansion, segmented_scan};
 use crate::data::{Region, Segments, Source};
 use crate::error::Result;
 use crate::ops::Linker;
-use crate::runtime::{Context, Planner, Program};
+use crate::runtime::{Context, Planner, Program, wgsl};
 
 type Args = (Source, Segments, Region);
 
@@ -26,20 +26,20 @@ struct Segmented {
 
 impl Segmented {
     fn new(cx: &Context, label: &'static str, options: ScanOptions, reduces: bool) -> Result<Self> {
-        let template = include_str!("../../../wgsl/segmented/segmented.wgsl");
+        let template = wgsl!("segmented/segmented");
         let chain = segmented_scan(cx, label, template, options, reduces, Linker::default())?;
         Ok(Self { reduces, splitter: expansion(1, chain.tile()), chain })
     }
 
     fn plan(&self, (input, segments, output): &Args, plan: &mut Planner<'_>) -> Result<()> {
         let input = plan.input("input", input)?;
-        let balance = Balance::of(plan, segments, &input.len)?;
+        let cuts = Cuts::of(plan, segments, &input.len)?;
         let output = match self.reduces {
-            true => plan.output("output", output, &balance.segments)?,
+            true => plan.output("output", output, &cuts.segments)?,
             false => plan.output_over("output", output, &input.len, Some(&input))?,
         };
         let ports =
-            balance.split(plan, &self.splitter)?.read("values", &input).write("output", &output);
-        self.chain.append(plan, ports, &balance.slots, Sweep::between(&input, &output))
+            cuts.split(plan, &self.splitter)?.read("values", &input).write("output", &output);
+        self.chain.append(plan, ports, &cuts.slots(), Sweep::between(&input, &output))
     }
 }

@@ -2,23 +2,24 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Key, Segments, Slice};
+use crate::data::{Element, Key, Segments, Slice, Spacing};
 use crate::error::Result;
 use crate::ops::Map;
-use crate::primitives::blocks::{Balance, Order, expansion, mapped};
-use crate::primitives::sort::{
-    Args, Column, Columns, Gather, Options, Sorter, index_bits, sort_options,
+use crate::primitives::blocks::sort::{
+    Columns, Load, Passes, SortArgs, Spans, sort_options, tile_ports, tile_sort,
 };
+use crate::primitives::blocks::{Cuts, KeyOptions, Order, mapped, roles};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns,
+    Bound, Builder, Class, Context, Planner, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// A [`RadixSort`](crate::RadixSort) of each segment. Items in no segment keep their places, and
 /// indices count from the start of the input.
 ///
-/// It sorts all items by key and then by segment, so it takes about two sorts of pairs however
-/// uneven the segments are. Scratch memory is a little over twice the keys and 4 bytes an item.
-/// Values or indices add 4 more, and a copy of the keys or the values, whichever are wider.
+/// Segments of up to a few thousand items are sorted in workgroup memory, many at a time, and
+/// longer ones side by side in the passes of a radix sort. So its time follows the number of items,
+/// however uneven the segments are. Scratch memory is a copy of the keys and values, and up to as
+/// much again as the keys.
 ///
 /// ```
 /// # use upsweep::{Gpu, SegmentedSort, Segments};
@@ -34,10 +35,9 @@ use crate::runtime::{
 pub struct SegmentedSort<K, In = K> {
     cx: Context,
     columns: Columns,
-    expansion: Program,
-    by_key: Sorter,
-    by_segment: Sorter,
-    gather: Gather,
+    survey: Program,
+    short: Program,
+    long: Passes,
     types: PhantomData<fn(In) -> K>,
 }
 
@@ -49,7 +49,7 @@ impl<K: Key> SegmentedSort<K> {
 
     /// Starts a sort with options.
     pub fn builder() -> Builder<Self> {
-        Builder { options: Options { order: Order::rising::<K>(), map: None } }
+        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
     }
 }
 
@@ -62,36 +62,43 @@ impl<K: Key, In: Element> Builder<SegmentedSort<K, In>> {
 
     /// Sorts items by the key that `map` computes from each. The items move.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
     }
 }
 
 impl<K: Key, In: Element> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
     pub fn bind(&self, keys: &Slice<In>, segments: &Segments) -> Bound<'_, Self> {
-        Bound::new(self, (Args::new(keys.region()), segments.clone()))
+        Bound::new(self, (SortArgs::new(keys.region()), segments.clone()))
     }
 }
 
 impl<K: Key, In: Element> Bound<'_, SegmentedSort<K, In>> {
     sort_options!(In);
 
-    fn sort_args(&mut self) -> &mut Args {
+    fn sort_args(&mut self) -> &mut SortArgs {
         &mut self.args.0
     }
 }
 
 impl<K: Key, In: Element> Recipe for SegmentedSort<K, In> {
-    type Options = Options;
+    type Options = KeyOptions;
 
-    fn assemble(cx: &Context, options: Options) -> Result<Self> {
+    fn assemble(cx: &Context, options: KeyOptions) -> Result<Self> {
+        let hardware = cx.hardware();
+        // 14 items fill the 16 KiB of workgroup memory that any device has.
+        let items =
+            hardware.tuned("tile_items", if hardware.class == Class::Software { 8 } else { 14 });
+        let short =
+            Program::new("segmented sort: short", wgsl!("segmented/sort_short"), 256, items);
+        let survey = Program::new("segmented sort: survey", wgsl!("segmented/survey"), 256, 8);
         Ok(Self {
             cx: cx.clone(),
             columns: Columns::new(cx, &options, &K::layout())?,
-            expansion: expansion(1, 4096),
-            by_key: Sorter::new(cx, options.order)?,
-            by_segment: Sorter::new(cx, Order::rising::<u32>())?,
-            gather: Gather::new(),
+            survey: survey.constant("SHORT", short.tile()),
+            short: tile_sort(cx, short, options.order, true)?,
+            // Narrow, since each segment ends in a tile that is part empty.
+            long: Passes::new(cx, options.order, 256)?,
             types: PhantomData,
         })
     }
@@ -103,46 +110,53 @@ impl<K: Key, In: Element> Recipe for SegmentedSort<K, In> {
 
 impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
     const NAME: &str = "segmented sort";
-    type Args = (Args, Segments);
+    type Args = (SortArgs, Segments);
 
     fn context(&self) -> &Context {
         &self.cx
     }
 
     fn plan(&self, (args, segments): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let job = self.columns.open(plan, args, true)?;
-        let len = &job.keys.from.len;
-        // A segment goes by the index of its first item.
-        let starts = plan.scratch(Role::Bulk(4), 1, len);
-        Balance::of(plan, segments, len)?.expand(
-            plan,
-            &self.expansion,
-            Ports::new().write("starts", &starts),
-        )?;
-        let (starts, start_bits) = (Column::in_place(&starts), index_bits(len));
+        self.columns.append(plan, args, |plan, load| self.sort(plan, load, segments))
+    }
+}
 
-        let Some(order) = &job.carried else {
-            self.by_key.append(plan, &job.keys, Some(&starts), job.bits.clone())?;
-            return self.by_segment.append(
-                plan,
-                &starts,
-                Some(&Column::in_place(&job.keys.to)),
-                start_bits,
-            );
-        };
-        // Only indices travel, and all else is gathered by them.
-        let sorted_keys = plan.scratch(Role::Bulk(5), job.keys.to.item_words, len);
-        self.by_key.append(
-            plan,
-            &Column { from: job.keys.from.clone(), to: sorted_keys },
-            Some(order),
-            job.bits.clone(),
-        )?;
-        self.gather.append(plan, &starts, &order.to)?;
-        self.by_segment.append(plan, &starts, Some(&Column::in_place(&order.to)), start_bits)?;
-        if !self.columns.computes_keys() {
-            self.gather.append(plan, &job.keys, &order.to)?;
+impl<K, In> SegmentedSort<K, In> {
+    fn sort(&self, plan: &mut Planner<'_>, load: &Load, segments: &Segments) -> Result<()> {
+        let (len, short) = (&load.keys.from.len, self.short.tile());
+        let cuts = Cuts::of(plan, segments, len)?;
+        let short_ports = tile_ports(load).and(cuts.ports.clone());
+        if load.places() == 0 {
+            return self.long.append(plan, load, None);
         }
-        self.columns.close(plan, &job)
+        if len.most().max(cuts.segments.most()) <= short {
+            return plan.dispatch(&self.short, short_ports, 1);
+        }
+
+        let most_long = match segments.spacing {
+            Spacing::Every(width) if width <= short => 0,
+            _ => cuts.segments.most().min(len.most() / (short + 1)),
+        };
+        let tile = self.long.tile(load);
+        let most_tiles = if most_long > 0 { most_long + len.most() / tile } else { 0 };
+        let table = plan.scratch(roles::OWN[0], 4, most_tiles);
+        let found = plan.scratch(roles::OWN[1], 1, len.tiles(32).plus(2));
+        let (counts, heads) = (found.take(2), found.skip(2));
+        let ports = cuts.ports.value("long_tile", tile).write("spans", &table);
+        let ports = ports.atomic("counts", &counts).atomic("heads", &heads);
+        plan.clear(&found)?;
+        plan.dispatch(&self.survey, ports, cuts.segments.tiles(self.survey.tile()))?;
+
+        // Each stretch ends in a tile that is part empty, so they are as long as leaves the GPU busy.
+        let groups = len.tiles(short / 2).min(plan.cx.hardware().tuned("sort_stretches", 4096));
+        let stretch = len.div_ceil(&groups);
+        let ports = short_ports.read("heads", &heads).value("stretch", &stretch);
+        plan.dispatch(&self.short, ports, groups)?;
+        if most_long == 0 {
+            return Ok(());
+        }
+        let segments = plan.load(&counts.skip(1)).min(most_long);
+        let spans = Spans { table: table.take(plan.load(&counts)), segments };
+        self.long.append(plan, load, Some(&spans))
     }
 }

@@ -2,6 +2,7 @@
 
 use upsweep::{
     Bins, Histogram, Monoid, ReduceByKey, ScanByKey, SegmentedReduce, SegmentedScan, SegmentedSort,
+    Segments,
 };
 
 use crate::reference::{self, running_totals};
@@ -59,9 +60,14 @@ pub async fn segmented_scan(t: &Trial<'_>) -> Result {
 
 pub async fn segmented_sort(t: &Trial<'_>) -> Result {
     let (mut keys, (offsets, segments)) = (t.items(|r| r.u32(..)), t.segments()?);
-    let slice = t.input(&keys)?;
-    t.run(SegmentedSort::new(t.cx)?.bind(&slice, &segments).plan())?;
+    let (slice, sort) = (t.input(&keys)?, SegmentedSort::new(t.cx)?);
+    t.run(sort.bind(&slice, &segments).plan())?;
     offsets.windows(2).for_each(|ends| keys[ends[0] as usize..ends[1] as usize].sort());
+    t.expect(&slice, &keys).await?;
+
+    // Too long for a workgroup.
+    t.run(sort.bind(&slice, &Segments::fixed(9000)).plan())?;
+    keys.chunks_mut(9000).for_each(<[u32]>::sort);
     t.expect(&slice, &keys).await
 }
 

@@ -1,14 +1,26 @@
-// Tells a tile how many keys of each digit the tiles before it hold; thread d answers for digit d.
-// `place_digits` leaves that number plus `origin` in `bins`, and ends with a barrier.
+// Tells a tile of a radix sort how many keys of each digit the earlier tiles of its segment hold;
+// thread d answers for digit d. `place_digits` leaves that number plus `origin` in `bins`, and ends
+// with a barrier.
+
+//# include "lib/spans.wgsl"
 
 //# if not LOOK_BACK
-fn clear_next_post(tile: u32) {}
+// Over all segments.
+fn keys_before(tile: u32) -> u32 {
+    let all = load_totals(params.place * RADIX + thread);
+    return select(all, load_posts(thread * params.groups + tile), tile < params.groups);
+}
 
-fn announce(tile: u32, count: u32) {}
+// How many keys of the segment have the digit.
+fn open_chain(span: Span) -> u32 {
+    return keys_before(span.first_tile + (span.len + TILE - 1u) / TILE) - keys_before(span.first_tile);
+}
 
-fn place_digits(tile: u32, count: u32, origin: u32) {
+fn announce(span: Span, count: u32) {}
+
+fn place_digits(span: Span, count: u32, origin: u32) {
     if thread < RADIX {
-        atomicStore(&bins[thread], origin + load_posts(thread * params.groups + tile));
+        atomicStore(&bins[thread], origin + keys_before(span.tile) - keys_before(span.first_tile));
     }
     workgroupBarrier();
 }
@@ -19,9 +31,10 @@ fn place_digits(tile: u32, count: u32, origin: u32) {
 // 1 + the tile's count, or PREFIX + the count up to and with the tile.
 const PREFIX = 0x80000000u;
 
-// Passes use two tables of posts by turns.
-fn clear_next_post(tile: u32) {
-    store_next_posts(tile * RADIX + thread, 0u);
+fn open_chain(span: Span) -> u32 {
+    // Passes use two tables of posts by turns.
+    store_next_posts(span.tile * RADIX + thread, 0u);
+    return load_totals(span.totals + params.place * RADIX + thread);
 }
 
 fn post(tile: u32, word: u32) {
@@ -30,21 +43,21 @@ fn post(tile: u32, word: u32) {
     }
 }
 
-fn announce(tile: u32, count: u32) {
-    post(tile, count + select(1u, PREFIX, tile == 0u));
+fn announce(span: Span, count: u32) {
+    post(span.tile, count + select(1u, PREFIX, span.tile == span.first_tile));
 }
 
-// 1 + the nearest tile that some digit has given up on.
+// The most tiles `left` that some digit has given up on.
 var<workgroup> stalled: atomic<u32>;
 
-fn place_digits(tile: u32, count: u32, origin: u32) {
+fn place_digits(span: Span, count: u32, origin: u32) {
     var before = 0u;
-    var left = select(0u, tile, thread < RADIX);
+    var left = select(0u, span.tile - span.first_tile, thread < RADIX);
     loop {
         for (var spins = 0u; left > 0u && spins < SPINS;) {
             var seen: array<u32, WINDOW>;
 //#   filter unroll("k", WINDOW)
-            seen[k] = load_posts((max(left, k + 1u) - k - 1u) * RADIX + thread);
+            seen[k] = load_posts((span.first_tile + max(left, k + 1u) - k - 1u) * RADIX + thread);
 //#   endfilter
             spins += u32(seen[0] == 0u);
             var going = true;
@@ -59,7 +72,7 @@ fn place_digits(tile: u32, count: u32, origin: u32) {
         if left > 0u {
             atomicMax(&stalled, left);
         } else if thread < RADIX {
-            post(tile, PREFIX + before + count);
+            post(span.tile, PREFIX + before + count);
             atomicStore(&bins[thread], origin + before);
         }
         let nearest = workgroupUniformLoad(&stalled);
@@ -70,7 +83,7 @@ fn place_digits(tile: u32, count: u32, origin: u32) {
         atomicStore(&stalled, 0u);
         atomicStore(&bins[thread % RADIX], 0u);
         workgroupBarrier();
-        count_digits(nearest - 1u);
+        count_digits(span_of(span.first_tile + nearest - 1u));
         workgroupBarrier();
         if left == nearest {
             before += atomicLoad(&bins[thread]);

@@ -1,14 +1,9 @@
 //! Stable radix sort.
 
-mod columns;
-mod passes;
-
 use std::marker::PhantomData;
 
-pub(super) use columns::{Args, Columns, Gather, Options, sort_options};
-pub(super) use passes::{Column, Sorter, index_bits};
-
-use super::blocks::{Order, mapped};
+use super::blocks::sort::{Columns, SortArgs, Sorter, sort_options};
+use super::blocks::{KeyOptions, Order, mapped};
 use crate::data::{Element, Key, Slice};
 use crate::error::Result;
 use crate::ops::Map;
@@ -46,7 +41,7 @@ impl<K: Key> RadixSort<K> {
 
     /// Starts a sort with options.
     pub fn builder() -> Builder<Self> {
-        Builder { options: Options { order: Order::rising::<K>(), map: None } }
+        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
     }
 }
 
@@ -60,29 +55,29 @@ impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
     /// Sorts items by the key that `map` computes from each. The items move, and the keys take
     /// scratch memory of their own.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
     }
 }
 
 impl<K: Key, In: Element> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
     pub fn bind(&self, keys: &Slice<In>) -> Bound<'_, Self> {
-        Bound::new(self, Args::new(keys.region()))
+        Bound::new(self, SortArgs::new(keys.region()))
     }
 }
 
 impl<K: Key, In: Element> Bound<'_, RadixSort<K, In>> {
     sort_options!(In);
 
-    fn sort_args(&mut self) -> &mut Args {
+    fn sort_args(&mut self) -> &mut SortArgs {
         &mut self.args
     }
 }
 
 impl<K: Key, In: Element> Recipe for RadixSort<K, In> {
-    type Options = Options;
+    type Options = KeyOptions;
 
-    fn assemble(cx: &Context, options: Options) -> Result<Self> {
+    fn assemble(cx: &Context, options: KeyOptions) -> Result<Self> {
         let (columns, sorter) =
             (Columns::new(cx, &options, &K::layout())?, Sorter::new(cx, options.order)?);
         Ok(Self { cx: cx.clone(), columns, sorter, types: PhantomData })
@@ -95,15 +90,13 @@ impl<K: Key, In: Element> Recipe for RadixSort<K, In> {
 
 impl<K: Key, In: Element> Primitive for RadixSort<K, In> {
     const NAME: &str = "radix sort";
-    type Args = Args;
+    type Args = SortArgs;
 
     fn context(&self) -> &Context {
         &self.cx
     }
 
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let job = self.columns.open(plan, args, false)?;
-        self.sorter.append(plan, &job.keys, job.carried.as_ref(), job.bits.clone())?;
-        self.columns.close(plan, &job)
+    fn plan(&self, args: &SortArgs, plan: &mut Planner<'_>) -> Result<()> {
+        self.columns.append(plan, args, |plan, load| self.sorter.append(plan, load))
     }
 }

@@ -2,26 +2,18 @@
 
 use std::ops::Range;
 
-use super::Column;
+use super::Load;
 use crate::data::{Layout, Region, Source};
 use crate::error::{Error, Result};
-use crate::ops::Operator;
-use crate::primitives::blocks::Order;
-use crate::primitives::transform::Mapper;
-use crate::runtime::{Context, Planner, Ports, Program, Role, View};
+use crate::primitives::blocks::{Column, Gather, KeyOptions, Mapper, Order, roles};
+use crate::runtime::{Context, Planner, View};
 
 /// From this width, values cost less to gather once than to carry through every pass, and the
 /// indices that this takes are small beside them.
 const GATHERED_WORDS: u32 = 10;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Options {
-    pub order: Order,
-    pub map: Option<Operator>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Args {
+pub(crate) struct SortArgs {
     pub keys: Region,
     pub bits: Option<Range<u32>>,
     pub values: Option<(Layout, Region)>,
@@ -30,7 +22,7 @@ pub(crate) struct Args {
     pub output_values: Option<(Layout, Region)>,
 }
 
-impl Args {
+impl SortArgs {
     pub fn new(keys: Region) -> Self {
         Self { keys, bits: None, values: None, indices: None, output: None, output_values: None }
     }
@@ -44,26 +36,19 @@ pub(crate) struct Columns {
     gather: Gather,
 }
 
-/// The job that is left for the sorting passes, and what follows them.
-pub(crate) struct Job {
-    pub keys: Column,
-    pub carried: Option<Column>,
-    pub bits: Range<u32>,
-    gathered: Vec<Column>,
-}
-
 impl Columns {
-    pub fn new(cx: &Context, Options { order, map }: &Options, key: &Layout) -> Result<Self> {
+    pub fn new(cx: &Context, KeyOptions { order, map }: &KeyOptions, key: &Layout) -> Result<Self> {
         let mapper = map.as_ref().map(|map| Mapper::new(cx, map, key)).transpose()?;
         Ok(Self { order: *order, mapper, gather: Gather::new() })
     }
 
-    pub fn computes_keys(&self) -> bool {
-        self.mapper.is_some()
-    }
-
-    /// Checks `args` and computes the keys. With `by_index`, only indices are ever carried.
-    pub fn open(&self, plan: &mut Planner<'_>, args: &Args, by_index: bool) -> Result<Job> {
+    /// Checks `args`, computes the keys, has `sort` order them, and moves what it did not carry.
+    pub fn append(
+        &self,
+        plan: &mut Planner<'_>,
+        args: &SortArgs,
+        sort: impl FnOnce(&mut Planner<'_>, &Load) -> Result<()>,
+    ) -> Result<()> {
         let bits = args.bits.clone().unwrap_or(0..self.order.bits());
         if bits.start > bits.end || bits.end > self.order.bits() {
             let [start, end, size] = [bits.start, bits.end, self.order.bits()].map(u64::from);
@@ -96,32 +81,29 @@ impl Columns {
         let keys = match &self.mapper {
             None => items,
             Some(mapper) => {
-                let keys = plan.scratch(Role::Bulk(2), self.order.words(), &len);
+                let keys = plan.scratch(roles::KEYS, self.order.words(), &len);
                 mapper.append(plan, &items.from, &keys)?;
                 columns.push(items);
                 Column::in_place(&keys)
             }
         };
-        let carried = match (indices, columns.as_slice()) {
+        let values = match (indices, columns.as_slice()) {
             (None, []) => None,
-            (None, [only]) if only.to.item_words < GATHERED_WORDS && !by_index => columns.pop(),
+            (None, [only]) if only.to.item_words < GATHERED_WORDS => columns.pop(),
             (indices, _) => {
-                let to = indices.unwrap_or_else(|| plan.scratch(Role::Bulk(3), 1, &len));
+                let to = indices.unwrap_or_else(|| plan.scratch(roles::ORIGINS, 1, &len));
                 Some(Column { from: View::indices(&len), to })
             }
         };
-        Ok(Job { keys, carried, bits, gathered: columns })
-    }
-
-    /// Moves the columns that were not carried.
-    pub fn close(&self, plan: &mut Planner<'_>, job: &Job) -> Result<()> {
-        let Some(Column { to: order, .. }) = &job.carried else { return Ok(()) };
-        job.gathered.iter().try_for_each(|column| self.gather.append(plan, column, order))
+        let load = Load { keys, values, bits };
+        sort(plan, &load)?;
+        let Some(Column { to: order, .. }) = &load.values else { return Ok(()) };
+        columns.iter().try_for_each(|column| self.gather.append(plan, column, order))
     }
 }
 
 /// The values and where they go, with the name of the latter.
-fn values(args: &Args) -> Result<Option<(&'static str, &Region, &Region)>> {
+fn values(args: &SortArgs) -> Result<Option<(&'static str, &Region, &Region)>> {
     let refuse = |problem: &str| Err(Error::argument("output_values", problem));
     match (&args.values, &args.output_values) {
         (None, None) => Ok(None),
@@ -136,41 +118,6 @@ fn values(args: &Args) -> Result<Option<(&'static str, &Region, &Region)>> {
         (Some((given, _)), Some((wanted, _))) => {
             refuse(&format!("holds {wanted}, but the values are {given}"))
         }
-    }
-}
-
-/// Puts a column into the order that a slice of indices gives.
-#[derive(Clone, Debug)]
-pub(crate) struct Gather(Program);
-
-impl Gather {
-    pub fn new() -> Self {
-        Self(Program::new("gather", include_str!("../../../wgsl/sort/gather.wgsl"), 256, 4))
-    }
-
-    /// It borrows the scratch role `Bulk(1)`.
-    pub fn append(
-        &self,
-        plan: &mut Planner<'_>,
-        Column { from, to }: &Column,
-        order: &View,
-    ) -> Result<()> {
-        let mut from = from.clone();
-        if from.is(to) {
-            let spare = plan.scratch(Role::Bulk(1), from.item_words, &from.len);
-            plan.release(Role::Bulk(1));
-            plan.copy(&from, &spare)?;
-            from = spare;
-        }
-        let ports = Ports::new()
-            .read("input", &from.words())
-            .read("order", order)
-            .value("item_words", to.item_words);
-        plan.dispatch(
-            &self.0,
-            ports.write("output", &to.words()),
-            to.words().len.tiles(self.0.tile()),
-        )
     }
 }
 

@@ -1,0 +1,48 @@
+// Says which of the port `keys` a tile of a radix sort holds, and counts their digits.
+//
+// With the port `spans`, the sort runs within each long segment, which has tiles of its own. If the
+// offsets were malformed those may overlap, but they still lie within the keys.
+
+//# include "lib/digits.wgsl"
+
+struct Span {
+    tile: u32,
+    start: u32,
+    count: u32,
+    // The segment: its first tile, its keys, and where its counts begin in the port `totals`.
+    first_tile: u32,
+    origin: u32,
+    len: u32,
+    totals: u32,
+}
+
+fn span_of(tile: u32) -> Span {
+//# if ports.spans
+    let segment = load_spans(tile);
+    let first_tile = min(segment.z, tile);
+    let start = min(segment.x + (tile - first_tile) * TILE, segment.y - 1u);
+    let count = min(segment.y - start, TILE);
+    return Span(tile, start, count, first_tile, segment.x, segment.y - segment.x, segment.w * params.places * RADIX);
+//# else
+    return Span(tile, tile * TILE, items_in(tile), 0u, 0u, params.len, 0u);
+//# endif
+}
+
+var<workgroup> bins: array<atomic<u32>, RADIX>;
+
+// Adds the digits of a tile to `bins`.
+fn count_digits(span: Span) {
+    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
+//# set batch = 1 if LOOK_BACK else ITEMS
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("span.count == TILE", LOOK_BACK is true)
+    var keys: array<Key, {{ batch }}>;
+//#   filter unroll("k", batch)
+    keys[k] = encode(load_keys(span.start + (first + k) * THREADS + thread));
+//#   endfilter
+//#   filter unroll("k", batch)
+    if whole | ((first + k) * THREADS + thread < span.count) {
+        atomicAdd(&bins[digit_of(keys[k])], 1u);
+    }
+//#   endfilter
+//# endfilter
+}

@@ -1,0 +1,120 @@
+// Sorts one tile within its workgroup, stably: by key, and then by `segment_of(position)`, which
+// must be below 2^16. Each thread stores where it loaded, so the output may be the input.
+//
+// Only tags go through the passes. A tag holds an item's position in the input, and two digits
+// that every second pass renews. Keys and values of any width then move once.
+
+//# include "lib/workgroup_scan.wgsl"
+//# include "lib/digits.wgsl"
+//# include "lib/rank.wgsl"
+
+const STAGED_WORDS = TILE;
+const ORIGIN = 0xffffu;
+
+var<private> tags: array<u32, ITEMS>;
+var<private> carried: array<u32, ITEMS>;
+var<workgroup> skewed: u32;
+
+fn digit(k: u32) -> u32 {
+    return (tags[k] >> digit_shift) & 255u;
+}
+
+// Takes `carried` from the order of the input to that of the tags.
+fn follow_tags() {
+//# filter unroll("k", ITEMS)
+    atomicStore(&arena[position(k)], carried[k]);
+//# endfilter
+    workgroupBarrier();
+//# filter unroll("k", ITEMS)
+    carried[k] = atomicLoad(&arena[tags[k] & ORIGIN]);
+//# endfilter
+    workgroupBarrier();
+}
+
+fn carry_digits(start: u32, count: u32, place: u32) {
+    var keys: array<Key, ITEMS>;
+    choose_place(place);
+//# filter unroll("k", ITEMS)
+    keys[k] = encode(load_keys(start + position(k)));
+    carried[k] = digit_of(keys[k]);
+//# endfilter
+    choose_place(place + 1u);
+//# filter unroll("k", ITEMS)
+    carried[k] |= digit_of(keys[k]) << 8u;
+//#   if not SEGMENTED
+    // Padding must rank last. With segments, it has the last one.
+    carried[k] = select(0xffffu, carried[k], position(k) < count);
+//#   endif
+//# endfilter
+}
+
+fn sort_tags() {
+    clear_counters();
+//# if GUESS and SUBGROUPS
+    let is_skewed = looks_skewed();
+    if thread == 0u {
+        skewed = u32(is_skewed);
+    }
+    rank_in_teams(workgroupUniformLoad(&skewed) != 0u);
+//# else
+    rank_in_teams(false);
+//# endif
+    rank_in_tile(workgroup_scan(digit_count()).before);
+    workgroupBarrier();
+//# filter unroll("k", ITEMS)
+    atomicStore(&arena[ranks[k]], tags[k]);
+//# endfilter
+    workgroupBarrier();
+//# filter unroll("k", ITEMS)
+    tags[k] = atomicLoad(&arena[position(k)]);
+//# endfilter
+    workgroupBarrier();
+}
+
+// Moves the items of `column` a word at a time.
+//# macro move(column, words)
+    for (var word = 0u; word < {{ words }}; word++) {
+//#   filter unroll("k", ITEMS)
+        carried[k] = load_{{ column }}((start + position(k)) * {{ words }} + word);
+//#   endfilter
+        follow_tags();
+//#   filter unroll("k", ITEMS)
+        if position(k) < count {
+            store_sorted_{{ column }}((start + position(k)) * {{ words }} + word, carried[k]);
+        }
+//#   endfilter
+    }
+//# endmacro
+
+// Sorts `count` items from `start`, whose segments take `segment_places` digits to tell apart.
+fn sort_tile(start: u32, count: u32, segment_places: u32) {
+    join_team();
+//# filter unroll("k", ITEMS)
+    tags[k] = position(k);
+//# endfilter
+    for (var step = 0u; step < params.places + segment_places; step++) {
+        let by_key = step < params.places;
+        let place = select(step - params.places, step, by_key);
+        if place % 2u == 0u {
+            if by_key {
+                carry_digits(start, count, place);
+            } else {
+//# filter unroll("k", ITEMS)
+                carried[k] = segment_of(position(k));
+//# endfilter
+            }
+            if step > 0u {
+                follow_tags();
+            }
+//# filter unroll("k", ITEMS)
+            tags[k] = (carried[k] << 16u) | (tags[k] & ORIGIN);
+//# endfilter
+        }
+        digit_shift = 16u + place % 2u * 8u;
+        sort_tags();
+    }
+{{ move("key_words", "KEY_WORDS") }}
+//# if ports.values
+{{ move("values", "params.value_words") }}
+//# endif
+}

@@ -1,0 +1,106 @@
+// Sorts the segments that fit a tile. A workgroup walks through those that start in its
+// `params.stretch` items, and sorts as many at once as a tile holds whole.
+
+//# include "runtime/entry.wgsl"
+//# include "lib/offsets.wgsl"
+//# include "lib/tile_sort.wgsl"
+
+// The bits of a word that stand for items below `bound`, if bit 0 stands for `first`.
+fn bits_below(bound: u32, first: u32) -> u32 {
+    let bits = bound - min(bound, first);
+    return select((1u << bits) - 1u, ~0u, bits >= 32u);
+}
+
+// Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
+fn with_strays(marked: u32, first: u32) -> u32 {
+    return marked | bits_below(offset_of(0u), first) | ~bits_below(offset_of(params.cuts - 1u), first);
+}
+
+// 32 items of the tile: a bit for each that starts a segment, and how many do before them.
+var<workgroup> words: array<vec2u, TILE / 32u>;
+var<workgroup> segment_places: u32;
+
+fn segment_of(at: u32) -> u32 {
+    let word = words[at >> 5u];
+    return word.y + countOneBits(word.x << (~at & 31u));
+}
+
+// Each thread passes the heads of 32 items. Those past `count` are padding, and make one segment.
+fn sort_segments(start: u32, count: u32, heads: u32) {
+    let first = thread * 32u;
+    let mine = heads & bits_below(min(count + 1u, TILE), first) & ~bits_below(1u, first);
+    let scanned = workgroup_scan(countOneBits(mine));
+    if first < TILE {
+        words[thread] = vec2(mine, scanned.before);
+    }
+    if thread == 0u {
+        segment_places = u32(scanned.total > 0u) + u32(scanned.total >= RADIX);
+    }
+    sort_tile(start, count, workgroupUniformLoad(&segment_places));
+}
+
+//# if ports.heads
+fn heads_from(first: u32) -> u32 {
+    let low = load_heads(first / 32u) >> (first % 32u);
+    return with_strays(low | (load_heads(first / 32u + 1u) << 1u << (31u - first % 32u)), first);
+}
+
+var<workgroup> greatest: atomic<u32>;
+
+fn workgroup_max(x: u32) -> u32 {
+    if x > 0u {
+        atomicMax(&greatest, x);
+    }
+    let found = workgroupUniformLoad(&greatest);
+    atomicStore(&greatest, 0u);
+    workgroupBarrier();
+    return found;
+}
+
+// How far the workgroup sees.
+const VIEW = THREADS * 32u;
+
+// The first of the threads' `heads`, or VIEW.
+fn first_head(heads: u32) -> u32 {
+    return VIEW - workgroup_max(select(0u, VIEW - thread * 32u - firstTrailingBit(heads), heads != 0u));
+}
+
+// The last, or 0.
+fn last_head(heads: u32) -> u32 {
+    return workgroup_max(select(0u, thread * 32u + firstLeadingBit(heads), heads != 0u));
+}
+
+fn run(group: u32) {
+    let first = thread * 32u;
+    let end = min((group + 1u) * params.stretch, params.items);
+    var start = group * params.stretch;
+    while start < end {
+        let heads = heads_from(start + first);
+        let foreign = first_head(heads);
+        if foreign > 0u {
+            start += foreign;
+            continue;
+        }
+        var count = last_head(heads & bits_below(TILE + 1u, first));
+        if count == 0u {
+            // The segment is long.
+            start += TILE;
+            continue;
+        }
+        if start + count > end {
+            count = first_head(heads & ~bits_below(end - start, first));
+        }
+        sort_segments(start, count, heads);
+        start += count;
+    }
+}
+//# else
+// All items and cuts fit one tile, so it finds the heads itself.
+fn run(group: u32) {
+    for (var cut = thread; cut < params.cuts; cut += THREADS) {
+        atomicOr(&arena[offset_of(cut) / 32u], 1u << (offset_of(cut) % 32u));
+    }
+    workgroupBarrier();
+    sort_segments(0u, params.items, with_strays(atomicLoad(&arena[thread]), thread * 32u));
+}
+//# endif
