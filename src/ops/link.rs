@@ -79,10 +79,7 @@ impl Linker {
         let load_params = out.declare_needs();
         let mut next_id = 0;
         for (name, operator) in &self.functions {
-            let inner = out.declare_operator(operator, &scope, &mut next_id)?;
-            let (signature, arguments) = signature(&operator.form);
-            out.text +=
-                &format!("fn {name}{signature} {{{load_params} return {inner}({arguments}); }}\n");
+            out.declare_operator(name, operator, &load_params, &scope, &mut next_id)?;
         }
         Ok(out)
     }
@@ -151,13 +148,15 @@ impl Linked {
         load_params
     }
 
-    /// Declares `operator` with its parts, and returns the function's name.
+    /// Declares `operator` with its parts, as a `function` that opens with `prelude`.
     fn declare_operator(
         &mut self,
+        function: &str,
         operator: &Operator,
+        prelude: &str,
         outer: &Scope,
         next_id: &mut u32,
-    ) -> Result<String> {
+    ) -> Result<()> {
         let id = *next_id;
         *next_id += 1;
         let mut scope = outer.clone();
@@ -177,17 +176,18 @@ impl Linked {
         }
         operator.helpers.iter().for_each(|module| self.quote(module, &scope));
         for (k, part) in operator.parts.iter().enumerate() {
-            let name = self.declare_operator(part, &scope, next_id)?;
+            let name = format!("operator{next_id}");
+            self.declare_operator(&name, part, "", &scope, next_id)?;
             scope.insert(format!("upsweep_part{k}"), name);
         }
 
         // The arguments hide whatever else goes by their names.
         let (signature, arguments) = signature(&operator.form);
         scope.retain(|name, _| !arguments.split(", ").any(|argument| argument == name));
-        self.text += &format!("fn operator{id}{signature} {{{set_constants} {{\n");
+        self.text += &format!("fn {function}{signature} {{{prelude}{set_constants} {{\n");
         self.quote(&operator.body, &scope);
         self.text += "} }\n";
-        Ok(format!("operator{id}"))
+        Ok(())
     }
 
     fn quote(&mut self, original: &str, scope: &Scope) {
@@ -237,7 +237,7 @@ fn layouts_of(operator: &Operator) -> Vec<&Layout> {
     layouts
 }
 
-/// What follows a function's name, and the arguments that pass it on.
+/// What follows a function's name, and the names of its arguments.
 fn signature(form: &Form) -> (String, &'static str) {
     match form {
         Form::Map(from, to) => (format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()), "x, i"),

@@ -142,7 +142,7 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
             [("values", args.values.as_ref()), ("lengths", args.lengths.as_ref())],
             most,
         )?;
-        let mut ports = Ports::new().read("input", &input).value("room", room).and(outputs);
+        let mut ports = Ports::new().read("input", &input).and(outputs);
         if let Some(offsets) = &args.offsets {
             ports = ports.write(
                 "offsets",

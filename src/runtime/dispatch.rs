@@ -3,12 +3,22 @@
 //! wgpu tracks usage by buffer, and browsers refuse writable bindings that overlap. So a buffer
 //! that any port writes is writable for all, and ports whose bindings would then overlap share one.
 
+use super::alone::Sources;
 use super::planner::Planner;
 use super::ports::Access;
 use super::program::{PortKind, PortShape, Signature, SlotShape};
 use super::view::{Content, Name, Place, Window};
 use super::{Binding, Ports, Program, Resource, Role, Word};
 use crate::error::{Error, Result};
+
+#[derive(Clone)]
+pub(super) struct Dispatch {
+    program: Program,
+    ports: Ports,
+    /// The textures and samplers of its operators.
+    bindings: Vec<Binding>,
+    groups: Word,
+}
 
 /// One storage binding.
 struct Slot {
@@ -19,7 +29,7 @@ struct Slot {
 }
 
 impl Planner<'_> {
-    /// Runs `program` in so many workgroups, which must be at least one.
+    /// Runs `program` in so many workgroups, of which only the GPU may count none.
     pub fn dispatch(
         &mut self,
         program: &Program,
@@ -27,8 +37,32 @@ impl Planner<'_> {
         groups: impl Into<Word>,
     ) -> Result<()> {
         let groups = groups.into();
+        let (ports, bindings) = self.supply(program.needs(), ports)?;
+        let dispatch = Dispatch { program: program.clone(), ports, bindings, groups };
+        if self.steps.is_empty() && dispatch.groups.most() == 1 {
+            self.first = Some(dispatch.clone());
+        }
+        self.lay_out(dispatch, None)
+    }
+
+    /// If the plan is one workgroup and its setup, lays that out again to do without.
+    pub(super) fn drop_setup(&mut self) -> Result<()> {
+        let hardware = self.cx.hardware();
+        let is_alone =
+            self.steps.len() == 1 && self.prologue.is_empty() && hardware.tuned("alone", 1) == 1;
+        let Some(mut only) = self.first.take().filter(|_| is_alone && !self.jobs.is_empty()) else {
+            return Ok(());
+        };
+        let bindings = hardware.limits.max_storage_buffers_per_shader_stage;
+        let Some(sources) = Sources::of(&only.ports, &only.groups, bindings) else { return Ok(()) };
+        (self.steps, self.jobs, self.params) = Default::default();
+        only.ports = only.ports.and(sources.ports());
+        self.lay_out(only, Some(&sources))
+    }
+
+    fn lay_out(&mut self, dispatch: Dispatch, sources: Option<&Sources>) -> Result<()> {
+        let Dispatch { program, mut ports, mut bindings, groups } = dispatch;
         let (grid, width) = self.folded(program.label(), &groups)?;
-        let (mut ports, mut bindings) = self.supply(program.needs(), ports)?;
         let slots = self.slots(&mut ports)?;
 
         let Ports { views, mut values, flags } =
@@ -83,6 +117,7 @@ impl Planner<'_> {
             signature.ports.push(PortShape { name, access, words: view.item_words, kind });
         }
 
+        signature.formulas = sources.map_or_else(Vec::new, |sources| sources.inline(&mut values));
         signature.values =
             values.iter().map(|(name, words)| (name.clone(), words.len() as u32)).collect();
         let params =

@@ -64,7 +64,7 @@ impl Hardware {
             Class::Other => 1024,
             Class::Software => 16,
         };
-        self.tuned("direct_groups", groups)
+        self.tuned("direct_groups", groups).max(1)
     }
 
     /// The threads of a kernel that looks back. On an H100, 512 halve the tiles and gain 5 to 10%.

@@ -3,6 +3,7 @@
 //! A primitive holds [`Program`]s. To plan, it declares its arguments to a [`Planner`], which
 //! checks them and hands back [`View`]s, and then states each dispatch with its [`Ports`].
 
+mod alone;
 mod arguments;
 mod bound;
 mod context;

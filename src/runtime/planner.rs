@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::arguments::Claim;
+use super::dispatch::Dispatch;
 use super::named::Supply;
 use super::plan::{Command, Launch};
 use super::setup::Job;
@@ -30,6 +31,8 @@ pub(crate) struct Planner<'a> {
     /// Runs first, to bring scalars out of uniform buffers.
     pub(super) prologue: Vec<Step>,
     pub(super) steps: Vec<Step>,
+    /// The first of them, if it is one workgroup.
+    pub(super) first: Option<Dispatch>,
     /// Words to copy out at the end: from where, at most what, and to where.
     pub(super) epilogue: Vec<(View, Word, View)>,
 }
@@ -49,30 +52,20 @@ pub(crate) enum Grid {
 
 impl<'a> Planner<'a> {
     pub(super) fn new(cx: &'a Context, named: &'a [(String, Arg)]) -> Self {
-        let (
-            supplies,
-            claims,
-            scratch_ends,
-            scratch_peaks,
-            params,
-            jobs,
-            prologue,
-            steps,
-            epilogue,
-        ) = Default::default();
         Self {
             cx,
             rehearsal: false,
             named,
-            supplies,
-            claims,
-            scratch_ends,
-            scratch_peaks,
-            params,
-            jobs,
-            prologue,
-            steps,
-            epilogue,
+            supplies: Vec::new(),
+            claims: Vec::new(),
+            scratch_ends: HashMap::new(),
+            scratch_peaks: HashMap::new(),
+            params: Vec::new(),
+            jobs: Vec::new(),
+            prologue: Vec::new(),
+            steps: Vec::new(),
+            first: None,
+            epilogue: Vec::new(),
         }
     }
 
@@ -144,6 +137,7 @@ impl<'a> Planner<'a> {
             let ports = Ports::new().read("input", &from).value("most", most).write("output", &to);
             self.dispatch(&self.cx.plumbing().epilogue, ports, 1)?;
         }
+        self.drop_setup()?;
         let mut setups = self.setups()?;
         let mut all = std::mem::take(&mut self.prologue);
         for (index, step) in std::mem::take(&mut self.steps).into_iter().enumerate() {

@@ -42,6 +42,8 @@ pub(super) struct Signature {
     pub ports: Vec<PortShape>,
     /// Each parameter's name and words.
     pub values: Vec<(Name, u32)>,
+    /// The parameters that the kernel computes itself: an expression for each word.
+    pub formulas: Vec<(Name, Vec<String>)>,
     pub flags: Vec<(&'static str, bool)>,
     pub constants: Vec<(&'static str, u32)>,
 }

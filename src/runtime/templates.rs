@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
+use super::alone::with_calls;
 use super::hardware::Hardware;
 use super::ports::Access;
 use super::program::{PortKind, PortShape, Signature};
@@ -24,8 +25,10 @@ macro_rules! files {
 /// What a template can include.
 const LIBRARY: &[(&str, &str)] = files![
     "runtime/entry.wgsl",
+    "runtime/words.wgsl",
     "lib/balance.wgsl",
     "lib/bins.wgsl",
+    "lib/bits.wgsl",
     "lib/chain.wgsl",
     "lib/compact.wgsl",
     "lib/digit_chain.wgsl",
@@ -38,6 +41,7 @@ const LIBRARY: &[(&str, &str)] = files![
     "lib/search.wgsl",
     "lib/segmented_scan.wgsl",
     "lib/spans.wgsl",
+    "lib/stash.wgsl",
     "lib/tile_reduce.wgsl",
     "lib/tile_scan.wgsl",
     "lib/tile_sort.wgsl",
@@ -109,10 +113,12 @@ pub(super) fn render(
         let (writable, atomic) = (slot.access != Access::Read, slot.access == Access::Atomic);
         context! { writable, atomic, vector => slot.vector, element => bits_type(slot.vector) }
     });
-    let values = signature
-        .values
-        .iter()
-        .map(|(name, words)| context! { name, words => *words, bits => bits_type(*words) });
+    let value = |name: &str, words: u32, formulas: &[String]| {
+        context! { name, words, bits => bits_type(words), formulas => Value::from_iter(formulas.to_vec()) }
+    };
+    let values = signature.values.iter().map(|(name, words)| value(name, *words, &[]));
+    let values =
+        values.chain(signature.formulas.iter().map(|(name, f)| value(name, f.len() as u32, f)));
     let ports = signature.ports.iter().map(|port| (&port.name, describe(port)));
     variables.push(("slots", slots.collect()));
     variables.push(("values", values.collect()));
@@ -124,6 +130,9 @@ pub(super) fn render(
         what: program.label.into(),
         message: format!("{error:#}"),
     })?;
+    if !signature.formulas.is_empty() {
+        text = with_calls(&text, &signature.formulas);
+    }
     let excerpts = program.linked.excerpts.clone();
     Ok(Wgsl {
         label: program.label.into(),

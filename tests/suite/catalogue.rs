@@ -14,7 +14,7 @@ macro_rules! catalogue {
         $(mod $name {
             use super::*;
 
-            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse);
+            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse one_workgroup);
         })*
     };
     (@tests |$cx:ident| $exercise:expr; $($test:ident)*) => {$(

@@ -51,6 +51,16 @@ pub fn shared_buffers(build: Build) {
     }
 }
 
+/// A lone workgroup reads its lengths and scalars itself.
+pub fn one_workgroup(build: Build) {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("alone", 1).rig();
+    let exercise = build(rig.context());
+    for (len, length) in [(0, Length::Gpu(99)), (31, Length::Gpu(3)), (30, Length::Above(u32::MAX))]
+    {
+        rig.check(Case { length, seed: 1, ..Case::of(len) }, &exercise);
+    }
+}
+
 /// Flawed arguments give the right result or an error that names one. A panic fails the test, and
 /// so does a validation error, which wgpu turns into one.
 pub fn misuse(build: Build) {

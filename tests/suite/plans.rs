@@ -214,3 +214,35 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
         }
     }
 }
+
+#[test]
+fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
+    use upsweep::*;
+
+    let rig = Path::NVIDIA.tune("alone", 1).private_rig(&crate::support::NOOP, |_| ());
+    let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
+    let [items, a, b, c] = [(); 4].map(|()| rig.zeroed::<u32>(1024).unwrap());
+    let [len, initial, result] = [(); 3].map(|()| rig.scalar(0u32).unwrap());
+    let cuts = Segments::offsets(&c.take(50));
+    for input in [&items, &items.with_len(&len)] {
+        let plans = [
+            Reduce::new(cx, sum())?.bind(input, &result).initial(&initial).plan()?,
+            Scan::exclusive(cx, sum())?.bind(input, &a).total(&result).plan()?,
+            RadixSort::new(cx)?.bind(input).values(&a).plan()?,
+            RunLengthEncode::new(cx)?.bind(input, &result).values(&a).lengths(&b).plan()?,
+            Select::new(cx, Predicate::wgsl("return x > 9u;"))?.bind(input, &a, &result).plan()?,
+            Histogram::new(cx)?.bind(input, &a.take(256), Bins::even(0..256)).plan()?,
+            ReduceByKey::new(cx, sum())?.bind(input, &a, &b, &result).keys(&c).plan()?,
+            ScanByKey::inclusive(cx, sum())?.bind(input, &a, &b).plan()?,
+            SegmentedReduce::new(cx, sum())?.bind(input, &cuts, &a).plan()?,
+            SegmentedScan::inclusive(cx, sum())?.bind(input, &cuts, &a).plan()?,
+            SegmentedSort::new(cx)?.bind(input, &cuts).values(&a).plan()?,
+            TopK::largest(cx)?.bind(input, &a.take(9)).indices(&b).plan()?,
+            Merge::new(cx)?.bind(&input.take(500), &a.take(500), &b).plan()?,
+            ArgReduce::min(cx)?.bind(input, &result).plan()?,
+            Transform::new(cx, Map::wgsl("return x;"))?.bind(input, &a).plan()?,
+        ];
+        assert_eq!(plans.map(|plan| plan.dispatches()), [(1, 0); 15]);
+    }
+    Ok(())
+}

@@ -3,42 +3,73 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/segmented_scan.wgsl"
 
+//# if REDUCES
+//#   include "lib/bits.wgsl"
+
+// The end of the input counts as a head, which ends the last run. What follows it is never used.
+fn load_run(first: u32) -> u32 {
+    var heads = u32(first == 0u);
+    var previous = load_keys(first - 1u);
+//#   filter unroll("k", RUN)
+    let key = load_keys(first + k);
+    heads |= u32(!Key_same(key, previous)) << k;
+    previous = key;
+    loaded[k] = value_at(nearest(first + k));
+//#   endfilter
+    return (heads | ~bits_below(params.len, first)) & bits_below(params.len + 1u, first) & ((1u << RUN) - 1u);
+}
+
+fn opening(value: Value) -> Value {
+    return value;
+}
+
+fn is_empty() -> bool {
+    return params.len == 0u;
+}
+
+fn fetch(i: u32) -> KeyBits {
+    return load_keys(i);
+}
+
+fn finish(rank: u32, i: u32, key: KeyBits) {
+//#   if ports.unique
+    if i < params.len {
+        store_unique(rank, key);
+    }
+//#   endif
+}
+
+fn sweep(tile: u32) {
+    var all = restart();
+    if !is_empty() {
+        all = reduce_segments(tile);
+    }
+    if is_last(tile) && thread == 0u {
+        // After a full tile, the end lies in none.
+        if is_full(tile) {
+            store_output(all.heads - 1u, Value_bits(all.value));
+        }
+        store_count(0u, all.heads - u32(!is_full(tile)));
+    }
+}
+//# else
 fn starts_run(i: u32) -> bool {
     return (i == 0u) | !Key_same(load_keys(i), load_keys(i - 1u));
 }
 
 fn item(i: u32) -> Acc {
-//# if EXCLUSIVE
+    let value = value_at(i);
+//#   if EXCLUSIVE
     // Each run's last item makes way for the next run. No exclusive result includes it.
-    let mine = element(false, i);
     if starts_run(i + 1u) {
         return restart();
     }
-    return mine;
-//# else
-    return element(starts_run(i), i);
-//# endif
-}
-
-//# if REDUCES
-fn fetch(i: u32) -> KeyBits {
-    return load_keys(i);
-}
-
-fn finish(rank: u32, key: KeyBits) {
-//#   if ports.unique
-    store_unique(rank, key);
+    return Acc(0u, value);
+//#   else
+    return Acc(u32(starts_run(i)), value);
 //#   endif
 }
 
-fn sweep(tile: u32) {
-    let all = reduce_segments(tile);
-    if is_last(tile) && thread == 0u {
-        store_output(all.heads - 1u, Value_bits(all.value));
-        store_count(0u, all.heads);
-    }
-}
-//# else
 fn sweep(tile: u32) {
     let before = scan_tile(tile).before;
 //#   filter unroll("k", ITEMS) | whole_if("is_full(tile)")

@@ -34,26 +34,34 @@ fn run(group: u32) {
 }
 //# endif
 
-// 32 slots.
+// 32 slots: a bit for each that holds a cut, and how many cuts come before them.
 struct Slots {
-    // A bit for each that holds a cut.
     cuts: u32,
-    // How many cuts come before them, and the offset of the last of those.
     cuts_before: u32,
+//# if ports.ranks
+    // The offset of the last of those.
     start: u32,
+//# endif
 }
 
-var<workgroup> slots: array<Slots, TILE / 32u>;
+// The fallback of a look-back lays another tile out beside the workgroup's own.
+var<workgroup> laid_out: array<array<Slots, TILE / 32u>, {{ 2 if LOOK_BACK else 1 }}>;
+var<private> own_tile: u32;
+
+fn layer_of(tile: u32) -> u32 {
+    return {{ "u32(tile != own_tile)" if LOOK_BACK else "0u" }};
+}
 
 fn lay_out(tile: u32) {
     workgroupBarrier();
     let first = tile * TILE + thread * 32u;
     if thread < TILE / 32u {
-        var mine = Slots(0u, params.cuts, 0u);
+        var mine: Slots;
+        mine.cuts_before = params.cuts;
         if first < params.len {
             mine = find_slots(tile, first);
         }
-        slots[thread] = mine;
+        laid_out[layer_of(tile)][thread] = mine;
     }
     workgroupBarrier();
 }
@@ -65,12 +73,16 @@ fn find_slots(tile: u32, first: u32) -> Slots {
 
     var cut = known * STRIDE;
     var offset = offset_of(known);
-    var found = Slots(0u, cut, offset);
+    var found: Slots;
+    found.cuts_before = cut;
     // The bound on the steps matters only if the offsets are malformed.
     let end = min(params.cuts, cut + STRIDE + 32u);
     for (; cut < end && offset + cut <= first + 31u; cut++) {
         if offset + cut < first {
-            found = Slots(0u, cut + 1u, offset);
+            found.cuts_before = cut + 1u;
+//# if ports.ranks
+            found.start = offset;
+//# endif
         } else {
             found.cuts |= 1u << (offset + cut - first);
         }
@@ -80,23 +92,23 @@ fn find_slots(tile: u32, first: u32) -> Slots {
 }
 
 struct Slot {
-    is_cut: bool,
-    // The cuts before it. An item's segment is this less one, if that lies below `params.cuts - 1`.
+    // A bit for it and for each slot after it in its word, set for cuts.
+    cuts: u32,
+    // An item's segment is this less one, if that lies below `params.cuts - 1`.
     cuts_before: u32,
-    item: u32,
-    // The item's place in its segment.
-    rank: u32,
 }
 
-fn slot_at(slot: u32) -> Slot {
-    let word = slots[slot % TILE / 32u];
-    let below = word.cuts & ((1u << (slot % 32u)) - 1u);
-    let cuts_before = word.cuts_before + countOneBits(below);
-    let item = slot - cuts_before;
-    let rank = select(item - word.start, slot % 32u - firstLeadingBit(below) - 1u, below != 0u);
-    return Slot((word.cuts & (1u << (slot % 32u))) != 0u, cuts_before, item, rank);
+// Slot `at` of a tile that is laid out.
+fn slot_at(tile: u32, at: u32) -> Slot {
+    let word = laid_out[layer_of(tile)][at >> 5u];
+    return Slot(word.cuts >> (at & 31u), word.cuts_before + countOneBits(word.cuts & ((1u << (at & 31u)) - 1u)));
 }
+//# if ports.ranks
 
-fn is_in_segment(cuts_before: u32) -> bool {
-    return cuts_before - 1u < params.cuts - 1u;
+// The place of that slot's `item` in its segment.
+fn rank_at(tile: u32, at: u32, item: u32) -> u32 {
+    let word = laid_out[layer_of(tile)][at / 32u];
+    let below = word.cuts & ((1u << (at % 32u)) - 1u);
+    return select(item - word.start, at % 32u - firstLeadingBit(below) - 1u, below != 0u);
 }
+//# endif

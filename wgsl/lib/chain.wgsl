@@ -9,7 +9,7 @@ fn is_last(tile: u32) -> bool {
     return tile + 1u == params.groups;
 }
 
-//# if not LOOK_BACK
+//# if ALONE or not LOOK_BACK
 fn run(group: u32) {
 //#   if TOTALS
     let total = tile_total(group);

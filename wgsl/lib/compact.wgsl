@@ -8,7 +8,7 @@
 //   marks_in(summary) -> u32
 //   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
 //
-// A thread has 32 items, in runs as in `tile_reduce.wgsl`. If they are HELD, they wait in
+// A thread has 32 items, in runs as in `stash.wgsl`. If they are HELD, they wait in
 // registers. Wider ones are loaded again. Marks know their index if INDEXED.
 
 //# include "lib/workgroup_scan.wgsl"
@@ -20,11 +20,6 @@ const ROW_WORDS = THREADS * RUN / 32u;
 
 var<private> loaded: array<ValueBits, RUN>;
 
-// Whether the tile is full, and has an item before it.
-fn is_inner(tile: u32) -> bool {
-    return tile > 0u && is_full(tile);
-}
-
 fn run_start(tile: u32, row: u32) -> u32 {
     return tile * TILE + (row * THREADS + thread) * RUN;
 }
@@ -33,7 +28,7 @@ fn tile_total(tile: u32) -> Acc {
     var total = identity();
     if params.len > 0u {
         // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_inner(tile)", LOOK_BACK is true)
+//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_full(tile)", LOOK_BACK is true)
         total = combine(total, summary(marks(run_start(tile, row)), run_start(tile, row)));
 //# endfilter
     }
@@ -52,15 +47,17 @@ var<private> held: array<array<ValueBits, RUN>, ROWS>;
 // Returns the summaries of the tiles before, and of this one.
 fn mark_tile(tile: u32) -> Scanned {
     if params.len > 0u {
-//# filter unroll("row", rows, not HELD) | whole_if("is_inner(tile)")
+//# filter unroll("row", rows, not HELD)
         my_marks |= marks(run_start(tile, row)) << (row * RUN);
 //#   if HELD
         held[row] = loaded;
 //#   endif
 //# endfilter
     }
+    let word_at = thread * RUN / 32u;
+    let bit_at = thread * RUN % 32u;
 //# filter unroll("row", rows)
-    atomicOr(&bitmap[row][thread * RUN / 32u], extractBits(my_marks, row * RUN, RUN) << (thread * RUN % 32u));
+    atomicOr(&bitmap[row][word_at], extractBits(my_marks, row * RUN, RUN) << bit_at);
 //# endfilter
     workgroupBarrier();
     let word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
@@ -100,9 +97,11 @@ fn of_kind(kind: u32, tile: u32, items: u32, marked: u32) -> u32 {
     return select(marked, min(items, items_in(tile)) - marked, kind == UNMARKED);
 }
 
-// Emits the items of `kind` from rank `base`. Stores are not checked if they are known to `fit`.
-fn compact(tile: u32, kind: u32, base: u32, fit: bool, before_first: u32) {
+// Emits the items of `kind` from rank `base`.
+fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
     let mine = select(my_marks, ~my_marks, kind == UNMARKED);
+    let word_at = thread * RUN / 32u;
+    let earlier = (1u << (thread * RUN % 32u)) - 1u;
     var before_batch = before_first;
 //# filter unroll("batch", rows // BATCH_ROWS, not HELD)
     workgroupBarrier();
@@ -112,37 +111,29 @@ fn compact(tile: u32, kind: u32, base: u32, fit: bool, before_first: u32) {
     let size = of_kind(kind, tile, end_row * THREADS * RUN, marks_before[end_row][0]) - start;
 //#   filter unroll("k", BATCH_ROWS)
     let row = first_row + k;
-    let below = atomicLoad(&bitmap[row][thread * RUN / 32u]) & ((1u << (thread * RUN % 32u)) - 1u);
-    let marked = marks_before[row][thread * RUN / 32u] + countOneBits(below);
+    let marked = marks_before[row][word_at] + countOneBits(atomicLoad(&bitmap[row][word_at]) & earlier);
+    let first = run_start(tile, row);
     // Items past the end count as unmarked, and land beyond `size`.
     var at = select(marked, (row * THREADS + thread) * RUN - marked, kind == UNMARKED) - start;
 //#     filter unroll("j", RUN)
-    if (mine & (1u << (row * RUN + j))) != 0u && (kind == MARKED || at < size) {
+    if ((mine & (1u << (row * RUN + j))) != 0u) & ((kind == MARKED) | (at < size)) {
 //#       if HELD
         listed_values[at] = held[row][j];
 //#       endif
 //#       if INDEXED
-        listed_indices[at] = run_start(tile, row) + j;
+        listed_indices[at] = first + j;
 //#       endif
         at++;
     }
 //#     endfilter
 //#   endfilter
     workgroupBarrier();
-    if fit {
-        whole = true;
-        // Nested, so that a sparse batch leaves early.
+    // Nested, so that a sparse batch leaves early.
 //#   for k in range(RUN * BATCH_ROWS)
-        if {{ k }}u * THREADS + thread < size {
-            emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
+    if {{ k }}u * THREADS + thread < size {
+        emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
 //#   endfor
-        {{ "}" * (RUN * BATCH_ROWS) }}
-        whole = false;
-    } else {
-        for (var at = thread; at < size; at += THREADS) {
-            emit_listed(at, base + start, before_batch, kind);
-        }
-    }
+    {{ "}" * (RUN * BATCH_ROWS) }}
     before_batch = select(before_batch, listed_index(max(size, 1u) - 1u), size > 0u);
 //# endfilter
 }

@@ -1,70 +1,116 @@
 // A segmented scan is a plain scan of (heads, value) pairs, under a monoid that adds the heads and
-// starts the value again at each (Blelloch). Needs `item(i)`, made with `element`.
+// starts the value again at each (Blelloch). That monoid is `combine`, and the user's is
+// `combine_values`.
 
-//# if REDUCES
-//#   include "lib/tile_reduce.wgsl"
-//#   include "lib/chain.wgsl"
-//# else
-//#   include "lib/tile_scan.wgsl"
-//# endif
+fn value_at(i: u32) -> Value {
+    return map(In_from(load_values(i)), i);
+}
 
 // A head with no item.
 fn restart() -> Acc {
     return Acc(1u, identity().value);
 }
 
-fn element(is_head: bool, value_index: u32) -> Acc {
-    let value = map(In_from(load_values(value_index)), value_index);
-    return combine(Acc(u32(is_head), identity().value), Acc(0u, value));
+//# if not REDUCES
+//#   include "lib/tile_scan.wgsl"
+//# else
+//#   include "lib/workgroup_scan.wgsl"
+//#   include "lib/stash.wgsl"
+//#   include "lib/chain.wgsl"
+
+// A reduction wants the scan only at heads, each of which ends the segment before it. So it keeps
+// the heads of a run as bits, and makes pairs only of whole runs. Needs:
+//
+//   load_run(first) -> u32      a bit for each head among RUN items, whose values it leaves in `loaded`
+//   opening(value) -> Value     what a segment starts with, at a head that has this value
+//   is_empty() -> bool          whether there is nothing to load
+//   fetch(i), finish(rank, i, fetched)    for each head i, once its segment's total is stored
+var<private> loaded: array<Value, RUN>;
+
+fn run_start(tile: u32, row: u32) -> u32 {
+    return tile * TILE + (row * THREADS + thread) * RUN;
 }
 
-//# if REDUCES
-// A reduction wants the scan only at heads, each of which ends the segment before it. So items
-// keep their values within their runs, and the heads of all of them fit one word.
-var<private> heads: u32;
-var<private> within_run: array<Value, ITEMS>;
-var<private> before_run: array<Acc, ROWS>;
-var<workgroup> head_count: u32;
-
-fn total_runs(tile: u32) {
-//#   filter unroll("row", ROWS)
-    var total = identity();
-//#     filter unroll("k", RUN)
-    let x = tile_item(tile, row, k);
-    heads |= x.heads << (row * RUN + k);
-    within_run[row * RUN + k] = total.value;
-    total = combine(total, x);
-//#     endfilter
-    put(row * THREADS + thread, total);
+// Stashes the total of the run that is loaded.
+fn put_total(row: u32, heads: u32) {
+    var total = identity().value;
+//#   filter unroll("k", RUN)
+    total = combine_values(total, loaded[k]);
+    if (heads & (1u << k)) != 0u {
+        total = opening(loaded[k]);
+    }
 //#   endfilter
+    put(row * THREADS + thread, Acc(countOneBits(heads), total));
+}
+
+fn tile_total(tile: u32) -> Acc {
+    if is_empty() {
+        return identity();
+    }
+//#   if OPEN_TILE
+    {{ OPEN_TILE }}(tile);
+//#   endif
+    workgroupBarrier();
+    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
+//#   filter unroll("row", ROWS, LOOK_BACK is true)
+    put_total(row, load_run(run_start(tile, row)));
+//#   endfilter
+    return workgroup_scan(rake()).total;
 }
 
 const BATCH = THREADS * ROWS;
 
-// Stashes a batch of heads from rank `start`: each one's place in the tile, and the value before it.
-fn list_heads(start: u32) {
-//#   filter unroll("row", ROWS)
-    let mine = extractBits(heads, row * RUN, RUN);
-    if mine != 0u && before_run[row].heads - start + RUN < BATCH + RUN {
-//#     filter unroll("k", RUN)
-        let before = combine(before_run[row], Acc(countOneBits(mine & ((1u << k) - 1u)), within_run[row * RUN + k]));
-        if (mine & (1u << k)) != 0u && before.heads - start < BATCH {
-            put(before.heads - start, Acc((row * THREADS + thread) * RUN + k, before.value));
-        }
-//#     endfilter
-    }
-//#   endfilter
-    workgroupBarrier();
+// Whether a run can have heads in the batch from rank `start`.
+fn reaches(before: Acc, start: u32) -> bool {
+    return before.heads - start + RUN < BATCH + RUN;
 }
 
-// Stores each segment's total, and calls `finish(rank, fetch(i))` for each head i. Returns the
-// total of all tiles up to and with this one.
-fn reduce_segments(tile: u32) -> Acc {
-    if params.len == 0u {
-        return identity();
+// Stashes the heads that the loaded run has in a batch: their places, and the totals that they end.
+fn list_heads(row: u32, heads: u32, before: Acc, start: u32) {
+    var at = before.heads - start;
+    var total = before.value;
+//#   filter unroll("k", RUN)
+    if (heads & (1u << k)) != 0u {
+        if at < BATCH {
+            put(at, Acc((row * THREADS + thread) * RUN + k, total));
+        }
+        at++;
+        total = opening(loaded[k]);
+    } else {
+        total = combine_values(total, loaded[k]);
     }
-//#   filter whole_if(IS_WHOLE)
-    total_runs(tile);
+//#   endfilter
+}
+
+var<private> before_run: array<Acc, ROWS>;
+
+// Batches after the first load their runs again, so that no registers hold them during the look-back.
+fn list_later_heads(tile: u32, start: u32) {
+    for (var row = 0u; row < ROWS; row++) {
+        // Rotated, since an index that varies would take the array out of the registers.
+        let before = before_run[0];
+//#   filter unroll("k", ROWS - 1)
+        before_run[k] = before_run[k + 1u];
+//#   endfilter
+        before_run[ROWS - 1u] = before;
+        if reaches(before, start) {
+            list_heads(row, load_run(run_start(tile, row)), before, start);
+        }
+    }
+}
+
+var<workgroup> head_count: u32;
+
+// Stores the total that each head ends, and returns that of all tiles up to and with this one.
+// There is something to load.
+fn reduce_segments(tile: u32) -> Acc {
+    var heads = 0u;
+    var values: array<array<Value, RUN>, ROWS>;
+//#   filter unroll("row", ROWS)
+    let found = load_run(run_start(tile, row));
+    heads |= found << (row * RUN);
+    values[row] = loaded;
+    put_total(row, found);
 //#   endfilter
     let runs = workgroup_scan(rake());
     announce(tile, runs.total);
@@ -79,8 +125,18 @@ fn reduce_segments(tile: u32) -> Acc {
     // The totals go through the stash, so that their stores coalesce however dense the heads are.
     let count = workgroupUniformLoad(&head_count);
     var before_tile: Acc;
+//#   filter unroll("row", ROWS)
+    let mine = extractBits(heads, row * RUN, RUN);
+    if (mine != 0u) & reaches(before_run[row], 0u) {
+        loaded = values[row];
+        list_heads(row, mine, before_run[row], 0u);
+    }
+//#   endfilter
     for (var start = 0u; start == 0u || start < count; start += BATCH) {
-        list_heads(start);
+        if start > 0u {
+            list_later_heads(tile, start);
+        }
+        workgroupBarrier();
         var listed: array<Acc, ROWS>;
         var fetched: array<KeyBits, ROWS>;
 //#   filter unroll("k", ROWS)
@@ -97,7 +153,7 @@ fn reduce_segments(tile: u32) -> Acc {
             let before = combine(before_tile, Acc(rank, listed[k].value));
             // For the first head the index wraps, and the store is dropped.
             store_output(before.heads - 1u, Value_bits(before.value));
-            finish(before.heads, fetched[k]);
+            finish(before.heads, tile * TILE + listed[k].heads, fetched[k]);
         }
 //#   endfilter
         workgroupBarrier();

@@ -1,66 +1,33 @@
-// Combines the items of a tile. Needs `item(i) -> Acc` for each i below `params.len`, and
-// may name in PREPARE a function that makes a tile's items ready.
-//
-// A tile is ROWS rows, in each of which a thread has RUN neighbouring items. Such loads cost no
-// more than coalesced ones, and leave RUN times fewer values to pass between threads.
+// Combines the items of a tile, in runs as in `stash.wgsl`. Needs `item(i) -> Acc` for each i below
+// `params.len`. OPEN_TILE and OPEN_RUN may name functions that make a tile or a run ready for that.
 
 //# include "lib/workgroup_scan.wgsl"
-//# set IS_WHOLE = IS_WHOLE or "is_full(tile)"
-
-// Where the run starts that `item` is being asked about.
-var<private> run_start: u32;
-
-// Item `k` of this thread's run in `row`, or the identity past the end. The tile is not empty.
-fn tile_item(tile: u32, row: u32, k: u32) -> Acc {
-    run_start = tile * TILE + (row * THREADS + thread) * RUN;
-    let i = run_start + k;
-    let x = item(nearest(i));
-    if exists(i) {
-        return x;
-    }
-    return identity();
-}
-
-//# if ROWS > 1 or REDUCES
-var<workgroup> stash: array<AccBits, THREADS * ROWS * 33u / 32u>;
-
-// One word of padding in 32 keeps strided threads in different banks.
-fn put(at: u32, x: Acc) {
-    stash[at + at / 32u] = Acc_bits(x);
-}
-
-fn taken(at: u32) -> Acc {
-    return Acc_from(stash[at + at / 32u]);
-}
-
-// The thread's share of the stash, which holds the total of every run in order.
-fn rake() -> Acc {
-    workgroupBarrier();
-    var total = taken(thread * ROWS);
-//#   filter unroll("k", ROWS - 1)
-    total = combine(total, taken(thread * ROWS + k + 1u));
-//#   endfilter
-    return total;
-}
-
-// Scans the totals in the stash, given the total before the thread's share.
-fn scan_stash(before_my_share: Acc) {
-    var before = before_my_share;
-//#   filter unroll("k", ROWS)
-    let total = taken(thread * ROWS + k);
-    put(thread * ROWS + k, before);
-    before = combine(before, total);
-//#   endfilter
-    workgroupBarrier();
-}
+//# if ROWS > 1
+//#   include "lib/stash.wgsl"
 //# endif
+
+var<private> loaded: array<Acc, RUN>;
+
+// Loads the thread's run in `row`, with the identity past the end. The tile is not empty.
+fn load_run(tile: u32, row: u32) {
+    let first = tile * TILE + (row * THREADS + thread) * RUN;
+//# if OPEN_RUN
+    {{ OPEN_RUN }}(first);
+//# endif
+//# filter unroll("k", RUN)
+    loaded[k] = item(nearest(first + k));
+    if !exists(first + k) {
+        loaded[k] = identity();
+    }
+//# endfilter
+}
 
 fn tile_total(tile: u32) -> Acc {
     if params.len == 0u {
         return identity();
     }
-//# if PREPARE
-    {{ PREPARE }}(tile);
+//# if OPEN_TILE
+    {{ OPEN_TILE }}(tile);
 //# endif
     var mine = identity();
 //# set in_order = ROWS > 1 and not COMMUTATIVE
@@ -68,10 +35,11 @@ fn tile_total(tile: u32) -> Acc {
     workgroupBarrier();
 //# endif
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if(IS_WHOLE, LOOK_BACK is true)
-    var sum = tile_item(tile, row, 0u);
+//# filter unroll("row", ROWS, LOOK_BACK is true) | whole_if("is_full(tile)", LOOK_BACK is true)
+    load_run(tile, row);
+    var sum = loaded[0];
 //#   filter unroll("k", RUN - 1)
-    sum = combine(sum, tile_item(tile, row, k + 1u));
+    sum = combine(sum, loaded[k + 1u]);
 //#   endfilter
 //#   if in_order
     put(row * THREADS + thread, sum);

@@ -12,8 +12,11 @@ fn scan_tile(tile: u32) -> Scanned {
     items[k] = identity();
 //# endfilter
     if params.len > 0u {
-//# filter unroll("k", ITEMS) | whole_if(IS_WHOLE)
-        items[k] = tile_item(tile, k / RUN, k % RUN);
+//# filter unroll("row", ROWS) | whole_if("is_full(tile)", OPEN_RUN is defined)
+        load_run(tile, row);
+//#   filter unroll("k", RUN)
+        items[row * RUN + k] = loaded[k];
+//#   endfilter
 //# endfilter
     }
 //# if ROWS > 1

@@ -25,7 +25,7 @@ fn from_lane(x: Acc, source: u32) -> Acc {
 fn subgroup_scan(x: Acc) -> Scanned {
     var through = x;
 //#   filter unroll("step", MAX_SUBGROUP | log2)
-    if MIN_SUBGROUP > (1u << step) || lanes > (1u << step) {
+    if {{ "lanes > (1u << step)" if MIN_SUBGROUP < MAX_SUBGROUP else "true" }} {
         let earlier = from_lane(through, (lane - (1u << step)) & (lanes - 1u));
         if lane >= (1u << step) {
             through = combine(earlier, through);

@@ -12,7 +12,7 @@ fn value_at(i: u32) -> ValueBits {
 
 // The head flags.
 fn marks(first: u32) -> u32 {
-    let is_start = !whole && first == 0u;
+    let is_start = first == 0u;
     var heads = u32(is_start);
     var previous = value_at(nearest(first - u32(!is_start)));
     // Past the end, the last item repeats.
@@ -54,7 +54,7 @@ fn sweep(tile: u32) {
     let heads = mark_tile(tile);
     let all = combine(heads.before, heads.total);
 //# if ports.values or ports.lengths or ports.offsets
-    compact(tile, MARKED, heads.before.x, tile > 0u && all.x <= params.room, heads.before.y);
+    compact(tile, MARKED, heads.before.x, heads.before.y);
 //# endif
     if is_last(tile) && thread == 0u {
         finalize_lengths(all.x, params.len, all.y);

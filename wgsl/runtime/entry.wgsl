@@ -2,7 +2,7 @@
 // `fn run(group: u32)` once for each of `params.groups` workgroups.
 
 struct Params {
-//# for value in values
+//# for value in values if not value.formulas
 //#   for k in range(value.words)
     {{ value.name }}{{ "_" ~ k if k else "" }}: u32,
 //#   endfor
@@ -10,11 +10,18 @@ struct Params {
 }
 @group(0) @binding(0) var<uniform> params: Params;
 
+//# if ALONE
+//#   include "runtime/words.wgsl"
+//# endif
 //# for value in values
 fn param_{{ value.name }}() -> {{ value.bits }} {
     return {{ value.bits }}(
-//#   for k in range(value.words)
+//#   for formula in value.formulas
+        {{ formula }},
+//#   else
+//#     for k in range(value.words)
         params.{{ value.name }}{{ "_" ~ k if k else "" }},
+//#     endfor
 //#   endfor
     );
 }

@@ -2,6 +2,8 @@
 // thread, so that none diverge. It runs postfix programs of (instruction, operand) pairs, each of
 // which ends by storing its result.
 
+//# include "runtime/words.wgsl"
+
 // The numbers of programs and of workgroups, where each program starts, and then their code.
 @group(0) @binding(0) var<storage, read_write> code: array<u32>;
 @group(0) @binding(1) var<storage, read_write> params: array<u32>;
@@ -22,12 +24,12 @@ fn fetch(instruction: u32, operand: u32) -> u32 {
 
 fn apply(instruction: u32, a: u32, b: u32) -> u32 {
     switch instruction {
-        case ADD { return a + min(b, ~a); }
-        case SUBTRACT { return a - min(a, b); }
-        case MULTIPLY { return select(a * b, ~0u, a > ~0u / max(b, 1u)); }
-        case DIVIDE_UP { return a / b + u32(a % b != 0u); }
-        case MIN { return min(a, b); }
-        default { return max(a, b); }
+        case ADD { return word_add(a, b); }
+        case SUBTRACT { return word_subtract(a, b); }
+        case MULTIPLY { return word_multiply(a, b); }
+        case DIVIDE_UP { return word_divide_up(a, b); }
+        case MIN { return word_min(a, b); }
+        default { return word_max(a, b); }
     }
 }
 

@@ -7,17 +7,18 @@
 fn run(tile: u32) {
     lay_out(tile);
 //#   filter unroll("k", ITEMS)
-    let at = tile * TILE + k * THREADS + thread;
-    let slot = slot_at(at);
-    if at < params.len && !slot.is_cut {
+    let at = k * THREADS + thread;
+    let slot = slot_at(tile, at);
+    let item = tile * TILE + at - slot.cuts_before;
+    if (at < items_in(tile)) & ((slot.cuts & 1u) == 0u) {
 //#     if ports.values
-        store_output(slot.item, load_values(slot.cuts_before - 1u));
+        store_output(item, load_values(slot.cuts_before - 1u));
 //#     endif
 //#     if ports.run_indices
-        store_run_indices(slot.item, slot.cuts_before - 1u);
+        store_run_indices(item, slot.cuts_before - 1u);
 //#     endif
 //#     if ports.ranks
-        store_ranks(slot.item, slot.rank);
+        store_ranks(item, rank_at(tile, at, item));
 //#     endif
     }
 //#   endfilter

@@ -1,31 +1,48 @@
 // Reduces or scans each segment. The scan runs over slots, in which each cut is a head with no item,
 // so an empty segment costs what an item does.
 
-//# set PREPARE = "lay_out"
-//# set IS_WHOLE = "is_full(tile) && params.items > 0u"
+//# set OPEN_TILE = "lay_out"
+//# set OPEN_RUN = "open_run"
 //# include "runtime/entry.wgsl"
 //# include "lib/balance.wgsl"
 //# include "lib/segmented_scan.wgsl"
 
-fn item(i: u32) -> Acc {
-    // From the start of the run, which its items have in common.
-    let first = slot_at(run_start);
-    let cuts = slots[run_start % TILE / 32u].cuts >> (run_start % 32u);
-    let k = i - run_start;
-    let index = first.item + k - countOneBits(cuts & ((1u << k) - 1u));
-    var found = restart();
-    // A cut would load the item after it, which in place may already hold another tile's output.
-    let is_cut = (cuts & (1u << k)) != 0u;
-    if (whole || params.items > 0u){{ "" if REDUCES or LOOK_BACK else " && !is_cut" }} {
-        found = element(false, min(index, params.items - 1u));
-    }
-    if is_cut {
-        return restart();
-    }
-    return found;
+// The cuts and the item that come next in the thread's run.
+var<private> cuts_ahead: u32;
+var<private> next_item: u32;
+
+fn open_run(first: u32) {
+    let slot = slot_at(first / TILE, first % TILE);
+    cuts_ahead = slot.cuts;
+    next_item = first - slot.cuts_before;
+}
+
+// Returns the item at the next slot, or for a cut the one after it.
+fn take_slot() -> u32 {
+    let index = min(next_item, params.items - 1u);
+    next_item += ~cuts_ahead & 1u;
+    cuts_ahead >>= 1u;
+    return index;
+}
+
+fn is_empty() -> bool {
+    return params.items == 0u;
 }
 
 //# if REDUCES
+fn load_run(first: u32) -> u32 {
+    open_run(first);
+    let cuts = cuts_ahead & ((1u << RUN) - 1u);
+//#   filter unroll("k", RUN)
+    loaded[k] = value_at(take_slot());
+//#   endfilter
+    return cuts;
+}
+
+fn opening(value: Value) -> Value {
+    return identity().value;
+}
+
 // Segments have no keys.
 alias KeyBits = u32;
 
@@ -33,25 +50,46 @@ fn fetch(slot: u32) -> KeyBits {
     return 0u;
 }
 
-fn finish(rank: u32, key: KeyBits) {}
+fn finish(rank: u32, slot: u32, key: KeyBits) {}
 
 fn sweep(tile: u32) {
+    if is_empty() {
+        for (var at = thread; at < TILE; at += THREADS) {
+            store_output(tile * TILE + at, Value_bits(identity().value));
+        }
+        return;
+    }
+    own_tile = tile;
     lay_out(tile);
     reduce_segments(tile);
 }
 //# else
+fn item(slot: u32) -> Acc {
+    let is_cut = (cuts_ahead & 1u) != 0u;
+    let is_item = !is_cut & (next_item < params.items);
+    let index = take_slot();
+    var found = restart();
+    // In place, the item after a cut may already hold another tile's output.
+    if {{ "true" if LOOK_BACK else "is_item" }} {
+        found = Acc(0u, value_at(index));
+    }
+    if is_cut {
+        return restart();
+    }
+    return found;
+}
+
 fn sweep(tile: u32) {
+    if is_empty() {
+        return;
+    }
+    own_tile = tile;
     lay_out(tile);
-    // Noted now, since the fallback of a look-back lays other tiles out.
-    var results = 0u;
-//#   filter unroll("k", ITEMS)
-    let slot = slot_at(k * THREADS + thread);
-    results |= u32(!slot.is_cut && is_in_segment(slot.cuts_before)) << k;
-//#   endfilter
     let before = scan_tile(tile).before;
 //#   filter unroll("k", ITEMS)
     let result = combine(before, items[k]);
-    if (results & (1u << k)) != 0u {
+    let is_cut = (slot_at(tile, k * THREADS + thread).cuts & 1u) != 0u;
+    if !is_cut & (result.heads - 1u < params.cuts - 1u) {
         store_output(tile * TILE + k * THREADS + thread - result.heads, Value_bits(result.value));
     }
 //#   endfilter

@@ -2,14 +2,9 @@
 // `params.stretch` items, and sorts as many at once as a tile holds whole.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/bits.wgsl"
 //# include "lib/offsets.wgsl"
 //# include "lib/tile_sort.wgsl"
-
-// The bits of a word that stand for items below `bound`, if bit 0 stands for `first`.
-fn bits_below(bound: u32, first: u32) -> u32 {
-    let bits = bound - min(bound, first);
-    return select((1u << bits) - 1u, ~0u, bits >= 32u);
-}
 
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
 fn with_strays(marked: u32, first: u32) -> u32 {

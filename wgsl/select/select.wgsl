@@ -44,10 +44,9 @@ fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
 fn sweep(tile: u32) {
     let selected = mark_tile(tile);
     let through = selected.before + selected.total;
-    compact(tile, MARKED, selected.before, through <= params.output_len, 0u);
+    compact(tile, MARKED, selected.before, 0u);
 //# if ports.rejected
-    let fit = tile * TILE + items_in(tile) - through <= params.rejected_len;
-    compact(tile, UNMARKED, tile * TILE - selected.before, fit, 0u);
+    compact(tile, UNMARKED, tile * TILE - selected.before, 0u);
 //# endif
     if is_last(tile) && thread == 0u {
         store_count(0u, through);

@@ -17,7 +17,7 @@ pub(super) use cuts::Cuts;
 pub(super) use gather::{Column, Gather};
 pub(super) use mapper::Mapper;
 pub(super) use order::Order;
-pub(super) use segmented::segmented_scan;
+pub(super) use segmented::{Results, segmented_scan};
 pub(super) use tiling::{Tiling, compaction, reduce_levels};
 
 use crate::data::{Element, Layout, Region};

@@ -20,24 +20,38 @@ fn restarting(inner: &Algebra) -> Algebra {
     Algebra { exact: inner.exact, ..pairs }
 }
 
-/// A kernel that scans segments or, if it `reduces`, stores their totals.
+/// What a segmented scan stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Results {
+    EachItem,
+    /// Each thread loads narrow items in runs of so many.
+    EachSegment {
+        run: u32,
+    },
+}
+
+/// A kernel on `lib/segmented_scan.wgsl`.
 pub(crate) fn segmented_scan(
     cx: &Context,
     label: &'static str,
     template: &'static str,
     ScanOptions { algebra, map, exclusive }: ScanOptions,
-    reduces: bool,
+    results: Results,
     linker: Linker,
 ) -> Result<Chain> {
     let (value, pairs) = (algebra.layout(), restarting(&algebra));
-    let linker =
-        linker.map(&map.unwrap_or_else(|| Operator::identity(value.clone()))).alias("Value", value);
-    let kernel =
-        if reduces { Tiling::for_totals } else { Tiling::for_scan }(cx, pairs.layout().words())
-            .program(label, template, &pairs, linker)?;
-    Chain::new(
-        cx,
-        kernel.flag("REDUCES", reduces).flag("EXCLUSIVE", exclusive).constant("STRIDE", 1),
-        &pairs,
-    )
+    let linker = linker
+        .map(&map.unwrap_or_else(|| Operator::identity(value.clone())))
+        .alias("Value", value)
+        .function("combine_values", &algebra.combine);
+    let tiling = match results {
+        Results::EachItem => Tiling::for_scan(cx, pairs.layout().words()),
+        Results::EachSegment { run } => Tiling::for_totals(cx, pairs.layout().words(), run),
+    };
+    let kernel = tiling
+        .program(label, template, &pairs, linker)?
+        .flag("REDUCES", results != Results::EachItem)
+        .flag("EXCLUSIVE", exclusive)
+        .constant("STRIDE", 1);
+    Chain::new(cx, kernel, &pairs)
 }

@@ -38,12 +38,16 @@ impl Tiling {
         }
     }
 
-    /// For the totals of segments, which keep a value but no count for each item, and always stash.
-    pub fn for_totals(cx: &Context, words: u32) -> Self {
-        let Self { rows, run, .. } = Self::for_scan(cx, words);
+    /// For the totals of segments, which always stash. Narrow items come in runs of `narrow_run`.
+    pub fn for_totals(cx: &Context, words: u32, narrow_run: u32) -> Self {
+        let (hardware, Self { rows, run, .. }) = (cx.hardware(), Self::for_scan(cx, words));
         let threads = Self::for_scan(cx, if rows == 1 { 2 * words + 1 } else { words }).threads;
-        let threads = cx.hardware().tuned("totals_threads", threads.min(256));
-        Self { threads, rows, run: cx.hardware().tuned("totals_run", 2 * run) }
+        Self {
+            threads: hardware.tuned("totals_threads", threads.min(256)),
+            // A fourth row would take more than 64 registers.
+            rows: hardware.tuned("totals_rows", 3).min(rows),
+            run: hardware.tuned("totals_run", if run == 4 { narrow_run } else { 2 * run }),
+        }
     }
 
     /// For `lib/tile_reduce.wgsl` alone, where no look-back calls for large tiles.
@@ -76,7 +80,9 @@ pub(crate) fn compaction(
     words: u32,
 ) -> Program {
     let hardware = cx.hardware();
-    Program::new(label, template, hardware.tuned("compact_threads", hardware.wide_workgroup()), 32)
+    // On an H100, 384 threads are 2% faster than 512.
+    let threads = hardware.wide_workgroup().min(384);
+    Program::new(label, template, hardware.tuned("compact_threads", threads), 32)
         .constant("RUN", if words <= 4 { 4 } else { 2 })
         .flag("HELD", words == 1 && hardware.class != Class::Software)
 }

@@ -6,7 +6,7 @@ mod scan;
 pub use reduce::ReduceByKey;
 pub use scan::ScanByKey;
 
-use super::blocks::{Chain, ScanOptions, segmented_scan};
+use super::blocks::{Chain, Results, ScanOptions, segmented_scan};
 use crate::data::Element;
 use crate::error::Result;
 use crate::ops::Linker;
@@ -16,8 +16,8 @@ fn kernel<K: Element>(
     cx: &Context,
     label: &'static str,
     options: ScanOptions,
-    reduces: bool,
+    results: Results,
 ) -> Result<Chain> {
     let linker = Linker::default().alias("Key", &K::layout().opaque());
-    segmented_scan(cx, label, wgsl!("keyed/keyed"), options, reduces, linker)
+    segmented_scan(cx, label, wgsl!("keyed/keyed"), options, results, linker)
 }

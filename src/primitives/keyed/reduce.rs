@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, ScanOptions, Sweep};
+use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
@@ -96,7 +96,8 @@ impl<K: Element, T: Element, In: Element> Recipe for ReduceByKey<K, T, In> {
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
         Ok(Self {
             cx: cx.clone(),
-            chain: super::kernel::<K>(cx, Self::NAME, options, true)?,
+            // On an H100, runs of 8 are 9% slower.
+            chain: super::kernel::<K>(cx, Self::NAME, options, Results::EachSegment { run: 6 })?,
             types: PhantomData,
         })
     }

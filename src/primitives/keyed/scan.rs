@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::data::{Element, Input, Region, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, ScanOptions, Sweep};
+use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
@@ -77,7 +77,7 @@ impl<K: Element, T: Element, In: Element> Recipe for ScanByKey<K, T, In> {
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
         Ok(Self {
             cx: cx.clone(),
-            chain: super::kernel::<K>(cx, Self::NAME, options, false)?,
+            chain: super::kernel::<K>(cx, Self::NAME, options, Results::EachItem)?,
             types: PhantomData,
         })
     }

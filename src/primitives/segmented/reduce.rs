@@ -6,7 +6,7 @@ use super::{Args, Segmented};
 use crate::data::{Element, Input, Segments, Slice};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::ScanOptions;
+use crate::primitives::blocks::{Results, ScanOptions};
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
 
 /// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
@@ -67,7 +67,8 @@ impl<T: Element, In: Element> Recipe for SegmentedReduce<T, In> {
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
         Ok(Self {
             cx: cx.clone(),
-            segmented: Segmented::new(cx, Self::NAME, options, true)?,
+            // A run must not straddle two words of slots.
+            segmented: Segmented::new(cx, Self::NAME, options, Results::EachSegment { run: 8 })?,
             types: PhantomData,
         })
     }

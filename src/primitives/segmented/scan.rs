@@ -6,7 +6,7 @@ use super::{Args, Segmented};
 use crate::data::{Element, Input, Segments, Slice};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::ScanOptions;
+use crate::primitives::blocks::{Results, ScanOptions};
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
 
 /// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
@@ -78,7 +78,7 @@ impl<T: Element, In: Element> Recipe for SegmentedScan<T, In> {
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
         Ok(Self {
             cx: cx.clone(),
-            segmented: Segmented::new(cx, Self::NAME, options, false)?,
+            segmented: Segmented::new(cx, Self::NAME, options, Results::EachItem)?,
             types: PhantomData,
         })
     }

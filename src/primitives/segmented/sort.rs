@@ -148,7 +148,10 @@ impl<K, In> SegmentedSort<K, In> {
         plan.dispatch(&self.survey, ports, cuts.segments.tiles(self.survey.tile()))?;
 
         // Each stretch ends in a tile that is part empty, so they are as long as leaves the GPU busy.
-        let groups = len.tiles(short / 2).min(plan.cx.hardware().tuned("sort_stretches", 4096));
+        let groups = len
+            .tiles(16 * short)
+            .max(plan.cx.hardware().tuned("sort_stretches", 396))
+            .min(len.tiles(short / 2));
         let stretch = len.div_ceil(&groups);
         let ports = short_ports.read("heads", &heads).value("stretch", &stretch);
         plan.dispatch(&self.short, ports, groups)?;

@@ -94,7 +94,7 @@ impl Case {
 
 /// Lengths at and beside every plausible size of a subgroup, a row or a tile, and of two tiles.
 fn boundaries() -> impl Iterator<Item = u32> {
-    let tiles = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 64, 80].map(|k| k * 256);
+    let tiles = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 18, 20, 24, 32, 40, 48, 64, 80].map(|k| k * 256);
     [1, 4, 32, 64, 128].into_iter().chain(tiles).flat_map(|len| len - 1..=len + 1)
 }
 

@@ -143,6 +143,10 @@ impl Path {
         let (device, queue) = &on.open(features, limits);
 
         let mut builder = Context::builder(device).single_pass(self.single_pass);
+        if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            // Kernels that read their own scalars would double what each test has it compile.
+            builder = builder.tune("alone", 0);
+        }
         if self.nvidia {
             builder = builder.tuned_for_nvidia();
         }

@@ -67,8 +67,10 @@ pub(crate) struct Sorter {
 impl Sorter {
     pub fn new(cx: &Context, order: Order) -> Result<Self> {
         let hardware = cx.hardware();
-        let (threads, items) =
-            (hardware.tuned("tile_threads", 256), hardware.tuned("tile_items", 8));
+        let (threads, items) = (
+            hardware.wide_workgroup(),
+            hardware.tuned("tile_items", 2048 / hardware.wide_workgroup() / order.words()),
+        );
         let one_tile = Program::new("sort: one tile", wgsl!("sort/one_tile"), threads, items);
         Ok(Self {
             one_tile: tile_sort(cx, one_tile, order, false)?,
