@@ -71,16 +71,14 @@ fn count(gpu: &Gpu, bytes: &[u8]) -> Result<Tally> {
 
 /// Reads `file`, unless its keys would not fit in one binding of the device.
 fn read(file: File, gpu: &Gpu) -> io::Result<Vec<u8>> {
-    let limits = gpu.device().limits();
-    let binding = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-    let most = binding.min(u32::MAX.into()) / 4 + 3;
+    let most = u64::from(gpu.context().max_capacity::<u32>()) + 3;
     let check = |size: u64| {
         if size <= most {
             return Ok(());
         }
         Err(io::Error::other(format!(
             "too large: this device takes files of up to {most} bytes, since each offset needs 4 \
-             bytes and its `max_storage_buffer_binding_size` is {binding}"
+             bytes within its `max_storage_buffer_binding_size`"
         )))
     };
     check(file.metadata()?.len())?;

@@ -4,7 +4,7 @@
 //! is split by entry: the few rows with thousands of links cost no more than their share.
 
 use bytemuck::{Pod, Zeroable};
-use upsweep::{Gpu, Map, Monoid, SegmentedReduce, Segments};
+use upsweep::{Gpu, Map, Monoid, Plan, SegmentedReduce, Segments};
 
 pub const PAGES: u32 = 20_000;
 pub const STEPS: usize = 20;
@@ -54,11 +54,7 @@ pub fn readers(gpu: &Gpu, matrix: &Matrix) -> upsweep::Result<Vec<f32>> {
     let step = |from, to| multiply.bind(&entries, &rows, to).arg("vector", from).plan();
     let two_steps = step(&even, &odd)?.then(step(&odd, &even)?);
 
-    let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    for _ in 0..STEPS / 2 {
-        two_steps.record(&mut encoder);
-    }
-    gpu.queue().submit([encoder.finish()]);
+    gpu.run(&Plan::from_iter(std::iter::repeat_n(two_steps, STEPS / 2)))?;
     gpu.read_blocking(&even)
 }
 

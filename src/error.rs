@@ -111,22 +111,38 @@ pub enum Error {
         message: String,
     },
 
-    /// No adapter gave a device.
-    #[error("no GPU adapter: {0}; install a Vulkan, Metal or DirectX 12 driver")]
-    NoAdapter(String),
+    /// There is no adapter to open.
+    #[error("no GPU adapter: {problem}")]
+    #[non_exhaustive]
+    NoAdapter {
+        /// Why, and the remedy.
+        problem: String,
+    },
 
     /// The device could not allocate a buffer.
-    #[error("the device is out of memory: {0}")]
-    OutOfMemory(String),
+    #[error("the device is out of memory: {message}")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What wgpu says.
+        message: String,
+    },
 
     /// The device is lost, or wgpu refused something for a reason of its own.
-    #[error("the device failed: {0}")]
-    Device(String),
+    #[error("the device failed: {message}")]
+    #[non_exhaustive]
+    Device {
+        /// What happened.
+        message: String,
+    },
 }
 
 impl Error {
     pub(crate) fn argument(argument: &str, problem: impl Into<String>) -> Self {
         Self::Argument { argument: argument.into(), problem: problem.into() }
+    }
+
+    pub(crate) fn device(message: impl Into<String>) -> Self {
+        Self::Device { message: message.into() }
     }
 
     /// Refuses `what` if it needs more than the device's `limit` allows.
@@ -146,8 +162,10 @@ impl Error {
     pub(crate) fn from_wgpu(error: &wgpu::Error) -> Self {
         let text = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
         match error {
-            wgpu::Error::OutOfMemory { source } => Self::OutOfMemory(source.to_string()),
-            _ => Self::Device(text),
+            wgpu::Error::OutOfMemory { source } => {
+                Self::OutOfMemory { message: source.to_string() }
+            }
+            _ => Self::device(text),
         }
     }
 }

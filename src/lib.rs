@@ -30,11 +30,12 @@
 //! | Order | [`RadixSort`], [`SegmentedSort`], [`TopK`], [`Merge`], [`SortedSearch`] |
 //! | Select and count | [`Select`], [`RunLengthEncode`], [`RunLengthDecode`], [`Histogram`] |
 //! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`] |
-//! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`element!`] |
+//! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`Bins`], [`element!`] |
 //! | Write operators | [`Monoid`], [`Map`], [`Predicate`] |
 //! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
 //!
-//! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`].
+//! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`]. The
+//! [`guide`] goes through the steps, and [`results`] has the edge cases and limits.
 //!
 //! # Features
 //!
@@ -67,7 +68,8 @@ mod primitives;
 mod runtime;
 
 pub use data::{
-    Arg, Arithmetic, Element, Indices, Input, Integer, Key, Lane, Scalar, Segments, Slice, Texels,
+    Arg, Arithmetic, Component, Element, Indices, Input, Integer, Key, Scalar, Segments, Slice,
+    Texels,
 };
 pub use error::{Error, Result};
 pub use host::Gpu;
@@ -79,17 +81,20 @@ pub use runtime::{Bound, Builder, Context, ContextBuilder, Plan, Target};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::{Field, Layout};
-    #[cfg(all(feature = "testing", feature = "wgpu-30"))]
+    #[cfg(all(feature = "_testing", feature = "wgpu-30"))]
     pub use naga30 as naga;
-    #[cfg(all(feature = "testing", feature = "wgpu-31", not(feature = "wgpu-30")))]
+    #[cfg(all(feature = "_testing", feature = "wgpu-31", not(feature = "wgpu-30")))]
     pub use naga31 as naga;
 }
 
-/// Compiles and runs the snippets of the manual.
+#[cfg(doc)]
+#[doc = include_str!("../docs/guide.md")]
+pub mod guide {}
+
+#[cfg(doc)]
+#[doc = include_str!("../docs/results.md")]
+pub mod results {}
+
 #[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../README.md")]
-    struct Readme;
-    #[doc = include_str!("../docs/guide.md")]
-    struct Guide;
-}
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -58,7 +58,7 @@ impl Rig {
             usage: BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         }));
-        let gpu = Gpu::from_context(context.build(), &queue);
+        let gpu = Gpu::from_context(&context.build(), &queue);
         Ok(Self { gpu, queries, stamps, between_passes: given("--between-passes") })
     }
 

@@ -2,7 +2,7 @@
 
 use upsweep::wgpu::util::{BufferInitDescriptor, DeviceExt, DrawIndirectArgs};
 use upsweep::wgpu::{self, BufferUsages};
-use upsweep::{Gpu, Map, Plan, Predicate, RadixSort, Result, Scalar, Select, Slice};
+use upsweep::{Context, Map, Plan, Predicate, RadixSort, Result, Scalar, Select, Slice};
 
 use crate::camera::{FOCAL, Matrix};
 use crate::canvas::FORMAT;
@@ -26,12 +26,12 @@ pub struct Layer {
 impl Layer {
     /// Each of `points` will be a square that reaches `radius` from it.
     pub fn new(
-        gpu: &Gpu,
+        cx: &Context,
         points: &Slice<Point>,
         radius: f32,
         camera: &Scalar<Matrix>,
     ) -> Result<Self> {
-        let (cx, device) = (gpu.context(), gpu.device());
+        let device = cx.device();
         let cull = Select::new(cx, Predicate::<Point>::wgsl(IN_FRUSTUM).param::<Matrix>("camera"))?;
         let distance = Map::<Point, f32>::wgsl(DISTANCE).param::<Matrix>("camera");
         let sort = RadixSort::builder().descending().map(distance).build(cx)?;

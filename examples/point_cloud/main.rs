@@ -60,8 +60,8 @@ fn run() -> Result<()> {
     });
     let camera = Scalar::at(&uniform, 0);
     let layers = [
-        Layer::new(&gpu, &points, 0.006, &camera)?,
-        Layer::new(&gpu, &means.with_len(&voxels), 1.0 / GRID as f32, &camera)?,
+        Layer::new(gpu.context(), &points, 0.006, &camera)?,
+        Layer::new(gpu.context(), &means.with_len(&voxels), 1.0 / GRID as f32, &camera)?,
     ];
 
     let tour = camera::tour();

@@ -25,7 +25,7 @@ mod sealed {
 }
 
 /// A 32-bit number, which can be a component of a vector or of a texel: `u32`, `i32` or `f32`.
-pub trait Lane: Key + Arithmetic {}
+pub trait Component: Key + Arithmetic {}
 
 /// A number that can be sorted: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`.
 ///
@@ -52,9 +52,9 @@ macro_rules! numbers {
 }
 
 numbers! {
-    u32 => U32: Key, Arithmetic, Integer, Lane;
-    i32 => I32: Key, Arithmetic, Integer, Lane;
-    f32 => F32: Key, Arithmetic, Lane;
+    u32 => U32: Key, Arithmetic, Integer, Component;
+    i32 => I32: Key, Arithmetic, Integer, Component;
+    f32 => F32: Key, Arithmetic, Component;
     u64 => U64: Key, Arithmetic, Integer;
     i64 => I64: Key, Arithmetic, Integer;
     f64 => F64: Key;
@@ -62,14 +62,14 @@ numbers! {
 
 macro_rules! vectors {
     ($($width:literal)*) => {$(
-        impl<T: Lane> sealed::Sealed for [T; $width] {}
-        impl<T: Lane> Element for [T; $width] {
+        impl<T: Component> sealed::Sealed for [T; $width] {}
+        impl<T: Component> Element for [T; $width] {
             fn layout() -> Layout {
                 Layout(Shape::Vector(T::layout().number(), $width))
             }
         }
-        impl<T: Lane> Arithmetic for [T; $width] {}
-        impl<T: Lane + Integer> Integer for [T; $width] {}
+        impl<T: Component> Arithmetic for [T; $width] {}
+        impl<T: Component + Integer> Integer for [T; $width] {}
     )*};
 }
 

@@ -2,17 +2,18 @@
 
 use std::marker::PhantomData;
 
-use super::{Count, Element, Lane, Number, Region, Scalar, Slice};
+use super::{Component, Count, Element, Number, Region, Scalar, Slice, debug_fields};
 use crate::wgpu;
 
 /// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`].
 ///
 /// Primitives take `impl Into<Input<T>>`, so pass one of those directly.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Input<T> {
     pub(crate) source: Source,
     element: PhantomData<T>,
 }
+debug_fields!(Input<T>, source);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
@@ -21,12 +22,12 @@ pub(crate) enum Source {
     Texels(Mip),
 }
 
-/// One level of a texture, read as texels of `lane`.
+/// One level of a texture, read as texels of `component`.
 #[derive(Clone, Debug)]
 pub(crate) struct Mip {
     pub texture: wgpu::Texture,
     pub level: u32,
-    pub lane: Number,
+    pub component: Number,
 }
 
 /// The numbers 0, 1, 2 and so on, as an input that takes no memory.
@@ -55,8 +56,7 @@ impl Indices {
     /// Only those that are also below `len`, which is read when the work runs.
     #[must_use]
     pub fn with_len(&self, len: &Scalar<u32>) -> Self {
-        let count = Count { scalar: Box::new(len.region()), skipped: 0 };
-        Self { capacity: self.capacity, count: Some(count) }
+        Self { capacity: self.capacity, count: Some(Count::new(len.region())) }
     }
 }
 
@@ -65,23 +65,30 @@ impl Indices {
 /// x varies fastest, then y, then the layer or z. `T` is what the format gives a shader: `f32` for
 /// float, normalised and depth formats, else `u32` or `i32`. The texture needs the
 /// `TEXTURE_BINDING` usage, and is read where it is.
+///
+/// ```
+/// # use upsweep::{Context, Monoid, Plan, Reduce, Result, Scalar, Texels, wgpu};
+/// fn brightest(cx: &Context, image: &wgpu::Texture, peak: &Scalar<[f32; 4]>) -> Result<Plan> {
+///     Reduce::new(cx, Monoid::max())?.bind(Texels::<f32>::new(image), peak).plan()
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Texels<T> {
     mip: Mip,
-    lane: PhantomData<T>,
+    component: PhantomData<T>,
 }
 
-impl<T: Lane> Texels<T> {
+impl<T: Component> Texels<T> {
     /// Every texel of mip level 0.
     pub fn new(texture: &wgpu::Texture) -> Self {
-        let mip = Mip { texture: texture.clone(), level: 0, lane: T::layout().number() };
-        Self { mip, lane: PhantomData }
+        let mip = Mip { texture: texture.clone(), level: 0, component: T::layout().number() };
+        Self { mip, component: PhantomData }
     }
 
     /// Every texel of another mip level.
     #[must_use]
     pub fn mip(&self, level: u32) -> Self {
-        Self { mip: Mip { level, ..self.mip.clone() }, lane: PhantomData }
+        Self { mip: Mip { level, ..self.mip.clone() }, component: PhantomData }
     }
 }
 
@@ -93,7 +100,7 @@ impl<T> Input<T> {
 
 impl<T: Element> From<&Slice<T>> for Input<T> {
     fn from(slice: &Slice<T>) -> Self {
-        Self::of(Source::Buffer(slice.region()))
+        Self::of(slice.source())
     }
 }
 
@@ -109,13 +116,13 @@ impl From<&Indices> for Input<u32> {
     }
 }
 
-impl<T: Lane> From<Texels<T>> for Input<[T; 4]> {
+impl<T: Component> From<Texels<T>> for Input<[T; 4]> {
     fn from(texels: Texels<T>) -> Self {
         Self::of(Source::Texels(texels.mip))
     }
 }
 
-impl<T: Lane> From<&Texels<T>> for Input<[T; 4]> {
+impl<T: Component> From<&Texels<T>> for Input<[T; 4]> {
     fn from(texels: &Texels<T>) -> Self {
         texels.clone().into()
     }

@@ -145,9 +145,10 @@ impl Layout {
                 .map(|field| field.layout.decode(&words[field.first_word as usize..]))
                 .collect(),
             _ => {
-                let lane = if self.number().words() == 1 { self.number().wgsl() } else { "u32" };
+                let component =
+                    if self.number().words() == 1 { self.number().wgsl() } else { "u32" };
                 let words = &words[..self.words() as usize];
-                words.iter().map(|word| format!("bitcast<{lane}>({word})")).collect()
+                words.iter().map(|word| format!("bitcast<{component}>({word})")).collect()
             }
         };
         format!("{}({})", self.wgsl(), parts.join(", "))
@@ -155,7 +156,7 @@ impl Layout {
 
     /// The `u32` expressions of the words of `value`, in memory order.
     pub(crate) fn encode(&self, value: &str) -> Vec<String> {
-        let lane = |lane: String| format!("bitcast<u32>({lane})");
+        let component = |component: String| format!("bitcast<u32>({component})");
         match &self.0 {
             Shape::Struct(_, fields) => {
                 let mut fields: Vec<&Field> = fields.iter().collect();
@@ -165,9 +166,9 @@ impl Layout {
                 fields.into_iter().flat_map(encode).collect()
             }
             Shape::Matrix => {
-                (0..16).map(|k| lane(format!("{value}[{}][{}]", k / 4, k % 4))).collect()
+                (0..16).map(|k| component(format!("{value}[{}][{}]", k / 4, k % 4))).collect()
             }
-            _ => (0..self.words()).map(|k| lane(word_of(value, k, self.words()))).collect(),
+            _ => (0..self.words()).map(|k| component(word_of(value, k, self.words()))).collect(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What primitives read and write: element types, and typed views of buffers and textures.
 
 mod arg;
+mod debug;
 mod element;
 mod input;
 mod layout;
@@ -11,7 +12,8 @@ mod slice;
 
 pub use arg::Arg;
 pub(crate) use arg::ArgKind;
-pub use element::{Arithmetic, Element, Integer, Key, Lane};
+pub(crate) use debug::debug_fields;
+pub use element::{Arithmetic, Component, Element, Integer, Key};
 pub(crate) use element::{words_in, words_of};
 pub use input::{Indices, Input, Texels};
 pub(crate) use input::{Mip, Source};
@@ -22,3 +24,4 @@ pub use scalar::Scalar;
 pub use segments::Segments;
 pub(crate) use segments::Spacing;
 pub use slice::Slice;
+pub(crate) use slice::resolve;

@@ -25,6 +25,12 @@ pub(crate) struct Count {
     pub skipped: u32,
 }
 
+impl Count {
+    pub fn new(scalar: Region) -> Self {
+        Self { scalar: Box::new(scalar), skipped: 0 }
+    }
+}
+
 impl Region {
     pub fn new(buffer: &wgpu::Buffer, offset: u64, item_words: u32, capacity: u32) -> Self {
         Self { buffer: buffer.clone(), offset, item_words, capacity, count: None, bad_range: None }

@@ -2,20 +2,21 @@
 
 use std::marker::PhantomData;
 
-use super::{Element, Region, words_in};
+use super::{Element, Region, debug_fields, words_in};
 use crate::wgpu;
 
 /// One `T` on the GPU: a count, a total, a camera matrix.
 ///
 /// Scalars may lie side by side in one buffer, beside a slice, or inside the arguments of an
 /// indirect draw. The buffer needs the `STORAGE` usage; for a scalar that is only read, `UNIFORM`
-/// will do. A plan reads its scalars before it writes anything, so one scalar can be both the
-/// length of an input and the count of an output.
-#[derive(Clone, Debug)]
+/// will do. A primitive reads its scalars before it writes anything, so one scalar can be both
+/// the length of its input and the count of its output.
+#[derive(Clone)]
 pub struct Scalar<T> {
     region: Region,
     element: PhantomData<T>,
 }
+debug_fields!(Scalar<T>, region);
 
 impl<T: Element> Scalar<T> {
     /// The value at `byte_offset`, which may be any multiple of 4.

@@ -1,9 +1,9 @@
 //! A typed view of a run of elements in a buffer.
 
 use std::marker::PhantomData;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
-use super::{Count, Element, Region, Scalar, words_in};
+use super::{Count, Element, Region, Scalar, Source, debug_fields, words_in};
 use crate::wgpu;
 
 /// A run of `T` in a buffer, with a length that may live on the GPU.
@@ -20,11 +20,12 @@ use crate::wgpu;
 /// assert_eq!(gpu.read_blocking(&items.with_len(&live).range(1..4))?, [11, 12]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Slice<T> {
     region: Region,
     element: PhantomData<T>,
 }
+debug_fields!(Slice<T>, region);
 
 impl<T: Element> Slice<T> {
     /// As many whole elements as `buffer` holds.
@@ -42,16 +43,7 @@ impl<T: Element> Slice<T> {
     #[must_use]
     pub fn range(&self, range: impl RangeBounds<u32>) -> Self {
         let mut region = self.region();
-        let start = match range.start_bound() {
-            Bound::Included(&start) => u64::from(start),
-            Bound::Excluded(&start) => u64::from(start) + 1,
-            Bound::Unbounded => 0,
-        };
-        let end = match range.end_bound() {
-            Bound::Included(&end) => u64::from(end) + 1,
-            Bound::Excluded(&end) => u64::from(end),
-            Bound::Unbounded => u64::from(region.capacity),
-        };
+        let Range { start, end } = resolve(range, region.capacity);
         if start > end || end > u64::from(region.capacity) {
             region.bad_range.get_or_insert((start..end, region.capacity));
             return Self::of(region);
@@ -75,8 +67,7 @@ impl<T: Element> Slice<T> {
     /// It replaces any earlier GPU length. Outputs ignore theirs.
     #[must_use]
     pub fn with_len(&self, len: &Scalar<u32>) -> Self {
-        let count = Count { scalar: Box::new(len.region()), skipped: 0 };
-        Self::of(Region { count: Some(count), ..self.region() })
+        Self::of(Region { count: Some(Count::new(len.region())), ..self.region() })
     }
 
     /// The first element, whatever the GPU length.
@@ -103,7 +94,26 @@ impl<T: Element> Slice<T> {
         self.region.clone()
     }
 
-    fn of(region: Region) -> Self {
+    pub(crate) fn source(&self) -> Source {
+        Source::Buffer(self.region())
+    }
+
+    pub(crate) fn of(region: Region) -> Self {
         Self { region, element: PhantomData }
     }
+}
+
+/// `range` of something that has `size` parts. It may lie outside them.
+pub(crate) fn resolve(range: impl RangeBounds<u32>, size: u32) -> Range<u64> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => u64::from(start),
+        Bound::Excluded(&start) => u64::from(start) + 1,
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&end) => u64::from(end) + 1,
+        Bound::Excluded(&end) => u64::from(end),
+        Bound::Unbounded => u64::from(size),
+    };
+    start..end
 }

@@ -39,17 +39,18 @@ impl Gpu {
     /// [`Error::NoAdapter`], also if the `backends` feature is off and wgpu has no other.
     pub async fn new() -> Result<Self> {
         if wgpu::Instance::enabled_backend_features().is_empty() {
-            return Err(Error::NoAdapter("wgpu was built without a back end".into()));
+            let problem = "wgpu was built without a back end; turn on upsweep's feature `backends`";
+            return Err(Error::NoAdapter { problem: problem.into() });
         }
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = instance
-            .request_adapter(&options)
-            .await
-            .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let adapter =
+            instance.request_adapter(&options).await.map_err(|error| Error::NoAdapter {
+                problem: format!("{error}; install a Vulkan, Metal or DirectX 12 driver"),
+            })?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("upsweep"),
             required_features: Context::features(&adapter),
@@ -59,13 +60,18 @@ impl Gpu {
         let (device, queue) = adapter
             .request_device(&descriptor)
             .await
-            .map_err(|error| Error::Device(error.to_string()))?;
+            .map_err(|error| Error::device(error.to_string()))?;
         Ok(Self::from_device(&device, &queue))
     }
 
     /// Uses the application's own device and queue, with a new context.
     pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { context: Context::new(device), queue: queue.clone() }
+        Self::from_context(&Context::new(device), queue)
+    }
+
+    /// Shares the application's own context, with the queue of its device.
+    pub fn from_context(context: &Context, queue: &wgpu::Queue) -> Self {
+        Self { context: context.clone(), queue: queue.clone() }
     }
 
     /// The context to build primitives with.
@@ -133,6 +139,15 @@ impl Gpu {
         })
     }
 
+    /// Overwrites `scalar`, ahead of whatever is submitted next.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    pub fn write_scalar<T: Element>(&self, scalar: &Scalar<T>, value: T) -> Result<()> {
+        self.write(&Slice::of(scalar.region()), &[value])
+    }
+
     /// Records `plan` and submits it. It does not wait.
     ///
     /// # Errors
@@ -179,13 +194,6 @@ impl Gpu {
         let mapped = checked(self.device(), || {
             self.device().create_buffer(&descriptor).get_mapped_range_mut(..).is_ok()
         })?;
-        if mapped { Ok(()) } else { Err(Error::Device("it is lost".into())) }
-    }
-
-    /// Pairs a queue with a context that was built with options.
-    #[cfg(feature = "testing")]
-    #[doc(hidden)]
-    pub fn from_context(context: Context, queue: &wgpu::Queue) -> Self {
-        Self { context, queue: queue.clone() }
+        if mapped { Ok(()) } else { Err(Error::device("it is lost")) }
     }
 }

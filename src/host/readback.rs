@@ -48,7 +48,7 @@ impl Gpu {
         })?;
 
         let failed = |cause: &dyn std::fmt::Display| {
-            Error::Device(format!("a readback did not finish: {cause}"))
+            Error::device(format!("a readback did not finish: {cause}"))
         };
         let (sender, receiver) = oneshot_channel();
         checked(self.device(), || {

@@ -86,6 +86,22 @@ impl Linker {
 }
 
 impl Linked {
+    /// The text as a module of its own, in which an operator finds none of a kernel's names.
+    pub fn standalone(&self) -> String {
+        let stub = |name: String, words| {
+            format!("fn {name} -> {0} {{ return {0}(); }}\n", bits_type(words))
+        };
+        let stubs = self.needs.iter().enumerate().map(|(k, need)| match &need.kind {
+            NeedKind::Param(layout) => stub(format!("param_arg{k}()"), layout.words()),
+            NeedKind::Table(layout) => {
+                stub(format!("param_arg{k}_len()"), 1)
+                    + &stub(format!("load_arg{k}(i: u32)"), layout.words())
+            }
+            NeedKind::Texture(..) | NeedKind::Sampler => String::new(),
+        });
+        self.text.clone() + &String::from_iter(stubs)
+    }
+
     /// Declares each struct in or under `layouts` once, and returns their names.
     fn declare_structs(&mut self, layouts: &[&Layout]) -> Result<Vec<&'static str>> {
         let mut pending = layouts.to_vec();
@@ -134,13 +150,13 @@ impl Linked {
                     format!("var<private> user_{name}: {};\n", layout.wgsl())
                 }
                 NeedKind::Table(layout) => format!(
-                    "fn user_{name}(i: u32) -> {0} {{ if i >= params.arg{k}_len {{ return {0}(); }} \
+                    "fn user_{name}(i: u32) -> {0} {{ if i >= param_arg{k}_len() {{ return {0}(); }} \
                      let bits = load_arg{k}(i); return {1}; }}\n",
                     layout.wgsl(),
                     decoded(layout, "bits"),
                 ),
-                NeedKind::Texture(lane, shape) => {
-                    format!("{resource}: {};\n", texture_type(*lane, *shape))
+                NeedKind::Texture(component, shape) => {
+                    format!("{resource}: {};\n", texture_type(*component, *shape))
                 }
                 NeedKind::Sampler => format!("{resource}: sampler;\n"),
             };

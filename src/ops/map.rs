@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::operator::{Form, NeedKind, Operator};
-use crate::data::{Element, Lane, words_of};
+use crate::data::{Component, Element, debug_fields, words_of};
 use crate::wgpu;
 
 /// A WGSL function from an item `x: A` and its index `i: u32` to a `B`.
@@ -25,12 +25,13 @@ use crate::wgpu;
 /// assert_eq!(gpu.read_blocking(&items)?, [2.5, 4.5]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Map<A, B> {
     pub(crate) operator: Operator,
     types: PhantomData<fn(A) -> B>,
 }
+debug_fields!(Map<A, B>, operator);
 
 /// A WGSL function from an item `x: T` and its index `i: u32` to a `bool`.
 ///
@@ -42,16 +43,19 @@ pub struct Map<A, B> {
 /// let large = Predicate::<f32>::wgsl("return x > limit;").param::<f32>("limit");
 /// let modest = positive & !large;
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Predicate<T> {
     pub(crate) operator: Operator,
     types: PhantomData<fn(T)>,
 }
+debug_fields!(Predicate<T>, operator);
 
 macro_rules! declarations {
     () => {
         /// Bakes `value` into the shader as `name`, for this operator alone.
+        ///
+        /// It is no WGSL `const`: to size an array, declare one in [`helpers`](Self::helpers).
         pub fn constant<V: Element>(mut self, name: &str, value: V) -> Self {
             self.operator.constants.retain(|(other, ..)| other != name);
             self.operator.constants.push((name.into(), V::layout(), words_of(value)));
@@ -73,7 +77,7 @@ macro_rules! declarations {
         }
 
         /// Declares a texture `name` of `V` texels, bound to a `&wgpu::TextureView` of that shape.
-        pub fn texture<V: Lane>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
+        pub fn texture<V: Component>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
             Self::of(self.operator.need(name, NeedKind::Texture(V::layout().number(), shape)))
         }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::operator::{Form, Operator};
-use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, words_of};
+use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, debug_fields, words_of};
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
 ///
@@ -22,12 +22,13 @@ use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, words_of}
 /// assert_eq!(gpu.read_scalar_blocking(&result)?, [6, 7]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Monoid<T> {
     pub(crate) algebra: Algebra,
     element: PhantomData<T>,
 }
+debug_fields!(Monoid<T>, algebra);
 
 /// An untyped [`Monoid`], with what kernels may assume about it.
 #[derive(Clone, Debug)]
@@ -68,14 +69,19 @@ impl<T: Element> Monoid<T> {
     fn built_in(op: BuiltIn) -> Self {
         let layout = T::layout();
         let number = layout.number();
-        let lanes = if let Shape::Vector(_, width) = layout.0 { width } else { 1 };
+        let components = if let Shape::Vector(_, width) = layout.0 { width } else { 1 };
         let identity = number.split(op.identity(number));
 
-        let mut algebra = Algebra::new(layout.clone(), identity.repeat(lanes as usize), "");
-        let by_lane = (0..lanes).map(|k| op.wgsl(number, &format!("a[{k}]"), &format!("b[{k}]")));
-        algebra.combine.body = match lanes {
+        let mut algebra = Algebra::new(layout.clone(), identity.repeat(components as usize), "");
+        let by_component =
+            (0..components).map(|k| op.wgsl(number, &format!("a[{k}]"), &format!("b[{k}]")));
+        algebra.combine.body = match components {
             1 => format!("return {};", op.wgsl(number, "a", "b")),
-            _ => format!("return {}({});", layout.wgsl(), by_lane.collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "return {}({});",
+                layout.wgsl(),
+                by_component.collect::<Vec<_>>().join(", ")
+            ),
         };
         algebra.combine.helpers.push(include_str!("../../wgsl/ops/arithmetic.wgsl").into());
         algebra.exact = !number.is_float() || matches!(op, BuiltIn::Min | BuiltIn::Max);

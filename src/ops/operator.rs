@@ -83,13 +83,15 @@ impl NeedKind {
         match self {
             Self::Param(layout) => format!("a value of type {layout} or a Scalar<{layout}>"),
             Self::Table(layout) => format!("a Slice<{layout}>"),
-            Self::Texture(lane, shape) => format!("a view for {}", texture_type(*lane, *shape)),
+            Self::Texture(component, shape) => {
+                format!("a view for {}", texture_type(*component, *shape))
+            }
             Self::Sampler => "a sampler".into(),
         }
     }
 }
 
-pub(crate) fn texture_type(lane: Number, shape: TextureViewDimension) -> String {
+pub(crate) fn texture_type(component: Number, shape: TextureViewDimension) -> String {
     let shape = match shape {
         TextureViewDimension::D1 => "1d",
         TextureViewDimension::D2 => "2d",
@@ -98,5 +100,5 @@ pub(crate) fn texture_type(lane: Number, shape: TextureViewDimension) -> String 
         TextureViewDimension::CubeArray => "cube_array",
         TextureViewDimension::D3 => "3d",
     };
-    format!("texture_{shape}<{}>", lane.wgsl())
+    format!("texture_{shape}<{}>", component.wgsl())
 }

@@ -43,15 +43,17 @@ pub(crate) struct Args {
 impl<T: Key> ArgReduce<T> {
     /// Compiles the search for the least item. See [`Builder::build`].
     pub fn min(cx: &Context) -> Result<Self> {
-        Builder { options: Order::rising::<T>() }.build(cx)
+        Builder { options: Order::ascending::<T>() }.build(cx)
     }
 
     /// Compiles the search for the greatest item. See [`Builder::build`].
     pub fn max(cx: &Context) -> Result<Self> {
-        Builder { options: Order::falling::<T>() }.build(cx)
+        Builder { options: Order::descending::<T>() }.build(cx)
     }
 
     /// Searches `input`, and writes the result to `index`.
+    ///
+    /// Options on the [`Bound`]: `value`.
     pub fn bind(&self, input: impl Into<Input<T>>, index: &Scalar<u32>) -> Bound<'_, Self> {
         Bound::new(self, Args { input: input.into().source, index: index.region(), value: None })
     }

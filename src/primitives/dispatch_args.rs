@@ -44,6 +44,8 @@ impl DispatchArgs {
     }
 
     /// Writes to `args` enough workgroups for the length of `input`, whose items are not read.
+    ///
+    /// Options on the [`Bound`]: `len`.
     pub fn bind<T: Element>(
         &self,
         input: impl Into<Input<T>>,

@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{KeyOptions, Order, map_or_bits, mapped, split_tiles};
-use crate::data::{Element, Key, Region, Scalar, Slice, Source};
+use super::blocks::{KeyOptions, Order, key_constructors, map_or_bits, split_tiles};
+use crate::data::{Element, Key, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Linker, Map};
 use crate::runtime::{
@@ -25,7 +25,7 @@ use crate::runtime::{
 /// assert_eq!(gpu.read_blocking(&output)?, [1, 2, 4, 4, 6]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Merge<K, In = K> {
     cx: Context,
     kernel: Program,
@@ -33,6 +33,7 @@ pub struct Merge<K, In = K> {
     computes_keys: bool,
     types: PhantomData<fn(In) -> K>,
 }
+debug_fields!(Merge<K, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -42,19 +43,11 @@ pub(crate) struct Args {
 }
 
 fn column<T: Element>(a: &Slice<T>, b: &Slice<T>, output: &Slice<T>) -> (Source, Source, Region) {
-    (Source::Buffer(a.region()), Source::Buffer(b.region()), output.region())
+    (a.source(), b.source(), output.region())
 }
 
 impl<K: Key> Merge<K> {
-    /// Compiles a merge of rising inputs. See [`Builder::build`].
-    pub fn new(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Starts a merge with options.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
-    }
+    key_constructors!();
 }
 
 impl<K: Key, In: Element> Builder<Merge<K, In>> {
@@ -66,12 +59,14 @@ impl<K: Key, In: Element> Builder<Merge<K, In>> {
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
-        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: self.options.mapped(map) }
     }
 }
 
 impl<K: Key, In: Element> Merge<K, In> {
     /// Merges `a` and `b`, each with its own length, into `output`, which needs room for both.
+    ///
+    /// Options on the [`Bound`]: `values` and `written`.
     pub fn bind(&self, a: &Slice<In>, b: &Slice<In>, output: &Slice<In>) -> Bound<'_, Self> {
         Bound::new(self, Args { keys: column(a, b, output), values: None, written: None })
     }
@@ -79,8 +74,13 @@ impl<K: Key, In: Element> Merge<K, In> {
 
 impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
     /// Merges the values of both inputs along with their keys.
-    pub fn values<V: Element>(mut self, a: &Slice<V>, b: &Slice<V>, output: &Slice<V>) -> Self {
-        self.args.values = Some(column(a, b, output));
+    pub fn values<V: Element>(
+        mut self,
+        a_values: &Slice<V>,
+        b_values: &Slice<V>,
+        output_values: &Slice<V>,
+    ) -> Self {
+        self.args.values = Some(column(a_values, b_values, output_values));
         self
     }
 

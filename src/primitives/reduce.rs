@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{ScanOptions, Tiling, initial_or_identity, reduce_levels};
-use crate::data::{Element, Input, Region, Scalar, Source};
+use super::blocks::{ScanOptions, Tiling, initial_or_identity, reduce_constructors, reduce_levels};
+use crate::data::{Element, Input, Region, Scalar, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
 use crate::runtime::{
@@ -25,7 +25,7 @@ use crate::runtime::{
 /// assert_eq!(gpu.read_scalar_blocking(&result)?, (1 << 32) + 1);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Reduce<T, In = T> {
     cx: Context,
     algebra: Algebra,
@@ -33,6 +33,7 @@ pub struct Reduce<T, In = T> {
     levels: [Program; 2],
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(Reduce<T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -42,15 +43,7 @@ pub(crate) struct Args {
 }
 
 impl<T: Element> Reduce<T> {
-    /// Compiles a reduction by `op`. See [`Builder::build`].
-    pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Starts a reduction by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    reduce_constructors!();
 }
 
 impl<T: Element, In: Element> Builder<Reduce<T, In>> {
@@ -62,6 +55,8 @@ impl<T: Element, In: Element> Builder<Reduce<T, In>> {
 
 impl<T: Element, In: Element> Reduce<T, In> {
     /// Reduces `input` into `result`.
+    ///
+    /// Options on the [`Bound`]: `initial`.
     pub fn bind(&self, input: impl Into<Input<In>>, result: &Scalar<T>) -> Bound<'_, Self> {
         Bound::new(
             self,

@@ -54,8 +54,10 @@ impl RunLengthDecode {
     }
 
     /// Sums `lengths` into `count`.
+    ///
+    /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
     pub fn bind(&self, lengths: &Slice<u32>, count: &Scalar<u32>) -> Bound<'_, Self> {
-        let (lengths, count) = (Source::Buffer(lengths.region()), count.region());
+        let (lengths, count) = (lengths.source(), count.region());
         Bound::new(
             self,
             Args { lengths, count, values: None, run_indices: None, ranks: None, written: None },
@@ -65,8 +67,8 @@ impl RunLengthDecode {
 
 impl Bound<'_, RunLengthDecode> {
     /// Writes for each item the value of its run.
-    pub fn values<V: Element>(mut self, values: &Slice<V>, output: &Slice<V>) -> Self {
-        self.args.values = Some((Source::Buffer(values.region()), output.region()));
+    pub fn values<V: Element>(mut self, values: &Slice<V>, output_values: &Slice<V>) -> Self {
+        self.args.values = Some((values.source(), output_values.region()));
         self
     }
 
@@ -133,7 +135,7 @@ impl Primitive for RunLengthDecode {
             .transpose()?;
         let output = args.values.as_ref().map(|(_, output)| output);
         let outputs = [
-            ("output", output),
+            ("output_values", output),
             ("run_indices", args.run_indices.as_ref()),
             ("ranks", args.ranks.as_ref()),
         ];

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::{Chain, Sweep, compaction, map_or_bits, mapped};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Operator};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
@@ -25,12 +25,13 @@ use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe,
 /// assert_eq!(gpu.read_blocking(&lengths.with_len(&runs))?, [3, 1, 1]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct RunLengthEncode<T, In = T> {
     cx: Context,
     chain: Chain,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(RunLengthEncode<T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -48,7 +49,7 @@ impl<T: Element> RunLengthEncode<T> {
         Self::builder().build(cx)
     }
 
-    /// Starts an encoder with options.
+    /// Starts an encoder that may have a `map`.
     pub fn builder() -> Builder<Self> {
         Builder { options: None }
     }
@@ -63,6 +64,8 @@ impl<T: Element, In: Element> Builder<RunLengthEncode<T, In>> {
 
 impl<T: Element, In: Element> RunLengthEncode<T, In> {
     /// Counts the runs of `input` into `run_count`.
+    ///
+    /// Options on the [`Bound`]: `values`, `lengths`, `offsets` and `written`.
     pub fn bind(&self, input: impl Into<Input<In>>, run_count: &Scalar<u32>) -> Bound<'_, Self> {
         let (input, count) = (input.into().source, run_count.region());
         Bound::new(

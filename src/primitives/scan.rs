@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, ScanOptions, Sweep, initial_or_identity};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use super::blocks::{Chain, ScanOptions, Sweep, initial_or_identity, scan_constructors};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
-use crate::ops::{Algebra, Map, Monoid, Operator};
+use crate::ops::{Algebra, Map, Monoid};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// Running totals by a [`Monoid`]: prefix sums, running maxima, chains of transforms.
@@ -24,13 +24,14 @@ use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe,
 /// assert_eq!(gpu.read_scalar_blocking(&total)?, 8);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scan<T, In = T> {
     cx: Context,
     algebra: Algebra,
     chain: Chain,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(Scan<T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -41,20 +42,7 @@ pub(crate) struct Args {
 }
 
 impl<T: Element> Scan<T> {
-    /// Compiles an inclusive scan by `op`. See [`Builder::build`].
-    pub fn inclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Compiles an exclusive scan by `op`. See [`Builder::build`].
-    pub fn exclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).exclusive().build(cx)
-    }
-
-    /// Starts an inclusive scan by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    scan_constructors!();
 }
 
 impl<T: Element, In: Element> Builder<Scan<T, In>> {
@@ -72,6 +60,8 @@ impl<T: Element, In: Element> Builder<Scan<T, In>> {
 
 impl<T: Element, In: Element> Scan<T, In> {
     /// Scans `input` into `output`, which may be the same slice.
+    ///
+    /// Options on the [`Bound`]: `initial` and `total`.
     pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
         Bound::new(
             self,
@@ -102,11 +92,8 @@ impl<T: Element, In: Element> Bound<'_, Scan<T, In>> {
 impl<T: Element, In: Element> Recipe for Scan<T, In> {
     type Options = ScanOptions;
 
-    fn assemble(
-        cx: &Context,
-        ScanOptions { algebra, map, exclusive }: ScanOptions,
-    ) -> Result<Self> {
-        let map = map.unwrap_or_else(|| Operator::identity(T::layout()));
+    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
+        let (map, ScanOptions { algebra, exclusive, .. }) = (options.map_or_identity(), options);
         let chain =
             Chain::new(cx, Chain::scan(cx, Self::NAME, &algebra, &map, exclusive)?, &algebra)?;
         Ok(Self { cx: cx.clone(), algebra, chain, types: PhantomData })

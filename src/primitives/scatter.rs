@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Input, Region, Slice, Source};
+use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::runtime::{
     Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
@@ -23,12 +23,13 @@ use crate::runtime::{
 /// assert_eq!(gpu.read_blocking(&output)?, [9, 0, 7]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scatter<T> {
     cx: Context,
     kernel: Program,
     element: PhantomData<T>,
 }
+debug_fields!(Scatter<T>);
 
 impl<T: Element> Scatter<T> {
     /// Compiles the scatter. See [`Builder::build`].
@@ -43,7 +44,7 @@ impl<T: Element> Scatter<T> {
         indices: &Slice<u32>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, Source::Buffer(indices.region()), output.region()))
+        Bound::new(self, (input.into().source, indices.source(), output.region()))
     }
 }
 

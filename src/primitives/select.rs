@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::{Chain, Sweep, compaction, mapped};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Linker, Map, Monoid, Operator, Predicate};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
@@ -23,12 +23,13 @@ use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe,
 /// assert_eq!(gpu.read_blocking(&kept.with_len(&count))?, [2.0, 0.5]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Select<T, In = T, Out = T> {
     cx: Context,
     chain: Chain,
     types: PhantomData<fn(In) -> (T, Out)>,
 }
+debug_fields!(Select<T, In, Out>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -53,7 +54,7 @@ impl<T: Element> Select<T> {
         Self::builder(predicate).build(cx)
     }
 
-    /// Starts a selection by `predicate` with options.
+    /// Starts a selection by `predicate` that may have a `map` and an `emit`.
     pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
         Builder { options: Options { predicate: predicate.operator, map: None, emit: None } }
     }
@@ -74,6 +75,8 @@ impl<T: Element, In: Element, Out: Element> Builder<Select<T, In, Out>> {
 
 impl<T: Element, In: Element, Out: Element> Select<T, In, Out> {
     /// Writes the items of `input` that pass to `output`, and their number to `count`.
+    ///
+    /// Options on the [`Bound`]: `indices`, `rejected` and `written`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use super::blocks::sort::{Columns, SortArgs, Sorter, sort_options};
-use super::blocks::{KeyOptions, Order, mapped};
-use crate::data::{Element, Key, Slice};
+use super::blocks::{KeyOptions, Order, key_constructors};
+use crate::data::{Element, Key, Slice, debug_fields};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
@@ -25,24 +25,17 @@ use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandI
 /// assert_eq!(gpu.read_blocking(&order)?, [1, 3, 0, 2]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct RadixSort<K, In = K> {
     cx: Context,
     columns: Columns,
     sorter: Sorter,
     types: PhantomData<fn(In) -> K>,
 }
+debug_fields!(RadixSort<K, In>);
 
 impl<K: Key> RadixSort<K> {
-    /// Compiles a rising sort. See [`Builder::build`].
-    pub fn new(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Starts a sort with options.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
-    }
+    key_constructors!();
 }
 
 impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
@@ -55,12 +48,14 @@ impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
     /// Sorts items by the key that `map` computes from each. The items move, and the keys take
     /// scratch memory of their own.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
-        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: self.options.mapped(map) }
     }
 }
 
 impl<K: Key, In: Element> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
+    ///
+    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
     pub fn bind(&self, keys: &Slice<In>) -> Bound<'_, Self> {
         Bound::new(self, SortArgs::new(keys.region()))
     }

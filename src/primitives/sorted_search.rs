@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::{Order, map_or_bits, mapped};
-use crate::data::{Element, Input, Key, Region, Slice, Source};
+use crate::data::{Element, Input, Key, Region, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Linker, Map, Operator};
 use crate::runtime::{
@@ -26,12 +26,13 @@ use crate::runtime::{
 /// assert_eq!(gpu.read_blocking(&places)?, [4, 1, 0]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SortedSearch<K, In = K, Hay = K> {
     cx: Context,
     kernel: Program,
     types: PhantomData<fn(In, Hay) -> K>,
 }
+debug_fields!(SortedSearch<K, In, Hay>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -51,7 +52,7 @@ impl<K: Key> SortedSearch<K> {
         Self::builder().upper_bound().build(cx)
     }
 
-    /// Starts a search for lower bounds with options.
+    /// Starts a search that may be for the `upper_bound`, and have a `map` and a `map_haystack`.
     pub fn builder() -> Builder<Self> {
         Builder { options: Options::default() }
     }
@@ -88,10 +89,7 @@ impl<K: Key, In: Element, Hay: Element> SortedSearch<K, In, Hay> {
         needles: impl Into<Input<In>>,
         output: &Slice<u32>,
     ) -> Bound<'_, Self> {
-        Bound::new(
-            self,
-            (Source::Buffer(haystack.region()), needles.into().source, output.region()),
-        )
+        Bound::new(self, (haystack.source(), needles.into().source, output.region()))
     }
 }
 
@@ -102,7 +100,7 @@ impl<K: Key, In: Element, Hay: Element> Recipe for SortedSearch<K, In, Hay> {
         let [(map, needle), (map_haystack, key)] = [map, map_haystack].map(map_or_bits::<K>);
         let linker = Linker::default().map(&map).function("map_haystack", &map_haystack);
         let kernel = Program::new(Self::NAME, wgsl!("search/search"), 256, 1).flag("UPPER", upper);
-        let kernel = Order::rising::<K>().define(kernel).link(
+        let kernel = Order::ascending::<K>().define(kernel).link(
             &linker.alias("Hay", map_haystack.input()).alias("Needle", &needle).alias("Out", &key),
         )?;
         Ok(Self { cx: cx.clone(), kernel, types: PhantomData })

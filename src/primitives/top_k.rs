@@ -55,17 +55,19 @@ pub(crate) struct Args {
 impl<K: Key> TopK<K> {
     /// Compiles the search for the largest keys. See [`Builder::build`].
     pub fn largest(cx: &Context) -> Result<Self> {
-        Builder { options: Order::falling::<K>() }.build(cx)
+        Builder { options: Order::descending::<K>() }.build(cx)
     }
 
     /// Compiles the search for the smallest keys. See [`Builder::build`].
     pub fn smallest(cx: &Context) -> Result<Self> {
-        Builder { options: Order::rising::<K>() }.build(cx)
+        Builder { options: Order::ascending::<K>() }.build(cx)
     }
 
     /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
+    ///
+    /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
     pub fn bind(&self, keys: &Slice<K>, output: &Slice<K>) -> Bound<'_, Self> {
-        let (keys, output) = (Source::Buffer(keys.region()), output.region());
+        let (keys, output) = (keys.source(), output.region());
         Bound::new(self, Args { keys, output, k: None, values: None, indices: None, written: None })
     }
 
@@ -131,8 +133,8 @@ impl<K: Key> Bound<'_, TopK<K>> {
     }
 
     /// Writes the values that go with the chosen keys.
-    pub fn values<V: Element>(mut self, values: &Slice<V>, output: &Slice<V>) -> Self {
-        self.args.values = Some((Source::Buffer(values.region()), output.region()));
+    pub fn values<V: Element>(mut self, values: &Slice<V>, output_values: &Slice<V>) -> Self {
+        self.args.values = Some((values.source(), output_values.region()));
         self
     }
 
@@ -162,7 +164,7 @@ impl<K: Key> Recipe for TopK<K> {
                 .define(narrow)
                 .constant("DIGIT_BITS", DIGIT_BITS)
                 .monoid(&sum, Linker::default())?,
-            by_index: Sorter::new(cx, Order::rising::<u32>())?,
+            by_index: Sorter::new(cx, Order::ascending::<u32>())?,
             by_key: Sorter::new(cx, order)?,
             gather: Gather::new(),
             key: PhantomData,

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::Mapper;
-use crate::data::{Element, Input, Region, Slice, Source};
+use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Operator};
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
@@ -21,12 +21,13 @@ use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandI
 /// assert_eq!(gpu.read_blocking(&output)?, [3.0, 2.0, 1.0]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Transform<T, In = T> {
     cx: Context,
     mapper: Mapper,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(Transform<T, In>);
 
 impl<T: Element, In: Element> Transform<T, In> {
     /// Compiles `map`. See [`Builder::build`].

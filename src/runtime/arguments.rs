@@ -1,7 +1,7 @@
 //! Checks a primitive's arguments, and turns them into views.
 
 use super::planner::Planner;
-use super::texels::TexelView;
+use super::texels::{TexelView, extent};
 use super::view::{Content, Name, Place, Window};
 use super::{Ports, Role, View, Word};
 use crate::data::{Count, Region, Source};
@@ -33,7 +33,7 @@ impl Planner<'_> {
                 Ok(View {
                     name,
                     item_words: 4,
-                    len: texels.len().into(),
+                    len: texels.len.into(),
                     content: Content::Texels(texels),
                 })
             }
@@ -88,9 +88,14 @@ impl Planner<'_> {
 
     /// The length of an input whose items are not read.
     pub fn len_of(&mut self, name: &'static str, source: &Source) -> Result<Word> {
-        let Source::Buffer(region) = source else { return Ok(self.input(name, source)?.len) };
-        self.check_with(name, region, BufferUsages::empty())?;
-        self.length(name, region.capacity, region.count.as_ref())
+        match source {
+            Source::Buffer(region) => {
+                self.check_with(name, region, BufferUsages::empty())?;
+                self.length(name, region.capacity, region.count.as_ref())
+            }
+            Source::Indices { capacity, count } => self.length(name, *capacity, count.as_ref()),
+            Source::Texels(mip) => Ok(extent(name, mip)?.1.into()),
+        }
     }
 
     /// Where a kernel writes the scalar `region`. Declare it after the slices.
@@ -171,40 +176,6 @@ impl Planner<'_> {
     /// The first word of `view`, as the dispatches so far leave it.
     pub fn load(&self, view: &View) -> Word {
         Word::read(view.words().take(1), self.steps.len())
-    }
-
-    /// `len` items of temporary memory, which hold garbage.
-    pub fn scratch(&mut self, role: Role, item_words: u32, len: impl Into<Word>) -> View {
-        let (len, end) = (len.into(), self.scratch_ends.entry(role).or_default());
-        // Aligned and never empty, so that it can have a binding to itself.
-        let offset = end.next_multiple_of(self.cx.hardware().alignment().max(16));
-        *end = offset + u64::from(len.most().max(1)) * u64::from(item_words) * 4;
-        let content = Content::Memory { place: Place::Scratch(role), offset };
-        View { name: "scratch memory".into(), content, item_words, len }
-    }
-
-    /// Makes the memory of `role` available again. Its views must not be used any more.
-    pub fn release(&mut self, role: Role) {
-        let end = self.scratch_ends.insert(role, 0).unwrap_or(0);
-        let peak = self.scratch_peaks.entry(role).or_default();
-        *peak = end.max(*peak);
-    }
-
-    /// Sets every word of `view` to zero.
-    pub fn clear(&mut self, view: &View) -> Result<()> {
-        let (program, words) = (&self.cx.plumbing().clear, view.words());
-        self.dispatch(
-            program,
-            Ports::new().write("output", &words),
-            words.len.tiles(program.tile()),
-        )
-    }
-
-    /// Copies the items of `from` to `to`.
-    pub fn copy(&mut self, from: &View, to: &View) -> Result<()> {
-        let (program, from) = (&self.cx.plumbing().copy, from.words());
-        let ports = Ports::new().read("input", &from).write("output", &to.words().take(&from.len));
-        self.dispatch(program, ports, from.len.tiles(program.tile()))
     }
 
     fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Word> {

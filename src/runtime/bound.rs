@@ -2,10 +2,9 @@
 
 use std::fmt::Debug;
 
-use super::{Context, Plan, Planner, Target, checked};
-use crate::data::{Arg, Element, Scalar, Segments, Slice};
+use super::{Context, Plan, Planner, StandIns, Target};
+use crate::data::Arg;
 use crate::error::Result;
-use crate::wgpu;
 
 /// What the runtime asks of a primitive.
 pub(crate) trait Primitive: Sized {
@@ -32,6 +31,9 @@ pub(crate) trait Recipe: Primitive {
 }
 
 /// The options of a primitive `P` that change its shaders, from `P::builder`.
+///
+/// Each `.map` applies to what is read, so a second one runs before the first.
+/// [`Map::then`](crate::Map::then) joins maps in the order written.
 #[derive(Clone, Debug)]
 #[must_use]
 #[expect(private_bounds, reason = "only the crate's own primitives have builders")]
@@ -43,9 +45,9 @@ pub struct Builder<P: Recipe> {
 impl<P: Recipe> Builder<P> {
     /// Compiles the primitive.
     ///
-    /// A variant that depends on the arguments (in place, a size of values, a texture as input)
-    /// compiles in the first `plan()` that needs it. To have that done at load time, plan such a
-    /// call once and drop the plan.
+    /// That covers a typical call. A variant that depends on the arguments (in place, a size of
+    /// values, a texture as input, a small capacity, a shared buffer) compiles in the first `plan()`
+    /// that needs it. To have that done at load time, plan such a call once and drop the plan.
     ///
     /// # Errors
     ///
@@ -104,44 +106,5 @@ impl<'a, P: Primitive> Bound<'a, P> {
     /// As [`plan`](Self::plan).
     pub fn record(self, target: &mut impl Target) -> Result<()> {
         self.plan().map(|plan| plan.record(target))
-    }
-}
-
-/// Arguments for a rehearsal, which checks nothing and binds nothing.
-pub(crate) struct StandIns(std::cell::RefCell<Vec<wgpu::Buffer>>);
-
-impl StandIns {
-    /// Large enough for every level of a tree.
-    pub const LARGE: u32 = 1 << 27;
-
-    fn new(cx: &Context) -> Result<Self> {
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("upsweep stand-in"),
-            size: 4,
-            usage: wgpu::BufferUsages::STORAGE,
-            mapped_at_creation: false,
-        };
-        let buffers =
-            || (0..16).map(|_| cx.device().create_buffer(&descriptor)).collect::<Vec<_>>();
-        Ok(Self(checked(cx.device(), buffers)?.into()))
-    }
-
-    /// A large slice with a GPU length, in a buffer of its own.
-    pub fn slice<T: Element>(&self) -> Slice<T> {
-        Slice::at(&self.next(), 0, Self::LARGE).with_len(&self.scalar())
-    }
-
-    pub fn scalar<T: Element>(&self) -> Scalar<T> {
-        Scalar::at(&self.next(), 0)
-    }
-
-    pub fn segments(&self) -> Segments {
-        Segments::offsets(&Slice::at(&self.next(), 0, Self::LARGE))
-    }
-
-    fn next(&self) -> wgpu::Buffer {
-        let mut buffers = self.0.borrow_mut();
-        buffers.rotate_left(1);
-        buffers[0].clone()
     }
 }

@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use super::hardware::Hardware;
-use super::program::Plumbing;
+use super::plumbing::Plumbing;
 use super::scratch::Pool;
 use super::{Shader, Wgsl, lock};
+use crate::data::Element;
 use crate::error::Result;
 use crate::wgpu;
 
@@ -79,15 +80,28 @@ impl Context {
         }
     }
 
-    /// The device's storage binding alignment, in bytes.
+    /// The device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// What the device's bindings must start at a multiple of, in bytes.
     ///
     /// Slices may start anywhere, except that a [`Kernel`](crate::Kernel)'s must start at a
     /// multiple of this. Slices of one buffer that do so also share their pipelines.
     pub fn alignment(&self) -> u64 {
-        self.hardware().limits.min_storage_buffer_offset_alignment.into()
+        self.hardware().alignment()
+    }
+
+    /// The most elements that a slice can have on this device, if it starts at the alignment.
+    pub fn max_capacity<T: Element>(&self) -> u32 {
+        let bytes = self.hardware().max_binding_bytes().min(self.hardware().limits.max_buffer_size);
+        (bytes / size_of::<T>() as u64) as u32
     }
 
     /// The scratch memory that the context holds, which grows to fit the largest plan so far.
+    ///
+    /// Plans from before it grew keep the smaller buffers, which this does not count.
     pub fn scratch_bytes(&self) -> u64 {
         self.0.scratch.buffers().iter().map(wgpu::Buffer::size).sum()
     }
@@ -95,10 +109,6 @@ impl Context {
     /// Lets go of the scratch memory. Live plans keep theirs, and stay valid.
     pub fn trim(&self) {
         self.0.scratch.clear();
-    }
-
-    pub(crate) fn device(&self) -> &wgpu::Device {
-        &self.0.device
     }
 
     pub(crate) fn hardware(&self) -> &Hardware {
@@ -159,7 +169,7 @@ impl fmt::Debug for Context {
     }
 }
 
-#[cfg(feature = "testing")]
+#[cfg(feature = "_testing")]
 #[doc(hidden)]
 impl Context {
     /// The source and entry point of every shader compiled so far.
@@ -172,7 +182,7 @@ impl Context {
     }
 }
 
-#[cfg(feature = "testing")]
+#[cfg(feature = "_testing")]
 #[doc(hidden)]
 impl ContextBuilder {
     /// Replaces the tuning number that a kernel asks for by `name`.

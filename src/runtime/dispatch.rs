@@ -11,9 +11,9 @@ use super::view::{Content, Name, Place, Window};
 use super::{Binding, Ports, Program, Resource, Role, Word};
 use crate::error::{Error, Result};
 
+/// What a program is run with.
 #[derive(Clone)]
 pub(super) struct Dispatch {
-    program: Program,
     ports: Ports,
     /// The textures and samplers of its operators.
     bindings: Vec<Binding>,
@@ -38,11 +38,11 @@ impl Planner<'_> {
     ) -> Result<()> {
         let groups = groups.into();
         let (ports, bindings) = self.supply(program.needs(), ports)?;
-        let dispatch = Dispatch { program: program.clone(), ports, bindings, groups };
+        let dispatch = Dispatch { ports, bindings, groups };
         if self.steps.is_empty() && dispatch.groups.most() == 1 {
-            self.first = Some(dispatch.clone());
+            self.first = Some((program.clone(), dispatch.clone()));
         }
-        self.lay_out(dispatch, None)
+        self.lay_out(program, dispatch, None)
     }
 
     /// If the plan is one workgroup and its setup, lays that out again to do without.
@@ -50,18 +50,25 @@ impl Planner<'_> {
         let hardware = self.cx.hardware();
         let is_alone =
             self.steps.len() == 1 && self.prologue.is_empty() && hardware.tuned("alone", 1) == 1;
-        let Some(mut only) = self.first.take().filter(|_| is_alone && !self.jobs.is_empty()) else {
+        let Some((program, mut only)) =
+            self.first.take().filter(|_| is_alone && !self.jobs.is_empty())
+        else {
             return Ok(());
         };
         let bindings = hardware.limits.max_storage_buffers_per_shader_stage;
         let Some(sources) = Sources::of(&only.ports, &only.groups, bindings) else { return Ok(()) };
         (self.steps, self.jobs, self.params) = Default::default();
         only.ports = only.ports.and(sources.ports());
-        self.lay_out(only, Some(&sources))
+        self.lay_out(&program, only, Some(&sources))
     }
 
-    fn lay_out(&mut self, dispatch: Dispatch, sources: Option<&Sources>) -> Result<()> {
-        let Dispatch { program, mut ports, mut bindings, groups } = dispatch;
+    fn lay_out(
+        &mut self,
+        program: &Program,
+        dispatch: Dispatch,
+        sources: Option<&Sources>,
+    ) -> Result<()> {
+        let Dispatch { mut ports, mut bindings, groups } = dispatch;
         let (grid, width) = self.folded(program.label(), &groups)?;
         let slots = self.slots(&mut ports)?;
 
@@ -111,7 +118,7 @@ impl Planner<'_> {
                         argument: view.name,
                         resource,
                     });
-                    PortKind::Texels(texels.lane, texels.shape)
+                    PortKind::Texels(texels.component, texels.shape)
                 }
             };
             signature.ports.push(PortShape { name, access, words: view.item_words, kind });

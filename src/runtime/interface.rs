@@ -30,6 +30,8 @@ pub(crate) struct Variable {
     /// For a buffer that is or ends in an array: the bytes from one element to the next.
     pub stride: Option<u32>,
     pub runtime_sized: bool,
+    /// For a number or a vector.
+    pub is_float: Option<bool>,
 }
 
 impl Interface {
@@ -162,6 +164,7 @@ impl Variable {
             entry: wgpu::BindGroupLayoutEntry { binding: at.binding, visibility, ty, count },
             fixed_bytes,
             stride,
+            is_float: inner.scalar_kind().map(|kind| kind == naga::ScalarKind::Float),
             runtime_sized: inner.is_dynamically_sized(&module.types),
         })
     }

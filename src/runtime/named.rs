@@ -85,8 +85,8 @@ impl<'a> Planner<'a> {
             (NeedKind::Table(wanted), ArgKind::Slice(layout, region)) if wanted == layout => {
                 Supply::Table(self.input(name.clone(), &Source::Buffer(region.clone()))?)
             }
-            (NeedKind::Texture(lane, _), ArgKind::Texture(view)) => {
-                check_texture(name, view.texture(), *lane, None)?;
+            (NeedKind::Texture(component, _), ArgKind::Texture(view)) => {
+                check_texture(name, view.texture(), *component, None)?;
                 Supply::Resource(Some(Resource::Texture(view.clone())))
             }
             (NeedKind::Sampler, ArgKind::Sampler(sampler)) => {

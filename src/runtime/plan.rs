@@ -28,8 +28,10 @@ use crate::wgpu;
 #[derive(Clone, Debug)]
 #[must_use = "a plan does nothing until it is recorded"]
 pub struct Plan {
-    pub(super) label: Arc<str>,
-    pub(super) commands: Arc<[Command]>,
+    /// Of its primitives, each once.
+    names: Vec<&'static str>,
+    label: Arc<str>,
+    commands: Arc<[Command]>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,20 +60,24 @@ impl Target for wgpu::ComputePass<'_> {}
 mod sealed {
     use super::{Launch, Plan, wgpu};
 
+    /// No one else can make one, or call what takes one.
+    #[derive(Debug)]
+    pub struct Token;
+
     pub trait Sealed {
-        fn append(&mut self, plan: &Plan);
+        fn append(&mut self, plan: &Plan, _: Token);
     }
 
     impl Sealed for wgpu::CommandEncoder {
-        fn append(&mut self, plan: &Plan) {
+        fn append(&mut self, plan: &Plan, _: Token) {
             let descriptor =
                 wgpu::ComputePassDescriptor { label: Some(&plan.label), timestamp_writes: None };
-            self.begin_compute_pass(&descriptor).append(plan);
+            self.begin_compute_pass(&descriptor).append(plan, Token);
         }
     }
 
     impl Sealed for wgpu::ComputePass<'_> {
-        fn append(&mut self, plan: &Plan) {
+        fn append(&mut self, plan: &Plan, _: Token) {
             for command in plan.commands.iter() {
                 self.set_pipeline(&command.pipeline);
                 for (group, index) in command.groups.iter().zip(0..) {
@@ -89,24 +95,28 @@ mod sealed {
 }
 
 impl Plan {
+    pub(super) fn new(names: Vec<&'static str>, commands: Vec<Command>) -> Self {
+        Self {
+            label: format!("upsweep {}", names.join(", ")).into(),
+            names,
+            commands: commands.into(),
+        }
+    }
+
     /// Records the dispatches. This creates no GPU object and cannot fail.
     ///
     /// A buffer that was mapped or destroyed after planning is wgpu's to report.
     pub fn record(&self, target: &mut impl Target) {
-        target.append(self);
+        target.append(self, sealed::Token);
     }
 
-    /// This plan followed by `next`, in one compute pass.
+    /// This plan followed by `next`, in one compute pass. To join many, collect them.
     pub fn then(&self, next: impl Borrow<Self>) -> Self {
-        let next = next.borrow();
-        Self {
-            label: format!("{}, {}", self.label, next.label.trim_start_matches("upsweep ")).into(),
-            commands: self.commands.iter().chain(next.commands.iter()).cloned().collect(),
-        }
+        [self, next.borrow()].into_iter().collect()
     }
 
     /// How many of its dispatches are direct, and how many indirect.
-    #[cfg(feature = "testing")]
+    #[cfg(feature = "_testing")]
     #[doc(hidden)]
     pub fn dispatches(&self) -> (usize, usize) {
         let direct = self.commands.iter().filter(|c| matches!(c.launch, Launch::Direct(_))).count();
@@ -114,12 +124,26 @@ impl Plan {
     }
 
     /// The first `count` dispatches, to time them.
-    #[cfg(feature = "testing")]
+    #[cfg(feature = "_testing")]
     #[doc(hidden)]
     pub fn prefix(&self, count: usize) -> Self {
-        Self {
-            label: self.label.clone(),
-            commands: self.commands.iter().take(count).cloned().collect(),
+        Self::new(self.names.clone(), self.commands.iter().take(count).cloned().collect())
+    }
+}
+
+/// The plans one after another, in one compute pass. With none, it does nothing.
+impl<P: Borrow<Self>> FromIterator<P> for Plan {
+    fn from_iter<I: IntoIterator<Item = P>>(plans: I) -> Self {
+        let (mut names, mut commands) = (Vec::new(), Vec::new());
+        for plan in plans {
+            let plan = plan.borrow();
+            for name in &plan.names {
+                if !names.contains(name) {
+                    names.push(*name);
+                }
+            }
+            commands.extend_from_slice(&plan.commands);
         }
+        Self::new(names, commands)
     }
 }

@@ -9,7 +9,7 @@ use super::named::Supply;
 use super::plan::{Command, Launch};
 use super::setup::Job;
 use super::view::{Place, Window};
-use super::{Binding, Context, Plan, Ports, Role, Shader, View, Word, checked};
+use super::{Binding, Context, Plan, Ports, Program, Role, Shader, View, Word, checked};
 use crate::data::Arg;
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BufferUsages};
@@ -32,7 +32,7 @@ pub(crate) struct Planner<'a> {
     pub(super) prologue: Vec<Step>,
     pub(super) steps: Vec<Step>,
     /// The first of them, if it is one workgroup.
-    pub(super) first: Option<Dispatch>,
+    pub(super) first: Option<(Program, Dispatch)>,
     /// Words to copy out at the end: from where, at most what, and to where.
     pub(super) epilogue: Vec<(View, Word, View)>,
 }
@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
         Ok(all)
     }
 
-    pub(super) fn finish(mut self, name: &str) -> Result<Plan> {
+    pub(super) fn finish(mut self, name: &'static str) -> Result<Plan> {
         let steps = self.close()?;
         let (cx, label) = (self.cx, format!("upsweep {name}"));
         let mut buffers = HashMap::from([(Place::Params, self.params_buffer(&label)?)]);
@@ -166,10 +166,7 @@ impl<'a> Planner<'a> {
             };
             Ok(Command { pipeline, groups, launch })
         };
-        Ok(Plan {
-            commands: steps.into_iter().map(command).collect::<Result<_>>()?,
-            label: label.into(),
-        })
+        Ok(Plan::new(vec![name], steps.into_iter().map(command).collect::<Result<_>>()?))
     }
 
     fn params_buffer(&mut self, label: &str) -> Result<wgpu::Buffer> {
@@ -184,7 +181,7 @@ impl<'a> Planner<'a> {
         checked(device, || {
             let buffer = device.create_buffer(&descriptor);
             let lost = |error| {
-                Error::Device(format!("it cannot make a buffer, and may be lost ({error})"))
+                Error::device(format!("it cannot make a buffer, and may be lost ({error})"))
             };
             buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytes);
             buffer.unmap();

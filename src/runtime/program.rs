@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::ports::Access;
 use super::view::Name;
-use super::{Context, Shader, lock, templates};
+use super::{Context, Shader, Wgsl, lock, templates};
 use crate::data::Number;
 use crate::error::Result;
 use crate::ops::{Algebra, Linked, Linker, Need};
@@ -28,6 +28,8 @@ pub(crate) use wgsl;
 pub(crate) struct Program {
     pub(super) label: &'static str,
     pub(super) template: &'static str,
+    threads: u32,
+    tile: u32,
     /// WGSL constants, which the template can compute with too.
     pub(super) constants: Vec<(&'static str, u32)>,
     pub(super) flags: Vec<(&'static str, bool)>,
@@ -75,7 +77,7 @@ impl Program {
     pub fn new(label: &'static str, template: &'static str, threads: u32, items: u32) -> Self {
         let constants = vec![("THREADS", threads), ("ITEMS", items), ("TILE", threads * items)];
         let (flags, linked, shaders) = Default::default();
-        Self { label, template, constants, flags, linked, shaders }
+        Self { label, template, threads, tile: threads * items, constants, flags, linked, shaders }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
@@ -89,7 +91,11 @@ impl Program {
     }
 
     pub fn link(self, linker: &Linker) -> Result<Self> {
-        Ok(Self { linked: Arc::new(linker.link()?), shaders: Arc::default(), ..self })
+        let linked = linker.link()?;
+        let (label, text, excerpts) =
+            (self.label.into(), linked.standalone(), linked.excerpts.clone());
+        Wgsl { label, text, excerpts, prefixed: true, subgroups: false }.parse()?;
+        Ok(Self { linked: Arc::new(linked), shaders: Arc::default(), ..self })
     }
 
     /// Links the monoid that `lib/workgroup_scan.wgsl` needs, and what `linker` has besides.
@@ -103,12 +109,12 @@ impl Program {
     }
 
     pub fn threads(&self) -> u32 {
-        self.constants[0].1
+        self.threads
     }
 
     /// The items that one workgroup handles.
     pub fn tile(&self) -> u32 {
-        self.constants[2].1
+        self.tile
     }
 
     pub(super) fn label(&self) -> &'static str {
@@ -132,27 +138,5 @@ impl Program {
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Program").field(&self.label).field(&self.constants).finish()
-    }
-}
-
-/// The runtime's own kernels.
-pub(super) struct Plumbing {
-    pub setup: Program,
-    pub uniform: Program,
-    pub epilogue: Program,
-    pub clear: Program,
-    pub copy: Program,
-}
-
-impl Default for Plumbing {
-    fn default() -> Self {
-        let copy = wgsl!("runtime/copy");
-        Self {
-            setup: super::setup::program(),
-            uniform: Program::new("uniform scalar", wgsl!("runtime/uniform"), 1, 1),
-            epilogue: Program::new("scalar results", wgsl!("runtime/epilogue"), 1, 1),
-            clear: Program::new("clear", copy, 256, 8),
-            copy: Program::new("copy", copy, 256, 8),
-        }
     }
 }

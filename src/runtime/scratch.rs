@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::{Context, checked, lock};
+use super::view::{Content, Place};
+use super::{Context, Planner, View, Word, checked, lock};
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BufferUsages};
 
@@ -59,5 +60,24 @@ impl Pool {
 
     pub fn clear(&self) {
         lock(&self.0).clear();
+    }
+}
+
+impl Planner<'_> {
+    /// `len` items of temporary memory, which hold garbage.
+    pub fn scratch(&mut self, role: Role, item_words: u32, len: impl Into<Word>) -> View {
+        let (len, end) = (len.into(), self.scratch_ends.entry(role).or_default());
+        // Aligned and never empty, so that it can have a binding to itself.
+        let offset = end.next_multiple_of(self.cx.hardware().alignment().max(16));
+        *end = offset + u64::from(len.most().max(1)) * u64::from(item_words) * 4;
+        let content = Content::Memory { place: Place::Scratch(role), offset };
+        View { name: "scratch memory".into(), content, item_words, len }
+    }
+
+    /// Makes the memory of `role` available again. Its views must not be used any more.
+    pub fn release(&mut self, role: Role) {
+        let end = self.scratch_ends.insert(role, 0).unwrap_or(0);
+        let peak = self.scratch_peaks.entry(role).or_default();
+        *peak = end.max(*peak);
     }
 }

@@ -152,7 +152,7 @@ impl Shader {
             let entries = [entry(k)];
             let descriptor =
                 wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
-            let Err(Error::Device(cause)) =
+            let Err(Error::Device { message: cause }) =
                 checked(device, || device.create_bind_group(&descriptor))
             else {
                 return None;
@@ -236,7 +236,7 @@ impl Shader {
 /// What wgpu refuses in a shader is the shader's fault.
 fn blame(label: &str, error: Error) -> Error {
     match error {
-        Error::Device(message) => Error::Shader { what: label.into(), message },
+        Error::Device { message } => Error::Shader { what: label.into(), message },
         error => error,
     }
 }

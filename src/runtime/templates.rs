@@ -147,8 +147,8 @@ fn describe(port: &PortShape) -> Value {
     let kind = match port.kind {
         PortKind::Slot(slot) => context! { slot },
         PortKind::Indices => context! { indices => true },
-        PortKind::Texels(lane, shape) => {
-            context! { texture => texture_type(lane, shape), shape => format!("{shape:?}") }
+        PortKind::Texels(component, shape) => {
+            context! { texture => texture_type(component, shape), shape => format!("{shape:?}") }
         }
     };
     let (writable, atomic) = (port.access != Access::Read, port.access == Access::Atomic);

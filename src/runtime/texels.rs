@@ -10,30 +10,17 @@ use crate::wgpu::{self, TextureDimension, TextureSampleType, TextureViewDimensio
 pub(super) struct TexelView {
     pub view: wgpu::TextureView,
     pub shape: TextureViewDimension,
-    pub lane: Number,
+    pub component: Number,
     pub size: wgpu::Extent3d,
+    pub len: u32,
 }
 
 impl TexelView {
-    pub fn new(cx: &Context, name: &str, Mip { texture, level, lane }: &Mip) -> Result<Self> {
+    pub fn new(cx: &Context, name: &str, mip: &Mip) -> Result<Self> {
+        let (Mip { texture, level, component }, (size, len)) = (mip, extent(name, mip)?);
         let depth = texture.format().has_depth_aspect();
         let aspect = if depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All };
-        check_texture(name, texture, *lane, Some(aspect))?;
-        let levels = texture.mip_level_count();
-        if *level >= levels {
-            let problem =
-                format!("asks for mip level {level}, but the texture has only 0..{levels}");
-            return Err(Error::argument(name, problem));
-        }
-        let size = texture.size().mip_level_size(*level, texture.dimension());
-        let texels =
-            u64::from(size.width) * u64::from(size.height) * u64::from(size.depth_or_array_layers);
-        if texels > u32::MAX.into() {
-            return Err(Error::argument(
-                name,
-                format!("has {texels} texels, more than a u32 counts"),
-            ));
-        }
+        check_texture(name, texture, *component, Some(aspect))?;
         let shape = match texture.dimension() {
             TextureDimension::D1 => TextureViewDimension::D1,
             TextureDimension::D2 if size.depth_or_array_layers == 1 => TextureViewDimension::D2,
@@ -51,19 +38,34 @@ impl TexelView {
         };
         let view = checked(cx.device(), || texture.create_view(&descriptor))
             .map_err(|error| Error::argument(name, format!("cannot be viewed: {error}")))?;
-        Ok(Self { view, shape, lane: *lane, size })
-    }
-
-    pub fn len(&self) -> u32 {
-        self.size.width * self.size.height * self.size.depth_or_array_layers
+        Ok(Self { view, shape, component: *component, size, len })
     }
 }
 
-/// Checks that a shader can read `texture` as texels of `lane`.
+/// The size of a mip level, and its texels.
+pub(super) fn extent(
+    name: &str,
+    Mip { texture, level, .. }: &Mip,
+) -> Result<(wgpu::Extent3d, u32)> {
+    let levels = texture.mip_level_count();
+    if *level >= levels {
+        let problem = format!("asks for mip level {level}, but the texture has only 0..{levels}");
+        return Err(Error::argument(name, problem));
+    }
+    let size = texture.size().mip_level_size(*level, texture.dimension());
+    let texels =
+        u64::from(size.width) * u64::from(size.height) * u64::from(size.depth_or_array_layers);
+    if texels > u32::MAX.into() {
+        return Err(Error::argument(name, format!("has {texels} texels, more than a u32 counts")));
+    }
+    Ok((size, texels as u32))
+}
+
+/// Checks that a shader can read `texture` as texels of `component`.
 pub(super) fn check_texture(
     name: &str,
     texture: &wgpu::Texture,
-    lane: Number,
+    component: Number,
     aspect: Option<wgpu::TextureAspect>,
 ) -> Result<()> {
     if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
@@ -78,11 +80,11 @@ pub(super) fn check_texture(
         Some(TextureSampleType::Sint) => Number::I32,
         Some(TextureSampleType::Uint) => Number::U32,
         // It depends on the aspect that the user's view has, which only wgpu can see.
-        None => lane,
+        None => component,
     };
-    if actual == lane {
+    if actual == component {
         return Ok(());
     }
-    let (actual, lane) = (actual.wgsl(), lane.wgsl());
-    Err(Error::argument(name, format!("is {format:?}, whose texels are {actual}, not {lane}")))
+    let (actual, component) = (actual.wgsl(), component.wgsl());
+    Err(Error::argument(name, format!("is {format:?}, whose texels are {actual}, not {component}")))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use upsweep::{Bins, Context, Histogram, Key};
+use upsweep::{Arithmetic, Bins, Context, Histogram, Key};
 
 use crate::reference;
 use crate::support::{Exercise, Shape, Trial, spread};
@@ -13,7 +13,7 @@ fn some_bins(t: &mut Trial<'_>) -> u32 {
 }
 
 /// Even bins over a range whose ends are often items.
-pub fn even_exercise<K: Key + Ord + Into<i128>>(cx: &Context) -> Exercise {
+pub fn even_exercise<K: Key + Arithmetic + Ord + Into<i128>>(cx: &Context) -> Exercise {
     let histogram = Histogram::<K>::new(cx).unwrap();
     Box::new(move |t| {
         let (input, items) = t.input::<K>("input");
@@ -69,7 +69,7 @@ fn bins_32_bit_integers_exactly() {
     assert_eq!(counted(&[2u32, 6, 7, 2, 3, 0, 2, 2, 6, 999], 0..12, 7), [1, 5, 0, 2, 1, 0, 0]);
 }
 
-fn counted<K: Key>(items: &[K], range: Range<K>, bins: u32) -> Vec<u32> {
+fn counted<K: Key + Arithmetic>(items: &[K], range: Range<K>, bins: u32) -> Vec<u32> {
     let rig = spread(1);
     let (items, counts) =
         (rig.upload(items).unwrap(), rig.upload(&vec![9; bins as usize]).unwrap());
@@ -96,7 +96,7 @@ fn counts_in_a_million_bins_even_if_one_takes_most() {
 
 #[test]
 fn refuses_bins_that_cannot_work() {
-    fn refusal<K: Key>(range: Range<K>, bins: u32) -> String {
+    fn refusal<K: Key + Arithmetic>(range: Range<K>, bins: u32) -> String {
         let rig = spread(1);
         let (items, counts) = (rig.zeroed::<K>(1).unwrap(), rig.zeroed(bins).unwrap());
         let histogram = Histogram::new(rig.context()).unwrap();
@@ -105,6 +105,5 @@ fn refuses_bins_that_cannot_work() {
     assert!(refusal(3..3, 4).contains("empty or infinite range"));
     assert!(refusal(0.0..f32::INFINITY, 4).contains("empty or infinite range"));
     assert!(refusal(f32::NAN..1.0, 4).contains("empty or infinite range"));
-    assert!(refusal(0.0..1f64, 4).contains("Bins::edges"));
     assert!(refusal(0..9, 0).contains("`counts` holds 0"));
 }

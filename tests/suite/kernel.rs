@@ -243,3 +243,12 @@ fn over_refuses_a_workgroup_size_that_it_cannot_know() {
     let kernel = Kernel::new(rig.context(), wgsl, "main").unwrap();
     assert_refused!(kernel.bind().over(upsweep::Indices::new(9)).plan(), Argument, "override");
 }
+
+#[test]
+fn refuses_an_integer_for_a_float() {
+    let rig = Path::PLAIN.rig();
+    let kernel = single(&rig, "@group(0) @binding(0) var<uniform> radius: f32;", "let r = radius;");
+    let call = kernel.bind().workgroups(1, 1, 1);
+    assert_refused!(call.clone().arg("radius", 1).plan(), Argument, "of floats");
+    assert!(call.arg("radius", 1.0f32).plan().is_ok());
+}

@@ -34,10 +34,6 @@ fn apply<A: Element, B: Element>(
     rig.read_blocking(&output)
 }
 
-fn set<T: Element>(rig: &Rig, scalar: &Scalar<T>, value: T) {
-    rig.write(&Slice::at(scalar.buffer(), scalar.offset(), 1), &[value]).unwrap();
-}
-
 #[test]
 fn a_transform_specialised_with_constants() {
     let rig = Path::PLAIN.rig();
@@ -59,8 +55,8 @@ fn a_transform_with_parameters_compiles_once() {
     let (plan, pipelines) = (plan.unwrap(), rig.objects().pipelines);
 
     for ([a, b], expected) in THREE_WAYS {
-        set(&rig, &term, a);
-        set(&rig, &factor, b);
+        rig.write_scalar(&term, a).unwrap();
+        rig.write_scalar(&factor, b).unwrap();
         rig.run(&plan).unwrap();
         assert_eq!(rig.read_blocking(&output).unwrap(), expected);
         let fixed = apply(&rig, &transform, &ITEMS, |call| call.arg("term", a).arg("factor", b));
@@ -76,7 +72,7 @@ fn a_transform_chosen_at_run_time_compiles_once() {
     let (which, pipelines) = (rig.scalar(0u32).unwrap(), rig.objects().pipelines);
     for choice in [0, 1, 2, 3, u32::MAX] {
         let expected = THREE_WAYS[choice.min(2) as usize].1;
-        set(&rig, &which, choice);
+        rig.write_scalar(&which, choice).unwrap();
         assert_eq!(apply(&rig, &transform, &ITEMS, |c| c.arg("which", &which)).unwrap(), expected);
         assert_eq!(apply(&rig, &transform, &ITEMS, |c| c.arg("which", choice)).unwrap(), expected);
     }
@@ -101,7 +97,7 @@ fn a_camera_matrix_from_the_host_or_any_buffer() {
     {
         let scalar =
             Scalar::at(&buffer(rig.device(), offset + 64, usage | BufferUsages::COPY_DST), offset);
-        set(&rig, &scalar, camera);
+        rig.write_scalar(&scalar, camera).unwrap();
         let projected = apply(&rig, &project, &points, |call| call.arg("camera", &scalar));
         assert_eq!(projected.unwrap(), expected, "{usage:?} at {offset}");
     }
@@ -330,4 +326,23 @@ fn names_that_wgsl_already_has_break_nothing_else() {
     rig.run(&reduce.bind(&probes, &result).arg("min", 2f32).arg("max", 5f32).plan().unwrap())
         .unwrap();
     assert_eq!(rig.read_scalar_blocking(&result).unwrap(), 5.0);
+}
+
+#[test]
+fn an_undeclared_name_is_never_one_of_the_kernels() {
+    let rig = Path::SUBGROUPS.rig();
+    for name in ["lanes", "thread", "TILE", "params.len"] {
+        let body = format!("return x * {name};");
+        assert_refused!(Transform::new(rig.context(), Map::<u32, u32>::wgsl(&body)), Shader, &body);
+    }
+}
+
+#[test]
+fn a_second_map_runs_first() {
+    let rig = Path::PLAIN.small_tiles().rig();
+    let [double, next] = ["return 2u * x;", "return x + 1u;"].map(Map::<u32, u32>::wgsl);
+    let sum = Reduce::builder(Monoid::sum()).map(double).map(next).build(rig.context()).unwrap();
+    let result = rig.scalar(0).unwrap();
+    rig.run(&sum.bind(Indices::new(1), &result).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_scalar_blocking(&result), Ok(2));
 }

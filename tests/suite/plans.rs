@@ -246,3 +246,16 @@ fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn any_number_of_plans_collect_into_one() {
+    let rig = Path::PLAIN.rig();
+    let next =
+        upsweep::Transform::new(rig.context(), upsweep::Map::<u32, u32>::wgsl("return x + 1u;"));
+    let items = rig.upload(&[0, 10]).unwrap();
+    let step = next.unwrap().bind(&items, &items).plan().unwrap();
+    for steps in [0, 5] {
+        rig.run(&std::iter::repeat_n(&step, steps).collect()).unwrap();
+        assert_eq!(rig.read_blocking(&items), Ok(vec![steps as u32, 10 + steps as u32]));
+    }
+}

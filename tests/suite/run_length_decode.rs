@@ -18,7 +18,7 @@ pub fn exercise<V: Element>(cx: &Context) -> Exercise {
 
         let lengths = t.given("lengths", &lengths);
         let values = t.companion("values", &items, lengths.capacity());
-        let output = t.short_output("output", runs.len());
+        let output = t.short_output("output_values", runs.len());
         let numbers = ["run_indices", "ranks"].map(|name| t.short_output(name, runs.len()));
         let room = output.capacity().min(numbers[0].capacity()).min(numbers[1].capacity());
         let written = runs.len().min(room as usize);

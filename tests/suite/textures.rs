@@ -3,8 +3,8 @@
 use upsweep::wgpu::TextureDimension::{self, D1, D2, D3};
 use upsweep::wgpu::{self, TextureFormat, TextureUsages, TextureViewDimension as Shape};
 use upsweep::{
-    Bins, Histogram, Indices, Kernel, Lane, Map, Monoid, Predicate, Reduce, Scan, Select, Texels,
-    Transform,
+    Bins, Component, Histogram, Indices, Kernel, Map, Monoid, Predicate, Reduce, Scan, Select,
+    Texels, Transform,
 };
 
 use crate::reference;
@@ -51,7 +51,7 @@ fn image<T: bytemuck::Pod>(
     texture
 }
 
-pub fn read<T: Lane>(rig: &Rig, texels: Texels<T>, len: u32) -> Vec<[T; 4]> {
+pub fn read<T: Component>(rig: &Rig, texels: Texels<T>, len: u32) -> Vec<[T; 4]> {
     let copy = Transform::<[T; 4]>::new(rig.context(), Map::wgsl("return x;")).unwrap();
     let output = rig.zeroed(len).unwrap();
     rig.run(&copy.bind(texels, &output).plan().unwrap()).unwrap();
@@ -316,4 +316,17 @@ fn a_histogram_reads_texels_through_a_map() {
     rig.run(&histogram.bind(Texels::new(&texture), &counts, Bins::even(0.0..1.0)).plan().unwrap())
         .unwrap();
     assert_eq!(rig.read_blocking(&counts).unwrap(), [2100, 2100, 0, 2100]);
+}
+
+#[test]
+fn a_kernel_runs_over_a_texture_that_can_only_be_written() {
+    let rig = Path::PLAIN.rig();
+    let mut descriptor = descriptor(D2, [5, 3, 1], TextureFormat::R32Uint);
+    descriptor.usage = TextureUsages::STORAGE_BINDING;
+    let texels = Texels::<u32>::new(&rig.device().create_texture(&descriptor));
+    let (ones, output) = (rig.upload(&[1u32; 16]).unwrap(), rig.zeroed::<u32>(16).unwrap());
+    let kernel = Kernel::new(rig.context(), crate::kernel::MULTIPLY, "main").unwrap();
+    let call = kernel.bind().arg("over", &ones).arg("output", &output).arg("by", 1u32);
+    rig.run(&call.over(texels).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), Vec::from_iter((1..16).chain([0])));
 }

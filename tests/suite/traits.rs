@@ -31,4 +31,16 @@ primitives!(SegmentedReduce<u32>, SegmentedScan<u32>, SegmentedSort<u32>);
 primitives!(TopK<u32>, Merge<u32>, SortedSearch<u32>);
 handles!(Builder<Select<u32>>, KernelBinding, Segments, Bins<f32>);
 
+/// Not `Debug`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Plain {
+    x: u32,
+}
+element!(Plain { x });
+
+handles!(Slice<Plain>, Scalar<Plain>, Input<Plain>, Monoid<Plain>, Map<Plain, u32>, Predicate<Plain>);
+primitives!(Reduce<Plain>, Scan<Plain>, RadixSort<u32, Plain>, Select<Plain>, Scatter<Plain>);
+primitives!(ReduceByKey<Plain, Plain>, Histogram<u32, Plain>, Merge<u32, Plain>, Transform<Plain>);
+
 const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;

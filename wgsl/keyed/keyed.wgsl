@@ -3,6 +3,11 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/segmented_scan.wgsl"
 
+// Even a lone value goes through the operator, which may skip it, as a minimum does NaN.
+fn opening(value: Value) -> Value {
+    return combine_values(identity().value, value);
+}
+
 //# if REDUCES
 //#   include "lib/bits.wgsl"
 
@@ -17,10 +22,6 @@ fn load_run(first: u32) -> u32 {
     loaded[k] = value_at(nearest(first + k));
 //#   endfilter
     return (heads | ~bits_below(params.len, first)) & bits_below(params.len + 1u, first) & ((1u << RUN) - 1u);
-}
-
-fn opening(value: Value) -> Value {
-    return value;
 }
 
 fn is_empty() -> bool {
@@ -66,7 +67,7 @@ fn item(i: u32) -> Acc {
     }
     return Acc(0u, value);
 //#   else
-    return Acc(u32(starts_run(i)), value);
+    return Acc(u32(starts_run(i)), opening(value));
 //#   endif
 }
 

@@ -25,10 +25,12 @@ fn run(group: u32) {
 fn announce(tile: u32, total: Acc) {}
 
 fn tiles_before(tile: u32, total: Acc) -> Acc {
-    if tile == 0u {
-        return identity();
+//#   if not ALONE
+    if tile > 0u {
+        return Acc_from(load_chain(tile));
     }
-    return Acc_from(load_chain(tile));
+//#   endif
+    return identity();
 }
 //# else
 fn run(group: u32) {

@@ -12,7 +12,7 @@ fn run(tile: u32) {
     let item = tile * TILE + at - slot.cuts_before;
     if (at < items_in(tile)) & ((slot.cuts & 1u) == 0u) {
 //#     if ports.values
-        store_output(item, load_values(slot.cuts_before - 1u));
+        store_output_values(item, load_values(slot.cuts_before - 1u));
 //#     endif
 //#     if ports.run_indices
         store_run_indices(item, slot.cuts_before - 1u);

@@ -10,12 +10,12 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    pub fn rising<K: Key>() -> Self {
+    pub fn ascending<K: Key>() -> Self {
         Self { number: K::layout().number(), descending: false }
     }
 
-    pub fn falling<K: Key>() -> Self {
-        Self { descending: true, ..Self::rising::<K>() }
+    pub fn descending<K: Key>() -> Self {
+        Self { descending: true, ..Self::ascending::<K>() }
     }
 
     pub fn words(self) -> u32 {

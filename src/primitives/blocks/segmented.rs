@@ -3,7 +3,7 @@
 use super::{Chain, ScanOptions, Tiling};
 use crate::data::{Element, Field, Layout};
 use crate::error::Result;
-use crate::ops::{Algebra, Linker, Operator};
+use crate::ops::{Algebra, Linker};
 use crate::runtime::Context;
 
 /// The monoid of (heads, value) pairs, whose value starts again at each head.
@@ -35,15 +35,14 @@ pub(crate) fn segmented_scan(
     cx: &Context,
     label: &'static str,
     template: &'static str,
-    ScanOptions { algebra, map, exclusive }: ScanOptions,
+    options: ScanOptions,
     results: Results,
     linker: Linker,
 ) -> Result<Chain> {
+    let (map, ScanOptions { algebra, exclusive, .. }) = (options.map_or_identity(), options);
     let (value, pairs) = (algebra.layout(), restarting(&algebra));
-    let linker = linker
-        .map(&map.unwrap_or_else(|| Operator::identity(value.clone())))
-        .alias("Value", value)
-        .function("combine_values", &algebra.combine);
+    let linker =
+        linker.map(&map).alias("Value", value).function("combine_values", &algebra.combine);
     let tiling = match results {
         Results::EachItem => Tiling::for_scan(cx, pairs.layout().words()),
         Results::EachSegment { run } => Tiling::for_totals(cx, pairs.layout().words(), run),

@@ -1,8 +1,8 @@
-//! The shapes of tiles, for kernels that reduce, scan or compact them.
+//! The shapes of tiles, for kernels that reduce or scan them.
 
 use crate::error::Result;
 use crate::ops::{Algebra, Linker};
-use crate::runtime::{Class, Context, Planner, Ports, Program, Role, View};
+use crate::runtime::{Class, Context, Program};
 
 /// `rows` rows, in each of which each of `threads` threads has `run` neighbouring items.
 #[derive(Clone, Copy, Debug)]
@@ -70,45 +70,4 @@ impl Tiling {
             .flag("COMMUTATIVE", algebra.commutative)
             .monoid(algebra, linker)
     }
-}
-
-/// A kernel on `lib/compact.wgsl` that lists values of so many words.
-pub(crate) fn compaction(
-    cx: &Context,
-    label: &'static str,
-    template: &'static str,
-    words: u32,
-) -> Program {
-    let hardware = cx.hardware();
-    // On an H100, 384 threads are 2% faster than 512.
-    let threads = hardware.wide_workgroup().min(384);
-    Program::new(label, template, hardware.tuned("compact_threads", threads), 32)
-        .constant("RUN", if words <= 4 { 4 } else { 2 })
-        .flag("HELD", words == 1 && hardware.class != Class::Software)
-}
-
-/// Runs `first` on `input`, and `upper` on each level of totals until one tile holds them.
-///
-/// The last dispatch gets the ports `last`. The others get `inner`, and an `output` of `words`.
-pub(crate) fn reduce_levels(
-    plan: &mut Planner<'_>,
-    [first, upper]: &[Program; 2],
-    input: &View,
-    words: u32,
-    inner: Ports,
-    last: Ports,
-) -> Result<()> {
-    let (mut program, mut level) = (first, input.clone());
-    let reading = |level: &View| Ports::new().read("input", level).value("len", &level.len);
-    while level.len.most() > program.tile() {
-        // An empty level stays empty, so that the last one can tell.
-        let totals = plan.scratch(Role::Tiles, words, level.len.div_ceil(program.tile()));
-        plan.dispatch(
-            program,
-            reading(&level).and(inner.clone()).write("output", &totals),
-            totals.len.max(1),
-        )?;
-        (program, level) = (upper, totals);
-    }
-    plan.dispatch(program, reading(&level).and(last), 1)
 }

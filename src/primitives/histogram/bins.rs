@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::data::{Key, Number, Slice, Source, words_of};
+use crate::data::{Arithmetic, Key, Number, Slice, words_of};
 use crate::error::{Error, Result};
-use crate::runtime::{Planner, Ports};
+use crate::runtime::{Planner, Ports, StandIns};
 
 /// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
 /// lower edge and not its upper. -0.0 counts as 0.0.
@@ -22,7 +22,14 @@ impl<T: Key> Bins<T> {
     ///
     /// Integers are binned exactly. `f32` is binned in `f32` arithmetic, so a value just below an
     /// inner edge may land above it. `f64` has no arithmetic on the GPU: give it edges.
-    pub fn even(range: Range<T>) -> Self {
+    ///
+    /// ```compile_fail
+    /// upsweep::Bins::even(0.0..1.0f64);
+    /// ```
+    pub fn even(range: Range<T>) -> Self
+    where
+        T: Arithmetic,
+    {
         Self(Edges::Even(range))
     }
 
@@ -31,24 +38,27 @@ impl<T: Key> Bins<T> {
         Self(Edges::Given(edges.clone()))
     }
 
+    /// Even ones, if the type allows.
+    pub(super) fn typical(stand_ins: &StandIns) -> Self {
+        let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
+        match T::layout().number() {
+            Number::F64 => Self::edges(&stand_ins.slice()),
+            _ => Self(Edges::Even(T::zeroed()..positive)),
+        }
+    }
+
     /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
     pub(super) fn ports(&self, plan: &mut Planner<'_>, bins: u32) -> Result<Ports> {
         let range = match &self.0 {
             Edges::Even(range) => range,
             Edges::Given(edges) => {
-                let edges = plan.companion(
-                    "edges",
-                    &Source::Buffer(edges.region()),
-                    &bins.saturating_add(1).into(),
-                )?;
+                let edges =
+                    plan.companion("edges", &edges.source(), &bins.saturating_add(1).into())?;
                 return Ok(Ports::new().read("edges", &edges));
             }
         };
         let (low, high) = (words_of(range.start), words_of(range.end));
         let factors = match T::layout().number() {
-            Number::F64 => {
-                return Err(Error::argument("bins", "cannot be even for f64: use `Bins::edges`"));
-            }
             Number::F32 => float_factors(f32::from_bits(low[0]), f32::from_bits(high[0]), bins),
             number => integer_factors(integer(number, &high) - integer(number, &low), bins),
         };

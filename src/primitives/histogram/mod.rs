@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 pub use bins::Bins;
 
 use super::blocks::{Order, map_or_bits, mapped};
-use crate::data::{Element, Input, Key, Region, Slice, Source};
+use crate::data::{Element, Input, Key, Region, Slice, Source, debug_fields};
 use crate::error::{Error, Result};
 use crate::ops::{Linker, Map, Operator};
 use crate::runtime::{
@@ -29,7 +29,7 @@ const SLOTS: u32 = 2048;
 /// assert_eq!(gpu.read_blocking(&counts)?, [1, 2]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Histogram<T, In = T> {
     cx: Context,
     /// For bins that all fit in workgroup memory, and for more.
@@ -37,6 +37,7 @@ pub struct Histogram<T, In = T> {
     many: Program,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(Histogram<T, In>);
 
 impl<T: Key> Histogram<T> {
     /// Compiles the histogram. See [`Builder::build`].
@@ -44,7 +45,7 @@ impl<T: Key> Histogram<T> {
         Self::builder().build(cx)
     }
 
-    /// Starts a histogram with options.
+    /// Starts a histogram that may have a `map`.
     pub fn builder() -> Builder<Self> {
         Builder { options: None }
     }
@@ -79,7 +80,7 @@ impl<T: Key, In: Element> Recipe for Histogram<T, In> {
             .hardware()
             .tuned("bin_items", 16_u32.div_ceil(In::layout().words()).next_power_of_two());
         let kernel = Program::new(Self::NAME, wgsl!("histogram/histogram"), 256, items);
-        let kernel = Order::rising::<T>().define(kernel).link(&linker)?;
+        let kernel = Order::ascending::<T>().define(kernel).link(&linker)?;
         let (few, many) = (
             kernel.clone().constant("SLOTS", SLOTS),
             kernel.constant("SLOTS", SLOTS / 2).flag("MANY", true),
@@ -88,13 +89,7 @@ impl<T: Key, In: Element> Recipe for Histogram<T, In> {
     }
 
     fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        // A positive number, of whatever type.
-        let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
-        let bins = match T::layout().number() {
-            crate::data::Number::F64 => Bins::edges(&stand_ins.slice()),
-            _ => Bins::even(T::zeroed()..positive),
-        };
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice().take(256), bins)]
+        vec![self.bind(&stand_ins.slice(), &stand_ins.slice().take(256), Bins::typical(stand_ins))]
     }
 }
 

@@ -32,6 +32,9 @@ const LAUNCH: &str = "upsweep_launch";
 /// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
 /// the length must do nothing.
 ///
+/// Leave out `enable subgroups;`, which naga rejects. For a shader that mentions subgroups, the
+/// crate adds it in browsers, and turns their `subgroup_uniformity` diagnostic off.
+///
 /// ```
 /// # use upsweep::{Gpu, Kernel};
 /// let gpu = Gpu::new_blocking()?;
@@ -65,14 +68,14 @@ pub struct KernelBinding {
     pub group: u32,
     /// Its `@binding`.
     pub binding: u32,
-    /// What kind of resource it is.
+    /// What kind of resource it is. Whether a texture or sampler filters depends on what is bound.
     pub ty: wgpu::BindingType,
     /// Its length, if it is a `binding_array`.
     pub count: Option<std::num::NonZeroU32>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Launch {
+pub(crate) enum Extent {
     Workgroups([u32; 3]),
     Over(Source),
 }
@@ -166,7 +169,7 @@ fn first_free(is_taken: impl Fn(u32) -> bool) -> u32 {
 impl Bound<'_, Kernel> {
     /// Launches this grid of workgroups.
     pub fn workgroups(mut self, x: u32, y: u32, z: u32) -> Self {
-        self.args = Some(Launch::Workgroups([x, y, z]));
+        self.args = Some(Extent::Workgroups([x, y, z]));
         self
     }
 
@@ -174,29 +177,29 @@ impl Bound<'_, Kernel> {
     ///
     /// This does not bind the input: pass it to [`arg`](Self::arg) too if the shader reads it.
     pub fn over<T: Element>(mut self, input: impl Into<Input<T>>) -> Self {
-        self.args = Some(Launch::Over(input.into().source));
+        self.args = Some(Extent::Over(input.into().source));
         self
     }
 }
 
 impl Primitive for Kernel {
     const NAME: &str = "kernel";
-    type Args = Option<Launch>;
+    type Args = Option<Extent>;
 
     fn context(&self) -> &Context {
         &self.cx
     }
 
-    fn plan(&self, launch: &Option<Launch>, plan: &mut Planner<'_>) -> Result<()> {
+    fn plan(&self, launch: &Option<Extent>, plan: &mut Planner<'_>) -> Result<()> {
         let (launch_variable, variables): (Vec<_>, Vec<_>) =
             self.shader.interface.variables.iter().partition(|variable| variable.name == LAUNCH);
         let declared: Vec<&str> = self.declared.iter().map(String::as_str).collect();
         let mut bindings = resources::bind(plan, &variables, &declared)?;
         let grid = match launch {
-            Some(Launch::Over(input)) => {
+            Some(Extent::Over(input)) => {
                 self.over(input, plan, &mut bindings, !launch_variable.is_empty())?
             }
-            Some(Launch::Workgroups(size)) if launch_variable.is_empty() => {
+            Some(Extent::Workgroups(size)) if launch_variable.is_empty() => {
                 let (largest, limit) = (
                     size[0].max(size[1]).max(size[2]),
                     self.cx.hardware().limits.max_compute_workgroups_per_dimension,

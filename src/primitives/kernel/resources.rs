@@ -1,13 +1,13 @@
 //! Matches a kernel's variables with its named arguments.
 
-use crate::data::{ArgKind, Region};
+use crate::data::{ArgKind, Layout, Region, Shape};
 use crate::error::{Error, Result};
 use crate::runtime::{Binding, Planner, Resource, Role, Variable, Window};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// A buffer variable.
 #[derive(Clone, Copy)]
-struct Slot<'a> {
+struct BufferVariable<'a> {
     variable: &'a Variable,
     uniform: bool,
     writable: bool,
@@ -29,14 +29,18 @@ pub(super) fn bind(
     pairs.sort_by_key(|(_, arg)| matches!(arg, ArgKind::Scalar(..)));
 
     let mut bindings = Vec::new();
-    let mut bound: Vec<(Slot<'_>, Window)> = Vec::new();
+    let mut bound: Vec<(BufferVariable<'_>, Window)> = Vec::new();
     for (variable, arg) in pairs {
         let resource = match (variable.entry.ty, arg) {
             (BindingType::Buffer { ty, .. }, _) => {
                 let writable = ty == BufferBindingType::Storage { read_only: false };
-                let slot = Slot { variable, uniform: ty == BufferBindingType::Uniform, writable };
-                slot.windows(plan, arg)?.map(|windows| {
-                    bound.extend(windows.iter().map(|window| (slot, window.clone())));
+                let buffer = BufferVariable {
+                    variable,
+                    uniform: ty == BufferBindingType::Uniform,
+                    writable,
+                };
+                buffer.windows(plan, arg)?.map(|windows| {
+                    bound.extend(windows.iter().map(|window| (buffer, window.clone())));
                     match variable.entry.count {
                         Some(_) => Resource::Buffers(windows),
                         None => Resource::Buffer(windows[0].clone()),
@@ -70,9 +74,9 @@ pub(super) fn bind(
         });
     }
 
-    for (writer, written) in bound.iter().filter(|(slot, _)| slot.writable) {
+    for (writer, written) in bound.iter().filter(|(buffer, _)| buffer.writable) {
         if let Some((reader, _)) =
-            bound.iter().find(|(slot, window)| !slot.writable && window.place == written.place)
+            bound.iter().find(|(buffer, window)| !buffer.writable && window.place == written.place)
         {
             return Err(Error::Overlap {
                 first: reader.variable.name.clone(),
@@ -91,18 +95,30 @@ fn wanted(variable: &Variable) -> String {
             format!("a slice of {stride}-byte elements")
         }
         (BindingType::Buffer { .. }, ..) => {
-            format!("a value or a scalar of {} bytes", variable.fixed_bytes)
+            let kind = variable
+                .is_float
+                .map_or("", |is_float| if is_float { ", of floats" } else { ", of integers" });
+            format!("a value or a scalar of {} bytes{kind}", variable.fixed_bytes)
         }
         (BindingType::Sampler(_), ..) => "a sampler".into(),
         _ => "a texture view".into(),
     }
 }
 
-impl Slot<'_> {
+impl BufferVariable<'_> {
     /// What to bind, or nothing if `arg` does not fit the variable.
     fn windows(self, plan: &mut Planner<'_>, arg: &ArgKind) -> Result<Option<Vec<Window>>> {
         let Variable { name, fixed_bytes, stride, entry, .. } = self.variable;
         let fits_one = |words: u32| words * 4 == *fixed_bytes && !self.variable.runtime_sized;
+        // A bare `1` is an `i32`, which an `f32` would read as next to nothing.
+        let is_alike = |layout: &Layout| match (&layout.0, self.variable.is_float) {
+            (Shape::Number(number) | Shape::Vector(number, _), Some(is_float))
+                if number.words() == 1 =>
+            {
+                number.is_float() == is_float
+            }
+            _ => true,
+        };
         let fits_many = |region: &Region| region.item_words * 4 == stride.unwrap_or(*fixed_bytes);
         let windows = match (arg, entry.count) {
             (ArgKind::Slices(_, all), Some(count))
@@ -113,7 +129,9 @@ impl Slot<'_> {
             (_, Some(_)) => return Ok(None),
             (ArgKind::Buffer(region), _) => vec![self.direct(plan, region)?],
             (ArgKind::Slice(_, region), _) if fits_many(region) => vec![self.direct(plan, region)?],
-            (ArgKind::Value(layout, words), _) if fits_one(layout.words()) && !self.writable => {
+            (ArgKind::Value(layout, words), _)
+                if fits_one(layout.words()) && is_alike(layout) && !self.writable =>
+            {
                 vec![plan.params(name, words.iter().map(|&word| word.into()))?]
             }
             (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) && self.writable => {
@@ -132,21 +150,16 @@ impl Slot<'_> {
     fn direct(self, plan: &mut Planner<'_>, region: &Region) -> Result<Window> {
         let (Variable { name, fixed_bytes, stride, runtime_sized, .. }, hardware) =
             (self.variable, plan.cx.hardware());
-        let (usage, alignment, limit, allowed) = if self.uniform {
+        let alignment = plan.cx.alignment();
+        let (usage, limit, allowed) = if self.uniform {
             let limits = &hardware.limits;
             (
                 BufferUsages::UNIFORM,
-                limits.min_uniform_buffer_offset_alignment.into(),
                 "max_uniform_buffer_binding_size",
                 limits.max_uniform_buffer_binding_size,
             )
         } else {
-            (
-                BufferUsages::STORAGE,
-                plan.cx.alignment(),
-                "max_storage_buffer_binding_size",
-                hardware.max_binding_bytes(),
-            )
+            (BufferUsages::STORAGE, "max_storage_buffer_binding_size", hardware.max_binding_bytes())
         };
         region.check(name, usage)?;
         // wgpu wants room for one element of a runtime-sized array.

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep};
+use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep, reduce_constructors};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
@@ -25,12 +25,13 @@ use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe,
 /// assert_eq!(gpu.read_blocking(&sums.with_len(&count))?, [3.0, 5.0]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ReduceByKey<K, T, In = T> {
     cx: Context,
     chain: Chain,
     types: PhantomData<fn(K, In) -> T>,
 }
+debug_fields!(ReduceByKey<K, T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -43,15 +44,7 @@ pub(crate) struct Args {
 }
 
 impl<K: Element, T: Element> ReduceByKey<K, T> {
-    /// Compiles a reduction by `op`. See [`Builder::build`].
-    pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Starts a reduction by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    reduce_constructors!();
 }
 
 impl<K: Element, T: Element, In: Element> Builder<ReduceByKey<K, T, In>> {
@@ -63,6 +56,8 @@ impl<K: Element, T: Element, In: Element> Builder<ReduceByKey<K, T, In>> {
 
 impl<K: Element, T: Element, In: Element> ReduceByKey<K, T, In> {
     /// Writes each run's total to `output`, and the number of runs to `count`.
+    ///
+    /// Options on the [`Bound`]: `keys` and `written`.
     pub fn bind(
         &self,
         keys: &Slice<K>,
@@ -70,7 +65,7 @@ impl<K: Element, T: Element, In: Element> ReduceByKey<K, T, In> {
         output: &Slice<T>,
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
-        let (keys, values) = (Source::Buffer(keys.region()), values.into().source);
+        let (keys, values) = (keys.source(), values.into().source);
         let (output, count) = (output.region(), count.region());
         Bound::new(self, Args { keys, values, output, count, unique: None, written: None })
     }

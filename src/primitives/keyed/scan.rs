@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Input, Region, Slice, Source};
+use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep};
+use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep, scan_constructors};
 use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
@@ -22,28 +22,16 @@ use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe,
 /// assert_eq!(gpu.read_blocking(&values)?, [1, 3, 5, 6]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ScanByKey<K, T, In = T> {
     cx: Context,
     chain: Chain,
     types: PhantomData<fn(K, In) -> T>,
 }
+debug_fields!(ScanByKey<K, T, In>);
 
 impl<K: Element, T: Element> ScanByKey<K, T> {
-    /// Compiles an inclusive scan by `op`. See [`Builder::build`].
-    pub fn inclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Compiles an exclusive scan by `op`. See [`Builder::build`].
-    pub fn exclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).exclusive().build(cx)
-    }
-
-    /// Starts an inclusive scan by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    scan_constructors!();
 }
 
 impl<K: Element, T: Element, In: Element> Builder<ScanByKey<K, T, In>> {
@@ -67,7 +55,7 @@ impl<K: Element, T: Element, In: Element> ScanByKey<K, T, In> {
         values: impl Into<Input<In>>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (Source::Buffer(keys.region()), values.into().source, output.region()))
+        Bound::new(self, (keys.source(), values.into().source, output.region()))
     }
 }
 

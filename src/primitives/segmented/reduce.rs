@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use super::{Args, Segmented};
-use crate::data::{Element, Input, Segments, Slice};
+use crate::data::{Element, Input, Segments, Slice, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Results, ScanOptions};
+use crate::primitives::blocks::{Results, ScanOptions, reduce_constructors};
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
 
 /// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
@@ -23,23 +23,16 @@ use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandI
 /// assert_eq!(gpu.read_blocking(&output)?, [3, 0, 5]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SegmentedReduce<T, In = T> {
     cx: Context,
     segmented: Segmented,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(SegmentedReduce<T, In>);
 
 impl<T: Element> SegmentedReduce<T> {
-    /// Compiles a reduction by `op`. See [`Builder::build`].
-    pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Starts a reduction by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    reduce_constructors!();
 }
 
 impl<T: Element, In: Element> Builder<SegmentedReduce<T, In>> {

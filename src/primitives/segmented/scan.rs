@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use super::{Args, Segmented};
-use crate::data::{Element, Input, Segments, Slice};
+use crate::data::{Element, Input, Segments, Slice, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Results, ScanOptions};
+use crate::primitives::blocks::{Results, ScanOptions, scan_constructors};
 use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
 
 /// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
@@ -23,28 +23,16 @@ use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandI
 /// assert_eq!(gpu.read_blocking(&rows)?, [1, 3, 6, 10, 30, 60]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SegmentedScan<T, In = T> {
     cx: Context,
     segmented: Segmented,
     types: PhantomData<fn(In) -> T>,
 }
+debug_fields!(SegmentedScan<T, In>);
 
 impl<T: Element> SegmentedScan<T> {
-    /// Compiles an inclusive scan by `op`. See [`Builder::build`].
-    pub fn inclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).build(cx)
-    }
-
-    /// Compiles an exclusive scan by `op`. See [`Builder::build`].
-    pub fn exclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
-        Self::builder(op).exclusive().build(cx)
-    }
-
-    /// Starts an inclusive scan by `op` with options.
-    pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: ScanOptions::new(op) }
-    }
+    scan_constructors!();
 }
 
 impl<T: Element, In: Element> Builder<SegmentedScan<T, In>> {

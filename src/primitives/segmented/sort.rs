@@ -2,13 +2,13 @@
 
 use std::marker::PhantomData;
 
-use crate::data::{Element, Key, Segments, Slice, Spacing};
+use crate::data::{Element, Key, Segments, Slice, Spacing, debug_fields};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::{
     Columns, Load, Passes, SortArgs, Spans, sort_options, tile_ports, tile_sort,
 };
-use crate::primitives::blocks::{Cuts, KeyOptions, Order, mapped, roles};
+use crate::primitives::blocks::{Cuts, KeyOptions, Order, key_constructors, roles};
 use crate::runtime::{
     Bound, Builder, Class, Context, Planner, Primitive, Program, Recipe, StandIns, wgsl,
 };
@@ -31,7 +31,7 @@ use crate::runtime::{
 /// assert_eq!(gpu.read_blocking(&keys)?, [3, 5, 9, 1, 2]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct SegmentedSort<K, In = K> {
     cx: Context,
     columns: Columns,
@@ -40,17 +40,10 @@ pub struct SegmentedSort<K, In = K> {
     long: Passes,
     types: PhantomData<fn(In) -> K>,
 }
+debug_fields!(SegmentedSort<K, In>);
 
 impl<K: Key> SegmentedSort<K> {
-    /// Compiles a rising sort. See [`Builder::build`].
-    pub fn new(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Starts a sort with options.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions { order: Order::rising::<K>(), map: None } }
-    }
+    key_constructors!();
 }
 
 impl<K: Key, In: Element> Builder<SegmentedSort<K, In>> {
@@ -62,12 +55,14 @@ impl<K: Key, In: Element> Builder<SegmentedSort<K, In>> {
 
     /// Sorts items by the key that `map` computes from each. The items move.
     pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
-        Builder { options: KeyOptions { map: mapped(map, self.options.map), ..self.options } }
+        Builder { options: self.options.mapped(map) }
     }
 }
 
 impl<K: Key, In: Element> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
+    ///
+    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
     pub fn bind(&self, keys: &Slice<In>, segments: &Segments) -> Bound<'_, Self> {
         Bound::new(self, (SortArgs::new(keys.region()), segments.clone()))
     }

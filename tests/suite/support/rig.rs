@@ -153,7 +153,7 @@ impl Path {
         for &(name, value) in &self.tuning {
             builder = builder.tune(name, value);
         }
-        Gpu::from_context(builder.build(), queue)
+        Gpu::from_context(&builder.build(), queue)
     }
 }
 

@@ -15,7 +15,7 @@ const GATHERED_WORDS: u32 = 10;
 #[derive(Clone, Debug)]
 pub(crate) struct SortArgs {
     pub keys: Region,
-    pub bits: Option<Range<u32>>,
+    pub bits: Option<Range<u64>>,
     pub values: Option<(Layout, Region)>,
     pub indices: Option<Region>,
     pub output: Option<Region>,
@@ -49,9 +49,9 @@ impl Columns {
         args: &SortArgs,
         sort: impl FnOnce(&mut Planner<'_>, &Load) -> Result<()>,
     ) -> Result<()> {
-        let bits = args.bits.clone().unwrap_or(0..self.order.bits());
-        if bits.start > bits.end || bits.end > self.order.bits() {
-            let [start, end, size] = [bits.start, bits.end, self.order.bits()].map(u64::from);
+        let size = self.order.bits().into();
+        let Range { start, end } = args.bits.clone().unwrap_or(0..size);
+        if start > end || end > size {
             return Err(Error::OutOfBounds {
                 argument: "bits".into(),
                 unit: "bits",
@@ -95,7 +95,7 @@ impl Columns {
                 Some(Column { from: View::indices(&len), to })
             }
         };
-        let load = Load { keys, values, bits };
+        let load = Load { keys, values, bits: start as u32..end as u32 };
         sort(plan, &load)?;
         let Some(Column { to: order, .. }) = &load.values else { return Ok(()) };
         columns.iter().try_for_each(|column| self.gather.append(plan, column, order))
@@ -128,8 +128,8 @@ macro_rules! sort_options {
         ///
         /// They are bits of the encoding that orders keys as unsigned integers: for `u32` and `u64`
         /// the key's own. An empty range leaves the order as it is.
-        pub fn bits(mut self, bits: std::ops::Range<u32>) -> Self {
-            self.sort_args().bits = Some(bits);
+        pub fn bits(mut self, bits: impl std::ops::RangeBounds<u32>) -> Self {
+            self.sort_args().bits = Some(crate::data::resolve(bits, 8 * size_of::<K>() as u32));
             self
         }
 
@@ -151,9 +151,9 @@ macro_rules! sort_options {
             self
         }
 
-        /// Writes the sorted values here, and leaves [`values`](Self::values) as they are.
-        pub fn output_values<V: Element>(mut self, output: &Slice<V>) -> Self {
-            self.sort_args().output_values = Some((V::layout(), output.region()));
+        /// Writes the sorted values here, and leaves the `values` as they are.
+        pub fn output_values<V: Element>(mut self, output_values: &Slice<V>) -> Self {
+            self.sort_args().output_values = Some((V::layout(), output_values.region()));
             self
         }
     };

@@ -13,11 +13,8 @@ use trial::Trial;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A number of items, and whether it is counted on the GPU.
-type Length = (u32, bool);
-
-/// Several tiles of every primitive, part of one tile, and nothing.
-const LENGTHS: [Length; 6] =
+/// Several tiles of every primitive, part of one tile, and nothing: counted on the GPU, and not.
+const LENGTHS: [(u32, bool); 6] =
     [(20_011, true), (20_011, false), (201, true), (201, false), (0, true), (0, false)];
 
 #[wasm_bindgen]
@@ -29,20 +26,20 @@ extern "C" {
 }
 
 /// A device with WebGPU's default limits.
-async fn open(required_features: Features) -> Result<Gpu> {
+async fn open(required_features: Features, single_pass: bool) -> Result<Gpu> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapter = instance.request_adapter(&Default::default()).await?;
     let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
     let (device, queue) = adapter.request_device(&descriptor).await?;
-    Ok(Gpu::from_device(&device, &queue))
+    Ok(Gpu::from_context(&Context::builder(&device).single_pass(single_pass).build(), &queue))
 }
 
 /// Runs `check` at each length. Any error of wgpu's fails it.
-async fn run(gpu: &Gpu, cx: &Context, check: checks::Check, lengths: &[Length]) -> Result {
+async fn run(gpu: &Gpu, check: checks::Check) -> Result {
     let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    for &(n, counted) in lengths {
+    for (n, counted) in LENGTHS {
         let scopes = filters.map(|filter| gpu.device().push_error_scope(filter));
-        let mut outcome = check(&Trial::new(gpu, cx, n, counted)).await;
+        let mut outcome = check(&Trial::new(gpu, n, counted)).await;
         for scope in scopes.into_iter().rev() {
             if let Some(error) = scope.pop().await {
                 outcome = Err(error.to_string().into());
@@ -57,25 +54,19 @@ async fn run(gpu: &Gpu, cx: &Context, check: checks::Check, lengths: &[Length]) 
 async fn run_all(filter: &str) -> Result {
     // `Gpu::new` asks for what the adapter offers, which must come to subgroups here.
     let best = Gpu::new().await?;
-    for (path, subgroups) in [("subgroups", true), ("no features", false)] {
+    // Kernels take seconds to compile, so each option is met once and not in every pairing.
+    for (path, fast) in [("subgroups, single pass", true), ("no features, multi-pass", false)] {
         let gpu =
-            open(if subgroups { best.device().features() } else { Features::empty() }).await?;
-        for (passes, single_pass) in [("single pass", true), ("multi-pass", false)] {
-            let cx = Context::builder(gpu.device()).single_pass(single_pass).build();
-            if format!("{cx:?}").contains("subgroups: Some") != subgroups {
-                return Err(format!("the path with {path} got {cx:?}").into());
-            }
-            // Lengths pick kernels, which take seconds to compile. Each option meets them all once.
-            let lengths = if subgroups == single_pass { &LENGTHS } else { &LENGTHS[..1] };
-            for &(name, check) in checks::ALL {
-                let (name, start) = (format!("{name} ({path}, {passes})"), now());
-                if name.contains(filter) {
-                    match run(&gpu, &cx, check, lengths).await {
-                        Ok(()) => {
-                            post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3))
-                        }
-                        Err(error) => post("/failed", &format!("{name}: {error}")),
-                    }
+            open(if fast { best.device().features() } else { Features::empty() }, fast).await?;
+        if format!("{:?}", gpu.context()).contains("subgroups: Some") != fast {
+            return Err(format!("the path with {path} got {:?}", gpu.context()).into());
+        }
+        for &(name, check) in checks::ALL {
+            let (name, start) = (format!("{name} ({path})"), now());
+            if name.contains(filter) {
+                match run(&gpu, check).await {
+                    Ok(()) => post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3)),
+                    Err(error) => post("/failed", &format!("{name}: {error}")),
                 }
             }
         }

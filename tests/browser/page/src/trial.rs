@@ -20,8 +20,8 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(gpu: &'a Gpu, cx: &'a Context, n: u32, counted: bool) -> Self {
-        Self { gpu, cx, n, counted, random: Rng::with_seed(n.into()).into() }
+    pub fn new(gpu: &'a Gpu, n: u32, counted: bool) -> Self {
+        Self { gpu, cx: gpu.context(), n, counted, random: Rng::with_seed(n.into()).into() }
     }
 
     /// `n` random items.
