@@ -78,7 +78,8 @@ impl Data<'_> {
     }
 
     /// Offsets of segments of about 1,000 items. The variations keep items plus segments at `n`.
-    /// `mostly_empty` has a segment for each item, and `few_items` three.
+    /// `medium` has about 6,000 items in each segment,
+    /// `mostly_empty` a segment for each item, and `few_items` three.
     pub fn offsets(&self) -> Vec<u32> {
         let n = self.n;
         let cut = |segments: u32, items: u32, offset: &dyn Fn(u32) -> u32| {

@@ -106,10 +106,13 @@ impl Sources {
     }
 }
 
-/// `text` with a call of `param_{name}` for each `params.{name}` that has a formula.
+/// A kernel's own `text`, with a call of `param_{name}` for each `params.{name}` that has a formula.
 ///
 /// A variable would be simpler, but browsers would not count it as uniform.
-pub(super) fn with_calls(text: &str, formulas: &[(Name, Vec<String>)]) -> String {
+pub(super) fn with_calls(text: String, formulas: &[(Name, Vec<String>)]) -> String {
+    if formulas.is_empty() {
+        return text;
+    }
     let in_path = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let call = |piece: &str| {
         let path = piece.trim_end_matches(|c| !in_path(c));

@@ -126,13 +126,11 @@ pub(super) fn render(
 
     let rendered =
         ENVIRONMENT.render_named_str(program.label, program.template, Value::from_pairs(variables));
-    text += &rendered.map_err(|error| Error::Shader {
+    let rendered = rendered.map_err(|error| Error::Shader {
         what: program.label.into(),
         message: format!("{error:#}"),
     })?;
-    if !signature.formulas.is_empty() {
-        text = with_calls(&text, &signature.formulas);
-    }
+    text += &with_calls(rendered, &signature.formulas);
     let excerpts = program.linked.excerpts.clone();
     Ok(Wgsl {
         label: program.label.into(),

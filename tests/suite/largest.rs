@@ -147,6 +147,24 @@ largest! {
         d.expect(&rejected, d.n - d.n.div_ceil(3), "~(i + i / 2u + 1u)");
     }
 
+    fn as_many_indices_as_a_u32_counts(d, cx) {
+        let (all, output, count) = (Indices::new(u32::MAX), d.output(), d.count());
+        let ends = Select::new(cx, Predicate::wgsl("return x + 4u < 9u;")).unwrap();
+        d.run(ends.bind(&all, &output, &count).plan());
+        assert_eq!(d.read(&count), 8);
+        d.expect(&output, 8, "select(i - 9u, i, i < 5u)");
+
+        let quarters = RunLengthEncode::builder().map(Map::<u32, u32>::wgsl("return x >> 30u;"));
+        let output = d.output();
+        d.run(quarters.build(cx).unwrap().bind(&all, &count).lengths(&output).plan());
+        d.expect(&output, 4, "(1u << 30u) - u32(i == 3u)");
+
+        let (halves, output) = (Segments::fixed(1 << 31), d.output());
+        let last = SegmentedReduce::new(cx, Monoid::max()).unwrap();
+        d.run(last.bind(Indices::new(u32::MAX - 3), &halves, &output).plan());
+        d.expect(&output, 2, "select(0x7fffffffu, ~4u, i == 1u)");
+    }
+
     fn arg_reduce(d, cx) {
         let (items, index) = (d.filled("min(i, n - 2u)"), d.count());
         d.run(ArgReduce::max(cx).unwrap().bind(&items, &index).plan());

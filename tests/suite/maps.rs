@@ -69,7 +69,10 @@ fn a_transform_with_parameters_compiles_once() {
 fn a_transform_chosen_at_run_time_compiles_once() {
     let rig = Path::PLAIN.private_rig(&REAL, |_| ());
     let transform = Transform::new(rig.context(), Map::choose("which", specialised())).unwrap();
-    let (which, pipelines) = (rig.scalar(0u32).unwrap(), rig.objects().pipelines);
+    let which = rig.scalar(0u32).unwrap();
+    // A lone workgroup that reads the scalar itself is a variant.
+    apply(&rig, &transform, &ITEMS, |c| c.arg("which", &which)).unwrap();
+    let pipelines = rig.objects().pipelines;
     for choice in [0, 1, 2, 3, u32::MAX] {
         let expected = THREE_WAYS[choice.min(2) as usize].1;
         rig.write_scalar(&which, choice).unwrap();
@@ -345,4 +348,14 @@ fn a_second_map_runs_first() {
     let result = rig.scalar(0).unwrap();
     rig.run(&sum.bind(Indices::new(1), &result).plan().unwrap()).unwrap();
     assert_eq!(rig.read_scalar_blocking(&result), Ok(2));
+}
+
+#[test]
+fn a_lone_workgroup_leaves_the_users_own_params_alone() {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("alone", 1).rig();
+    let map = Map::<u32, u32>::wgsl("let params = Sizes(x); return params.len;");
+    let copy = Transform::new(rig.context(), map.helpers("struct Sizes { len: u32 }")).unwrap();
+    let (len, output) = (rig.scalar(2).unwrap(), rig.upload(&[9; 3]).unwrap());
+    rig.run(&copy.bind(Indices::new(3).with_len(&len), &output).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), [0, 1, 9]);
 }

@@ -1,8 +1,7 @@
 // Packs the marked items of a tile through workgroup memory, so that neighbouring threads store
 // neighbouring results and unmarked items cost next to nothing. Needs:
 //
-//   marks(first) -> u32              a bit for each of RUN items, 0 for those past the end;
-//                                    it leaves their values in `loaded`
+//   marks(first) -> u32              a bit for each of RUN items, whose values it leaves in `loaded`
 //   value_at(i) -> ValueBits
 //   summary(marks, first) -> Acc     what the chain carries, for up to 32 items
 //   marks_in(summary) -> u32
@@ -11,6 +10,7 @@
 // A thread has 32 items, in runs as in `stash.wgsl`. If they are HELD, they wait in
 // registers. Wider ones are loaded again. Marks know their index if INDEXED.
 
+//# include "lib/bits.wgsl"
 //# include "lib/workgroup_scan.wgsl"
 //# include "lib/chain.wgsl"
 
@@ -24,12 +24,17 @@ fn run_start(tile: u32, row: u32) -> u32 {
     return tile * TILE + (row * THREADS + thread) * RUN;
 }
 
+// The end is found within the tile, since indices past it may wrap.
+fn run_marks(tile: u32, row: u32) -> u32 {
+    return marks(run_start(tile, row)) & bits_below(items_in(tile), (row * THREADS + thread) * RUN);
+}
+
 fn tile_total(tile: u32) -> Acc {
     var total = identity();
     if params.len > 0u {
         // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_full(tile)", LOOK_BACK is true)
-        total = combine(total, summary(marks(run_start(tile, row)), run_start(tile, row)));
+        total = combine(total, summary(run_marks(tile, row), run_start(tile, row)));
 //# endfilter
     }
     return workgroup_scan(total).total;
@@ -48,7 +53,7 @@ var<private> held: array<array<ValueBits, RUN>, ROWS>;
 fn mark_tile(tile: u32) -> Scanned {
     if params.len > 0u {
 //# filter unroll("row", rows, not HELD)
-        my_marks |= marks(run_start(tile, row)) << (row * RUN);
+        my_marks |= run_marks(tile, row) << (row * RUN);
 //#   if HELD
         held[row] = loaded;
 //#   endif

@@ -42,14 +42,16 @@ fn clear_counters() {
 }
 
 //# macro in_turns()
-//#   filter unroll("turn", turns, turns > 1)
-    if thread % 32u / {{ width }} == turn {
+//#   if turns > 1
+    for (var turn = 0u; turn < {{ turns }}u; turn++) {
+        if thread % 32u / {{ width }} == turn {
 {{ caller() }}
+        }
+        workgroupBarrier();
     }
-//#     if turns > 1
-    workgroupBarrier();
-//#     endif
-//#   endfilter
+//#   else
+{{ caller() }}
+//#   endif
 //# endmacro
 
 //# if GUESS
@@ -97,54 +99,70 @@ fn guess_ranks() -> bool {
 //#   include "lib/lanes.wgsl"
 
 // Eight ballots find the lanes with the same digit. The last of them counts for all.
-fn match_ranks() {
-//#   call in_turns()
-        {{ "const team = 0u" if MAX_SUBGROUP <= 32 else "let team = team_of(lane)" }};
-        let everyone = subgroupBallot(true)[team];
-//#     filter unroll("k", ITEMS)
-        let mine = digit(k);
-        var peers = everyone;
-//#       filter unroll("bit", 8)
-        let is_set = (mine & (1u << bit)) != 0u;
-        peers &= subgroupBallot(is_set)[team] ^ select(~0u, 0u, is_set);
-//#       endfilter
-        let below = members_below(peers, lane);
-        let leader = last_member(peers, lane);
-        var first = 0u;
-        if lane == leader {
-            first = atomicAdd(&arena[team_row + mine], below + 1u);
-        }
-        ranks[k] = subgroupShuffle(first, leader) + below;
-//#     endfilter
-//#   endcall
-    workgroupBarrier();
+fn match_rank(digit: u32) -> u32 {
+    {{ "const team = 0u" if MAX_SUBGROUP <= 32 else "let team = team_of(lane)" }};
+    var peers = subgroupBallot(true)[team];
+//#   filter unroll("bit", 8)
+    let is_set = (digit & (1u << bit)) != 0u;
+    peers &= subgroupBallot(is_set)[team] ^ select(~0u, 0u, is_set);
+//#   endfilter
+    let below = members_below(peers, lane);
+    let leader = last_member(peers, lane);
+    var first = 0u;
+    if lane == leader {
+        first = atomicAdd(&arena[team_row + digit], below + 1u);
+    }
+    return subgroupShuffle(first, leader) + below;
 }
 //# else
 // Half a team at a time sets its bits in the top of the counters, which shows each thread its peers.
-fn match_ranks() {
-    let member = 16u + thread % 16u;
-    let my_half = thread / 16u % 2u;
-//#   filter unroll("k", ITEMS)
-    for (var half = 0u; half < 2u; half++) {
-        let counter = &arena[team_row + digit(k)];
-        let my_turn = my_half == half;
+fn match_rank(digit: u32) -> u32 {
+    let counter = &arena[team_row + digit];
+    let member = 16u + (thread & 15u);
+    var rank = 0u;
+    for (var half = 0u; half < 32u; half += 16u) {
+        let my_turn = (thread & 16u) == half;
         if my_turn {
             atomicAdd(counter, (1u << member) + 1u);
         }
         workgroupBarrier();
         if my_turn {
             let seen = atomicLoad(counter);
-            ranks[k] = (seen & COUNT) - countOneBits(seen >> member);
+            rank = (seen & COUNT) - countOneBits(seen >> member);
         }
         workgroupBarrier();
         if my_turn {
             atomicSub(counter, 1u << member);
         }
     }
-//#   endfilter
-    workgroupBarrier();
+    return rank;
 }
 //# endif
+
+// Unrolled whole, this would take a third of the time to compile a sort. So a loop takes a share of
+// the digits off the front of `ranks`, and puts their ranks on the back.
+//# set parts = 1 if ITEMS <= 4 or ITEMS is odd else 4 if ITEMS is divisibleby(4) else 2
+//# set share = ITEMS // parts
+fn match_ranks() {
+//# filter unroll("k", ITEMS)
+    ranks[k] = digit(k);
+//# endfilter
+//# call in_turns()
+    for (var part = 0u; part < afresh({{ parts }}u); part++) {
+        var found: array<u32, {{ share }}>;
+//#   filter unroll("k", share)
+        found[k] = match_rank(ranks[k]);
+//#   endfilter
+//#   filter unroll("k", ITEMS - share)
+        ranks[k] = ranks[k + {{ share }}u];
+//#   endfilter
+//#   filter unroll("k", share)
+        ranks[ITEMS - {{ share }}u + k] = found[k];
+//#   endfilter
+    }
+//# endcall
+    workgroupBarrier();
+}
 
 // Whether so many neighbours share a digit that a guess's atomics would queue up. Only thread 0 knows.
 fn looks_skewed() -> bool {
@@ -168,6 +186,7 @@ fn rank_in_teams(skewed: bool) {
         if guess_ranks() {
             return;
         }
+        atomicStore(&disproved, 0u);
         clear_counters();
     }
 //# endif

@@ -15,7 +15,6 @@ fn marks(first: u32) -> u32 {
     let is_start = first == 0u;
     var heads = u32(is_start);
     var previous = value_at(nearest(first - u32(!is_start)));
-    // Past the end, the last item repeats.
 //# filter unroll("k", RUN)
     loaded[k] = value_at(nearest(first + k));
     heads |= u32(!Value_same(loaded[k], previous)) << k;

@@ -37,7 +37,9 @@ fn sort_segments(start: u32, count: u32, heads: u32) {
 //# if ports.heads
 fn heads_from(first: u32) -> u32 {
     let low = load_heads(first / 32u) >> (first % 32u);
-    return with_strays(low | (load_heads(first / 32u + 1u) << 1u << (31u - first % 32u)), first);
+    // In two steps, since a shift by 32 would do nothing.
+    let high = (load_heads(first / 32u + 1u) << 1u) << (31u - first % 32u);
+    return with_strays(low | high, first);
 }
 
 var<workgroup> greatest: atomic<u32>;

@@ -27,7 +27,8 @@ fn list_tiles(segment: vec4u, first: u32, step: u32) {
 
 fn enrol(start: u32, end: u32) {
     let tiles = tiles_between(start, end);
-    let segment = vec4(start, end, add_counts(LONG_TILES, tiles), add_counts(LONG_SEGMENTS, 1u));
+    let nth = min(add_counts(LONG_SEGMENTS, 1u), params.most_long - 1u);
+    let segment = vec4(start, end, add_counts(LONG_TILES, tiles), nth);
     var place = QUEUE;
     if tiles > 16u {
         place = atomicAdd(&queued, 1u);

@@ -14,7 +14,7 @@ fn marks(first: u32) -> u32 {
 //# filter unroll("k", RUN)
     let i = nearest(first + k);
     loaded[k] = value_at(i);
-    selected |= u32(exists(first + k) & predicate(Value_from(loaded[k]), i)) << k;
+    selected |= u32(predicate(Value_from(loaded[k]), i)) << k;
 //# endfilter
     return selected;
 }

@@ -8,7 +8,9 @@
 //# include "lib/digit_chain.wgsl"
 //# include "lib/rank.wgsl"
 
-const STAGED_WORDS = STAGED * KEY_WORDS;
+// Staging skips a word in 32. Sorted input has equal counts, which would put whole teams in one bank.
+const PADDED = STAGED + STAGED / 32u;
+const STAGED_WORDS = PADDED * KEY_WORDS;
 
 var<private> keys: array<Key, ITEMS>;
 
@@ -74,10 +76,11 @@ fn destination(digit: u32, rank: u32) -> u32 {
 
 // Stores the key that `round` has staged `at`, and returns its digit.
 fn store_key(round: u32, at: u32) -> u32 {
+    let slot = at + (at >> 5u);
 //# if KEY_WORDS == 1
-    let key = atomicLoad(&arena[at]);
+    let key = atomicLoad(&arena[slot]);
 //# else
-    let key = vec2(atomicLoad(&arena[at]), atomicLoad(&arena[STAGED + at]));
+    let key = vec2(atomicLoad(&arena[slot]), atomicLoad(&arena[PADDED + slot]));
 //# endif
     let digit = digit_of(key);
     store_sorted_keys_unchecked(destination(digit, round * STAGED + at), decode(key));
@@ -109,16 +112,19 @@ fn store_keys(round: u32, staged: u32) {
 //# endif
 
 fn move_keys(span: Span, count: u32, origin: u32) {
+//# filter unroll("k", ITEMS)
+    ranks[k] += ranks[k] >> 5u;
+//# endfilter
 //# filter unroll("round", TILE // STAGED)
     workgroupBarrier();
 //#   filter unroll("k", ITEMS)
-    let at = ranks[k] - round * STAGED;
-    if at < STAGED {
+    let slot = ranks[k] - round * PADDED;
+    if slot < PADDED {
 //#     if KEY_WORDS == 1
-        atomicStore(&arena[at], keys[k]);
+        atomicStore(&arena[slot], keys[k]);
 //#     else
-        atomicStore(&arena[at], keys[k].x);
-        atomicStore(&arena[STAGED + at], keys[k].y);
+        atomicStore(&arena[slot], keys[k].x);
+        atomicStore(&arena[PADDED + slot], keys[k].y);
 //#     endif
     }
 //#   endfilter
@@ -146,10 +152,11 @@ fn move_values(span: Span) {
 //#   filter unroll("round", TILE // STAGED)
     workgroupBarrier();
     let skipped = afresh(round * STAGED);
+    let skipped_slots = afresh(round * PADDED);
 //#     filter unroll("k", ITEMS)
-    let at = ranks[k] - skipped;
-    if at < STAGED {
-        atomicStore(&arena[at], values[k]);
+    let slot = ranks[k] - skipped_slots;
+    if slot < PADDED {
+        atomicStore(&arena[slot], values[k]);
     }
 //#     endfilter
     workgroupBarrier();
@@ -158,7 +165,7 @@ fn move_values(span: Span) {
         const k = round * (STAGED / THREADS) + j;
         let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
         let at = min(j * THREADS + thread, span.count - 1u - skipped);
-        let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[at]));
+        let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[at + (at >> 5u)]));
         store_sorted_values_unchecked(destination(digit, skipped + at), value);
 //#     endfilter
     }

@@ -24,8 +24,9 @@ fn restarting(inner: &Algebra) -> Algebra {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Results {
     EachItem,
-    /// Each thread loads narrow items in runs of so many.
+    /// Each thread has so many rows of narrow items, in runs of so many.
     EachSegment {
+        rows: u32,
         run: u32,
     },
 }
@@ -45,7 +46,9 @@ pub(crate) fn segmented_scan(
         linker.map(&map).alias("Value", value).function("combine_values", &algebra.combine);
     let tiling = match results {
         Results::EachItem => Tiling::for_scan(cx, pairs.layout().words()),
-        Results::EachSegment { run } => Tiling::for_totals(cx, pairs.layout().words(), run),
+        Results::EachSegment { rows, run } => {
+            Tiling::for_totals(cx, pairs.layout().words(), [rows, run])
+        }
     };
     let kernel = tiling
         .program(label, template, &pairs, linker)?

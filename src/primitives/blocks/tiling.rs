@@ -38,15 +38,15 @@ impl Tiling {
         }
     }
 
-    /// For the totals of segments, which always stash. Narrow items come in runs of `narrow_run`.
-    pub fn for_totals(cx: &Context, words: u32, narrow_run: u32) -> Self {
+    /// For the totals of segments, which always stash. Narrow items come in the rows and runs of `narrow`.
+    pub fn for_totals(cx: &Context, words: u32, narrow: [u32; 2]) -> Self {
         let (hardware, Self { rows, run, .. }) = (cx.hardware(), Self::for_scan(cx, words));
         let threads = Self::for_scan(cx, if rows == 1 { 2 * words + 1 } else { words }).threads;
+        let [rows, run] = if run == 4 { narrow } else { [rows, 2 * run] };
         Self {
             threads: hardware.tuned("totals_threads", threads.min(256)),
-            // A fourth row would take more than 64 registers.
-            rows: hardware.tuned("totals_rows", 3).min(rows),
-            run: hardware.tuned("totals_run", if run == 4 { narrow_run } else { 2 * run }),
+            rows: hardware.tuned("totals_rows", rows),
+            run: hardware.tuned("totals_run", run),
         }
     }
 

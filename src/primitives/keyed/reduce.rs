@@ -91,8 +91,13 @@ impl<K: Element, T: Element, In: Element> Recipe for ReduceByKey<K, T, In> {
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
         Ok(Self {
             cx: cx.clone(),
-            // On an H100, runs of 8 are 9% slower.
-            chain: super::kernel::<K>(cx, Self::NAME, options, Results::EachSegment { run: 6 })?,
+            // On an H100, 3 rows of 8 are 12% slower, and 4 rows of 8 pass 64 registers.
+            chain: super::kernel::<K>(
+                cx,
+                Self::NAME,
+                options,
+                Results::EachSegment { rows: 4, run: 6 },
+            )?,
             types: PhantomData,
         })
     }

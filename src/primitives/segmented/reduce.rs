@@ -61,7 +61,12 @@ impl<T: Element, In: Element> Recipe for SegmentedReduce<T, In> {
         Ok(Self {
             cx: cx.clone(),
             // A run must not straddle two words of slots.
-            segmented: Segmented::new(cx, Self::NAME, options, Results::EachSegment { run: 8 })?,
+            segmented: Segmented::new(
+                cx,
+                Self::NAME,
+                options,
+                Results::EachSegment { rows: 3, run: 8 },
+            )?,
             types: PhantomData,
         })
     }

@@ -137,12 +137,17 @@ impl<K, In> SegmentedSort<K, In> {
         let table = plan.scratch(roles::OWN[0], 4, most_tiles);
         let found = plan.scratch(roles::OWN[1], 1, len.tiles(32).plus(2));
         let (counts, heads) = (found.take(2), found.skip(2));
-        let ports = cuts.ports.value("long_tile", tile).write("spans", &table);
+        let ports = cuts
+            .ports
+            .value("long_tile", tile)
+            .value("most_long", most_long)
+            .write("spans", &table);
         let ports = ports.atomic("counts", &counts).atomic("heads", &heads);
         plan.clear(&found)?;
         plan.dispatch(&self.survey, ports, cuts.segments.tiles(self.survey.tile()))?;
 
-        // Each stretch ends in a tile that is part empty, so they are as long as leaves the GPU busy.
+        // Each stretch ends in a tile that is part empty, so they are long, once there are enough
+        // of them for the three workgroups on each of an H100's multiprocessors.
         let groups = len
             .tiles(16 * short)
             .max(plan.cx.hardware().tuned("sort_stretches", 396))

@@ -13,8 +13,9 @@ pub(crate) fn tile_sort(
     order: Order,
     segmented: bool,
 ) -> Result<Program> {
-    // A lone tile is mostly padding, on which guesses queue up.
-    let program = program.flag("SEGMENTED", segmented).flag("GUESS", segmented && guesses(cx));
+    // A lone tile is often mostly padding, on which guesses queue up.
+    let guess = guesses(cx) && (segmented || cx.hardware().subgroups.is_none());
+    let program = program.flag("SEGMENTED", segmented).flag("GUESS", guess);
     order.define(program).monoid(&Monoid::<u32>::sum().algebra, Linker::default())
 }
 
