@@ -62,6 +62,9 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
                 format!("sqrt(-2.0 * log({})) * cos(6.2831853 * {})", unit("x"), unit("~x"));
             sort_keys(&data, data.input(&normal)?, f32::total_cmp)
         }
+        "sort_keys" if data.has("signed") => {
+            sort_keys(&data, data.input("bitcast<i32>(mix(x))")?, i32::cmp)
+        }
         "sort_keys" => sort_keys(&data, data.random()?, u32::cmp),
         "sort_keys_u64" => {
             sort_keys(&data, data.input("vec2(mix(2u * x), mix(2u * x + 1u))")?, u64::cmp)
@@ -133,11 +136,13 @@ fn sort_keys<K: Key>(
     keys: Slice<K>,
     order: fn(&K, &K) -> std::cmp::Ordering,
 ) -> Result<Case> {
-    let (sort, output) = (RadixSort::new(data.gpu.context())?, data.output()?);
+    let (descending, builder) = (data.has("descending"), RadixSort::builder());
+    let sort = if descending { builder.descending() } else { builder }.build(data.gpu.context())?;
+    let output = data.output()?;
     let bits = if data.has("declared") { 16 } else { 8 * size_of::<K>() as u32 };
     data.case(sort.bind(&keys).output(&output).bits(0..bits).plan()?, move |gpu| {
         let mut expected = gpu.read_blocking(&keys)?;
-        expected.par_sort_unstable_by(order);
+        expected.par_sort_unstable_by(|a, b| if descending { order(b, a) } else { order(a, b) });
         starts_with(gpu, &output, &expected)
     })
 }
