@@ -101,7 +101,8 @@ struct Slot {
 // Slot `at` of a tile that is laid out.
 fn slot_at(tile: u32, at: u32) -> Slot {
     let word = laid_out[layer_of(tile)][at >> 5u];
-    return Slot(word.cuts >> (at & 31u), word.cuts_before + countOneBits(word.cuts & ((1u << (at & 31u)) - 1u)));
+    let below = word.cuts & ((1u << (at & 31u)) - 1u);
+    return Slot(word.cuts >> (at & 31u), word.cuts_before + countOneBits(below));
 }
 //# if ports.ranks
 

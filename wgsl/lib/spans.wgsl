@@ -18,11 +18,13 @@ struct Span {
 
 fn span_of(tile: u32) -> Span {
 //# if ports.spans
+    // The segment's start, end, first tile and number.
     let segment = load_spans(tile);
     let first_tile = min(segment.z, tile);
     let start = min(segment.x + (tile - first_tile) * TILE, segment.y - 1u);
     let count = min(segment.y - start, TILE);
-    return Span(tile, start, count, first_tile, segment.x, segment.y - segment.x, segment.w * params.places * RADIX);
+    let totals = segment.w * params.places * RADIX;
+    return Span(tile, start, count, first_tile, segment.x, segment.y - segment.x, totals);
 //# else
     return Span(tile, tile * TILE, items_in(tile), 0u, 0u, params.len, 0u);
 //# endif

@@ -38,7 +38,7 @@ impl Tiling {
         }
     }
 
-    /// For the totals of segments, which always stash. Narrow items come in the rows and runs of `narrow`.
+    /// For the totals of segments, which always stash. `narrow` is the rows and run for small items.
     pub fn for_totals(cx: &Context, words: u32, narrow: [u32; 2]) -> Self {
         let (hardware, Self { rows, run, .. }) = (cx.hardware(), Self::for_scan(cx, words));
         let threads = Self::for_scan(cx, if rows == 1 { 2 * words + 1 } else { words }).threads;
