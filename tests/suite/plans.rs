@@ -36,7 +36,7 @@ impl Job {
         let mut rng = Rng(len.into());
         let mut keys = Vec::from_iter((0..len).map(|_| rng.below(999).wrapping_mul(0x9e37_79b9)));
         rig.write(&self.keys, &keys).unwrap();
-        rig.write(&Slice::at(self.len.buffer(), self.len.offset(), 1), &[len]).unwrap();
+        rig.write_scalar(&self.len, len).unwrap();
         keys.sort();
         let mut starts = reference::runs(&keys).offsets;
         starts.pop();
