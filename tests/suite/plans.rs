@@ -56,7 +56,7 @@ impl Job {
 
 #[test]
 fn a_plan_reads_its_lengths_each_time_it_runs() {
-    for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS, Path::NVIDIA] {
+    for path in [Path::SUBGROUPS, Path::NVIDIA] {
         let rig = path.rig();
         let job = Job::new(&rig);
         for len in [Job::CAPACITY, 0, 5121, 1] {

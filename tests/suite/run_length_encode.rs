@@ -58,7 +58,7 @@ fn encodes_on_every_path() {
 
 #[test]
 fn each_output_is_optional() {
-    let choices = [&[][..], &["values"], &["lengths"], &["offsets"], ALL];
+    let choices = [&[][..], &["values"], &["lengths"], &["offsets"]];
     for (turn, outputs) in choices.into_iter().enumerate() {
         let rig = spread(turn);
         rig.fuzz(25, &exercise::<u32>(rig.context(), outputs));

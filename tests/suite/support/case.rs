@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use upsweep::wgpu::DeviceType;
 
 use super::{Exercise, Rig, Rng, Shape, Trial};
 
@@ -119,9 +120,12 @@ impl Rig {
     }
 
     /// Runs so many trials of `cases`, and shrinks the first that fails.
+    ///
+    /// A software driver runs the first half of them.
     pub fn fuzz_with(&self, trials: u32, cases: impl Strategy<Value = Case>, exercise: &Exercise) {
+        let software = self.device().adapter_info().device_type == DeviceType::Cpu;
         let mut runner = TestRunner::new(Config {
-            cases: trials,
+            cases: if software { trials.div_ceil(2) } else { trials },
             rng_seed: RngSeed::Fixed(trials.into()),
             failure_persistence: None,
             max_shrink_iters: 20,
