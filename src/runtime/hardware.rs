@@ -64,6 +64,7 @@ impl Hardware {
             Class::Other => 1024,
             Class::Software => 16,
         };
+        // A lone workgroup may have no setup dispatch to write its grid.
         self.tuned("direct_groups", groups).max(1)
     }
 

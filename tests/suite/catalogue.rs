@@ -40,7 +40,7 @@ catalogue! { |cx|
     scan_by_key: keyed::scan_exercise::<u32, u32>(cx, Op::<u32>::sum(), scan::INCLUSIVE),
     segmented_reduce: segmented::reduce_exercise(cx, Op::<u32>::sum(), segmented::by_offsets),
     segmented_scan: segmented::scan_exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE, segmented::fixed),
-    segmented_sort: segmented::sort_exercise::<u32, u32>(cx, sort::PAIRS, segmented::by_offsets),
+    segmented_sort: segmented::sort_exercise::<u32, u32>(cx, sort::Options { bits: false, ..sort::PAIRS }, segmented::by_offsets),
     decode_runs: run_length_decode::exercise::<u32>(cx),
     even_histogram: histogram::even_exercise::<u32>(cx),
     largest_keys: top_k::exercise::<u32>(cx, true),

@@ -33,8 +33,8 @@ pub fn folded_grids(build: Build) {
             rig.check(Case::of(len), &exercise);
 
             let mut trial = Trial::new(&rig, Case { length: Length::Gpu(9000), ..Case::of(len) });
-            let (direct, indirect) = trial.step(&exercise).unwrap().dispatches();
-            assert!(indirect > 0 || direct == 0, "a GPU length must give an indirect dispatch");
+            let (_, indirect) = trial.step(&exercise).unwrap().dispatches();
+            assert!(indirect > 0, "a GPU length must give an indirect dispatch here");
             trial.finish();
         }
     }

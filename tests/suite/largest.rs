@@ -18,9 +18,8 @@ fn each_device() -> impl Iterator<Item = Largest> {
     let software = REAL.adapter.get_info().device_type == DeviceType::Cpu;
     [Path::PLAIN].into_iter().chain((!software).then_some(Path::NVIDIA)).map(|path| {
         let rig = path.private_rig(&REAL, |_| ());
-        let limits = rig.device().limits();
-        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        Largest { rig, n: (bytes.min(u32::MAX.into()) / 4) as u32 }
+        let n = rig.context().max_capacity::<u32>();
+        Largest { rig, n }
     })
 }
 
