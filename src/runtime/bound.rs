@@ -51,8 +51,10 @@ impl<P: Recipe> Builder<P> {
     ///
     /// # Errors
     ///
-    /// Bad WGSL in an operator, or a limit of the device below what a kernel needs.
+    /// Bad WGSL in an operator, or a limit of the device below what a kernel needs. What only a
+    /// browser rejects comes from [`Context::compiled`].
     pub fn build(self, cx: &Context) -> Result<P> {
+        let _turn = cx.take_turn();
         let primitive = P::assemble(cx, self.options)?;
         let stand_ins = StandIns::new(cx)?;
         for call in primitive.typical(&stand_ins) {
@@ -94,6 +96,7 @@ impl<'a, P: Primitive> Bound<'a, P> {
     ///
     /// Any argument that cannot work, by name. Nothing has been recorded or written then.
     pub fn plan(self) -> Result<Plan> {
+        let _turn = self.primitive.context().take_turn();
         let mut planner = Planner::new(self.primitive.context(), &self.named);
         self.primitive.plan(&self.args, &mut planner)?;
         planner.finish(P::NAME)

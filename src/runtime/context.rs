@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::hardware::Hardware;
+#[cfg(feature = "_testing")]
+use super::hooks::Hooks;
 use super::plumbing::Plumbing;
 use super::scratch::Pool;
 use super::{Shader, Wgsl, lock};
@@ -39,6 +41,8 @@ struct Shared {
     shaders: Mutex<HashMap<(String, String), Arc<Shader>>>,
     plumbing: Plumbing,
     scratch: Pool,
+    #[cfg(feature = "_testing")]
+    hooks: Hooks,
 }
 
 /// Options for a [`Context`], from [`Context::builder`].
@@ -46,18 +50,26 @@ struct Shared {
 #[must_use]
 pub struct ContextBuilder {
     device: wgpu::Device,
-    hardware: Hardware,
+    pub(crate) hardware: Hardware,
+    #[cfg(feature = "_testing")]
+    pub(super) hooks: Hooks,
 }
 
 impl Context {
-    /// A context that uses all that `device` offers. Any device with compute shaders will do.
+    /// A context that uses all that `device` offers. WebGPU's default limits are enough, and it needs
+    /// no feature.
     pub fn new(device: &wgpu::Device) -> Self {
         Self::builder(device).build()
     }
 
     /// Starts a context that leaves some of the device's abilities unused.
     pub fn builder(device: &wgpu::Device) -> ContextBuilder {
-        ContextBuilder { device: device.clone(), hardware: Hardware::of(device) }
+        ContextBuilder {
+            device: device.clone(),
+            hardware: Hardware::of(device),
+            #[cfg(feature = "_testing")]
+            hooks: Hooks::default(),
+        }
     }
 
     /// The features of `adapter` that make primitives faster. None is required.
@@ -111,6 +123,54 @@ impl Context {
         self.0.scratch.clear();
     }
 
+    /// Waits until the device has compiled what was built or planned so far.
+    ///
+    /// A browser compiles in the background, so there a build returns `Ok` before its shaders are
+    /// judged. On native targets builds return such errors themselves, and this is ready at once.
+    ///
+    /// ```
+    /// # use upsweep::{Context, RadixSort, Result};
+    /// async fn load(cx: &Context) -> Result<RadixSort<f32>> {
+    ///     let sort = RadixSort::new(cx)?;
+    ///     cx.compiled().await?;
+    ///     Ok(sort)
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Shader`](crate::Error::Shader), with the primitive's name and the browser's reason,
+    /// if a shader has failed since the last call. Do not use what was built in that time.
+    pub async fn compiled(&self) -> Result<()> {
+        let mut outcome = Ok(());
+        for shader in self.cached_shaders() {
+            if let Err(error) = shader.confirm(self).await {
+                // Forgotten, so that it fails a later call only if it is built again.
+                lock(&self.0.shaders).retain(|_, other| !Arc::ptr_eq(other, &shader));
+                outcome = outcome.and(Err(error));
+            }
+        }
+        outcome
+    }
+
+    /// On GL, keeps other threads from building and planning while the guard lives.
+    ///
+    /// wgpu holds its one GL context throughout a compile, and panics in a thread that waits for it
+    /// longer than a few seconds, or one on Windows.
+    pub(crate) fn take_turn(&self) -> Option<MutexGuard<'static, ()>> {
+        static TURN: Mutex<()> = Mutex::new(());
+        (self.hardware().backend == wgpu::Backend::Gl).then(|| lock(&TURN))
+    }
+
+    pub(super) fn cached_shaders(&self) -> Vec<Arc<Shader>> {
+        lock(&self.0.shaders).values().cloned().collect()
+    }
+
+    #[cfg(feature = "_testing")]
+    pub(super) fn hooks(&self) -> &Hooks {
+        &self.0.hooks
+    }
+
     pub(crate) fn hardware(&self) -> &Hardware {
         &self.0.hardware
     }
@@ -152,9 +212,16 @@ impl ContextBuilder {
 
     /// Makes the context.
     pub fn build(self) -> Context {
-        let Self { device, hardware } = self;
         let (shaders, plumbing, scratch) = Default::default();
-        Context(Arc::new(Shared { device, hardware, shaders, plumbing, scratch }))
+        Context(Arc::new(Shared {
+            device: self.device,
+            hardware: self.hardware,
+            shaders,
+            plumbing,
+            scratch,
+            #[cfg(feature = "_testing")]
+            hooks: self.hooks,
+        }))
     }
 }
 
@@ -166,34 +233,5 @@ impl fmt::Debug for Context {
             .field("subgroups", subgroups)
             .field("single_pass", single_pass)
             .finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "_testing")]
-#[doc(hidden)]
-impl Context {
-    /// The source and entry point of every shader compiled so far.
-    pub fn shaders(&self) -> Vec<(String, String)> {
-        lock(&self.0.shaders).keys().cloned().collect()
-    }
-
-    pub fn scratch_buffers(&self) -> Vec<wgpu::Buffer> {
-        self.0.scratch.buffers()
-    }
-}
-
-#[cfg(feature = "_testing")]
-#[doc(hidden)]
-impl ContextBuilder {
-    /// Replaces the tuning number that a kernel asks for by `name`.
-    pub fn tune(mut self, name: &str, value: u32) -> Self {
-        self.hardware.overrides.insert(name.into(), value);
-        self
-    }
-
-    /// Takes the tuning rows of NVIDIA's GPUs, whatever the device.
-    pub fn tuned_for_nvidia(mut self) -> Self {
-        self.hardware.class = super::Class::Nvidia;
-        self
     }
 }

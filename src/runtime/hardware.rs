@@ -14,9 +14,31 @@ pub(crate) enum Class {
     Other,
 }
 
+/// What the compiler behind a back end cannot be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Native,
+    /// Firefox before 149 has no `workgroupUniformLoad` of an atomic, and Chrome before 144 no
+    /// `subgroup_id`. A device does not tell which browser it is in.
+    Browser,
+    /// naga 30's MSL drops all but the first word of a ballot.
+    ShortBallots,
+}
+
+impl Dialect {
+    pub fn of(backend: wgpu::Backend) -> Self {
+        match backend {
+            wgpu::Backend::BrowserWebGpu => Self::Browser,
+            wgpu::Backend::Metal if cfg!(feature = "wgpu-30") => Self::ShortBallots,
+            _ => Self::Native,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
     pub class: Class,
+    pub dialect: Dialect,
     pub backend: wgpu::Backend,
     pub features: wgpu::Features,
     pub limits: wgpu::Limits,
@@ -40,6 +62,7 @@ impl Hardware {
             features.contains(wgpu::Features::SUBGROUP) && widths.0 >= 4 && widths.1 <= 128;
         Self {
             class,
+            dialect: Dialect::of(info.backend),
             backend: info.backend,
             features,
             limits: device.limits(),

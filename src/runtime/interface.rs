@@ -18,6 +18,8 @@ pub(crate) struct Interface {
     /// Whether `workgroup_size` is only a lower bound, since an `override` sets it.
     pub size_is_overridden: bool,
     workgroup_bytes: u32,
+    /// Whether a user declared some of that memory, who may count on WGSL's zeros.
+    pub needs_zeros: bool,
 }
 
 #[derive(Debug)]
@@ -68,6 +70,7 @@ impl Interface {
                 )
             })
         };
+        let in_workgroup = || used().filter(|(_, global)| global.space == AddressSpace::WorkGroup);
         Ok(Self {
             variables: resources.iter().map(variable).collect::<Result<_>>()?,
             sampled: uses
@@ -77,12 +80,14 @@ impl Interface {
                 .collect(),
             workgroup_size: entry.workgroup_size,
             size_is_overridden: entry.workgroup_size_overrides.is_some(),
-            workgroup_bytes: used()
-                .filter(|(_, global)| global.space == AddressSpace::WorkGroup)
+            workgroup_bytes: in_workgroup()
                 .map(|(_, global)| {
                     module.types[global.ty].inner.size(module.to_ctx()).next_multiple_of(16)
                 })
                 .sum(),
+            needs_zeros: true
+                | in_workgroup()
+                    .any(|(handle, _)| wgsl.is_users(module.global_variables.get_span(handle))),
         })
     }
 

@@ -9,6 +9,8 @@ mod bound;
 mod context;
 mod dispatch;
 mod hardware;
+#[cfg(feature = "_testing")]
+mod hooks;
 mod interface;
 mod named;
 mod plan;
@@ -36,7 +38,7 @@ pub use plan::{Plan, Target};
 pub(crate) use planner::{Grid, Planner};
 pub(crate) use ports::Ports;
 pub(crate) use program::{Program, wgsl};
-pub(crate) use scope::checked;
+pub(crate) use scope::{awaited, checked};
 pub(crate) use scratch::Role;
 pub(crate) use shader::{Binding, Resource, Shader};
 pub(crate) use source::Wgsl;

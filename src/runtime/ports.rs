@@ -7,7 +7,7 @@ use super::{View, Word};
 ///
 /// | Here | In WGSL |
 /// |---|---|
-/// | `read("keys", ..)` | `load_keys(i)`, `params.keys_len` |
+/// | `read("keys", ..)` | `load_keys(i)`, also `_clamped`; `params.keys_len` |
 /// | `write("keys", ..)` | those, and `store_keys(i, bits)`, also `_unchecked` |
 /// | `atomic("counts", ..)` | those, atomic, and `add_counts(i, n)` |
 /// | `value("shift", ..)` | `params.shift` |

@@ -13,16 +13,32 @@ pub(crate) fn checked<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Res
     if cfg!(target_family = "wasm") {
         return Ok(work());
     }
-    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    let scopes = filters.map(|filter| device.push_error_scope(filter));
-    let value = work();
-    let mut first = None;
-    for scope in scopes.into_iter().rev() {
-        if let Poll::Ready(Some(error)) =
-            pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
+    let (value, reports) = scoped(device, work);
+    for report in reports {
+        if let Poll::Ready(Some(error)) = pin!(report).poll(&mut Context::from_waker(Waker::noop()))
         {
-            first.get_or_insert_with(|| Error::from_wgpu(&error));
+            return Err(Error::from_wgpu(&error));
         }
     }
-    first.map_or(Ok(value), Err)
+    Ok(value)
+}
+
+/// As [`checked`], but it waits for a browser's answer.
+pub(crate) async fn awaited<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
+    let (value, reports) = scoped(device, work);
+    for report in reports {
+        if let Some(error) = report.await {
+            return Err(Error::from_wgpu(&error));
+        }
+    }
+    Ok(value)
+}
+
+fn scoped<T>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> T,
+) -> (T, [impl Future<Output = Option<wgpu::Error>>; 3]) {
+    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+    let [outer, middle, inner] = filters.map(|filter| device.push_error_scope(filter));
+    (work(), [inner, middle, outer].map(wgpu::ErrorScopeGuard::pop))
 }

@@ -1,16 +1,19 @@
 //! A compiled entry point, and the bind groups that feed it.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::view::{Name, Place, Window};
-use super::{Context, Interface, Wgsl, checked, lock};
+use super::{Context, Interface, Wgsl, awaited, checked, lock};
 use crate::error::{Error, Result};
+use crate::naga;
 use crate::wgpu::{self, BindingResource, BindingType, TextureSampleType};
 
 #[derive(Debug)]
 pub(crate) struct Shader {
     pub interface: Interface,
+    pub(super) wgsl: Wgsl,
     label: String,
     entry_point: String,
     module: wgpu::ShaderModule,
@@ -21,6 +24,9 @@ pub(crate) struct Shader {
 #[derive(Debug)]
 struct Pipeline {
     pipeline: wgpu::ComputePipeline,
+    layout: wgpu::PipelineLayout,
+    /// Whether the device has said that it is valid.
+    confirmed: AtomicBool,
     /// One for each variable.
     entries: Vec<wgpu::BindGroupLayoutEntry>,
     groups: Vec<wgpu::BindGroupLayout>,
@@ -45,14 +51,13 @@ pub(crate) enum Resource {
 
 impl Shader {
     pub(super) fn compile(cx: &Context, wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+        let original = wgsl.clone();
+        #[cfg(feature = "_testing")]
+        let wgsl = &cx.hooks().rewritten(wgsl);
         let interface = Interface::of(wgsl, entry_point)?;
         interface.check_limits(&wgsl.label, &cx.hardware().limits)?;
         let label = format!("upsweep {}", wgsl.label);
-        let mut text = wgsl.text.clone();
-        if wgsl.subgroups && cx.hardware().backend == wgpu::Backend::BrowserWebGpu {
-            // Browsers ask for control flow that is uniform in the workgroup. Ours is so in a subgroup.
-            text.insert_str(0, "enable subgroups; diagnostic(off, subgroup_uniformity); ");
-        }
+        let text = format!("{}{}", directives(cx, wgsl), wgsl.text);
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(&label),
             source: wgpu::ShaderSource::Wgsl(text.into()),
@@ -61,6 +66,7 @@ impl Shader {
         let module = module.map_err(|error| blame(&label, error))?;
         Ok(Self {
             interface,
+            wgsl: original,
             label,
             entry_point: entry_point.into(),
             module,
@@ -78,9 +84,9 @@ impl Shader {
             shader.pipeline(cx, vec![false; shader.interface.sampled.len()]).map(drop)
         };
         // Side by side, where there are threads to be had. The loop below finds the results cached,
-        // or meets the same errors.
+        // or meets the same errors. GL compiles one at a time: see `Context::take_turn`.
         #[cfg(not(target_family = "wasm"))]
-        if cold.len() > 1 {
+        if cold.len() > 1 && cx.hardware().backend != wgpu::Backend::Gl {
             std::thread::scope(|scope| {
                 for &shader in &cold {
                     std::thread::Builder::new()
@@ -93,6 +99,37 @@ impl Shader {
         cold.into_iter().try_for_each(warm)
     }
 
+    /// Waits for the device to say whether the module and its pipelines so far are valid.
+    pub(super) async fn confirm(&self, cx: &Context) -> Result<()> {
+        let is_open = |pipeline: &&Arc<Pipeline>| !pipeline.confirmed.load(Ordering::Relaxed);
+        let open = Vec::from_iter(lock(&self.pipelines).values().filter(is_open).cloned());
+        for pipeline in open {
+            // Any use of a pipeline tells if it is invalid, and only making it again tells why.
+            let probe = || pipeline.pipeline.get_bind_group_layout(0);
+            if !pipeline.groups.is_empty() && awaited(cx.device(), probe).await.is_ok() {
+                pipeline.confirmed.store(true, Ordering::Relaxed);
+                continue;
+            }
+            self.check_messages(cx).await?;
+            let again = || self.create_pipeline(cx.device(), &pipeline.layout);
+            awaited(cx.device(), again).await.map_err(|error| blame(&self.label, error))?;
+        }
+        Ok(())
+    }
+
+    async fn check_messages(&self, cx: &Context) -> Result<()> {
+        let messages = self.module.get_compilation_info().await.messages;
+        let is_error = |message: &&wgpu::CompilationMessage| {
+            message.message_type == wgpu::CompilationMessageType::Error
+        };
+        let Some(error) = messages.iter().find(is_error) else { return Ok(()) };
+        let span = error.location.and_then(|at| {
+            let start = at.offset.checked_sub(directives(cx, &self.wgsl).len() as u32)?;
+            Some(naga::Span::new(start, start + at.length))
+        });
+        Err(self.wgsl.error(&error.message, span))
+    }
+
     /// The pipeline and the bind groups for `bindings`. Those that it has no use for are ignored.
     pub(super) fn bind(
         &self,
@@ -101,6 +138,8 @@ impl Shader {
         buffers: &HashMap<Place, wgpu::Buffer>,
     ) -> Result<(wgpu::ComputePipeline, Vec<wgpu::BindGroup>)> {
         let variables = &self.interface.variables;
+        #[cfg(feature = "_testing")]
+        let bindings = &[bindings, cx.hooks().bindings.as_slice()].concat();
         let find = |name: &str| bindings.iter().find(|binding| binding.variable == name);
         let bindings: Vec<&Binding> = variables
             .iter()
@@ -205,20 +244,32 @@ impl Shader {
                 bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
                 immediate_size: 0,
             });
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&self.label),
-                layout: Some(&layout),
-                module: &self.module,
-                entry_point: Some(&self.entry_point),
-                // Kernels rely on the default of zeroed workgroup memory. Without it, Metal also
-                // miscompiles `workgroupUniformLoad` (wgpu issue 4500).
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
-                cache: None,
-            });
-            Pipeline { pipeline, entries: entries.clone(), groups }
+            let pipeline = self.create_pipeline(device, &layout);
+            let confirmed = AtomicBool::new(!cfg!(target_family = "wasm"));
+            Pipeline { pipeline, layout, confirmed, entries: entries.clone(), groups }
         });
         let pipeline = pipeline.map_err(|error| blame(&self.label, error))?;
         Ok(pipelines.entry(unfilterable).or_insert(Arc::new(pipeline)).clone())
+    }
+
+    fn create_pipeline(
+        &self,
+        device: &wgpu::Device,
+        layout: &wgpu::PipelineLayout,
+    ) -> wgpu::ComputePipeline {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&self.label),
+            layout: Some(layout),
+            module: &self.module,
+            entry_point: Some(&self.entry_point),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                // Our kernels set what they read. wgpu's zeroing can take FXC a minute to compile,
+                // and on Metal is the work of one thread.
+                zero_initialize_workgroup_memory: self.interface.needs_zeros,
+                ..Default::default()
+            },
+            cache: None,
+        })
     }
 
     fn group_layout(
@@ -231,6 +282,13 @@ impl Shader {
             entries,
         })
     }
+}
+
+/// What a browser must be told before the text.
+fn directives(cx: &Context, wgsl: &Wgsl) -> &'static str {
+    // Browsers ask for control flow that is uniform in the workgroup. Ours is so in a subgroup.
+    let needed = wgsl.subgroups && cx.hardware().backend == wgpu::Backend::BrowserWebGpu;
+    if needed { "enable subgroups; diagnostic(off, subgroup_uniformity); " } else { "" }
 }
 
 /// What wgpu refuses in a shader is the shader's fault.

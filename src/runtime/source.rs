@@ -51,6 +51,11 @@ impl Wgsl {
         Error::Shader { what: self.label.clone(), message: message + &quote }
     }
 
+    /// Whether a user wrote what `span` covers.
+    pub fn is_users(&self, span: naga::Span) -> bool {
+        span.to_range().is_some_and(|range| self.excerpt_at(&range).is_some())
+    }
+
     fn excerpt_at(&self, range: &std::ops::Range<usize>) -> Option<&Excerpt> {
         self.excerpts.iter().find(|e| e.range.start < range.end && range.start <= e.range.end)
     }

@@ -8,7 +8,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::alone::with_calls;
-use super::hardware::Hardware;
+use super::hardware::{Dialect, Hardware};
 use super::ports::Access;
 use super::program::{PortKind, PortShape, Signature};
 use super::{Program, Wgsl};
@@ -29,6 +29,7 @@ const LIBRARY: &[(&str, &str)] = files![
     "lib/balance.wgsl",
     "lib/bins.wgsl",
     "lib/bits.wgsl",
+    "lib/broadcast.wgsl",
     "lib/chain.wgsl",
     "lib/compact.wgsl",
     "lib/digit_chain.wgsl",
@@ -93,7 +94,11 @@ pub(super) fn render(
     let subgroups =
         hardware.subgroups.filter(|(_, widest)| program.threads().is_multiple_of(*widest));
     let mut text = program.linked.text.clone();
-    let mut variables = vec![("tuned", Value::from_pairs(hardware.overrides.clone()))];
+    let mut variables = vec![
+        ("tuned", Value::from_pairs(hardware.overrides.clone())),
+        ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
+        ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
+    ];
     let widths = subgroups
         .map(|(narrowest, widest)| [("MIN_SUBGROUP", narrowest), ("MAX_SUBGROUP", widest)]);
     for &(name, value) in

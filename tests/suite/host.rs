@@ -29,7 +29,7 @@ fn a_context_can_leave_subgroups_unused() {
         let cx = Context::builder(rig.device()).subgroups(subgroups).build();
         Reduce::new(&cx, Monoid::<u32>::sum()).unwrap();
         let used =
-            cx.shaders().iter().any(|(source, _)| source.contains("@builtin(subgroup_size)"));
+            cx.shaders().iter().any(|(_, source)| source.contains("@builtin(subgroup_size)"));
         assert_eq!(used, subgroups);
     }
 }

@@ -26,6 +26,14 @@ fn count(bin: u32) {
 //# endif
 
 fn run(group: u32) {
+    let slots = min(SLOTS, params.counts_len);
+    for (var slot = thread; slot < slots; slot += THREADS) {
+        atomicStore(&tallies[slot], 0u);
+//# if MANY
+        atomicStore(&owners[slot], 0u);
+//# endif
+    }
+    workgroupBarrier();
     for (var tile = group; tile < params.tiles; tile += params.groups) {
 //# filter whole_if("is_full(tile)")
         var bins: array<u32, ITEMS>;
@@ -46,7 +54,7 @@ fn run(group: u32) {
 //# endfilter
     }
     workgroupBarrier();
-    for (var slot = thread; slot < min(SLOTS, params.counts_len); slot += THREADS) {
+    for (var slot = thread; slot < slots; slot += THREADS) {
         let tally = atomicLoad(&tallies[slot]);
         if params.alone != 0u {
             store_counts(slot, tally);

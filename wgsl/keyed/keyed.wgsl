@@ -1,5 +1,6 @@
 // Reduces or scans the values of each run of equal keys.
 
+//# set OPEN_RUN = "open_run"
 //# include "runtime/entry.wgsl"
 //# include "lib/segmented_scan.wgsl"
 
@@ -14,9 +15,9 @@ fn opening(value: Value) -> Value {
 // The end of the input counts as a head, which ends the last run. What follows it is never used.
 fn load_run(first: u32) -> u32 {
     var heads = u32(first == 0u);
-    var previous = load_keys(first - 1u);
+    var previous = load_keys(nearest(max(first, 1u) - 1u));
 //#   filter unroll("k", RUN)
-    let key = load_keys(first + k);
+    let key = load_keys(nearest(first + k));
     heads |= u32(!Key_same(key, previous)) << k;
     previous = key;
     loaded[k] = value_at(nearest(first + k));
@@ -29,7 +30,7 @@ fn is_empty() -> bool {
 }
 
 fn fetch(i: u32) -> KeyBits {
-    return load_keys(i);
+    return load_keys(nearest(i));
 }
 
 fn finish(rank: u32, i: u32, key: KeyBits) {
@@ -54,20 +55,26 @@ fn sweep(tile: u32) {
     }
 }
 //# else
-fn starts_run(i: u32) -> bool {
-    return (i == 0u) | !Key_same(load_keys(i), load_keys(i - 1u));
+// An inclusive scan compares each key with the one before, and an exclusive scan with the one after.
+var<private> last_key: KeyBits;
+
+fn open_run(first: u32) {
+    last_key = load_keys(nearest({{ "first" if EXCLUSIVE else "max(first, 1u) - 1u" }}));
 }
 
 fn item(i: u32) -> Acc {
     let value = value_at(i);
+    let key = load_keys({{ "min(i + 1u, params.len - 1u)" if EXCLUSIVE else "i" }});
+    let changes = !Key_same(key, last_key);
+    last_key = key;
 //#   if EXCLUSIVE
     // Each run's last item makes way for the next run. No exclusive result includes it.
-    if starts_run(i + 1u) {
+    if changes {
         return restart();
     }
     return Acc(0u, value);
 //#   else
-    return Acc(u32(starts_run(i)), opening(value));
+    return Acc(u32(changes), opening(value));
 //#   endif
 }
 

@@ -8,11 +8,12 @@
 //# include "lib/offsets.wgsl"
 //# from "lib/search.wgsl" import merge_path
 
+// After the last cut, garbage.
 fn next_offset(cut: u32, offset: u32) -> u32 {
 //# if STRIDE > 1
-    return offset + min(load_lengths(cut), params.items - offset);
+    return offset + min(load_lengths_clamped(cut), params.items - offset);
 //# else
-    return offset_of(cut + 1u);
+    return offset_of(min(cut + 1u, params.cuts - 1u));
 //# endif
 }
 
@@ -68,7 +69,7 @@ fn lay_out(tile: u32) {
 
 fn find_slots(tile: u32, first: u32) -> Slots {
     let low = select(load_splits(tile), 0u, tile == 0u);
-    let high = select(known_cuts(), load_splits(tile + 1u), tile + 1u < params.splits_len);
+    let high = select(known_cuts(), load_splits_clamped(tile + 1u), tile + 1u < params.splits_len);
     let known = max(known_cuts_before_within(low, min(high, first), first), 1u) - 1u;
 
     var cut = known * STRIDE;

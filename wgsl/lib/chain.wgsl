@@ -1,9 +1,11 @@
 // Tells each tile the total of the tiles before it. Needs `tile_total(tile)`, and `sweep(tile)`,
-// which calls `announce` and then `tiles_before` from all threads.
+// in which all threads pass a barrier, call `announce`, and then call `tiles_before`.
 //
 // Either an earlier dispatch with TOTALS set and a scan have left the answer in `chain`, or tiles
 // pass it on as they run: decoupled look-back (Merrill and Garland) with decoupled fallback (Smith,
 // Levien and Owens), in which a tile that has waited too long for another redoes its work.
+
+//# include "lib/broadcast.wgsl"
 
 fn is_last(tile: u32) -> bool {
     return tile + 1u == params.groups;
@@ -34,6 +36,7 @@ fn tiles_before(tile: u32, total: Acc) -> Acc {
 }
 //# else
 fn run(group: u32) {
+    reset_max();
     sweep(group);
 }
 
@@ -82,14 +85,10 @@ fn announce(tile: u32, total: Acc) {
     post(tile, select(TOTAL, PREFIX, tile == 0u), total);
 }
 
-// The nearest post that is not a TOTAL: the round, then 1 + the thread that saw it, then its flag.
-// Later rounds give greater values, so it never needs resetting.
-var<workgroup> nearest_stop: atomic<u32>;
-
 fn tiles_before(tile: u32, total: Acc) -> Acc {
     var before = identity();
     var left = tile;
-    for (var round = 0u; left > 0u; round += 0x1000u) {
+    while left > 0u {
         // The first threads each watch one of the last tiles that are left.
         let width = min(left, WINDOW);
         var seen = Post(TOTAL, identity());
@@ -101,10 +100,8 @@ fn tiles_before(tile: u32, total: Acc) -> Acc {
                 }
             }
         }
-        if seen.flag != TOTAL || thread == 0u {
-            atomicMax(&nearest_stop, round | select(0u, ((thread + 1u) << 2u) | seen.flag, seen.flag != TOTAL));
-        }
-        let stop = workgroupUniformLoad(&nearest_stop) - round;
+        // The nearest post that is not a TOTAL: 1 + the thread that saw it, and then its flag.
+        let stop = workgroup_max(select(0u, ((thread + 1u) << 2u) | seen.flag, seen.flag != TOTAL));
         let passed = stop >> 2u;
         let found = (stop & 3u) == PREFIX;
         if thread + u32(found) < passed {

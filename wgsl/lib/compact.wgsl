@@ -42,7 +42,12 @@ fn tile_total(tile: u32) -> Acc {
 
 // The tile's marks in item order, and how many come before each word of them.
 var<workgroup> bitmap: array<array<atomic<u32>, ROW_WORDS>, ROWS>;
-var<workgroup> marks_before: array<array<u32, ROW_WORDS>, ROWS + 1u>;
+var<workgroup> marks_before: array<array<u32, ROW_WORDS>, ROWS>;
+var<private> tile_marks: u32;
+
+fn marks_before_row(row: u32) -> u32 {
+    return select(marks_before[min(row, ROWS - 1u)][0], tile_marks, row == ROWS);
+}
 
 var<private> my_marks: u32;
 //# if HELD
@@ -51,6 +56,8 @@ var<private> held: array<array<ValueBits, RUN>, ROWS>;
 
 // Returns the summaries of the tiles before, and of this one.
 fn mark_tile(tile: u32) -> Scanned {
+    atomicStore(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS], 0u);
+    workgroupBarrier();
     if params.len > 0u {
 //# filter unroll("row", rows, not HELD)
         my_marks |= run_marks(tile, row) << (row * RUN);
@@ -69,9 +76,7 @@ fn mark_tile(tile: u32) -> Scanned {
     let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
     announce(tile, words.total);
     marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
-    if thread == 0u {
-        marks_before[ROWS][0] = marks_in(words.total);
-    }
+    tile_marks = marks_in(words.total);
     return Scanned(tiles_before(tile, words.total), words.total);
 }
 
@@ -112,8 +117,8 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
     workgroupBarrier();
     let first_row = batch * BATCH_ROWS;
     let end_row = first_row + BATCH_ROWS;
-    let start = of_kind(kind, tile, first_row * THREADS * RUN, marks_before[first_row][0]);
-    let size = of_kind(kind, tile, end_row * THREADS * RUN, marks_before[end_row][0]) - start;
+    let start = of_kind(kind, tile, first_row * THREADS * RUN, marks_before_row(first_row));
+    let size = of_kind(kind, tile, end_row * THREADS * RUN, marks_before_row(end_row)) - start;
 //#   filter unroll("k", BATCH_ROWS)
     let row = first_row + k;
     let marked = marks_before[row][word_at] + countOneBits(atomicLoad(&bitmap[row][word_at]) & earlier);

@@ -1,6 +1,6 @@
 // Tells a tile of a radix sort how many keys of each digit the earlier tiles of its segment hold;
 // thread d answers for digit d. `place_digits` leaves that number plus `origin` in `bins`, and ends
-// with a barrier.
+// with a barrier. Needs `lib/broadcast.wgsl`.
 
 //# include "lib/spans.wgsl"
 
@@ -8,7 +8,7 @@
 // Over all segments.
 fn keys_before(tile: u32) -> u32 {
     let all = load_totals(params.place * RADIX + thread);
-    return select(all, load_posts(thread * params.groups + tile), tile < params.groups);
+    return select(all, load_posts_clamped(thread * params.groups + tile), tile < params.groups);
 }
 
 // How many keys of the segment have the digit.
@@ -47,9 +47,6 @@ fn announce(span: Span, count: u32) {
     post(span.tile, count + select(1u, PREFIX, span.tile == span.first_tile));
 }
 
-// The most tiles `left` that some digit has given up on.
-var<workgroup> stalled: atomic<u32>;
-
 fn place_digits(span: Span, count: u32, origin: u32) {
     var before = 0u;
     var left = select(0u, span.tile - span.first_tile, thread < RADIX);
@@ -69,22 +66,17 @@ fn place_digits(span: Span, count: u32, origin: u32) {
             }
 //#   endfilter
         }
-        if left > 0u {
-            atomicMax(&stalled, left);
-        } else if thread < RADIX {
+        if left == 0u && thread < RADIX {
             post(span.tile, PREFIX + before + count);
             atomicStore(&bins[thread], origin + before);
         }
-        let nearest = workgroupUniformLoad(&stalled);
+        // The nearest tile that some digit has given up on.
+        let nearest = workgroup_max(left);
         if nearest == 0u {
             break;
         }
 
-        atomicStore(&stalled, 0u);
-        atomicStore(&bins[thread % RADIX], 0u);
-        workgroupBarrier();
         count_digits(span_of(span.first_tile + nearest - 1u));
-        workgroupBarrier();
         if left == nearest {
             before += atomicLoad(&bins[thread]);
             left -= 1u;

@@ -4,10 +4,12 @@
 // Each team of 32 threads has a stretch of the tile and a row of counters to itself, and ranks an
 // item from each thread at a time. Subgroups narrower than a team take turns at its row.
 
+//# include "lib/broadcast.wgsl"
+
 const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
-// The rows of counters, which start as zeros. Once the ranks are known, callers stage items here.
+// The rows of counters. Once the ranks are known, callers stage items here.
 var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED_WORDS)>;
 
 var<private> ranks: array<u32, ITEMS>;
@@ -55,8 +57,6 @@ fn clear_counters() {
 //# endmacro
 
 //# if GUESS
-var<workgroup> disproved: atomic<u32>;
-
 // NVIDIA's compiler wraps an atomic in a vote and a branch if it can see that all lanes add the same.
 fn one() -> u32 {
     return 1u + (thread & params.zero);
@@ -88,24 +88,36 @@ fn guess_ranks() -> bool {
         ranks[k] = rank;
 //#     endfilter
 //#   endcall
-    if overtaken || (mismatch & 0x3ffu) != 0u || {{ "true" if tuned.disprove else "false" }} {
-        atomicStore(&disproved, 1u);
-    }
-    return workgroupUniformLoad(&disproved) == 0u;
+    let disproved = overtaken || (mismatch & 0x3ffu) != 0u || {{ "true" if tuned.disprove else "false" }};
+    return workgroup_max(u32(disproved)) == 0u;
 }
 //# endif
 
 //# if SUBGROUPS
 //#   include "lib/lanes.wgsl"
 
-// Eight ballots find the lanes with the same digit. The last of them counts for all.
-fn match_rank(digit: u32) -> u32 {
-    {{ "const team = 0u" if MAX_SUBGROUP <= 32 else "let team = team_of(lane)" }};
-    var peers = subgroupBallot(true)[team];
+// The lanes of the team whose `vote` is `digit`, by a ballot for each bit.
+fn voters_for(digit: u32, vote: u32) -> u32 {
+    {{ "const team = 0u" if MAX_SUBGROUP <= 32 or SHORT_BALLOTS else "let team = team_of(lane)" }};
+    var voters = subgroupBallot(true)[team];
 //#   filter unroll("bit", 8)
-    let is_set = (digit & (1u << bit)) != 0u;
-    peers &= subgroupBallot(is_set)[team] ^ select(~0u, 0u, is_set);
+    let ayes = subgroupBallot((vote & (1u << bit)) != 0u)[team];
+    voters &= ayes ^ select(~0u, 0u, (digit & (1u << bit)) != 0u);
 //#   endfilter
+    return voters;
+}
+
+// The last of the lanes with the same digit counts for all. They must meet again after its branch,
+// which nothing promises, so the self-check tries it.
+fn match_rank(digit: u32) -> u32 {
+    var peers = voters_for(digit, digit);
+//#   if SHORT_BALLOTS and MAX_SUBGROUP > 32
+    // Ballots hold only the first team, so it votes again on behalf of the second.
+    const_assert MAX_SUBGROUP == 64u;
+    if lanes == 64u {
+        peers = select(peers, voters_for(digit, subgroupShuffle(digit, lane | 32u)), lane >= 32u);
+    }
+//#   endif
     let below = members_below(peers, lane);
     let leader = last_member(peers, lane);
     var first = 0u;
@@ -180,13 +192,13 @@ fn looks_skewed() -> bool {
 //# endif
 }
 
+// The counters are clear.
 fn rank_in_teams(skewed: bool) {
 //# if GUESS
     if !skewed {
         if guess_ranks() {
             return;
         }
-        atomicStore(&disproved, 0u);
         clear_counters();
     }
 //# endif

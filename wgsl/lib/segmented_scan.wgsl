@@ -99,8 +99,6 @@ fn list_later_heads(tile: u32, start: u32) {
     }
 }
 
-var<workgroup> head_count: u32;
-
 // Stores the total that each head ends, and returns that of all tiles up to and with this one.
 // There is something to load.
 fn reduce_segments(tile: u32) -> Acc {
@@ -114,16 +112,13 @@ fn reduce_segments(tile: u32) -> Acc {
 //#   endfilter
     let runs = workgroup_scan(rake());
     announce(tile, runs.total);
-    if thread == 0u {
-        head_count = runs.total.heads;
-    }
     scan_stash(runs.before);
 //#   filter unroll("row", ROWS)
     before_run[row] = taken(row * THREADS + thread);
 //#   endfilter
 
     // The totals go through the stash, so that their stores coalesce however dense the heads are.
-    let count = workgroupUniformLoad(&head_count);
+    let count = broadcast(runs.total.heads);
     var before_tile: Acc;
 //#   filter unroll("row", ROWS)
     let mine = extractBits(heads, row * RUN, RUN);

@@ -32,14 +32,18 @@ fn span_of(tile: u32) -> Span {
 
 var<workgroup> bins: array<atomic<u32>, RADIX>;
 
-// Adds the digits of a tile to `bins`.
+// Counts the digits of a tile in `bins`.
 fn count_digits(span: Span) {
+    if thread < RADIX {
+        atomicStore(&bins[thread], 0u);
+    }
+    workgroupBarrier();
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# set batch = 1 if LOOK_BACK else ITEMS
 //# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("span.count == TILE", LOOK_BACK is true)
     var keys: array<Key, {{ batch }}>;
 //#   filter unroll("k", batch)
-    keys[k] = encode(load_keys(span.start + (first + k) * THREADS + thread));
+    keys[k] = encode(load_keys_clamped(span.start + (first + k) * THREADS + thread));
 //#   endfilter
 //#   filter unroll("k", batch)
     if whole | ((first + k) * THREADS + thread < span.count) {
@@ -47,4 +51,5 @@ fn count_digits(span: Span) {
     }
 //#   endfilter
 //# endfilter
+    workgroupBarrier();
 }

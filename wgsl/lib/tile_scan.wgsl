@@ -12,7 +12,7 @@ fn scan_tile(tile: u32) -> Scanned {
     items[k] = identity();
 //# endfilter
     if params.len > 0u {
-//# filter unroll("row", ROWS) | whole_if("is_full(tile)", OPEN_RUN is defined)
+//# filter unroll("row", ROWS) | whole_if("is_full(tile)", OPEN_TILE is defined)
         load_run(tile, row);
 //#   filter unroll("k", RUN)
         items[row * RUN + k] = loaded[k];

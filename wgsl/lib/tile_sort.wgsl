@@ -13,7 +13,6 @@ const ORIGIN = 0xffffu;
 
 var<private> tags: array<u32, ITEMS>;
 var<private> carried: array<u32, ITEMS>;
-var<workgroup> skewed: u32;
 
 fn digit(k: u32) -> u32 {
     return (tags[k] >> digit_shift) & 255u;
@@ -35,7 +34,7 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     var keys: array<Key, ITEMS>;
     choose_place(place);
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys(start + position(k)));
+    keys[k] = encode(load_keys_clamped(start + position(k)));
     carried[k] = digit_of(keys[k]);
 //# endfilter
     choose_place(place + 1u);
@@ -51,11 +50,7 @@ fn carry_digits(start: u32, count: u32, place: u32) {
 fn sort_tags() {
     clear_counters();
 //# if GUESS and SUBGROUPS
-    let is_skewed = looks_skewed();
-    if thread == 0u {
-        skewed = u32(is_skewed);
-    }
-    rank_in_teams(workgroupUniformLoad(&skewed) != 0u);
+    rank_in_teams(broadcast(u32(looks_skewed())) != 0u);
 //# else
     rank_in_teams(false);
 //# endif
@@ -75,7 +70,7 @@ fn sort_tags() {
 //# macro move(column, words)
     for (var word = 0u; word < {{ words }}; word++) {
 //#   filter unroll("k", ITEMS)
-        carried[k] = load_{{ column }}((start + position(k)) * {{ words }} + word);
+        carried[k] = load_{{ column }}_clamped((start + position(k)) * {{ words }} + word);
 //#   endfilter
         follow_tags();
 //#   filter unroll("k", ITEMS)

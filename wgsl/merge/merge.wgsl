@@ -38,7 +38,7 @@ fn a_first(i: u32, j: u32) -> bool {
 fn run(tile: u32) {
     let count = items_in(tile);
     let a_start = select(load_splits(tile), 0u, tile == 0u);
-    let a_end = select(params.a_len, load_splits(tile + 1u), tile + 1u < params.splits_len);
+    let a_end = select(params.a_len, load_splits_clamped(tile + 1u), tile + 1u < params.splits_len);
     let b_start = tile * TILE - a_start;
     // The clamp matters only if the inputs are not sorted, and keeps the reads inside them.
     a_count = clamp(a_end - min(a_end, a_start), count - min(count, params.b_len - b_start), count);
@@ -88,9 +88,9 @@ fn run(tile: u32) {
     restage(keys);
 //#     filter unroll("k", ITEMS)
     let origin = bits_from(staged[k * THREADS + thread], 0u);
-    var value = load_a_values(a_start + origin);
+    var value = load_a_values_clamped(a_start + origin);
     if origin >= a_count {
-        value = load_b_values(b_start + origin - a_count);
+        value = load_b_values_clamped(b_start + origin - a_count);
     }
     store_values(tile * TILE + k * THREADS + thread, value);
 //#     endfilter

@@ -5,12 +5,14 @@
 fn run(tile: u32) {
     let first = tile * TILE + thread;
     var words: array<u32, ITEMS>;
-//# if ports.input
+//# filter whole_if("tile < params.output_len / TILE")
+//#   if ports.input
+//#     filter unroll("k", ITEMS)
+    words[k] = load_input_clamped(first + k * THREADS);
+//#     endfilter
+//#   endif
 //#   filter unroll("k", ITEMS)
-    words[k] = load_input(first + k * THREADS);
-//#   endfilter
-//# endif
-//# filter unroll("k", ITEMS) | whole_if("tile < params.output_len / TILE")
     store_output(first + k * THREADS, words[k]);
+//#   endfilter
 //# endfilter
 }

@@ -1,5 +1,8 @@
 // Opens every kernel: declares the parameters and ports of its dispatch, and calls its
 // `fn run(group: u32)` once for each of `params.groups` workgroups.
+//
+// Workgroup memory starts as garbage. No index may be out of range, even if what it loads goes
+// unused: WGSL lets that end the thread, and FXC lets it spoil the load beside it.
 
 struct Params {
 //# for value in values if not value.formulas
@@ -90,31 +93,56 @@ fn add_{{ name }}(i: u32, n: u32) -> u32 {
 }
 //#     endif
 //#   endif
+
+// Past the end, the last item. An empty port gives garbage.
+fn load_{{ name }}_clamped(i: u32) -> {{ port.bits }} {
+    return load_{{ name }}(select(min(i, max(params.{{ name }}_len, 1u) - 1u), i, whole));
+}
 //# endfor
 
-// The thread's place in its workgroup. With subgroups it is counted by subgroup and lane, since
-// nothing ties those to the invocation index.
+// The thread's place in its workgroup. A kernel that scans with subgroups counts it by subgroup and
+// lane, since nothing ties those to the invocation index.
+//# set has_lanes = SUBGROUPS and ACC_WORDS is defined
 var<private> thread: u32;
-//# if SUBGROUPS
+//# if has_lanes
 var<private> lane: u32;
 var<private> lanes: u32;
 var<private> subgroup: u32;
+//#   if BROWSER
+
+var<workgroup> subgroups_numbered: atomic<u32>;
+
+// Chrome before 144 has no `subgroup_id`. Any numbering gives the same results.
+fn number_subgroups(index: u32) -> u32 {
+    if index == 0u {
+        atomicStore(&subgroups_numbered, 0u);
+    }
+    workgroupBarrier();
+    var number = 0u;
+    if lane == 0u {
+        number = atomicAdd(&subgroups_numbered, 1u);
+    }
+    return subgroupShuffle(number, 0u);
+}
+//#   endif
 //# endif
 
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) id: vec3u,
-//# if SUBGROUPS
+    @builtin(local_invocation_index) index: u32,
+//# if has_lanes
     @builtin(subgroup_invocation_id) my_lane: u32,
     @builtin(subgroup_size) my_lanes: u32,
+//#   if not BROWSER
     @builtin(subgroup_id) my_subgroup: u32,
+//#   endif
 ) {
     lanes = select(my_lanes, MAX_SUBGROUP, MIN_SUBGROUP == MAX_SUBGROUP);
     lane = my_lane;
-    subgroup = my_subgroup;
+    subgroup = {{ "number_subgroups(index)" if BROWSER else "my_subgroup" }};
     thread = subgroup * lanes + lane;
 //# else
-    @builtin(local_invocation_index) index: u32,
 ) {
     thread = index;
 //# endif

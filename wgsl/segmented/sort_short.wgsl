@@ -13,7 +13,6 @@ fn with_strays(marked: u32, first: u32) -> u32 {
 
 // 32 items of the tile: a bit for each that starts a segment, and how many do before them.
 var<workgroup> words: array<vec2u, TILE / 32u>;
-var<workgroup> segment_places: u32;
 
 fn segment_of(at: u32) -> u32 {
     let word = words[at >> 5u];
@@ -28,30 +27,16 @@ fn sort_segments(start: u32, count: u32, heads: u32) {
     if first < TILE {
         words[thread] = vec2(mine, scanned.before);
     }
-    if thread == 0u {
-        segment_places = u32(scanned.total > 0u) + u32(scanned.total >= RADIX);
-    }
-    sort_tile(start, count, workgroupUniformLoad(&segment_places));
+    sort_tile(start, count, broadcast(u32(scanned.total > 0u) + u32(scanned.total >= RADIX)));
 }
 
 //# if ports.heads
+// Past the last word, all items are strays.
 fn heads_from(first: u32) -> u32 {
-    let low = load_heads(first / 32u) >> (first % 32u);
+    let low = load_heads_clamped(first / 32u) >> (first % 32u);
     // In two steps, since a shift by 32 would do nothing.
-    let high = (load_heads(first / 32u + 1u) << 1u) << (31u - first % 32u);
+    let high = (load_heads_clamped(first / 32u + 1u) << 1u) << (31u - first % 32u);
     return with_strays(low | high, first);
-}
-
-var<workgroup> greatest: atomic<u32>;
-
-fn workgroup_max(x: u32) -> u32 {
-    if x > 0u {
-        atomicMax(&greatest, x);
-    }
-    let found = workgroupUniformLoad(&greatest);
-    atomicStore(&greatest, 0u);
-    workgroupBarrier();
-    return found;
 }
 
 // How far the workgroup sees.
@@ -71,6 +56,8 @@ fn run(group: u32) {
     let first = thread * 32u;
     let end = min((group + 1u) * params.stretch, params.items);
     var start = group * params.stretch;
+    reset_max();
+    workgroupBarrier();
     while start < end {
         let heads = heads_from(start + first);
         let foreign = first_head(heads);
@@ -94,6 +81,9 @@ fn run(group: u32) {
 //# else
 // All items and cuts fit one tile, so it finds the heads itself.
 fn run(group: u32) {
+    reset_max();
+    atomicStore(&arena[thread], 0u);
+    workgroupBarrier();
     for (var cut = thread; cut < params.cuts; cut += THREADS) {
         atomicOr(&arena[offset_of(cut) / 32u], 1u << (offset_of(cut) % 32u));
     }

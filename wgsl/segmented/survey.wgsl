@@ -41,6 +41,10 @@ fn enrol(start: u32, end: u32) {
 }
 
 fn run(group: u32) {
+    if thread == 0u {
+        atomicStore(&queued, 0u);
+    }
+    workgroupBarrier();
     let first = (group * THREADS + thread) * ITEMS;
     var offsets: array<u32, ITEMS + 1u>;
 //# filter unroll("k", ITEMS + 1)
@@ -61,7 +65,8 @@ fn run(group: u32) {
         let segment = first + firstTrailingBit(long);
         enrol(offset_of(segment), offset_of(segment + 1u));
     }
-    let count = min(workgroupUniformLoad(&queued), QUEUE);
+    workgroupBarrier();
+    let count = min(atomicLoad(&queued), QUEUE);
     for (var place = 0u; place < count; place++) {
         list_tiles(queue[place], thread, THREADS);
     }

@@ -6,7 +6,6 @@
 fn run(tile: u32) {
     choose_place(params.place);
     count_digits(span_of(tile));
-    workgroupBarrier();
     if thread < RADIX {
         store_posts(thread * params.tiles + tile, atomicLoad(&bins[thread]));
     }

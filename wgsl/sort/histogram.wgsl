@@ -10,7 +10,7 @@ var<workgroup> counts: array<array<atomic<u32>, RADIX>, PLACES>;
 fn count_tile(span: Span) {
     var keys: array<Key, ITEMS>;
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys(span.start + k * THREADS + thread));
+    keys[k] = encode(load_keys_clamped(span.start + k * THREADS + thread));
 //# endfilter
 //# filter whole_if("span.count == TILE")
     for (var place = 0u; place < params.places; place++) {
@@ -39,6 +39,10 @@ fn run(group: u32) {
     for (var at = group * THREADS + thread; at < params.posts_len; at += params.groups * THREADS) {
         store_posts(at, 0u);
     }
+    for (var at = thread; at < params.places * RADIX; at += THREADS) {
+        atomicStore(&counts[at / RADIX][at % RADIX], 0u);
+    }
+    workgroupBarrier();
     for (var tile = group; tile < params.tiles; tile += params.groups) {
         let span = span_of(tile);
         count_tile(span);

@@ -8,5 +8,6 @@ fn segment_of(at: u32) -> u32 {
 }
 
 fn run(group: u32) {
+    reset_max();
     sort_tile(0u, params.len, 0u);
 }

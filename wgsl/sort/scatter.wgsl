@@ -21,7 +21,7 @@ fn digit(k: u32) -> u32 {
 // Padding ranks last: it has the greatest digit, and lies after every key.
 fn load_tile(span: Span) {
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys(span.start + position(k)));
+    keys[k] = encode(load_keys_clamped(span.start + position(k)));
 //# endfilter
     if span.count < TILE {
 //# filter unroll("k", ITEMS)
@@ -30,23 +30,16 @@ fn load_tile(span: Span) {
     }
 }
 
-struct Hints {
-    // Every key of the segment has the same digit.
-    constant: u32,
-    skewed: u32,
-}
-var<workgroup> shared_hints: Hints;
+// How the tile's digits are spread. A CONSTANT one is the same in every key of the segment.
+const MIXED = 0u;
+const SKEWED = 1u;
+const CONSTANT = 2u;
 
-fn gather_hints(span: Span, digit_total: u32) -> Hints {
-    if digit_total == max(span.len, 1u) {
-        shared_hints.constant = 1u;
-    }
+fn judge_spread(span: Span, digit_total: u32) -> u32 {
     // Padding is all one digit.
     let skewed = looks_skewed() | (SUBGROUPS & (span.count < TILE));
-    if thread == 0u {
-        shared_hints.skewed = u32(skewed);
-    }
-    return workgroupUniformLoad(&shared_hints);
+    let spread = select(MIXED, SKEWED, skewed & (thread == 0u));
+    return workgroup_max(select(spread, CONSTANT, digit_total == max(span.len, 1u)));
 }
 
 // Past the last item, that item's copy is repeated, which needs no branch.
@@ -147,7 +140,7 @@ fn move_values(span: Span) {
     var values: array<u32, ITEMS>;
     let first = afresh(span.start);
 //#   filter unroll("k", ITEMS)
-    values[k] = {{ "load_values" if narrow else "" }}(first + position(k));
+    values[k] = {{ "load_values_clamped" if narrow else "" }}(first + position(k));
 //#   endfilter
 //#   filter unroll("round", TILE // STAGED)
     workgroupBarrier();
@@ -175,6 +168,8 @@ fn move_values(span: Span) {
 
 fn run(tile: u32) {
     let span = span_of(tile);
+    reset_max();
+    clear_counters();
     join_team();
     choose_place(params.place);
     load_tile(span);
@@ -182,20 +177,20 @@ fn run(tile: u32) {
     if thread < RADIX {
         digit_total = open_chain(span);
     }
-    let hints = gather_hints(span, digit_total);
-    if hints.constant != 0u {
+    let spread = judge_spread(span, digit_total);
+    if spread == CONSTANT {
         copy_tile(span);
         return;
     }
 
 //# if GUESS and not ports.values
     // Padding must rank last even when keys need not keep their order.
-    if params.stable == 0u && hints.skewed == 0u && span.count == TILE {
+    if params.stable == 0u && spread == MIXED && span.count == TILE {
         rank_in_any_order();
     } else
 //# endif
     {
-        rank_in_teams(hints.skewed != 0u);
+        rank_in_teams(spread == SKEWED);
     }
     let count = digit_count();
     announce(span, count);

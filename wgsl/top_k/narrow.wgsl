@@ -7,6 +7,7 @@
 // and later steps do nothing.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/broadcast.wgsl"
 //# include "lib/order.wgsl"
 //# include "lib/workgroup_scan.wgsl"
 
@@ -29,12 +30,13 @@ struct Range {
     step: u32,
 }
 
-var<workgroup> found: Range;
+// The digit that holds the kth key, and how many keys lie below it and in it.
+var<workgroup> chosen: array<atomic<u32>, 3>;
 var<workgroup> tallies: array<atomic<u32>, DIGITS>;
 var<private> keys: array<Key, ITEMS>;
 
 fn is_settled(range: Range) -> bool {
-    return range.below + range.inside <= params.room;
+    return broadcast(u32(range.below + range.inside <= params.room)) != 0u;
 }
 
 fn open_mask(open: u32) -> Indexed {
@@ -48,14 +50,11 @@ fn next_open(open: u32) -> u32 {
 }
 
 fn last_range() -> Range {
-    if thread == 0u {
-        found = Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(params.len, 0u, params.k == 0u), 0u);
-        if params.step > 1u {
-            let sizes = load_sizes(params.step - 1u);
-            found = Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
-        }
+    if params.step <= 1u {
+        return Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(params.len, 0u, params.k == 0u), 0u);
     }
-    return workgroupUniformLoad(&found);
+    let sizes = load_sizes(params.step - 1u);
+    return Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
 }
 
 fn narrowed(range: Range) -> Range {
@@ -66,22 +65,26 @@ fn narrowed(range: Range) -> Range {
     mine += counts[k];
 //# endfilter
     var below = range.below + workgroup_scan(mine).before;
-    let open = next_open(range.open);
 //# filter unroll("k", share)
     if below < params.k && params.k <= below + counts[k] {
-        let digit = Indexed((thread * SHARE + k) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
-        found = Range(range.low | digit, select(open, params.index_bits, open == 32u), below, counts[k], params.step);
+        atomicStore(&chosen[0], thread * SHARE + k);
+        atomicStore(&chosen[1], below);
+        atomicStore(&chosen[2], counts[k]);
     }
     below += counts[k];
 //# endfilter
-    return workgroupUniformLoad(&found);
+    workgroupBarrier();
+    let open = next_open(range.open);
+    let digit = Indexed(atomicLoad(&chosen[0]) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
+    let still_open = select(open, params.index_bits, open == 32u);
+    return Range(range.low | digit, still_open, atomicLoad(&chosen[1]), atomicLoad(&chosen[2]), params.step);
 }
 
 // Returns the tile. Each step starts with what the one before left in the cache.
 fn load_tile(nth: u32) -> u32 {
     let tile = select(nth, params.tiles - 1u - nth, params.step % 2u == 1u);
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys(tile * TILE + k * THREADS + thread));
+    keys[k] = encode(load_keys_clamped(tile * TILE + k * THREADS + thread));
 //# endfilter
     return tile;
 }
@@ -90,6 +93,10 @@ fn count_digits(group: u32, range: Range) {
     let shift = next_open(range.open);
     let digit_mask = (1u << (range.open - shift)) - 1u;
     let fixed = ~open_mask(range.open);
+//# filter unroll("k", share)
+    atomicStore(&tallies[k * THREADS + thread], 0u);
+//# endfilter
+    workgroupBarrier();
     for (var nth = group; nth < params.tiles; nth += params.groups) {
         let tile = load_tile(nth);
 //# filter unroll("k", ITEMS) | whole_if("is_full(tile)")

@@ -7,7 +7,7 @@ fn run(tile: u32) {
     var items: array<InBits, ITEMS>;
 //# filter whole_if("is_full(tile)")
 //#   filter unroll("k", ITEMS)
-    items[k] = load_input(first + k * THREADS);
+    items[k] = load_input_clamped(first + k * THREADS);
 //#   endfilter
 //#   filter unroll("k", ITEMS)
     let i = first + k * THREADS;

@@ -111,6 +111,7 @@ impl Kernel {
             resources.iter().any(|(_, at)| (at.group, at.binding) == (group, binding))
         });
 
+        let _turn = cx.take_turn();
         let shader = cx.shader(&with_launch(group, binding), entry_point)?;
         Shader::warm(cx, [&*shader])?;
         let variables =

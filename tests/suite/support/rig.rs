@@ -281,7 +281,7 @@ impl Deref for Rig {
 impl Drop for Rig {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.context().shaders().into_iter().for_each(|(source, _)| translate(source));
+            self.context().shaders().into_iter().for_each(|(_, source)| translate(source));
         }
     }
 }

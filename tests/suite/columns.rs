@@ -1,0 +1,1 @@
+//! Several columns of values in one call.

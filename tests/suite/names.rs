@@ -1,0 +1,1 @@
+//! Users' names in operators.
