@@ -72,7 +72,7 @@ pub use data::{
     Texels,
 };
 pub use error::{Error, Result};
-pub use host::Gpu;
+pub use host::{Gpu, SelfCheck};
 pub use ops::{Map, Monoid, Predicate};
 pub use primitives::*;
 pub use runtime::{Bound, Builder, Context, ContextBuilder, Plan, Target};

@@ -3,6 +3,9 @@
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
 mod readback;
+mod self_check;
+
+pub use self_check::SelfCheck;
 
 use crate::data::{Element, Scalar, Slice};
 use crate::error::{Error, Result};
@@ -11,7 +14,7 @@ use crate::wgpu::{self, BufferUsages};
 
 /// A device, its queue and a [`Context`], with upload and readback.
 ///
-/// It suits tools and tests. It is the only part of the crate that submits or waits, and an
+/// It suits tools and tests. Only it and the self-check submit or wait, and an
 /// application that has its own device can do without it.
 ///
 /// ```

@@ -15,6 +15,12 @@ macro_rules! catalogue {
             use super::*;
 
             catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse one_workgroup);
+
+            #[test]
+            #[ignore = "is slow to compile; CI runs it on other back ends and widths"]
+            fn gpu_tiles() {
+                hardships::gpu_tiles(|$cx| $exercise);
+            }
         })*
     };
     (@tests |$cx:ident| $exercise:expr; $($test:ident)*) => {$(

@@ -1,11 +1,11 @@
 //! Hostile conditions that every primitive must stand. `catalogue` makes tests of them.
 //!
-//! They use small tiles, which compile faster and make many tiles of few items.
+//! Most use small tiles, which compile faster and make many tiles of few items.
 
 use proptest::strategy::Strategy;
 use upsweep::{Context, Indices, Monoid, Reduce};
 
-use crate::support::{Case, Exercise, Layout, Length, NOOP, Op, Path, Rng, Trial};
+use crate::support::{Case, Exercise, Layout, Length, NOOP, Op, Path, Rng, Shape, Trial};
 use crate::{run_length_encode, scan, sort};
 
 type Build = fn(&Context) -> Exercise;
@@ -19,6 +19,19 @@ pub fn stalls(build: Build) {
         let (rig, mut rng) = (path.rig(), Rng(2));
         let exercise = build(rig.context());
         for len in [257, 2049, 3333, 4096, 7000, 12_000] {
+            rig.check(Case::random(len, &mut rng), &exercise);
+        }
+    }
+}
+
+/// The tiles that GPUs get, both full and part empty. Some compilers go wrong only in those.
+pub fn gpu_tiles(build: Build) {
+    for path in [Path::NVIDIA.tune("withhold_every", 3), Path::OTHER_GPUS.multi_pass()] {
+        let (rig, mut rng) = (path.rig(), Rng(5));
+        let exercise = build(rig.context());
+        rig.check(Case::of(40_000), &exercise);
+        rig.check(Case { shape: Shape::LowByte, ..Case::of(20_000) }, &exercise);
+        for len in [1000, 16_384, 24_576, 33_333] {
             rig.check(Case::random(len, &mut rng), &exercise);
         }
     }

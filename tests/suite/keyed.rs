@@ -68,6 +68,21 @@ fn reduces_full_tiles_with_a_look_back() {
     }
 }
 
+/// FXC has deleted the barriers that keep so many totals apart.
+#[test]
+fn every_key_is_a_run_of_its_own() {
+    let rig = Path::OTHER_GPUS.rig();
+    let keys = rig.upload(&Vec::from_iter(0..20_000u32)).unwrap();
+    let values = Vec::from_iter(1000..21_000u32);
+    let (sums, count) = (rig.zeroed(20_000).unwrap(), rig.scalar(0).unwrap());
+    let reduce = ReduceByKey::new(rig.context(), Monoid::sum()).unwrap();
+    let plan = reduce.bind(&keys, &rig.upload(&values).unwrap(), &sums, &count).plan();
+    rig.run(&plan.unwrap()).unwrap();
+    let sums = rig.read_blocking(&sums.with_len(&count)).unwrap();
+    assert_eq!(sums.len(), 20_000);
+    assert_eq!(sums.iter().zip(&values).filter(|(sum, value)| sum != value).count(), 0);
+}
+
 #[test]
 fn scans_out_of_place_with_a_look_back() {
     for (path, options) in

@@ -18,7 +18,7 @@ macro_rules! primitives {
     };
 }
 
-handles!(Context, ContextBuilder, Gpu, Plan, Error, Arg);
+handles!(Context, ContextBuilder, Gpu, Plan, Error, Arg, SelfCheck);
 handles!(Slice<f32>, Scalar<u64>, Input<u32>, Indices, Texels<f32>);
 handles!(Monoid<u32>, Map<u32, f32>, Predicate<i32>);
 handles!(Builder<Reduce<u32>>, Builder<Scan<u32>>, Builder<RadixSort<u32>>);
@@ -44,3 +44,8 @@ primitives!(Reduce<Plain>, Scan<Plain>, RadixSort<u32, Plain>, Select<Plain>, Sc
 primitives!(ReduceByKey<Plain, Plain>, Histogram<u32, Plain>, Merge<u32, Plain>, Transform<Plain>);
 
 const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;
+
+const _: fn(&Context, &wgpu::Queue) = |cx, queue| {
+    fn is_send(_: impl Send) {}
+    is_send((cx.compiled(), Context::builder(cx.device()).self_check(queue)));
+};

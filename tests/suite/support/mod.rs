@@ -27,13 +27,20 @@
 //! A line in `catalogue` then adds it to the tests of stalls, folded grids, layouts and misuse, and
 //! to the soak.
 //!
+//! Paths with small tiles are audited: an index that is out of range fails the test, and workgroup
+//! memory starts as junk. `UPSWEEP_AUDIT=1` audits all paths.
+//!
 //! Compiling takes most of the suite's time. Each path, type and set of optional arguments is a
 //! pipeline or three, so use [`spread`] where one path for each will do.
 
 mod arena;
+mod audit;
 mod case;
 mod data;
+mod emulation;
+mod machine;
 mod op;
+mod path;
 mod refusal;
 mod rig;
 mod translate;
@@ -42,8 +49,12 @@ pub mod types;
 
 pub use case::{Case, Layout, Length};
 pub use data::{Rng, Shape};
+pub use emulation::Emulation;
+pub use machine::{NOOP, REAL};
 pub use op::Op;
 pub(crate) use op::for_each_built_in;
+pub use path::{PATHS, Path, rigs, spread};
 pub(crate) use refusal::assert_refused;
-pub use rig::{NOOP, PATHS, Path, REAL, Rig, buffer, rigs, spread};
+pub use rig::{Rig, buffer};
+pub use translate::save;
 pub use trial::{Exercise, Trial};

@@ -1,7 +1,7 @@
 //! Checks that shaders would compile on the back ends that the tests do not run on.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Mutex;
 
 use upsweep::__private::naga::back::{hlsl, msl, pipeline_constants, spv};
@@ -9,23 +9,26 @@ use upsweep::__private::naga::front::wgsl;
 use upsweep::__private::naga::valid::{Capabilities, ValidationFlags, Validator};
 
 /// Translates `source` to SPIR-V, MSL and HLSL, unless that has been done.
-///
-/// If `UPSWEEP_SHADER_DIR` is set, it is also saved there, for a browser to compile.
 pub fn translate(source: String) {
     static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if !SEEN.lock().unwrap().insert(source.clone()) {
         return;
     }
-    if let Some(directory) = std::env::var_os("UPSWEEP_SHADER_DIR") {
-        let mut hasher = DefaultHasher::new();
-        source.hash(&mut hasher);
-        let file = std::path::Path::new(&directory).join(format!("{:016x}.wgsl", hasher.finish()));
-        std::fs::create_dir_all(&directory).unwrap();
-        std::fs::write(file, &source).unwrap();
-    }
+    save("suite", "shader", &source);
     if let Err(error) = to_every_language(&source) {
         panic!("{source}\nThe shader above does not translate: {error:?}");
     }
+}
+
+/// Leaves `source` in a `folder` of `UPSWEEP_SHADER_DIR`, if that is set, for other compilers.
+pub fn save(folder: &str, label: &str, source: &str) {
+    let Some(root) = std::env::var_os("UPSWEEP_SHADER_DIR") else { return };
+    let folder = std::path::Path::new(&root).join(folder);
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(source);
+    let words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name = format!("{}.{:08x}.wgsl", Vec::from_iter(words).join("_"), hash as u32);
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join(name), source).unwrap();
 }
 
 fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {

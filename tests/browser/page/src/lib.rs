@@ -1,6 +1,7 @@
 //! Runs every primitive against its CPU reference, on a browser's WebGPU.
 
 mod checks;
+mod loading;
 #[path = "../../../reference/mod.rs"]
 mod reference;
 mod trial;
@@ -51,24 +52,31 @@ async fn run(gpu: &Gpu, check: checks::Check) -> Result {
     Ok(())
 }
 
-async fn run_all(filter: &str) -> Result {
-    // `Gpu::new` asks for what the adapter offers, which must come to subgroups here.
+/// Runs `check` if its `name` contains `filter`, and posts the result.
+async fn report(filter: &str, name: &str, check: impl Future<Output = Result>) {
+    if name.contains(filter) {
+        let start = now();
+        match check.await {
+            Ok(()) => post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3)),
+            Err(error) => post("/failed", &format!("{name}: {error}")),
+        }
+    }
+}
+
+async fn run_all(filter: &str, is_chromium: bool) -> Result {
+    // `Gpu::new` asks for what the adapter offers, which in Chromium must come to subgroups.
     let best = Gpu::new().await?;
+    if is_chromium && !format!("{:?}", best.context()).contains("subgroups: Some") {
+        return Err(format!("Chromium gave {:?}", best.context()).into());
+    }
+    report(filter, "rejections", loading::rejections(best.context(), is_chromium)).await;
+    report(filter, "self_check", loading::self_check(&best)).await;
     // Kernels take seconds to compile, so each option is met once and not in every pairing.
-    for (path, fast) in [("subgroups, single pass", true), ("no features, multi-pass", false)] {
+    for (path, fast) in [("all features, single pass", true), ("no features, multi-pass", false)] {
         let gpu =
             open(if fast { best.device().features() } else { Features::empty() }, fast).await?;
-        if format!("{:?}", gpu.context()).contains("subgroups: Some") != fast {
-            return Err(format!("the path with {path} got {:?}", gpu.context()).into());
-        }
         for &(name, check) in checks::ALL {
-            let (name, start) = (format!("{name} ({path})"), now());
-            if name.contains(filter) {
-                match run(&gpu, check).await {
-                    Ok(()) => post("/passed", &format!("{name} {:.1} s", (now() - start) / 1e3)),
-                    Err(error) => post("/failed", &format!("{name}: {error}")),
-                }
-            }
+            report(filter, &format!("{name} ({path})"), run(&gpu, check)).await;
         }
     }
     Ok(())
@@ -76,7 +84,7 @@ async fn run_all(filter: &str) -> Result {
 
 /// Runs the checks whose names contain `filter`, and posts each result.
 #[wasm_bindgen]
-pub async fn run_checks(filter: String) -> std::result::Result<(), JsError> {
+pub async fn run_checks(filter: String, is_chromium: bool) -> std::result::Result<(), JsError> {
     std::panic::set_hook(Box::new(|panic| post("/crashed", &panic.to_string())));
-    run_all(&filter).await.map_err(|error| JsError::new(&error.to_string()))
+    run_all(&filter, is_chromium).await.map_err(|error| JsError::new(&error.to_string()))
 }

@@ -1,9 +1,9 @@
-//! Usage: `browser-runner CHROMIUM PAGE.wasm [FILTER]`
+//! Usage: `browser-runner BROWSER PAGE.wasm [FILTER]`
 //!
-//! Serves the page on the loopback address, opens it in headless Chromium, and prints the results
-//! that it posts. `UPSWEEP_SHADER_DIR` may name a directory of WGSL files for the page to compile.
+//! Serves the page on the loopback address, opens it in headless Chromium or Firefox, and prints the
+//! results that it posts. `SHADERS` may name a directory of WGSL files for the page to compile.
 
-mod chromium;
+mod browser;
 mod site;
 
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use tiny_http::{Response, Server};
 
-use chromium::Chromium;
+use browser::Browser;
 use site::Site;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -20,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Serves `site` until the page is done, and returns how many checks passed and failed.
-fn serve(server: &Server, site: &Site, browser: &mut Chromium) -> Result<(u32, u32)> {
+fn serve(server: &Server, site: &Site, browser: &mut Browser) -> Result<(u32, u32)> {
     let (mut passed, mut failed) = (0, 0);
     let mut last_heard = Instant::now();
     while last_heard.elapsed() < PATIENCE {
@@ -52,15 +52,15 @@ fn serve(server: &Server, site: &Site, browser: &mut Chromium) -> Result<(u32, u
 
 fn run() -> Result<bool> {
     let args = Vec::from_iter(std::env::args().skip(1));
-    let [chromium, wasm, filter @ ..] = &args[..] else {
-        return Err("usage: browser-runner CHROMIUM PAGE.wasm [FILTER]".into());
+    let [program, wasm, filter @ ..] = &args[..] else {
+        return Err("usage: browser-runner BROWSER PAGE.wasm [FILTER]".into());
     };
     let mut site = Site::new(wasm.as_ref(), &filter.join(" "))?;
-    if let Some(directory) = std::env::var_os("UPSWEEP_SHADER_DIR") {
+    if let Some(directory) = std::env::var_os("SHADERS") {
         site.add_shaders(directory.as_ref())?;
     }
     let server = Server::http("127.0.0.1:0")?;
-    let mut browser = Chromium::open(chromium, &format!("http://{}/", server.server_addr()))?;
+    let mut browser = Browser::open(program, &format!("http://{}/", server.server_addr()))?;
     let (passed, failed) = serve(&server, &site, &mut browser)?;
     println!("browser: {passed} passed, {failed} failed");
     Ok(passed > 0 && failed == 0)

@@ -1,4 +1,4 @@
-//! A headless Chromium with WebGPU on its own software driver.
+//! A headless browser with WebGPU: Chromium on its own software driver, or Firefox on the system's.
 
 use std::fs::{self, File};
 use std::process::{Child, Command, Stdio};
@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::Result;
 
-const FLAGS: &[&str] = &[
+const CHROMIUM_FLAGS: &[&str] = &[
     "--headless",
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",
@@ -24,23 +24,43 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
 ];
 
+/// Turns WebGPU on, and all that would use the network off.
+const FIREFOX_PREFERENCES: &[(&str, bool)] = &[
+    ("dom.webgpu.enabled", true),
+    ("gfx.webgpu.ignore-blocklist", true),
+    ("network.dns.disabled", true),
+    ("network.captive-portal-service.enabled", false),
+    ("network.connectivity-service.enabled", false),
+    ("datareporting.policy.dataSubmissionEnabled", false),
+    ("dom.push.connection.enabled", false),
+];
+
 /// Ends the browser when dropped.
-pub struct Chromium {
+pub struct Browser {
     process: Child,
     profile: TempDir,
 }
 
-impl Chromium {
+impl Browser {
     pub fn open(program: &str, url: &str) -> Result<Self> {
         let profile = tempfile::tempdir()?;
         let mut command = Command::new(program);
-        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        if program.to_lowercase().contains("firefox") {
+            let line = |(name, on): &(&str, bool)| format!("user_pref({name:?}, {on});\n");
+            let lines = String::from_iter(FIREFOX_PREFERENCES.iter().map(line));
+            fs::write(profile.path().join("user.js"), lines)?;
+            command.args(["--headless", "--no-remote", "--profile"]).arg(profile.path());
+            command.env("HOME", profile.path());
+        } else {
+            command.args(CHROMIUM_FLAGS);
+            command.arg(format!("--user-data-dir={}", profile.path().display()));
+            if is_root(&profile)? {
+                // Chromium's sandbox refuses to start as root.
+                command.arg("--no-sandbox");
+            }
+        }
         // Killed, it cannot tidy up its own temporary files.
         command.env("TMPDIR", profile.path());
-        if is_root(&profile)? {
-            // Chromium's sandbox refuses to start as root.
-            command.arg("--no-sandbox");
-        }
         let log = File::create(profile.path().join("log"))?;
         let process =
             command.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).spawn();
@@ -49,7 +69,7 @@ impl Chromium {
 
     pub fn check_running(&mut self) -> Result<()> {
         match self.process.try_wait()? {
-            Some(status) => Err(format!("Chromium ended early ({status})\n{}", self.log()).into()),
+            Some(status) => Err(format!("the browser ended early ({status})\n{}", self.log()).into()),
             None => Ok(()),
         }
     }
@@ -59,7 +79,7 @@ impl Chromium {
     }
 }
 
-impl Drop for Chromium {
+impl Drop for Browser {
     fn drop(&mut self) {
         self.process.kill().and_then(|()| self.process.wait()).ok();
     }

@@ -1,0 +1,84 @@
+//! Calls that between them use every building block that has a fast path.
+
+use crate::data::Slice;
+use crate::error::{Error, Result};
+use crate::host::Gpu;
+use crate::ops::{Monoid, Predicate};
+use crate::primitives::{RadixSort, ReduceByKey, Scan, Select};
+use crate::runtime::Plan;
+
+/// Several of the largest tiles, and part of one.
+const LEN: u32 = 70_001;
+
+/// The first error, or wrong result.
+pub(super) async fn run(gpu: &Gpu) -> Result<()> {
+    let items = Vec::from_iter((0..LEN).map(scrambled));
+    scan(gpu, &items).await?;
+    select(gpu, &items).await?;
+    reduce_by_key(gpu, &items).await?;
+    sort(gpu, &items).await?;
+    // One workgroup sorts these.
+    sort(gpu, &items[..999]).await
+}
+
+fn scrambled(i: u32) -> u32 {
+    let x = i.wrapping_mul(0x9e37_79b9);
+    (x ^ x >> 15).wrapping_mul(0x85eb_ca6b).rotate_left(16)
+}
+
+async fn scan(gpu: &Gpu, items: &[u32]) -> Result<()> {
+    let output = gpu.zeroed(LEN)?;
+    let scan = Scan::exclusive(gpu.context(), Monoid::sum())?;
+    let plan = scan.bind(&gpu.upload(items)?, &output).plan()?;
+    let step = |sum: &mut u32, &x| Some(std::mem::replace(sum, sum.wrapping_add(x)));
+    expect(gpu, "a scan", &plan, &output, items.iter().scan(0, step).collect()).await
+}
+
+async fn select(gpu: &Gpu, items: &[u32]) -> Result<()> {
+    let (output, count) = (gpu.zeroed(LEN)?, gpu.scalar(0)?);
+    let select = Select::new(gpu.context(), Predicate::wgsl("return x % 3u == 0u;"))?;
+    let plan = select.bind(&gpu.upload(items)?, &output, &count).plan()?;
+    let selected = items.iter().copied().filter(|x| x.is_multiple_of(3)).collect();
+    expect(gpu, "a selection", &plan, &output.with_len(&count), selected).await
+}
+
+async fn reduce_by_key(gpu: &Gpu, items: &[u32]) -> Result<()> {
+    // Runs of one, then of a few, then of more than a tile.
+    let key = |i: u32| [i, scrambled(i) / 4 % 2, i / 9000][(3 * i / LEN) as usize];
+    let pairs = Vec::from_iter((0..LEN).map(key).zip(items));
+    let keys = gpu.upload(&Vec::from_iter((0..LEN).map(key)))?;
+    let (output, count) = (gpu.zeroed(LEN)?, gpu.scalar(0)?);
+    let reduce = ReduceByKey::new(gpu.context(), Monoid::sum())?;
+    let plan = reduce.bind(&keys, &gpu.upload(items)?, &output, &count).plan()?;
+    let runs = pairs.chunk_by(|a, b| a.0 == b.0);
+    let sums = runs.map(|run| run.iter().map(|pair| *pair.1).fold(0, u32::wrapping_add)).collect();
+    expect(gpu, "a reduction by key", &plan, &output.with_len(&count), sums).await
+}
+
+/// The keys' lowest and highest digits are random, so ranks are guessed. The second has few values,
+/// so lanes match digits, diverge to count them, and must meet again. The third is constant.
+async fn sort(gpu: &Gpu, items: &[u32]) -> Result<()> {
+    let keys = Vec::from_iter(items.iter().map(|x| x & 0xff00_01ff));
+    let mut order = Vec::from_iter(0..keys.len() as u32);
+    let values = gpu.upload(&order)?;
+    let plan = RadixSort::new(gpu.context())?.bind(&gpu.upload(&keys)?).values(&values).plan()?;
+    order.sort_by_key(|&i| keys[i as usize]);
+    expect(gpu, "a sort", &plan, &values, order).await
+}
+
+async fn expect(
+    gpu: &Gpu,
+    what: &str,
+    plan: &Plan,
+    output: &Slice<u32>,
+    expected: Vec<u32>,
+) -> Result<()> {
+    gpu.context().compiled().await?;
+    gpu.run(plan)?;
+    let found = gpu.read(output).await?;
+    if found == expected {
+        return Ok(());
+    }
+    let right = found.iter().zip(&expected).take_while(|(a, b)| a == b).count();
+    Err(Error::device(format!("{what} went wrong at result {right} of {}", expected.len())))
+}

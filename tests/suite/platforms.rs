@@ -1,0 +1,120 @@
+//! What differs between platforms: limits, dialects of WGSL, and the shaders that each GPU gets.
+
+use upsweep::wgpu::{Backend, Limits};
+use upsweep::{Context, RadixSort};
+
+use crate::support::{
+    Case, Exercise, Length, NOOP, Op, Path, REAL, Rig, Rng, Shape, Trial, assert_refused, save,
+};
+use crate::{catalogue, histogram, keyed, reduce, scan, segmented, sort};
+
+/// The catalogue, and the usual calls that take other kernels.
+fn usual_calls(cx: &Context) -> Vec<Exercise> {
+    let keys = sort::Options { bits: false, ..sort::KEYS };
+    let more = [
+        reduce::exercise(cx, Op::<f32>::sum()),
+        scan::exercise(cx, Op::<f32>::sum(), scan::IN_PLACE),
+        keyed::reduce_exercise::<u32, f32>(cx, Op::<f32>::sum()),
+        sort::exercise::<u32, u32>(cx, keys),
+        sort::exercise::<f32, u32>(cx, sort::Options { indices: true, ..keys }),
+        sort::exercise::<u64, u32>(cx, keys),
+        segmented::sort_exercise::<u32, u32>(cx, keys, segmented::by_offsets),
+        histogram::edges_exercise::<f32>(cx),
+    ];
+    catalogue::all(cx).into_iter().chain(more).collect()
+}
+
+/// Plans each usual call for many tiles and for one, and runs none.
+fn plan_usual_calls(rig: &Rig) {
+    for exercise in usual_calls(rig.context()) {
+        for len in [30_000, 100] {
+            let case = Case { length: Length::Gpu(3), ..Case::of(len) };
+            Trial::new(rig, case).step(&exercise);
+        }
+    }
+}
+
+/// Each test leaves the default shaders of a platform in its folder of `UPSWEEP_SHADER_DIR`.
+macro_rules! default_shaders {
+    ($($platform:ident: $($path:expr),+;)*) => {mod default_shaders {
+        use super::*;
+
+        $(#[test]
+        #[ignore = "serves the stages of CI that run other compilers"]
+        fn $platform() {
+            for path in [$($path),+] {
+                let rig = path.tune("alone", 1).private_rig(&NOOP, |_| ());
+                plan_usual_calls(&rig);
+                let shaders = rig.context().shaders();
+                assert!(shaders.len() > catalogue::all(rig.context()).len());
+                shaders.iter().for_each(|(label, text)| save(stringify!($platform), label, text));
+            }
+        })*
+    }};
+}
+
+default_shaders! {
+    fxc: Path::OTHER_GPUS.without_subgroups(), Path::NVIDIA.without_subgroups();
+    dxc: Path::OTHER_GPUS.with_widths(16, 64), Path::NVIDIA.with_widths(32, 32);
+    firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
+    chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
+    amd: Path::OTHER_GPUS.with_widths(32, 64);
+    intel: Path::OTHER_GPUS.with_widths(8, 32);
+    apple: Path::OTHER_GPUS.with_widths(32, 32), Path::OTHER_GPUS.with_widths(4, 64);
+    adreno: Path::OTHER_GPUS.with_widths(64, 128);
+}
+
+/// The least that docs/portability.md asks of a device.
+fn least_limits(limits: &mut Limits) {
+    *limits = Limits { max_storage_buffers_per_shader_stage: 8, ..Limits::downlevel_defaults() };
+}
+
+#[test]
+fn the_least_limits_are_enough() {
+    plan_usual_calls(&Path::OTHER_GPUS.without_subgroups().private_rig(&NOOP, least_limits));
+}
+
+#[test]
+fn downlevel_limits_have_too_few_storage_buffers() {
+    let rig = Path::OTHER_GPUS.private_rig(&NOOP, |limits| *limits = Limits::downlevel_defaults());
+    let (keys, values) = (rig.zeroed::<u32>(100_000).unwrap(), rig.zeroed::<u32>(100_000).unwrap());
+    let sort = RadixSort::new(rig.context()).unwrap();
+    let limit = "max_storage_buffers_per_shader_stage";
+    assert_refused!(sort.bind(&keys).values(&values).plan(), Limit, limit);
+}
+
+/// It numbers subgroups itself, and broadcasts in another way.
+#[test]
+fn the_dialect_of_browsers_gives_the_same_results() {
+    let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().in_dialect_of(Backend::BrowserWebGpu);
+    let (rig, mut rng) = (path.tune("withhold_every", 2).tune("sort_guess", 1).rig(), Rng(6));
+    let reduce = keyed::reduce_exercise::<u32, u32>(rig.context(), Op::<u32>::sum());
+    for exercise in [reduce, sort::exercise::<u32, u32>(rig.context(), sort::PAIRS)] {
+        for shape in Shape::ALL {
+            rig.check(Case { shape, ..Case::random(5000, &mut rng) }, &exercise);
+        }
+    }
+    for (label, text) in rig.context().shaders() {
+        assert!(!text.contains("@builtin(subgroup_id)"), "{label}");
+    }
+}
+
+/// On GL, a thread that waits for another's compile can panic.
+#[test]
+fn threads_build_side_by_side() {
+    let rig = Path::OTHER_GPUS.private_rig(&REAL, |_| ());
+    std::thread::scope(|scope| {
+        let check = |build: fn(&Context) -> Exercise| {
+            let cx = rig.context();
+            scope.spawn(move || build(cx))
+        };
+        let builds = [
+            check(|cx| sort::exercise::<u32, u32>(cx, sort::KEYS)),
+            check(|cx| scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE)),
+            check(|cx| reduce::exercise(cx, Op::<u32>::sum())),
+        ];
+        for exercise in builds.map(|build| build.join().unwrap()) {
+            rig.check(Case::of(20_000), &exercise);
+        }
+    });
+}

@@ -1,0 +1,182 @@
+//! The paths through the kernels.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
+
+use upsweep::wgpu::{self, Features, Limits};
+use upsweep::{Context, ContextBuilder, Gpu};
+
+use super::audit::Flag;
+use super::machine::Machine;
+use super::{Emulation, REAL, Rig};
+
+/// Which of the kernels' implementations run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path {
+    /// With the feature, if the adapter has it.
+    subgroups: bool,
+    single_pass: bool,
+    rows: Rows,
+    audited: bool,
+    /// The back end to write shaders for, and the widths of subgroup to claim.
+    dialect: Option<wgpu::Backend>,
+    widths: Option<(u32, u32)>,
+    groups_per_dimension: Option<u32>,
+    tuning: Vec<(&'static str, u32)>,
+}
+
+/// Whose tuning rows the kernels take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Rows {
+    Own,
+    /// With the adapter's limits, in place of WebGPU's default ones.
+    Nvidia,
+    OtherGpus,
+}
+
+pub const PATHS: [Path; 5] = [
+    Path::SUBGROUPS,
+    Path::PLAIN_SINGLE_PASS,
+    Path::SUBGROUPS_SINGLE_PASS,
+    Path::PLAIN,
+    Path::NVIDIA,
+];
+
+const SMALL_TILES: [(&str, u32); 6] = [
+    ("scan_rows", 1),
+    ("scan_threads", 256),
+    ("compact_threads", 32),
+    ("sort_items", 4),
+    ("tile_items", 2),
+    ("merge_items", 3),
+];
+
+impl Path {
+    pub const PLAIN: Self = Self::new(false, false, Rows::Own);
+    pub const PLAIN_SINGLE_PASS: Self = Self::new(false, true, Rows::Own);
+    pub const SUBGROUPS: Self = Self::new(true, false, Rows::Own);
+    pub const SUBGROUPS_SINGLE_PASS: Self = Self::new(true, true, Rows::Own);
+    pub const NVIDIA: Self = Self::new(true, true, Rows::Nvidia);
+    pub const OTHER_GPUS: Self = Self::new(true, true, Rows::OtherGpus);
+
+    const fn new(subgroups: bool, single_pass: bool, rows: Rows) -> Self {
+        Self {
+            subgroups,
+            single_pass,
+            rows,
+            audited: false,
+            dialect: None,
+            widths: None,
+            groups_per_dimension: None,
+            tuning: Vec::new(),
+        }
+    }
+
+    pub fn without_subgroups(self) -> Self {
+        Self { subgroups: false, ..self }
+    }
+
+    pub fn multi_pass(self) -> Self {
+        Self { single_pass: false, ..self }
+    }
+
+    pub fn in_dialect_of(self, backend: wgpu::Backend) -> Self {
+        Self { dialect: Some(backend), ..self }
+    }
+
+    /// For shaders that are not run.
+    pub fn with_widths(self, narrowest: u32, widest: u32) -> Self {
+        Self { widths: Some((narrowest, widest)), ..self }
+    }
+
+    /// Replaces a tuning number.
+    pub fn tune(mut self, name: &'static str, value: u32) -> Self {
+        self.tuning.push((name, value));
+        self
+    }
+
+    /// Tiles of 256 items in scans and reductions, and of about 1,024 in the rest. Such shaders are
+    /// not the ones that ship, so nothing is lost by auditing them.
+    pub fn small_tiles(mut self) -> Self {
+        self.tuning.extend(SMALL_TILES);
+        Self { audited: true, ..self }
+    }
+
+    /// A device that launches at most so many workgroups along a dimension.
+    pub fn folded_at(self, groups: u32) -> Self {
+        Self { groups_per_dimension: Some(groups), ..self }
+    }
+
+    /// The device and the context that all tests of this path share.
+    pub fn rig(&self) -> Rig {
+        type Opened = (Gpu, Option<Flag>);
+        static SHARED: LazyLock<Mutex<HashMap<Path, Opened>>> = LazyLock::new(Mutex::default);
+        let mut shared = SHARED.lock().unwrap();
+        let (gpu, flag) = shared.entry(self.clone()).or_insert_with(|| {
+            let (builder, queue) = self.open(&REAL, |_| ());
+            if !self.audited && std::env::var_os("UPSWEEP_AUDIT").is_none() {
+                return (Gpu::from_context(&builder.build(), &queue), None);
+            }
+            let flag = Flag::new(builder.clone().build().device());
+            (Gpu::from_context(&flag.watch(builder).build(), &queue), Some(flag))
+        });
+        Rig::new(self, &REAL, gpu.clone(), flag.clone())
+    }
+
+    /// A context on a device of its own, whose limits `adjust` may change. It is never audited.
+    pub fn private_rig(&self, machine: &'static Machine, adjust: impl FnOnce(&mut Limits)) -> Rig {
+        let (builder, queue) = self.open(machine, adjust);
+        Rig::new(self, machine, Gpu::from_context(&builder.build(), &queue), None)
+    }
+
+    /// A new device.
+    pub fn open(
+        &self,
+        on: &Machine,
+        adjust: impl FnOnce(&mut Limits),
+    ) -> (ContextBuilder, wgpu::Queue) {
+        let adapter = &on.adapter;
+        let emulation = Emulation::from_env().filter(|_| self.subgroups);
+        let features = if self.subgroups { Context::features(adapter) } else { Features::empty() };
+        let roomy = self.rows == Rows::Nvidia || emulation.is_some();
+        let mut limits = if roomy { Context::limits(adapter) } else { Limits::default() };
+        if let Some(groups) = self.groups_per_dimension {
+            limits.max_compute_workgroups_per_dimension = groups;
+        }
+        adjust(&mut limits);
+        let (device, queue) = on.open(features, limits);
+
+        let mut builder = Context::builder(&device).single_pass(self.single_pass);
+        if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            // Kernels that read their own scalars would double what each test has it compile.
+            builder = builder.tune("alone", 0);
+        }
+        builder = match self.rows {
+            Rows::Own => builder,
+            Rows::Nvidia => builder.tuned_for_nvidia(),
+            Rows::OtherGpus => builder.tuned_for_others(),
+        };
+        if let Some(backend) = self.dialect {
+            builder = builder.in_dialect_of(backend);
+        }
+        if let Some((narrowest, widest)) = self.widths {
+            builder = builder.subgroup_widths(narrowest, widest);
+        }
+        if let Some(emulation) = emulation {
+            builder = emulation.apply(builder);
+        }
+        let tuning = self.tuning.iter();
+        (tuning.fold(builder, |builder, &(name, value)| builder.tune(name, value)), queue)
+    }
+}
+
+/// A rig for each path.
+pub fn rigs() -> impl Iterator<Item = Rig> {
+    PATHS.into_iter().map(|path| path.rig())
+}
+
+/// The paths in turn, for variants that are too many to run on all of them. It has small tiles,
+/// which compile several times faster.
+pub fn spread(turn: usize) -> Rig {
+    PATHS[turn % PATHS.len()].clone().small_tiles().rig()
+}
