@@ -106,3 +106,12 @@ need_wasm_rust() {
     need_oldest_rust
     wasm_rust=("${oldest_rust[@]}")
 }
+
+# Builds the browser's checks into $page, and the program that serves them into $runner.
+build_page() {
+    local target=${CARGO_TARGET_DIR:-$root/target}
+    page=$target/wasm32-unknown-unknown/debug/browser_page.wasm runner=$target/debug/browser-runner
+    need_wasm_rust
+    "${wasm_rust[@]}" cargo build --package browser-page --target wasm32-unknown-unknown
+    cargo build --package browser-runner
+}

@@ -94,7 +94,7 @@ fn walk<'a>(
             "continuec_nz" | "continuec_z" => exits.continues.extend(&live),
             "ret" | "sync_g_t" => live.clear(),
             "switch" if !live.is_empty() => {
-                drop(races.insert("a switch cannot be followed".into()))
+                races.insert("a switch cannot be followed".into());
             }
             "atomic_xor" if variable_of(line).is_none() => {
                 let mark = line.rsplit(['(', ')']).nth(1);

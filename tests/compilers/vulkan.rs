@@ -8,7 +8,7 @@ use upsweep::__private::naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use crate::{Result, Shader};
 
 /// Drivers name their statistics as they like. These are Mesa's for AMD, Intel, Apple and Adreno.
-const REGISTERS: [&str; 4] = ["VGPRs", "GRF registers", "GPRs", "Registers used"];
+const REGISTERS: [&str; 4] = ["VGPRs", "Max live registers", "GPRs", "Registers used"];
 const LOOPS: [&str; 2] = ["Loop count", "Loops"];
 const SPILLS: [&str; 8] = [
     "Spilled SGPRs",
@@ -34,9 +34,6 @@ pub fn compile(shaders: &[Shader]) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     for shader in shaders {
         let statistics = driver.statistics(shader)?;
-        if std::env::var_os("ALL").is_some() {
-            println!("{statistics:?}");
-        }
         let among = |names: &[&str]| {
             let is_among = |name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
             Vec::from_iter(statistics.iter().filter(|(name, _)| is_among(name)))

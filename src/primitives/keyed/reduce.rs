@@ -6,7 +6,7 @@ use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep, reduce_constructors};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::runtime::{Bound, Builder, Class, Context, Planner, Ports, Primitive, Recipe, StandIns};
 
 /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
 ///
@@ -89,17 +89,14 @@ impl<K: Element, T: Element, In: Element> Recipe for ReduceByKey<K, T, In> {
     type Options = ScanOptions;
 
     fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        Ok(Self {
-            cx: cx.clone(),
+        let results = match cx.hardware().class {
             // On an H100, 3 rows of 8 are 12% slower, and 4 rows of 8 pass 64 registers.
-            chain: super::kernel::<K>(
-                cx,
-                Self::NAME,
-                options,
-                Results::EachSegment { rows: 4, run: 6 },
-            )?,
-            types: PhantomData,
-        })
+            Class::Nvidia => Results::EachSegment { rows: 4, run: 6 },
+            // More would spill registers on Apple's and Intel's GPUs.
+            Class::Other | Class::Software => Results::EachSegment { rows: 3, run: 6 },
+        };
+        let chain = super::kernel::<K>(cx, Self::NAME, options, results)?;
+        Ok(Self { cx: cx.clone(), chain, types: PhantomData })
     }
 
     fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {

@@ -69,7 +69,9 @@ impl Browser {
 
     pub fn check_running(&mut self) -> Result<()> {
         match self.process.try_wait()? {
-            Some(status) => Err(format!("the browser ended early ({status})\n{}", self.log()).into()),
+            Some(status) => {
+                Err(format!("the browser ended early ({status})\n{}", self.log()).into())
+            }
             None => Ok(()),
         }
     }
