@@ -196,9 +196,10 @@ impl Context {
 }
 
 impl ContextBuilder {
-    /// Whether kernels use subgroup operations where the device has them. They do by default.
+    /// Whether kernels use subgroup operations where the device has them. On by default, except on
+    /// Adreno GPUs, where Mesa's compiler makes a loop of each shuffle.
     pub fn subgroups(mut self, allowed: bool) -> Self {
-        self.hardware.subgroups = Hardware::of(&self.device).subgroups.filter(|_| allowed);
+        self.hardware.subgroups = Hardware::subgroups_of(&self.device).filter(|_| allowed);
         self
     }
 

@@ -23,6 +23,8 @@ pub(crate) enum Dialect {
     Browser,
     /// naga 30's MSL drops all but the first word of a ballot.
     ShortBallots,
+    /// wgpu falls back on FXC, whose time grows with the square of a kernel's size.
+    Direct3d,
 }
 
 impl Dialect {
@@ -30,6 +32,7 @@ impl Dialect {
         match backend {
             wgpu::Backend::BrowserWebGpu => Self::Browser,
             wgpu::Backend::Metal if cfg!(feature = "wgpu-30") => Self::ShortBallots,
+            wgpu::Backend::Dx12 => Self::Direct3d,
             _ => Self::Native,
         }
     }
@@ -57,21 +60,33 @@ impl Hardware {
             (_, 0x10de) => Class::Nvidia,
             _ => Class::Other,
         };
-        let widths = (info.subgroup_min_size, info.subgroup_max_size);
-        let usable =
-            features.contains(wgpu::Features::SUBGROUP) && widths.0 >= 4 && widths.1 <= 128;
+        // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
+        let is_adreno = [0x5143, u32::from_le_bytes(*b"QCOM")].contains(&info.vendor);
         Self {
             class,
             dialect: Dialect::of(info.backend),
             backend: info.backend,
             features,
             limits: device.limits(),
-            subgroups: usable.then_some(widths),
+            subgroups: Self::subgroups_of(device).filter(|_| !is_adreno),
             // A software driver gives each core its own run of workgroups, so looking back from
             // the start of a run would recompute all the tiles before it.
             single_pass: class != Class::Software,
             overrides: HashMap::new(),
         }
+    }
+
+    /// The narrowest and widest subgroup, if the device has any that kernels can use.
+    pub fn subgroups_of(device: &wgpu::Device) -> Option<(u32, u32)> {
+        let info = device.adapter_info();
+        let has_feature = device.features().contains(wgpu::Features::SUBGROUP);
+        Some((info.subgroup_min_size, info.subgroup_max_size))
+            .filter(|&(narrowest, widest)| has_feature && narrowest >= 4 && widest <= 128)
+    }
+
+    /// A device does not name its compiler, but only DXC offers subgroups.
+    pub fn may_be_fxc(&self) -> bool {
+        self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP)
     }
 
     /// `value`, unless a test or a benchmark has replaced it.

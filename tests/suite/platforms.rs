@@ -54,14 +54,15 @@ macro_rules! default_shaders {
 }
 
 default_shaders! {
-    fxc: Path::OTHER_GPUS.without_subgroups(), Path::NVIDIA.without_subgroups();
+    fxc: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::Dx12),
+        Path::NVIDIA.without_subgroups().in_dialect_of(Backend::Dx12);
     dxc: Path::OTHER_GPUS.with_widths(16, 64), Path::NVIDIA.with_widths(32, 32);
     firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
     amd: Path::OTHER_GPUS.with_widths(32, 64);
     intel: Path::OTHER_GPUS.with_widths(8, 32);
     apple: Path::OTHER_GPUS.with_widths(32, 32), Path::OTHER_GPUS.with_widths(4, 64);
-    adreno: Path::OTHER_GPUS.with_widths(64, 128);
+    adreno: Path::OTHER_GPUS.without_subgroups();
 }
 
 /// The least that docs/portability.md asks of a device.

@@ -151,9 +151,9 @@ fn match_rank(digit: u32) -> u32 {
 }
 //# endif
 
-// Unrolled whole, this would take a third of the time to compile a sort. So a loop takes a share of
-// the digits off the front of `ranks`, and puts their ranks on the back.
-//# set parts = 1 if ITEMS <= 4 or ITEMS is odd else 4 if ITEMS is divisibleby(4) else 2
+// Unrolled whole, this would take a third of the time to compile a sort, and more with FXC. So a loop
+// takes a share of the digits off the front of `ranks`, and puts their ranks on the back.
+//# set parts = ITEMS if not SUBGROUPS else 1 if ITEMS <= 4 or ITEMS is odd else 4 if ITEMS is divisibleby(4) else 2
 //# set share = ITEMS // parts
 fn match_ranks() {
 //# filter unroll("k", ITEMS)
@@ -161,16 +161,15 @@ fn match_ranks() {
 //# endfilter
 //# call in_turns()
     for (var part = 0u; part < afresh({{ parts }}u); part++) {
-        var found: array<u32, {{ share }}>;
-//#   filter unroll("k", share)
-        found[k] = match_rank(ranks[k]);
-//#   endfilter
+//#   for k in range(share)
+        let found{{ k }} = match_rank(ranks[{{ k }}]);
+//#   endfor
 //#   filter unroll("k", ITEMS - share)
         ranks[k] = ranks[k + {{ share }}u];
 //#   endfilter
-//#   filter unroll("k", share)
-        ranks[ITEMS - {{ share }}u + k] = found[k];
-//#   endfilter
+//#   for k in range(share)
+        ranks[{{ ITEMS - share + k }}] = found{{ k }};
+//#   endfor
     }
 //# endcall
     workgroupBarrier();

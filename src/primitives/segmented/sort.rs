@@ -81,9 +81,13 @@ impl<K: Key, In: Element> Recipe for SegmentedSort<K, In> {
 
     fn assemble(cx: &Context, options: KeyOptions) -> Result<Self> {
         let hardware = cx.hardware();
-        // 14 items fill the 16 KiB of workgroup memory that any device has.
-        let items =
-            hardware.tuned("tile_items", if hardware.class == Class::Software { 8 } else { 14 });
+        // 14 items fill the 16 KiB of workgroup memory that any device has, and take FXC 15 s.
+        let items = match hardware.class {
+            _ if hardware.may_be_fxc() => 6,
+            Class::Software => 8,
+            Class::Nvidia | Class::Other => 14,
+        };
+        let items = hardware.tuned("tile_items", items);
         let short =
             Program::new("segmented sort: short", wgsl!("segmented/sort_short"), 256, items);
         let survey = Program::new("segmented sort: survey", wgsl!("segmented/survey"), 256, 8);

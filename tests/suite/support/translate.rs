@@ -48,5 +48,11 @@ fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let (mut text, pipeline) = (String::new(), Default::default());
     let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
     written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
-    Ok(())
+
+    // naga defines one twice if loops declare both an `array<T, N>` and one of an alias of `T`.
+    let mut seen = BTreeSet::new();
+    match text.lines().find(|line| line.starts_with("typedef") && !seen.insert(*line)) {
+        Some(line) => Err(format!("the HLSL repeats `{line}`").into()),
+        None => Ok(()),
+    }
 }
