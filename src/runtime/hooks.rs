@@ -39,6 +39,12 @@ impl Context {
         shaders.map(|shader| (shader.wgsl.label.clone(), shader.wgsl.text.clone())).collect()
     }
 
+    /// The labels of those whose workgroup memory wgpu is asked to zero.
+    pub fn zeroed_shaders(&self) -> Vec<String> {
+        let zeroed = self.cached_shaders().into_iter().filter(|it| it.interface.needs_zeros);
+        zeroed.map(|shader| shader.wgsl.label.clone()).collect()
+    }
+
     pub fn scratch_buffers(&self) -> Vec<wgpu::Buffer> {
         self.scratch().buffers()
     }

@@ -85,9 +85,8 @@ impl Interface {
                     module.types[global.ty].inner.size(module.to_ctx()).next_multiple_of(16)
                 })
                 .sum(),
-            needs_zeros: true
-                | in_workgroup()
-                    .any(|(handle, _)| wgsl.is_users(module.global_variables.get_span(handle))),
+            needs_zeros: in_workgroup()
+                .any(|(handle, _)| wgsl.is_users(module.global_variables.get_span(handle))),
         })
     }
 

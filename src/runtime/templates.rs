@@ -76,10 +76,10 @@ fn unroll(body: &str, index: &str, count: u32, rolled: Option<bool>) -> String {
 
 /// Compiles `body` twice: with the variable `whole` set, where `condition` holds, and without.
 ///
-/// A check around each store is a branch, which serialises the loads that feed it. Code that is
-/// `rare` keeps its checks, and compiles faster.
-fn whole_if(body: &str, condition: &str, rare: Option<bool>) -> String {
-    if rare == Some(true) {
+/// A check around each store is a branch, which serialises the loads that feed it. Code that would
+/// gain little is compiled `once`, with its checks.
+fn whole_if(body: &str, condition: &str, once: Option<bool>) -> String {
+    if once == Some(true) {
         return body.into();
     }
     format!("if {condition} {{\nwhole = true;\n{body}whole = false;\n}} else {{\n{body}}}\n")

@@ -1,7 +1,7 @@
 //! What differs between platforms: limits, dialects of WGSL, and the shaders that each GPU gets.
 
 use upsweep::wgpu::{Backend, Limits};
-use upsweep::{Context, RadixSort};
+use upsweep::{Context, Kernel, Map, Monoid, RadixSort, Reduce, Transform};
 
 use crate::support::{
     Case, Exercise, Length, NOOP, Op, Path, REAL, Rig, Rng, Shape, Trial, assert_refused, save,
@@ -82,6 +82,23 @@ fn downlevel_limits_have_too_few_storage_buffers() {
     let sort = RadixSort::new(rig.context()).unwrap();
     let limit = "max_storage_buffers_per_shader_stage";
     assert_refused!(sort.bind(&keys).values(&values).plan(), Limit, limit);
+}
+
+#[test]
+fn only_users_workgroup_memory_is_zeroed() {
+    let rig = Path::OTHER_GPUS.private_rig(&NOOP, |_| ());
+    let cx = rig.context();
+    let _ours =
+        (RadixSort::<u32>::new(cx).unwrap(), Reduce::new(cx, Monoid::<u32>::sum()).unwrap());
+    assert_eq!(cx.zeroed_shaders(), [""; 0]);
+
+    let memory = "var<workgroup> seen: atomic<u32>;";
+    let entry = "@compute @workgroup_size(9) fn count() { atomicAdd(&seen, 1u); }";
+    let _kernel = Kernel::new(cx, &format!("{memory} {entry}"), "count").unwrap();
+    assert_eq!(cx.zeroed_shaders(), ["kernel `count`"]);
+    let map = Map::<u32, u32>::wgsl("return x + atomicLoad(&seen);").helpers(memory);
+    let _transform = Transform::new(cx, map).unwrap();
+    assert!(cx.zeroed_shaders().contains(&"transform".into()));
 }
 
 /// It numbers subgroups itself, and broadcasts in another way.

@@ -35,7 +35,8 @@ fn run(group: u32) {
     }
     workgroupBarrier();
     for (var tile = group; tile < params.tiles; tile += params.groups) {
-//# filter whole_if("is_full(tile)")
+        // Beside a search of edges, range checks cost nothing.
+//# filter whole_if("is_full(tile)", ports.edges is defined)
         var bins: array<u32, ITEMS>;
 //#   filter unroll("k", ITEMS)
         let i = tile * TILE + k * THREADS + thread;

@@ -72,9 +72,11 @@ impl Sorter {
             hardware.tuned("tile_items", 2048 / hardware.wide_workgroup() / order.words()),
         );
         let one_tile = Program::new("sort: one tile", wgsl!("sort/one_tile"), threads, items);
+        // FXC takes twice as long over a pass of 512 threads.
+        let threads = if hardware.may_be_fxc() { 256 } else { threads };
         Ok(Self {
             one_tile: tile_sort(cx, one_tile, order, false)?,
-            passes: Passes::new(cx, order, hardware.wide_workgroup())?,
+            passes: Passes::new(cx, order, threads)?,
         })
     }
 
