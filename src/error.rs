@@ -75,19 +75,17 @@ pub enum Error {
         problem: String,
     },
 
-    /// The job needs more than a limit of the device allows.
-    #[error(
-        "{what} needs `{limit}` to be {needed}, and it is {allowed}: request a higher limit, or make the job smaller"
-    )]
+    /// The job needs more than a limit of the device or of the crate allows.
+    #[error("{what} {}", excess(limit, *needed, *allowed))]
     #[non_exhaustive]
     Limit {
         /// The argument or kernel that passes the limit.
         what: String,
-        /// The field of [`wgpu::Limits`] to raise.
+        /// The field of [`wgpu::Limits`] to raise, or what a limit of the crate counts.
         limit: &'static str,
         /// The value that the job needs.
         needed: u64,
-        /// The device's value.
+        /// The most that is allowed.
         allowed: u64,
     },
 
@@ -136,6 +134,16 @@ pub enum Error {
     },
 }
 
+/// A field of [`wgpu::Limits`] has underscores, and what the crate counts is in plain words.
+fn excess(limit: &str, needed: u64, allowed: u64) -> String {
+    match limit.contains('_') {
+        true => format!(
+            "needs `{limit}` to be {needed}, and it is {allowed}: request a higher limit, or make the job smaller"
+        ),
+        false => format!("has {needed} {limit}, and the crate allows {allowed}: make it smaller"),
+    }
+}
+
 impl Error {
     pub(crate) fn argument(argument: &str, problem: impl Into<String>) -> Self {
         Self::Argument { argument: argument.into(), problem: problem.into() }
@@ -145,7 +153,7 @@ impl Error {
         Self::Device { message: message.into() }
     }
 
-    /// Refuses `what` if it needs more than the device's `limit` allows.
+    /// Refuses `what` if it needs more than `limit` allows.
     pub(crate) fn check_limit(
         what: impl FnOnce() -> String,
         limit: &'static str,

@@ -15,6 +15,16 @@ use super::layout::{Layout, Number, Shape};
 /// | a struct declared with [`element!`](crate::element) | a struct of the same name and fields |
 ///
 /// In a buffer, elements have their Rust layout: `[f32; 3]` takes 12 bytes.
+///
+/// WGSL's operators treat the two words of a 64-bit item apart. Every operator can call these
+/// instead, on any device:
+///
+/// | Functions | As Rust's |
+/// |---|---|
+/// | `add_64`, `subtract_64`, `multiply_64` | wrapping arithmetic on `u64` or `i64` |
+/// | `less_u64`, `less_i64`, `less_f64` | `<`, and `total_cmp` for floats |
+/// | `f32_from_u64`, `f32_from_i64`, `f32_from_f64` | `as f32` |
+/// | `u64_from_f32`, `i64_from_f32`, `f64_from_f32`, `i64_from_i32` | `as` |
 pub trait Element: Pod + Send + Sync {
     #[doc(hidden)]
     fn layout() -> Layout;

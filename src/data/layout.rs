@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::Element;
+use super::{Element, Owner, escaped};
 use crate::naga;
 
 /// The WGSL view of an [`Element`].
@@ -41,10 +41,15 @@ pub struct Field {
 }
 
 impl Field {
-    /// Its name in WGSL.
-    pub(crate) fn member(&self) -> String {
-        let is_reserved = naga::keywords::wgsl::RESERVED.contains(&self.name);
-        format!("{}{}", self.name, if is_reserved { "_" } else { "" })
+    /// Its name in WGSL, among `fields`. A reserved word takes underscores until it is free.
+    pub(crate) fn member(&self, fields: &[Self]) -> String {
+        let mut name = self.name.to_owned();
+        if naga::keywords::wgsl::RESERVED.contains(&self.name) {
+            while fields.iter().any(|field| field.name == name) {
+                name.push('_');
+            }
+        }
+        escaped(&name).into()
     }
 
     /// `_get` is there to name the field's type.
@@ -99,7 +104,7 @@ impl Number {
 impl Layout {
     /// A struct of these fields.
     pub fn of_struct(name: &'static str, fields: Vec<Field>) -> Self {
-        Self(Shape::Struct(name, fields))
+        Self(Shape::Struct(name.trim_start_matches("r#"), fields))
     }
 
     /// The same size with no structure, so that types of one size share their kernels.
@@ -133,7 +138,7 @@ impl Layout {
             Shape::Vector(number, width) => format!("vec{width}<{}>", number.wgsl()),
             Shape::Matrix => "mat4x4<f32>".into(),
             Shape::Words(words) => bits_type(*words),
-            Shape::Struct(name, _) => format!("user_{name}"),
+            Shape::Struct(name, _) => Owner::Element.prefixed(name),
         }
     }
 
@@ -159,11 +164,12 @@ impl Layout {
         let component = |component: String| format!("bitcast<u32>({component})");
         match &self.0 {
             Shape::Struct(_, fields) => {
-                let mut fields: Vec<&Field> = fields.iter().collect();
-                fields.sort_by_key(|field| field.first_word);
-                let encode =
-                    |field: &Field| field.layout.encode(&format!("{value}.{}", field.member()));
-                fields.into_iter().flat_map(encode).collect()
+                let mut in_memory: Vec<&Field> = fields.iter().collect();
+                in_memory.sort_by_key(|field| field.first_word);
+                let encode = |field: &Field| {
+                    field.layout.encode(&format!("{value}.{}", field.member(fields)))
+                };
+                in_memory.into_iter().flat_map(encode).collect()
             }
             Shape::Matrix => {
                 (0..16).map(|k| component(format!("{value}[{}][{}]", k / 4, k % 4))).collect()

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::operator::{Form, NeedKind, Operator};
+use super::operator::{Body, Form, NeedKind, Operator};
 use crate::data::{Component, Element, debug_fields, words_of};
 use crate::wgpu;
 
@@ -86,7 +86,10 @@ macro_rules! declarations {
             Self::of(self.operator.need(name, NeedKind::Sampler))
         }
 
-        /// Adds module-level WGSL: functions, structs and constants, for this operator alone.
+        /// Adds module-level WGSL: directives such as `enable f16;`, functions, structs and constants.
+        ///
+        /// This operator sees them, and so do those that it is already made of. Those that it is
+        /// joined to later do not.
         pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
             self.operator.helpers.push(wgsl.into());
             self
@@ -101,7 +104,7 @@ macro_rules! declarations {
 impl<A: Element, B: Element> Map<A, B> {
     /// The map with this function body. Mistakes in it are reported by the build call.
     pub fn wgsl(body: impl Into<String>) -> Self {
-        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body, Vec::new()))
+        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body))
     }
 
     /// This map, then `next` on its result. Both see the same `i`.
@@ -113,14 +116,9 @@ impl<A: Element, B: Element> Map<A, B> {
     ///
     /// A value past the end picks the last map.
     pub fn choose(name: &str, maps: impl IntoIterator<Item = Self>) -> Self {
-        let parts: Vec<Operator> = maps.into_iter().map(|map| map.operator).collect();
-        let cases = (0..parts.len()).map(|k| {
-            let label = if k + 1 == parts.len() { "default".into() } else { format!("case {k}u") };
-            format!("{label} {{ return upsweep_part{k}(x, i); }} ")
-        });
-        let body =
-            format!("switch {name} {{ {}}} // Map::choose needs a map", String::from_iter(cases));
-        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body, parts)).param::<u32>(name)
+        let form = Form::Map(A::layout(), B::layout());
+        let parts = maps.into_iter().map(|map| map.operator);
+        Self::of(Operator::joined(form, Body::Choose(name.into()), parts)).param::<u32>(name)
     }
 
     declarations!();
@@ -153,11 +151,12 @@ impl<A: sealed::Narrow> Map<A, A::Wide> {
 impl<T: Element> Predicate<T> {
     /// The predicate with this function body. Mistakes in it are reported by the build call.
     pub fn wgsl(body: impl Into<String>) -> Self {
-        Self::of(Operator::new(Form::Predicate(T::layout()), body, Vec::new()))
+        Self::of(Operator::new(Form::Predicate(T::layout()), body))
     }
 
-    fn joined(body: &str, parts: Vec<Operator>) -> Self {
-        Self::of(Operator::new(Form::Predicate(T::layout()), body, parts))
+    fn joined<const N: usize>(body: Body, parts: [Self; N]) -> Self {
+        let parts = parts.map(|part| part.operator);
+        Self::of(Operator::joined(Form::Predicate(T::layout()), body, parts))
     }
 
     declarations!();
@@ -167,8 +166,7 @@ impl<T: Element> BitAnd for Predicate<T> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        let body = "return upsweep_part0(x, i) && upsweep_part1(x, i);";
-        Self::joined(body, vec![self.operator, other.operator])
+        Self::joined(Body::And, [self, other])
     }
 }
 
@@ -176,8 +174,7 @@ impl<T: Element> BitOr for Predicate<T> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        let body = "return upsweep_part0(x, i) || upsweep_part1(x, i);";
-        Self::joined(body, vec![self.operator, other.operator])
+        Self::joined(Body::Or, [self, other])
     }
 }
 
@@ -185,6 +182,6 @@ impl<T: Element> Not for Predicate<T> {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self::joined("return !upsweep_part0(x, i);", vec![self.operator])
+        Self::joined(Body::Not, [self])
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Algebra {
 
 impl Algebra {
     pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {
-        let combine = Operator::new(Form::Combine(layout), body, Vec::new());
+        let combine = Operator::new(Form::Combine(layout), body);
         Self { combine, identity, exact: false, commutative: false }
     }
 
@@ -56,11 +56,14 @@ impl<T: Element> Monoid<T> {
     ///
     /// It need not commute: order is kept. It sees only items, the identity and its own results,
     /// grouped the same way on every run on one device.
+    ///
+    /// A 64-bit item is a `vec2<u32>`, on which `a + b` carries nothing: write `add_64(a, b)`.
+    /// [`Element`] lists such functions.
     pub fn wgsl(identity: T, body: impl Into<String>) -> Self {
         Self { algebra: Algebra::new(T::layout(), words_of(identity), body), element: PhantomData }
     }
 
-    /// Adds module-level WGSL: functions, structs and constants, for this monoid alone.
+    /// Adds module-level WGSL: directives, functions, structs and constants, for this monoid alone.
     pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
         self.algebra.combine.helpers.push(wgsl.into());
         self
@@ -72,10 +75,9 @@ impl<T: Element> Monoid<T> {
         let components = if let Shape::Vector(_, width) = layout.0 { width } else { 1 };
         let identity = number.split(op.identity(number));
 
-        let mut algebra = Algebra::new(layout.clone(), identity.repeat(components as usize), "");
         let by_component =
             (0..components).map(|k| op.wgsl(number, &format!("a[{k}]"), &format!("b[{k}]")));
-        algebra.combine.body = match components {
+        let body = match components {
             1 => format!("return {};", op.wgsl(number, "a", "b")),
             _ => format!(
                 "return {}({});",
@@ -83,8 +85,12 @@ impl<T: Element> Monoid<T> {
                 by_component.collect::<Vec<_>>().join(", ")
             ),
         };
-        algebra.combine.helpers.push(include_str!("../../wgsl/ops/arithmetic.wgsl").into());
-        algebra.exact = !number.is_float() || matches!(op, BuiltIn::Min | BuiltIn::Max);
+        let mut algebra = Algebra::new(layout, identity.repeat(components as usize), body);
+        let is_extreme = matches!(op, BuiltIn::Min | BuiltIn::Max);
+        if is_extreme && number.is_float() {
+            algebra.combine.helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
+        }
+        algebra.exact = !number.is_float() || is_extreme;
         algebra.commutative = true;
         Self { algebra, element: PhantomData }
     }
@@ -165,8 +171,10 @@ impl BuiltIn {
             (Self::Sum, _) => format!("add_64({a}, {b})"),
             (Self::Product, 1) => format!("{a} * {b}"),
             (Self::Product, _) => format!("multiply_64({a}, {b})"),
-            (Self::Min, _) => format!("min{suffix}({a}, {b})"),
-            (Self::Max, _) => format!("max{suffix}({a}, {b})"),
+            (Self::Min, 1) => format!("min{suffix}({a}, {b})"),
+            (Self::Min, _) => format!("select({a}, {b}, less{suffix}({b}, {a}))"),
+            (Self::Max, 1) => format!("max{suffix}({a}, {b})"),
+            (Self::Max, _) => format!("select({a}, {b}, less{suffix}({a}, {b}))"),
             (Self::And, _) => format!("{a} & {b}"),
             (Self::Or, _) => format!("{a} | {b}"),
             (Self::Xor, _) => format!("{a} ^ {b}"),

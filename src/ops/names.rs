@@ -1,58 +1,45 @@
-//! Keeps users' names apart from each other's and from the crate's.
+//! Gives the names in a user's WGSL their prefixes.
 //!
-//! WGSL has one module scope. Every name that a user adds to it gets a prefix: `user_` if all
-//! operators share it, `user3_` if it is private to one.
+//! A name is replaced wherever it stands for a declaration, so locals that shadow it still do.
 
 use std::collections::HashMap;
 
-/// Splits WGSL into words, comments and single characters, which join to the text again.
-fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let len = if text.starts_with("//") {
-            text.find('\n').unwrap_or(text.len())
-        } else if text.starts_with("/*") {
-            block_comment_len(text.as_bytes())
-        } else if is_word(first) {
-            text.find(|c| !is_word(c)).unwrap_or(text.len())
-        } else {
-            first.len_utf8()
-        };
-        let token;
-        (token, text) = text.split_at(len);
-        Some(token)
-    })
+use super::tokens::{Token, tokens};
+use crate::data::{Owner, escaped, without_prefix};
+use crate::naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
+
+/// The names that an operator sees, each with those that it hides below it.
+#[derive(Default)]
+pub(super) struct Scope<'a>(HashMap<&'a str, Vec<Meaning>>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Meaning {
+    pub owner: Owner,
+    /// Whether it is known to be neither a function nor a type.
+    pub is_value: bool,
 }
 
-/// Block comments nest.
-fn block_comment_len(text: &[u8]) -> usize {
-    let (mut depth, mut at) = (0, 0);
-    while at < text.len() {
-        match &text[at..] {
-            [b'/', b'*', ..] => (depth, at) = (depth + 1, at + 2),
-            [b'*', b'/', ..] if depth == 1 => return at + 2,
-            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
-        }
+impl<'a> Scope<'a> {
+    pub fn declare(&mut self, name: &'a str, meaning: Meaning) {
+        self.0.entry(name).or_default().push(meaning);
     }
-    text.len()
-}
 
-fn is_word(c: char) -> bool {
-    c == '_' || c.is_alphanumeric()
-}
+    /// Takes back the latest declaration of `name`.
+    pub fn forget(&mut self, name: &str) {
+        self.0.get_mut(name).and_then(Vec::pop);
+    }
 
-fn is_blank(token: &str) -> bool {
-    token.trim().is_empty() || token.starts_with("//") || token.starts_with("/*")
-}
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.chars().all(is_word) && name.chars().next().is_some_and(|c| !c.is_numeric())
+    /// The prefixed name. A parameter `mix` leaves calls of WGSL's `mix` alone.
+    pub fn resolve(&self, name: &str, is_called: bool) -> Option<String> {
+        let Meaning { owner, is_value } = *self.0.get(name)?.last()?;
+        let is_built_in = is_value && is_called && BUILTIN_IDENTIFIERS.contains(&name);
+        (!is_built_in).then(|| owner.prefixed(name))
+    }
 }
 
 /// The names that `module` declares at module scope.
 pub(super) fn declared(module: &str) -> Vec<&str> {
-    let mut tokens = tokens(module).filter(|token| !is_blank(token));
+    let mut tokens = tokens(module).map(|token| token.text);
     let (mut names, mut depth) = (Vec::new(), 0);
     while let Some(token) = tokens.next() {
         match token {
@@ -70,29 +57,85 @@ pub(super) fn declared(module: &str) -> Vec<&str> {
     names
 }
 
-/// Replaces the names in `scope`, except where they are members of a struct. Lines stay in place.
-pub(super) fn renamed(text: &str, scope: &HashMap<String, String>) -> String {
-    let tokens: Vec<&str> = tokens(text).collect();
-    let (mut previous, mut in_struct) = ("", false);
-    let mut out = String::new();
-    for (index, &token) in tokens.iter().enumerate() {
-        let next = || tokens[index + 1..].iter().find(|token| !is_blank(token));
-        let is_member = || previous == "." || (in_struct && next() == Some(&":"));
-        out += scope.get(token).filter(|_| !is_member()).map_or(token, String::as_str);
-        in_struct = token == "struct" || (in_struct && token != "}");
-        if !is_blank(token) {
-            previous = token;
-        }
+/// The bytes of the directives that `text` opens with.
+pub(super) fn directives_len(text: &str) -> usize {
+    let (mut tokens, mut len) = (tokens(text), 0);
+    while let Some("enable" | "requires" | "diagnostic") = tokens.next().map(|token| token.text) {
+        let Some(end) = tokens.find(|token| token.text == ";") else { break };
+        len = end.end();
     }
-    out
+    len
 }
 
-/// A compiler message with the user's own names again.
-pub(crate) fn unprefixed(message: &str) -> String {
-    fn original(token: &str) -> Option<&str> {
-        token.strip_prefix("user")?.trim_start_matches(char::is_numeric).strip_prefix('_')
+/// Passes each name in `text` to `resolve`, with whether it is called. Lines stay in place.
+pub(super) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    let (mut tokens, mut position) = (tokens(text).peekable(), Position::default());
+    while let Some(token) = tokens.next() {
+        let next = tokens.peek().map_or("", |next| next.text);
+        if token.is_word() {
+            let is_name = position.takes_name(token.text, next);
+            let name = is_name.then(|| resolve(token.text, next == "(")).flatten();
+            out += &text[copied..token.start];
+            out += &name.map_or_else(|| escaped(token.text), Into::into);
+            copied = token.end();
+        }
+        position.advance(token);
     }
-    tokens(message).map(|token| original(token).unwrap_or(token)).collect()
+    out + &text[copied..]
+}
+
+/// What tells a declaration's name from a member, an attribute or a keyword of the same spelling.
+#[derive(Default)]
+struct Position<'a> {
+    /// The last two tokens.
+    behind: [&'a str; 2],
+    in_struct: bool,
+    in_selectors: bool,
+    /// Among the arguments of an attribute that takes no expressions.
+    in_labels: bool,
+}
+
+impl<'a> Position<'a> {
+    fn takes_name(&self, word: &str, next: &str) -> bool {
+        match (self.behind, word) {
+            ([_, "." | "@"], _) => false,
+            _ if self.in_labels || (self.in_struct && next == ":") => false,
+            (["var" | "ptr", "<"], "function" | "private" | "workgroup") => false,
+            // A parameter may be called as a keyword is. It is meant where an operand is due.
+            (_, "default") if self.in_selectors => false,
+            (["for", "("], "var" | "let" | "const") => false,
+            ([_, "" | "{" | "}" | ";" | ")" | ":" | "else" | "break"], _) => !is_keyword(word),
+            _ => true,
+        }
+    }
+
+    fn advance(&mut self, Token { text, .. }: Token<'a>) {
+        match (self.behind, text) {
+            ([_, "" | "}" | ";"], "struct") => self.in_struct = true,
+            ([_, "{" | "}"], "case") => self.in_selectors = true,
+            (["@", "builtin" | "interpolate" | "diagnostic"], "(") => self.in_labels = true,
+            (_, "}") => self.in_struct = false,
+            (_, "{") => self.in_selectors = false,
+            (_, ")") => self.in_labels = false,
+            _ => {}
+        }
+        self.behind = [self.behind[1], text];
+    }
+}
+
+/// Whether `word` can open a declaration, a statement or a clause.
+fn is_keyword(word: &str) -> bool {
+    "_ alias break case const const_assert continue continuing default discard else fn for if let \
+     loop override return struct switch var while"
+        .split(' ')
+        .any(|keyword| keyword == word)
+}
+
+/// A compiler's message with the user's own names again.
+pub(crate) fn unprefixed(message: &str) -> String {
+    let words = message.split_inclusive(|c| !unicode_ident::is_xid_continue(c));
+    words.map(|word| without_prefix(word).unwrap_or(word)).collect()
 }
 
 #[cfg(test)]
@@ -107,12 +150,12 @@ mod tests {
     }
 
     #[test]
-    fn leaves_members_alone() {
-        let scope = [("m", "user_m"), ("S", "user_S")].map(|(a, b)| (a.into(), b.into())).into();
-        assert_eq!(
-            renamed("struct S { m : S } fn f(m: S) { return m. m * 1.5 + mm; }", &scope),
-            "struct user_S { m : user_S } fn f(user_m: user_S) { return user_m. m * 1.5 + mm; }"
-        );
-        assert_eq!(unprefixed("`user12_m` or user_S, users_x"), "`m` or S, users_x");
+    fn leaves_members_alone_and_can_be_undone() {
+        let resolve = |name: &str, _| ["m", "S"].contains(&name).then(|| format!("user_{name}"));
+        let text = "struct S { @m(m) m : S } fn f(user_m: S) { return m. m * 1.5 + mm.__m; }";
+        let linked = "struct user_S { @m(user_m) m : user_S } \
+            fn f(user0_user_m: user_S) { return user_m. m * 1.5 + mm.user0___m; }";
+        assert_eq!(renamed(text, resolve), linked);
+        assert_eq!(unprefixed(linked), text);
     }
 }

@@ -1,19 +1,68 @@
 //! The untyped function behind `Map`, `Predicate` and `Monoid`.
 
-use crate::data::{Layout, Number};
+use std::fmt;
+use std::sync::Arc;
+
+use crate::data::{Layout, Number, Owner};
 use crate::wgpu::TextureViewDimension;
 
-/// A WGSL function body, with what it declares and the operators that it calls.
+/// A function, with what it declares and the operators that it calls.
 #[derive(Clone, Debug)]
 pub(crate) struct Operator {
     pub form: Form,
-    pub body: String,
-    /// Called by `body` as `upsweep_part0`, `upsweep_part1` and so on.
-    pub parts: Vec<Operator>,
+    pub body: Body,
+    pub parts: Parts,
     /// What follows is visible to this operator and its parts, and to nothing else.
     pub constants: Vec<(String, Layout, Vec<u32>)>,
     pub helpers: Vec<String>,
     pub needs: Vec<Need>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    /// Statements. Given a part, they call it as `upsweep_part0`, and their type is `upsweep_pair`.
+    Wgsl(String),
+    Then,
+    /// The part that this parameter picks.
+    Choose(String),
+    And,
+    Or,
+    Not,
+}
+
+/// The operators that one is made of. Nothing recurses through them, since a chain is as deep as
+/// it is long.
+#[derive(Clone, Default)]
+pub(crate) struct Parts {
+    list: Vec<Arc<Operator>>,
+    count: u64,
+}
+
+impl Parts {
+    pub fn push(&mut self, part: Operator) {
+        self.count = self.count.saturating_add(part.count());
+        self.list.push(Arc::new(part));
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Operator> + ExactSizeIterator {
+        self.list.iter().map(Arc::as_ref)
+    }
+}
+
+impl Drop for Parts {
+    fn drop(&mut self) {
+        while let Some(part) = self.list.pop() {
+            if let Some(mut part) = Arc::into_inner(part) {
+                self.list.append(&mut part.parts.list);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Parts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} operators", self.count)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,14 +91,19 @@ pub(crate) enum NeedKind {
 }
 
 impl Operator {
-    pub fn new(form: Form, body: impl Into<String>, parts: Vec<Self>) -> Self {
-        let (constants, helpers, needs) = Default::default();
-        Self { form, body: body.into(), parts, constants, helpers, needs }
+    pub fn new(form: Form, wgsl: impl Into<String>) -> Self {
+        Self::joined(form, Body::Wgsl(wgsl.into()), [])
+    }
+
+    pub fn joined(form: Form, body: Body, of: impl IntoIterator<Item = Self>) -> Self {
+        let (mut parts, constants, helpers, needs): (Parts, _, _, _) = Default::default();
+        of.into_iter().for_each(|part| parts.push(part));
+        Self { form, body, parts, constants, helpers, needs }
     }
 
     /// The map that changes nothing.
     pub fn identity(layout: Layout) -> Self {
-        Self::new(Form::Map(layout.clone(), layout), "return x;", Vec::new())
+        Self::new(Form::Map(layout.clone(), layout), "return x;")
     }
 
     /// The type that it is called with.
@@ -62,7 +116,7 @@ impl Operator {
     pub fn then(self, next: Self) -> Self {
         let Form::Map(_, output) = &next.form else { unreachable!("only maps are chained") };
         let form = Form::Map(self.input().clone(), output.clone());
-        Self::new(form, "return upsweep_part1(upsweep_part0(x, i), i);", vec![self, next])
+        Self::joined(form, Body::Then, [self, next])
     }
 
     pub fn need(mut self, name: &str, kind: NeedKind) -> Self {
@@ -70,10 +124,16 @@ impl Operator {
         self
     }
 
-    /// Calls `visit` on this operator and on everything that it is made of.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        self.parts.iter().for_each(|part| part.walk(visit));
+    /// How many operators it has. What joins several counts as none itself.
+    pub fn count(&self) -> u64 {
+        self.parts.count.saturating_add(u64::from(self.parts.list.len() < 2))
+    }
+}
+
+impl Need {
+    /// Its name in the shader.
+    pub fn variable(&self) -> String {
+        Owner::Argument.prefixed(&self.name)
     }
 }
 

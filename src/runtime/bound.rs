@@ -51,10 +51,11 @@ impl<P: Recipe> Builder<P> {
     ///
     /// # Errors
     ///
-    /// Bad WGSL in an operator, or a limit of the device below what a kernel needs. What only a
+    /// Bad WGSL in an operator, a limit that it or a kernel passes, or a lost device. What only a
     /// browser rejects comes from [`Context::compiled`].
     pub fn build(self, cx: &Context) -> Result<P> {
         let _turn = cx.take_turn();
+        cx.check_alive()?;
         let primitive = P::assemble(cx, self.options)?;
         let stand_ins = StandIns::new(cx)?;
         for call in primitive.typical(&stand_ins) {

@@ -9,9 +9,9 @@ use super::hardware::Hardware;
 use super::hooks::Hooks;
 use super::plumbing::Plumbing;
 use super::scratch::Pool;
-use super::{Shader, Wgsl, lock};
+use super::{Shader, Wgsl, checked, lock};
 use crate::data::Element;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::wgpu;
 
 /// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.
@@ -118,9 +118,12 @@ impl Context {
         self.0.scratch.buffers().iter().map(wgpu::Buffer::size).sum()
     }
 
-    /// Lets go of the scratch memory. Live plans keep theirs, and stay valid.
+    /// Lets go of the scratch memory, and of the pipelines that no primitive or plan uses.
+    ///
+    /// Live plans keep their scratch, and stay valid.
     pub fn trim(&self) {
         self.0.scratch.clear();
+        lock(&self.0.shaders).retain(|_, shader| Arc::strong_count(shader) > 1);
     }
 
     /// Waits until the device has compiled what was built or planned so far.
@@ -139,7 +142,7 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// [`Error::Shader`](crate::Error::Shader), with the primitive's name and the browser's reason,
+    /// [`Error::Shader`], with the primitive's name and the browser's reason,
     /// if a shader has failed since the last call. Do not use what was built in that time.
     pub async fn compiled(&self) -> Result<()> {
         let mut outcome = Ok(());
@@ -160,6 +163,19 @@ impl Context {
     pub(crate) fn take_turn(&self) -> Option<MutexGuard<'static, ()>> {
         static TURN: Mutex<()> = Mutex::new(());
         (self.hardware().backend == wgpu::Backend::Gl).then(|| lock(&TURN))
+    }
+
+    /// A lost device reports no errors and makes invalid objects. Only mapping one shows it.
+    pub(crate) fn check_alive(&self) -> Result<()> {
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("upsweep probe"),
+            size: 4,
+            usage: wgpu::BufferUsages::MAP_WRITE,
+            mapped_at_creation: true,
+        };
+        let probe = || self.device().create_buffer(&descriptor).get_mapped_range_mut(..).map(drop);
+        checked(self.device(), probe)?
+            .map_err(|error| Error::device(format!("it is lost or destroyed ({error})")))
     }
 
     pub(super) fn cached_shaders(&self) -> Vec<Arc<Shader>> {
@@ -190,7 +206,7 @@ impl Context {
             return Ok(shader.clone());
         }
         // Unlocked, so that other threads can plan meanwhile.
-        let shader = Arc::new(Shader::compile(self, wgsl, entry_point)?);
+        let shader = Arc::new(wgsl.with_stack(|| Shader::compile(self, wgsl, entry_point))?);
         Ok(lock(&self.0.shaders).entry(key).or_insert(shader).clone())
     }
 }

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::Wgsl;
+use super::calls::check_calls;
 use crate::bridge;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
@@ -39,6 +40,7 @@ pub(crate) struct Variable {
 impl Interface {
     pub fn of(wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
         let module = wgsl.parse()?;
+        check_calls(wgsl, &module, entry_point)?;
         let info = wgsl.validate(&module)?;
         let is_compute = |entry: &&naga::EntryPoint| entry.stage == naga::ShaderStage::Compute;
         let Some((index, entry)) = module

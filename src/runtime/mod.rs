@@ -6,6 +6,7 @@
 mod alone;
 mod arguments;
 mod bound;
+mod calls;
 mod context;
 mod dispatch;
 mod hardware;

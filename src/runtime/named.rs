@@ -49,13 +49,14 @@ impl<'a> Planner<'a> {
         mut ports: Ports,
     ) -> Result<(Ports, Vec<Binding>)> {
         let mut bindings = Vec::new();
+        let declared: Vec<&str> = needs.iter().map(|need| need.name.as_str()).collect();
         for (k, need) in needs.iter().enumerate() {
             let known = self.supplies.iter().find(|(name, _)| *name == need.name);
             let supply = match known {
                 Some((_, supply)) => supply.clone(),
                 None => {
                     let supply =
-                        if self.rehearsal { self.stand_in(need) } else { self.meet(need, needs)? };
+                        if self.rehearsal { self.stand_in(need) } else { self.meet(need, &declared)? };
                     self.supplies.push((need.name.clone(), supply.clone()));
                     supply
                 }
@@ -64,7 +65,7 @@ impl<'a> Planner<'a> {
                 Supply::Value(words) => ports = ports.words(format!("arg{k}"), words),
                 Supply::Table(view) => ports = ports.read(format!("arg{k}"), &view),
                 Supply::Resource(resource) => bindings.extend(resource.map(|resource| Binding {
-                    variable: format!("user_{}", need.name).into(),
+                    variable: need.variable().into(),
                     argument: need.name.clone().into(),
                     resource,
                 })),
@@ -73,9 +74,8 @@ impl<'a> Planner<'a> {
         Ok((ports, bindings))
     }
 
-    fn meet(&mut self, Need { name, kind }: &Need, all: &[Need]) -> Result<Supply> {
-        let declared: Vec<&str> = all.iter().map(|need| need.name.as_str()).collect();
-        Ok(match (kind, self.named(name, &kind.describe(), &declared)?) {
+    fn meet(&mut self, Need { name, kind }: &Need, declared: &[&str]) -> Result<Supply> {
+        Ok(match (kind, self.named(name, &kind.describe(), declared)?) {
             (NeedKind::Param(wanted), ArgKind::Value(layout, words)) if wanted == layout => {
                 Supply::Value(words.iter().map(|&word| word.into()).collect())
             }

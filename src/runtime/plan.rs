@@ -1,8 +1,10 @@
 //! Validated work, ready to record.
 
 use std::borrow::Borrow;
+use std::fmt;
 use std::sync::Arc;
 
+use super::shader::Compiled;
 use crate::wgpu;
 
 /// Dispatches with their bind groups, validated once and recorded any number of times.
@@ -25,18 +27,35 @@ use crate::wgpu;
 /// assert_eq!(gpu.read_blocking(&items)?, [1, 3, 6]);
 /// # Ok::<(), upsweep::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "a plan does nothing until it is recorded"]
 pub struct Plan {
     /// Of its primitives, each once.
     names: Vec<&'static str>,
     label: Arc<str>,
-    commands: Arc<[Command]>,
+    work: Arc<Work>,
+}
+
+/// Commands, or the work of other plans, shared so that joining copies none. Nothing recurses
+/// through it, since a fold of `then` is as deep as it is long.
+struct Work {
+    commands: Vec<Command>,
+    parts: Vec<Arc<Work>>,
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        while let Some(part) = self.parts.pop() {
+            if let Some(mut part) = Arc::into_inner(part) {
+                self.parts.append(&mut part.parts);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Command {
-    pub pipeline: wgpu::ComputePipeline,
+    pub pipeline: Compiled,
     pub groups: Vec<wgpu::BindGroup>,
     pub launch: Launch,
 }
@@ -78,8 +97,8 @@ mod sealed {
 
     impl Sealed for wgpu::ComputePass<'_> {
         fn append(&mut self, plan: &Plan, _: Token) {
-            for command in plan.commands.iter() {
-                self.set_pipeline(&command.pipeline);
+            for command in plan.commands() {
+                self.set_pipeline(&command.pipeline.raw);
                 for (group, index) in command.groups.iter().zip(0..) {
                     self.set_bind_group(index, group, &[]);
                 }
@@ -96,11 +115,21 @@ mod sealed {
 
 impl Plan {
     pub(super) fn new(names: Vec<&'static str>, commands: Vec<Command>) -> Self {
-        Self {
-            label: format!("upsweep {}", names.join(", ")).into(),
-            names,
-            commands: commands.into(),
-        }
+        Self::of(names, Work { commands, parts: Vec::new() })
+    }
+
+    fn of(names: Vec<&'static str>, work: Work) -> Self {
+        Self { label: format!("upsweep {}", names.join(", ")).into(), names, work: work.into() }
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Command> {
+        let (mut first, mut pending) = (Some(&*self.work), Vec::new());
+        let works = std::iter::from_fn(move || {
+            let work = first.take().or_else(|| pending.pop())?;
+            pending.extend(work.parts.iter().rev().map(Arc::as_ref));
+            Some(work)
+        });
+        works.flat_map(|work| &work.commands)
     }
 
     /// Records the dispatches. This creates no GPU object and cannot fail.
@@ -110,7 +139,7 @@ impl Plan {
         target.append(self, sealed::Token);
     }
 
-    /// This plan followed by `next`, in one compute pass. To join many, collect them.
+    /// This plan followed by `next`, in one compute pass. The two are shared, not copied.
     pub fn then(&self, next: impl Borrow<Self>) -> Self {
         [self, next.borrow()].into_iter().collect()
     }
@@ -119,22 +148,22 @@ impl Plan {
     #[cfg(feature = "_testing")]
     #[doc(hidden)]
     pub fn dispatches(&self) -> (usize, usize) {
-        let direct = self.commands.iter().filter(|c| matches!(c.launch, Launch::Direct(_))).count();
-        (direct, self.commands.len() - direct)
+        let direct = self.commands().filter(|c| matches!(c.launch, Launch::Direct(_))).count();
+        (direct, self.commands().count() - direct)
     }
 
     /// The first `count` dispatches, to time them.
     #[cfg(feature = "_testing")]
     #[doc(hidden)]
     pub fn prefix(&self, count: usize) -> Self {
-        Self::new(self.names.clone(), self.commands.iter().take(count).cloned().collect())
+        Self::new(self.names.clone(), self.commands().take(count).cloned().collect())
     }
 }
 
 /// The plans one after another, in one compute pass. With none, it does nothing.
 impl<P: Borrow<Self>> FromIterator<P> for Plan {
     fn from_iter<I: IntoIterator<Item = P>>(plans: I) -> Self {
-        let (mut names, mut commands) = (Vec::new(), Vec::new());
+        let (mut names, mut parts) = (Vec::new(), Vec::new());
         for plan in plans {
             let plan = plan.borrow();
             for name in &plan.names {
@@ -142,8 +171,17 @@ impl<P: Borrow<Self>> FromIterator<P> for Plan {
                     names.push(*name);
                 }
             }
-            commands.extend_from_slice(&plan.commands);
+            if !(plan.work.commands.is_empty() && plan.work.parts.is_empty()) {
+                parts.push(plan.work.clone());
+            }
         }
-        Self::new(names, commands)
+        Self::of(names, Work { commands: Vec::new(), parts })
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dispatches = self.commands().count();
+        f.debug_struct("Plan").field("label", &self.label).field("dispatches", &dispatches).finish()
     }
 }

@@ -91,10 +91,10 @@ impl Program {
     }
 
     pub fn link(self, linker: &Linker) -> Result<Self> {
-        let linked = linker.link()?;
-        let (label, text, excerpts) =
-            (self.label.into(), linked.standalone(), linked.excerpts.clone());
-        Wgsl { label, text, excerpts, prefixed: true, subgroups: false }.parse()?;
+        let Linked { text, excerpts, .. } = linker.isolate(self.label)?;
+        let alone = Wgsl { label: self.label.into(), text, excerpts, prefixed: true, subgroups: false };
+        alone.with_stack(|| alone.parse().map(drop))?;
+        let linked = linker.link(self.label)?;
         Ok(Self { linked: Arc::new(linked), shaders: Arc::default(), ..self })
     }
 

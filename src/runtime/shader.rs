@@ -32,6 +32,13 @@ struct Pipeline {
     groups: Vec<wgpu::BindGroupLayout>,
 }
 
+/// A pipeline that keeps its shader in the context's cache.
+#[derive(Clone, Debug)]
+pub(super) struct Compiled {
+    pub raw: wgpu::ComputePipeline,
+    _shader: Arc<Shader>,
+}
+
 /// A resource for one of a shader's variables.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
@@ -63,7 +70,9 @@ impl Shader {
             source: wgpu::ShaderSource::Wgsl(text.into()),
         };
         let module = checked(cx.device(), || cx.device().create_shader_module(descriptor));
-        let module = module.map_err(|error| blame(&label, error))?;
+        // wgpu's own message gives no cause.
+        let lack = || wgsl.lack(cx.hardware().features);
+        let module = module.map_err(|error| lack().unwrap_or_else(|| blame(&label, error)))?;
         Ok(Self {
             interface,
             wgsl: original,
@@ -132,11 +141,11 @@ impl Shader {
 
     /// The pipeline and the bind groups for `bindings`. Those that it has no use for are ignored.
     pub(super) fn bind(
-        &self,
+        self: &Arc<Self>,
         cx: &Context,
         bindings: &[Binding],
         buffers: &HashMap<Place, wgpu::Buffer>,
-    ) -> Result<(wgpu::ComputePipeline, Vec<wgpu::BindGroup>)> {
+    ) -> Result<(Compiled, Vec<wgpu::BindGroup>)> {
         let variables = &self.interface.variables;
         #[cfg(feature = "_testing")]
         let bindings = &[bindings, cx.hooks().bindings.as_slice()].concat();
@@ -202,7 +211,7 @@ impl Shader {
         };
         let groups =
             groups.map_err(|error| (0..variables.len()).find_map(culprit).unwrap_or(error))?;
-        Ok((pipeline.pipeline.clone(), groups))
+        Ok((Compiled { raw: pipeline.pipeline.clone(), _shader: self.clone() }, groups))
     }
 
     fn pipeline(&self, cx: &Context, unfilterable: Vec<bool>) -> Result<Arc<Pipeline>> {
@@ -230,7 +239,7 @@ impl Shader {
         }
 
         let device = cx.device();
-        let pipeline = checked(device, || {
+        let create = || {
             let members = |index| {
                 let entries =
                     entries.iter().zip(variables).filter(|(_, variable)| variable.group == index);
@@ -247,7 +256,8 @@ impl Shader {
             let pipeline = self.create_pipeline(device, &layout);
             let confirmed = AtomicBool::new(!cfg!(target_family = "wasm"));
             Pipeline { pipeline, layout, confirmed, entries: entries.clone(), groups }
-        });
+        };
+        let pipeline = self.wgsl.with_stack(|| checked(device, create));
         let pipeline = pipeline.map_err(|error| blame(&self.label, error))?;
         Ok(pipelines.entry(unfilterable).or_insert(Arc::new(pipeline)).clone())
     }

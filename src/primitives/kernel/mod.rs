@@ -85,18 +85,22 @@ impl Kernel {
     ///
     /// # Errors
     ///
-    /// Bad WGSL, with the line quoted, or a shader that passes a limit of the device.
+    /// Bad WGSL, with the line quoted, a shader that passes a limit, or a lost device.
     pub fn new(cx: &Context, wgsl: &str, entry_point: &str) -> Result<Self> {
+        let label = format!("kernel `{entry_point}`");
+        let excerpt = Excerpt::new(&label, wgsl)?;
+        let wgsl = &*excerpt.original;
         let with_launch = |group: u32, binding: u32| Wgsl {
-            label: format!("kernel `{entry_point}`"),
+            label: label.clone(),
             text: format!("{wgsl}\n@group({group}) @binding({binding}) {}", wgsl!("kernel/launch")),
-            excerpts: vec![Excerpt { range: 0..wgsl.len(), original: wgsl.into() }],
+            excerpts: vec![excerpt.clone()],
             prefixed: false,
             subgroups: wgsl.contains("subgroup")
                 && cx.hardware().features.contains(wgpu::Features::SUBGROUP),
         };
         // Parsing does not mind where the added uniform is, and shows where there is room for it.
-        let module = with_launch(0, 0).parse()?;
+        let draft = with_launch(0, 0);
+        let module = draft.with_stack(|| draft.parse())?;
         let globals = module.global_variables.iter().map(|(_, global)| global);
         let resources = globals.filter(|global| global.name.as_deref() != Some(LAUNCH));
         let resources: Vec<_> =
@@ -112,6 +116,7 @@ impl Kernel {
         });
 
         let _turn = cx.take_turn();
+        cx.check_alive()?;
         let shader = cx.shader(&with_launch(group, binding), entry_point)?;
         Shader::warm(cx, [&*shader])?;
         let variables =

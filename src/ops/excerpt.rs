@@ -1,0 +1,140 @@
+//! A user's WGSL within a shader: checked to stay in its place, measured, and quoted in errors.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::tokens::{Token, lines, tokens, without_mark};
+use crate::error::{Error, Result};
+
+/// Compilers recurse once for each level. In a browser there is no larger stack to move to.
+const MAX_DEPTH: usize = if cfg!(target_family = "wasm") { 512 } else { 8192 };
+
+/// A piece of a shader, and what its author wrote. The two have the same lines.
+#[derive(Clone, Debug)]
+pub(crate) struct Excerpt {
+    pub range: Range<usize>,
+    pub original: Arc<str>,
+    /// About the height of its syntax tree.
+    pub depth: usize,
+}
+
+impl Excerpt {
+    /// `text` as the start of a shader, without the byte order mark that a file may have.
+    ///
+    /// A bracket or a comment that is left open would take in the crate's code, and is refused.
+    pub fn new(label: &str, text: &str) -> Result<Self> {
+        let text = without_mark(text);
+        let excerpt = Self { range: 0..text.len(), original: text.into(), depth: 0 };
+        let depth = depth(text).map_err(|token| {
+            let (bracket, before) = (token.text, &text[..token.start]);
+            let message = match bracket {
+                ")" | "]" | "}" => format!("a `{bracket}` closes nothing{}", excerpt.quote(before)),
+                "{" => {
+                    let number = lines(before).count();
+                    format!("the `{{` on line {number} is never closed{}", excerpt.quote(text))
+                }
+                _ => format!("a `{bracket}` is never closed{}", excerpt.quote(before)),
+            };
+            Error::Shader { what: label.into(), message }
+        })?;
+        let what = || format!("an expression or a chain of `else if` in {label}");
+        Error::check_limit(what, "levels of nesting", depth as u64, MAX_DEPTH as u64)?;
+        Ok(Self { depth, ..excerpt })
+    }
+
+    /// The author's line at which `before`, a start of the excerpt, ends; or the nearest with text.
+    pub fn quote(&self, before: &str) -> String {
+        let last = lines(before).count();
+        let written = || lines(&self.original).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+        let nearest = written().take_while(|&(_, number)| number <= last).last();
+        let (line, number) = nearest.or_else(|| written().next()).unwrap_or(("", 1));
+        match line.char_indices().nth(400) {
+            Some((end, _)) => format!("\n  line {number}: {}...", &line[..end]),
+            None => format!("\n  line {number}: {line}"),
+        }
+    }
+}
+
+/// What lies in one pair of brackets.
+#[derive(Default)]
+struct Group<'a> {
+    opener: Token<'a>,
+    /// The height of the statements and arguments that have ended.
+    height: usize,
+    /// The current one's operators and `else`s, each of which nests what is on one side of it.
+    links: usize,
+    /// The height of its tallest group.
+    inner: usize,
+    /// Its open `<`s, within which a comma may part template arguments.
+    angles: usize,
+}
+
+impl Group<'_> {
+    fn end_item(&mut self) -> usize {
+        let height = self.height.max(self.links + self.inner);
+        *self = Self { opener: self.opener, height, ..Self::default() };
+        height
+    }
+}
+
+/// The height of the syntax tree of `text`, or the bracket or comment that has no partner.
+fn depth(text: &str) -> Result<usize, Token<'_>> {
+    let (mut outer, mut group, mut behind) = (Vec::new(), Group::default(), ["", ""]);
+    for token in tokens(text) {
+        if behind[1] == "}" && token.text != "else" {
+            group.end_item();
+        }
+        match token.text {
+            "/*" => return Err(token),
+            "(" | "[" | "{" => {
+                group.links += usize::from([behind[1], token.text] == ["]", "["]);
+                let inner = Group { opener: token, ..Group::default() };
+                outer.push(std::mem::replace(&mut group, inner));
+            }
+            ")" | "]" | "}" => {
+                if !matches!([group.opener.text, token.text], ["(", ")"] | ["[", "]"] | ["{", "}"]) {
+                    let is_spare = outer.is_empty() || group.opener.text == "{";
+                    return Err(if is_spare { token } else { group.opener });
+                }
+                let height = group.end_item() + 1;
+                group = outer.pop().expect("it has an opener");
+                group.inner = group.inner.max(height);
+            }
+            ";" => _ = group.end_item(),
+            "," if group.angles == 0 => _ = group.end_item(),
+            // Only a run of accessors nests.
+            "." => group.links += usize::from(behind[0] == "." || behind[1] == "]"),
+            "," | ":" | "@" => {}
+            symbol if symbol == "else" || !token.is_word() => {
+                group.links += 1;
+                group.angles = match symbol {
+                    "<" => group.angles + 1,
+                    ">" | ">>" => group.angles.saturating_sub(symbol.len()),
+                    _ => group.angles,
+                };
+            }
+            _ => {}
+        }
+        behind = [behind[1], token.text];
+    }
+    if outer.is_empty() { Ok(group.end_item()) } else { Err(group.opener) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn depth_follows_what_nests_and_not_what_is_long() {
+        let depth = |open: &str, item: &str, close: &str| {
+            depth(&format!("{open}{}{close}", item.repeat(100))).unwrap()
+        };
+        for link in [" + a", " && a.x", ".xy", "[0]", ".a[0]", " + array<u32, 1>()", " else if a {}"] {
+            assert!(depth("a", link, ";") >= 99, "{link}");
+        }
+        for item in ["a = b + c;", "if a < b { c(); } else { d(); }", "case 1 { a(); }"] {
+            assert!(depth("{", item, "}") < 9, "{item}");
+        }
+        assert!(depth("array(", "vec2<f32>(-1.0, 2.0), ", ")") < 9);
+    }
+}
