@@ -1,9 +1,6 @@
-//! Where the points come from. As in most scans, y points down.
+//! Points, and a cloud to draw when there is no file. As in most scans, y points down.
 
 use std::f32::consts::TAU;
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -15,32 +12,6 @@ pub struct Point {
     pub colour: u32,
 }
 upsweep::element!(Point { position, colour });
-
-#[derive(serde::Deserialize)]
-struct Ply {
-    vertex: Vec<Vertex>,
-}
-
-#[derive(serde::Deserialize)]
-struct Vertex {
-    x: f32,
-    y: f32,
-    z: f32,
-    red: Option<u8>,
-    green: Option<u8>,
-    blue: Option<u8>,
-    alpha: Option<u8>,
-}
-
-/// The vertices of a PLY file, ASCII or binary. They are light grey unless it has colours.
-pub fn load(path: &Path) -> Result<Vec<Point>, Box<dyn std::error::Error>> {
-    let ply: Ply = serde_ply::from_reader(BufReader::new(File::open(path)?))?;
-    let point = |v: Vertex| Point {
-        position: [v.x, v.y, v.z],
-        colour: u32::from_le_bytes([v.red, v.green, v.blue, v.alpha].map(|c| c.unwrap_or(200))),
-    };
-    Ok(ply.vertex.into_iter().map(point).collect())
-}
 
 /// A translucent tube along a trefoil knot, lit from above.
 pub fn trefoil() -> Vec<Point> {

@@ -12,8 +12,10 @@ mod camera;
 mod canvas;
 mod cloud;
 mod layer;
+mod ply;
 mod prepare;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use upsweep::wgpu::{self, BufferUsages};
@@ -21,6 +23,7 @@ use upsweep::{Context, Gpu, Scalar};
 
 use camera::Matrix;
 use canvas::Canvas;
+use cloud::Point;
 use layer::Layer;
 use prepare::GRID;
 
@@ -38,9 +41,17 @@ async fn open() -> Result<(wgpu::Device, wgpu::Queue)> {
     Ok(adapter.request_device(&descriptor).await?)
 }
 
+fn load(path: &Path) -> Result<Vec<Point>> {
+    let (points, left_out) = ply::read(std::fs::read(path)?)?;
+    if left_out > 0 {
+        eprintln!("point_cloud: left out {left_out} points that are NaN or beyond {:e}", ply::FAR);
+    }
+    Ok(points)
+}
+
 fn run() -> Result<()> {
     let points = match std::env::args_os().nth(1) {
-        Some(path) => cloud::load(path.as_ref()).map_err(|error| format!("{path:?}: {error}"))?,
+        Some(path) => load(path.as_ref()).map_err(|error| format!("{path:?}: {error}"))?,
         None => cloud::trefoil(),
     };
     let (device, queue) = pollster::block_on(open())?;

@@ -1,8 +1,9 @@
 //! Merges two sorted inputs.
 
+use std::iter::once;
 use std::marker::PhantomData;
 
-use super::blocks::{KeyOptions, Order, key_constructors, map_or_bits, split_tiles};
+use super::blocks::{KeyOptions, Order, Values, key_constructors, map_or_bits, split_tiles};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Linker, Map};
@@ -38,12 +39,8 @@ debug_fields!(Merge<K, In>);
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
     keys: (Source, Source, Region),
-    values: Option<(Source, Source, Region)>,
+    values: Values<3>,
     written: Option<Region>,
-}
-
-fn column<T: Element>(a: &Slice<T>, b: &Slice<T>, output: &Slice<T>) -> (Source, Source, Region) {
-    (a.source(), b.source(), output.region())
 }
 
 impl<K: Key> Merge<K> {
@@ -68,19 +65,20 @@ impl<K: Key, In: Element> Merge<K, In> {
     ///
     /// Options on the [`Bound`]: `values` and `written`.
     pub fn bind(&self, a: &Slice<In>, b: &Slice<In>, output: &Slice<In>) -> Bound<'_, Self> {
-        Bound::new(self, Args { keys: column(a, b, output), values: None, written: None })
+        let keys = (a.source(), b.source(), output.region());
+        Bound::new(self, Args { keys, values: Values::default(), written: None })
     }
 }
 
 impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
-    /// Merges the values of both inputs along with their keys.
+    /// Merges the values of both inputs along with their keys. Each call adds a column, of any type.
     pub fn values<V: Element>(
         mut self,
         a_values: &Slice<V>,
         b_values: &Slice<V>,
         output_values: &Slice<V>,
     ) -> Self {
-        self.args.values = Some(column(a_values, b_values, output_values));
+        self.args.values.push([a_values.region(), b_values.region(), output_values.region()]);
         self
     }
 
@@ -130,26 +128,28 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
         let (a, b) = (plan.input("a", &args.keys.0)?, plan.input("b", &args.keys.1)?);
         let len = a.len.plus(&b.len);
         let output = plan.output("output", &args.keys.2, &len)?;
-        let mut values = None;
-        if let Some((from_a, from_b, to)) = &args.values {
-            let (from_a, from_b) = (
-                plan.companion("a_values", from_a, &a.len)?,
-                plan.companion("b_values", from_b, &b.len)?,
-            );
-            values = Some(moving(&from_a, &from_b, &plan.output("output_values", to, &len)?));
+        let mut columns = Vec::new();
+        for (nth, [from_a, from_b, to]) in args.values.iter() {
+            let [from_a, from_b] = [from_a, from_b].map(|from| Source::Buffer(from.clone()));
+            columns.push(moving(
+                &plan.companion(nth.name("a_values"), &from_a, &a.len)?,
+                &plan.companion(nth.name("b_values"), &from_b, &b.len)?,
+                &plan.output(nth.name("output_values"), to, &len)?,
+            ));
         }
         plan.written(args.written.as_ref(), None, &len)?;
 
         let keys = Ports::new().read("a", &a).read("b", &b).value("len", &len);
         let keys = keys.clone().and(split_tiles(plan, &self.kernel, keys, &len)?);
-        let dispatches = match self.computes_keys {
-            true => [Some(moving(&a, &b, &output)), values],
-            false => [Some(values.unwrap_or_default().write("output", &output)), None],
+        // A dispatch has bindings for one column, so each further one merges the keys again.
+        let mut columns = columns.into_iter();
+        let first = match self.computes_keys {
+            true => moving(&a, &b, &output),
+            false => columns.next().unwrap_or_default().write("output", &output),
         };
         let tiles = len.tiles(self.kernel.tile());
-        dispatches
-            .into_iter()
-            .flatten()
+        once(first)
+            .chain(columns)
             .try_for_each(|outputs| plan.dispatch(&self.kernel, keys.clone().and(outputs), &tiles))
     }
 }

@@ -1,6 +1,6 @@
 //! Expands runs into items.
 
-use super::blocks::{Chain, Cuts, Sweep, expansion, roles};
+use super::blocks::{Chain, Column, Cuts, Sweep, Values, expansion, roles};
 use crate::data::{Element, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Operator};
@@ -41,7 +41,7 @@ pub struct RunLengthDecode {
 pub(crate) struct Args {
     lengths: Source,
     count: Region,
-    values: Option<(Source, Region)>,
+    values: Values<2>,
     run_indices: Option<Region>,
     ranks: Option<Region>,
     written: Option<Region>,
@@ -58,17 +58,15 @@ impl RunLengthDecode {
     /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
     pub fn bind(&self, lengths: &Slice<u32>, count: &Scalar<u32>) -> Bound<'_, Self> {
         let (lengths, count) = (lengths.source(), count.region());
-        Bound::new(
-            self,
-            Args { lengths, count, values: None, run_indices: None, ranks: None, written: None },
-        )
+        let (values, run_indices, ranks, written) = Default::default();
+        Bound::new(self, Args { lengths, count, values, run_indices, ranks, written })
     }
 }
 
 impl Bound<'_, RunLengthDecode> {
-    /// Writes for each item the value of its run.
+    /// Writes for each item the value of its run. Each call adds a column, of any type.
     pub fn values<V: Element>(mut self, values: &Slice<V>, output_values: &Slice<V>) -> Self {
-        self.args.values = Some((values.source(), output_values.region()));
+        self.args.values.push([values.region(), output_values.region()]);
         self
     }
 
@@ -128,19 +126,10 @@ impl Primitive for RunLengthDecode {
 
     fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
         let lengths = plan.input("lengths", &args.lengths)?;
-        let values = args
-            .values
-            .as_ref()
-            .map(|(values, _)| plan.companion("values", values, &lengths.len))
-            .transpose()?;
-        let output = args.values.as_ref().map(|(_, output)| output);
-        let outputs = [
-            ("output_values", output),
-            ("run_indices", args.run_indices.as_ref()),
-            ("ranks", args.ranks.as_ref()),
-        ];
-        let expands = outputs.iter().any(|(_, output)| output.is_some());
-        let (mut outputs, room) = plan.short_outputs(outputs, u32::MAX)?;
+        let numbers = [("run_indices", args.run_indices.as_ref()), ("ranks", args.ranks.as_ref())];
+        let expands = !args.values.is_empty() || numbers.iter().any(|(_, output)| output.is_some());
+        let (numbers, room) = plan.short_outputs(numbers, args.values.room())?;
+        let columns = args.values.declare(plan, &lengths.len, &room.into())?;
         let count = plan.result("count", &args.count)?;
         plan.written(args.written.as_ref(), Some(&count), room)?;
 
@@ -157,14 +146,17 @@ impl Primitive for RunLengthDecode {
             return Ok(());
         }
 
-        if let Some(values) = &values {
-            outputs = outputs.read("values", values);
-        }
         let cuts = Ports::new().read("offsets", &offsets).read("lengths", &lengths);
-        Cuts::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?.expand(
-            plan,
-            &self.expansion,
-            outputs,
-        )
+        let cuts = Cuts::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?;
+        // A dispatch has bindings for one column, so each further one expands the runs again.
+        let with = |Column { from, to }: &Column, others| {
+            Ports::new().write("output_values", to).and(others).read("values", from)
+        };
+        let Some((first, rest)) = columns.split_first() else {
+            return cuts.expand(plan, &self.expansion, numbers);
+        };
+        cuts.expand(plan, &self.expansion, with(first, numbers))?;
+        rest.iter()
+            .try_for_each(|next| cuts.expand(plan, &self.expansion, with(next, Ports::new())))
     }
 }

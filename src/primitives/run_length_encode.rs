@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::blocks::{Chain, Sweep, compaction, map_or_bits, mapped};
+use super::blocks::{Chain, Sweep, Values, compaction, map_or_bits, mapped};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Algebra, Linker, Map, Operator};
@@ -37,7 +37,7 @@ debug_fields!(RunLengthEncode<T, In>);
 pub(crate) struct Args {
     input: Source,
     count: Region,
-    values: Option<Region>,
+    values: Values<1>,
     lengths: Option<Region>,
     offsets: Option<Region>,
     written: Option<Region>,
@@ -68,17 +68,15 @@ impl<T: Element, In: Element> RunLengthEncode<T, In> {
     /// Options on the [`Bound`]: `values`, `lengths`, `offsets` and `written`.
     pub fn bind(&self, input: impl Into<Input<In>>, run_count: &Scalar<u32>) -> Bound<'_, Self> {
         let (input, count) = (input.into().source, run_count.region());
-        Bound::new(
-            self,
-            Args { input, count, values: None, lengths: None, offsets: None, written: None },
-        )
+        let (values, lengths, offsets, written) = Default::default();
+        Bound::new(self, Args { input, count, values, lengths, offsets, written })
     }
 }
 
 impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
-    /// Writes each run's value.
+    /// Writes each run's value. Each call adds a slice that gets them.
     pub fn values(mut self, values: &Slice<T>) -> Self {
-        self.args.values = Some(values.region());
+        self.args.values.push([values.region()]);
         self
     }
 
@@ -140,12 +138,16 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
             .offsets
             .iter()
             .map(|offsets| offsets.capacity.saturating_sub(1))
-            .fold(input.len.most(), u32::min);
-        let (outputs, room) = plan.short_outputs(
-            [("values", args.values.as_ref()), ("lengths", args.lengths.as_ref())],
-            most,
-        )?;
-        let mut ports = Ports::new().read("input", &input).and(outputs);
+            .fold(input.len.most().min(args.values.room()), u32::min);
+        let (lengths, room) = plan.short_outputs([("lengths", args.lengths.as_ref())], most)?;
+        let values =
+            args.values.iter().map(|(nth, [to])| plan.output(nth.name("values"), to, &room.into()));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let mut ports = Ports::new().read("input", &input);
+        if let Some(first) = values.first() {
+            ports = ports.write("values", first);
+        }
+        ports = ports.and(lengths);
         if let Some(offsets) = &args.offsets {
             ports = ports.write(
                 "offsets",
@@ -154,6 +156,8 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
         }
         let count = plan.result("run_count", &args.count)?;
         plan.written(args.written.as_ref(), Some(&count), room)?;
-        self.chain.append(plan, ports.write("count", &count), &input.len, Sweep::OutOfPlace)
+        self.chain.append(plan, ports.write("count", &count), &input.len, Sweep::OutOfPlace)?;
+        let runs = plan.load(&count);
+        values.iter().skip(1).try_for_each(|other| plan.copy(&values[0].take(&runs), other))
     }
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::blocks::sort::{Load, Sorter, index_bits};
-use super::blocks::{Column, Gather, Order, roles};
+use super::blocks::{Column, Gather, Order, Values, roles};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Linker, Monoid};
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     keys: Source,
     output: Region,
     k: Option<Region>,
-    values: Option<(Source, Region)>,
+    values: Values<2>,
     indices: Option<Region>,
     written: Option<Region>,
 }
@@ -68,7 +68,8 @@ impl<K: Key> TopK<K> {
     /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
     pub fn bind(&self, keys: &Slice<K>, output: &Slice<K>) -> Bound<'_, Self> {
         let (keys, output) = (keys.source(), output.region());
-        Bound::new(self, Args { keys, output, k: None, values: None, indices: None, written: None })
+        let (k, values, indices, written) = Default::default();
+        Bound::new(self, Args { keys, output, k, values, indices, written })
     }
 
     /// At most `room` of `keys` with their indices, in no order, which include the first `k`.
@@ -132,9 +133,9 @@ impl<K: Key> Bound<'_, TopK<K>> {
         self
     }
 
-    /// Writes the values that go with the chosen keys.
+    /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
     pub fn values<V: Element>(mut self, values: &Slice<V>, output_values: &Slice<V>) -> Self {
-        self.args.values = Some((values.source(), output_values.region()));
+        self.args.values.push([values.region(), output_values.region()]);
         self
     }
 
@@ -186,29 +187,21 @@ impl<K: Key> Primitive for TopK<K> {
 
     fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
         let keys = plan.input("keys", &args.keys)?;
-        let outputs = args.indices.iter().chain(args.values.iter().map(|(_, output)| output));
-        let mut k = keys
-            .len
-            .min(outputs.map(|output| output.capacity).fold(args.output.capacity, u32::min));
+        let capacities = args.indices.iter().chain([&args.output]).map(|output| output.capacity);
+        let mut k = keys.len.min(capacities.fold(args.values.room(), u32::min));
         if let Some(wanted) = &args.k {
             k = k.min(&plan.scalar("k", wanted)?[0]);
         }
         let output = plan.output("output", &args.output, &k)?;
         let indices =
             args.indices.as_ref().map(|indices| plan.output("indices", indices, &k)).transpose()?;
-        let mut values = None;
-        if let Some((from, to)) = &args.values {
-            values = Some(Column {
-                from: plan.companion("values", from, &keys.len)?,
-                to: plan.output("output_values", to, &k)?,
-            });
-        }
+        let values = args.values.declare(plan, &keys.len, &k)?;
         plan.written(args.written.as_ref(), None, &k)?;
 
         // Room to spare lets the selection stop early. It is at least a ninth of a sort's tile.
         let one_tile = self.by_key.one_tile();
         let room = k.plus(k.div_ceil(8)).max(one_tile);
-        let ordered = indices.is_some() || values.is_some();
+        let ordered = indices.is_some() || !values.is_empty();
         let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
         if keys.len.most() > if room.is_on_gpu() { one_tile } else { room.most() } {
             (candidates, origins) = self.select(plan, &keys, &k, &room.min(keys.len.most()))?;

@@ -1,11 +1,13 @@
 //! `Histogram`.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
-use upsweep::{Arithmetic, Bins, Context, Histogram, Key};
+use upsweep::wgpu::BufferUsages;
+use upsweep::{Arithmetic, Bins, Context, Gpu, Histogram, Key, Map, Slice};
 
 use crate::reference;
-use crate::support::{Exercise, Shape, Trial, spread};
+use crate::support::{Exercise, NOOP, Path, Rng, Shape, Trial, assert_refused, buffer, spread};
 
 /// So few that they fit in workgroup memory, or too many for that.
 fn some_bins(t: &mut Trial<'_>) -> u32 {
@@ -85,6 +87,136 @@ fn float_bins_are_half_open_and_leave_nan_out() {
     assert_eq!(counted(&[-0.0, 0.0, 48.9, 49.0, 98f32.next_down()], 0.0..98.0, 2), [3, 2]);
     assert_eq!(counted(&[f32::MIN, -1e38, 1e38, f32::MAX], f32::MIN..f32::MAX, 4), [1, 1, 1, 0]);
     assert_eq!(counted(&[1.1e-37f32, 1.9e-37], 1e-37..2e-37, 2), [1, 1]);
+}
+
+/// Whether `x` is at or above the real number where `bin` starts, in 320-bit fixed point.
+fn reaches(x: f32, range: &Range<f32>, bin: u32, bins: u32) -> bool {
+    let mut limbs = [0i128; 5];
+    for (times, x) in [(bins, x), (bins - bin, -range.start), (bin, -range.end)] {
+        let place = (x.abs().to_bits() >> 23).max(1);
+        let significand = (f64::from(x) * f64::from_bits(u64::from(1173 - place) << 52)) as i128;
+        limbs[place as usize / 64] += (i128::from(times) * significand) << (place % 64);
+    }
+    limbs.iter().fold(0, |carry, limb| (carry + limb) >> 64) >= 0
+}
+
+/// Counts the floats at and beside the edges, a few times each so that errors do not cancel.
+fn check_float_edges(gpu: &Gpu, histogram: &Histogram<f32>, range: Range<f32>, bins: u32) {
+    let (mut rng, all) = (Rng(bins.into()), Vec::from_iter(1..bins));
+    let (low, high) = (f64::from(range.start), f64::from(range.end));
+    let mut items = vec![0.0, -0.0, 1e-45, -1e-45, f32::NAN, f32::INFINITY, f32::NEG_INFINITY];
+    for nth in 0..=bins.min(5000) {
+        let edge = if bins <= 5000 { nth } else { rng.below(bins + 1) };
+        let at = |edge: f64| ((f64::from(bins) - edge) * low + edge * high) / f64::from(bins);
+        let [on, between] = [0.0, 0.4].map(|part| at(f64::from(edge) + part) as f32);
+        let (below, above) = (on.next_down(), on.next_up());
+        for item in [below.next_down(), below, on, above, above.next_up(), between] {
+            items.extend(repeat_n(item, 1 + rng.below(3) as usize));
+        }
+    }
+    let mut expected = vec![0; bins as usize];
+    for &item in items.iter().filter(|item| range.contains(item)) {
+        expected[all.partition_point(|&bin| reaches(item, &range, bin, bins))] += 1;
+    }
+
+    let (items, counts) = (gpu.upload(&items).unwrap(), gpu.zeroed(bins).unwrap());
+    gpu.run(&histogram.bind(&items, &counts, Bins::even(range.clone())).plan().unwrap()).unwrap();
+    let counts = gpu.read_blocking(&counts).unwrap();
+    let wrong = counts.iter().zip(&expected).position(|(a, b)| a != b);
+    assert_eq!(wrong, None, "the first wrong count of {bins} in {range:?}");
+}
+
+const FLOAT_RANGES: [Range<f32>; 14] = [
+    0.0..1.0,
+    -0.5..10.0,
+    -12.0..12.0,
+    -0.9..-0.0,
+    1e6..1.0001e6,
+    1.0..1.0000005,
+    f32::MIN..f32::MAX,
+    -1e-45..f32::MAX,
+    -3e30..1e-30,
+    1e-45..256.0,
+    0.0..1e-45,
+    -1e-40..3e-39,
+    -1e-35..1e-35,
+    1e-37..2e-37,
+];
+
+#[test]
+fn bins_floats_as_real_arithmetic_does() {
+    let counts = counted(&[0.55f32, 1.6, 3.7, 7.9], -0.5..10.0, 10);
+    assert_eq!(counts, [0, 1, 1, 0, 1, 0, 0, 0, 1, 0]);
+
+    let rig = spread(1);
+    let histogram = Histogram::new(rig.context()).unwrap();
+    for range in FLOAT_RANGES {
+        for bins in [1, 2, 10, 256, 2049] {
+            check_float_edges(&rig, &histogram, range.clone(), bins);
+        }
+    }
+    // The most bins that take no search, and more.
+    check_float_edges(&rig, &histogram, 0.0..0.7, (1 << 18) - 1);
+    check_float_edges(&rig, &histogram, -0.1..0.7, 1_000_003);
+}
+
+#[test]
+fn bins_floats_exactly_in_random_ranges() {
+    let (rig, mut rng) = (spread(1), Rng(4));
+    let histogram = Histogram::new(rig.context()).unwrap();
+    for _ in 0..300 {
+        // The ends are from one float to many powers of two apart, and of either sign.
+        let first = rng.below(f32::MAX.to_bits());
+        let gap = 1 + rng.magnitude(f32::MAX.to_bits() - first - 1);
+        let [a, b] = [first, first + gap].map(|bits| f32::from_bits(bits) * rng.pick(&[1.0, -1.0]));
+        check_float_edges(&rig, &histogram, a.min(b)..a.max(b), 1 + rng.magnitude(600));
+    }
+}
+
+/// Stands in for devices that read subnormals as 0 and are an ulp out in each product.
+#[test]
+fn float_bins_do_not_depend_on_how_the_device_rounds() {
+    const PRODUCT: &str = "bitcast<f32>(bits) * factors.x";
+    let rig = spread(1);
+    for error in ["+ 1u", "- 1u"] {
+        let sloppy = format!(
+            "fn sloppy(bits: u32, slope: f32) -> f32 {{
+                let x = bitcast<f32>(select(bits, 0u, (bits & 0x7f800000u) == 0u));
+                let product = bitcast<u32>(x * slope);
+                return bitcast<f32>(select(product {error}, 0u, (product << 1u) == 0u));
+            }}"
+        );
+        let rewrite =
+            move |text: String| text.replace(PRODUCT, "sloppy(bits, factors.x)") + &sloppy;
+        let cx = Context::builder(rig.device()).rewrite(rewrite).build();
+        let (gpu, histogram) = (Gpu::from_context(&cx, rig.queue()), Histogram::new(&cx).unwrap());
+        assert!(cx.shaders().iter().any(|(_, text)| text.contains(PRODUCT)));
+        for range in FLOAT_RANGES {
+            check_float_edges(&gpu, &histogram, range, 250);
+        }
+    }
+}
+
+#[test]
+fn float_bins_leave_room_for_tables() {
+    let (rig, tables) = (Path::PLAIN.private_rig(&NOOP, |_| ()), ["a", "b", "c", "d", "e"]);
+    let map = Map::<u32, f32>::wgsl("return a(x) + b(x) + c(x) + d(x) + e(x);");
+    let map = tables.iter().fold(map, |map, name| map.table::<f32>(name));
+    let histogram = Histogram::builder().map(map).build(rig.context()).unwrap();
+    let (items, counts) = (rig.zeroed(100_000).unwrap(), rig.zeroed(9).unwrap());
+    let call = histogram.bind(&items, &counts, Bins::even(0.0..1.0));
+    let call =
+        tables.iter().fold(call, |call, name| call.arg(name, &rig.zeroed::<f32>(4).unwrap()));
+    assert_eq!(call.plan().err(), None);
+}
+
+#[test]
+fn refuses_too_many_float_bins_before_finding_their_edges() {
+    let rig = Path::PLAIN.private_rig(&NOOP, |limits| limits.max_buffer_size = 1 << 40);
+    let counts = buffer(rig.device(), 1 << 33, BufferUsages::STORAGE);
+    let (histogram, items) = (Histogram::new(rig.context()).unwrap(), rig.zeroed(1).unwrap());
+    let call = histogram.bind(&items, &Slice::new(&counts), Bins::even(0.0..1.0f32));
+    assert_refused!(call.plan(), Limit, "`counts`", "max_storage_buffer_binding_size");
 }
 
 #[test]

@@ -28,11 +28,28 @@ fn bin_of(bits: Key) -> u32 {
 }
 
 //#   if FLOAT
-// The first factor is a power of two that keeps the difference and the second factor finite.
+//#     if SEARCH
+//#       from "lib/search.wgsl" import partition_point
+fn start_is_reached(bin: u32, key: Key) -> bool {
+    return load_starts(bin) <= key;
+}
+
+{{ partition_point("starts_reached", "start_is_reached", "Key") }}
+
+//#     endif
+// The two estimates lie either side of the exact place, however the device rounds. Where they
+// differ, the bins' exact starts decide.
 fn even_bin(bits: u32) -> u32 {
-    let factors = bitcast<vec2f>(param_factors());
-    let distance = bitcast<f32>(bits) * factors.x - bitcast<f32>(param_low()) * factors.x;
-    return min(u32(distance * factors.y), params.counts_len - 1u);
+    let factors = bitcast<vec3f>(param_factors());
+    let estimates = vec2u(bitcast<f32>(bits) * factors.x + factors.yz);
+    let bounds = min(estimates, vec2(params.counts_len - 1u));
+//#     if SEARCH
+    return starts_reached(bounds.x + 1u, bounds.y + 1u, key_of(bits)) - 1u;
+//#     else
+    // Items that are in no doubt all load the first start, which they reach, in one broadcast.
+    let start = load_starts(select(0u, bounds.y, bounds.x < bounds.y));
+    return bounds.y - u32(key_of(bits) < start);
+//#     endif
 }
 //#   elif KEY_WORDS == 1
 fn product_high(a: u32, b: u32) -> u32 {

@@ -13,6 +13,7 @@ pub(super) mod roles;
 mod segmented;
 pub(super) mod sort;
 mod tiling;
+mod values;
 
 pub(super) use balance::{expansion, split_tiles};
 pub(super) use chain::{Chain, Sweep};
@@ -25,3 +26,4 @@ pub(super) use options::*;
 pub(super) use order::Order;
 pub(super) use segmented::{Results, segmented_scan};
 pub(super) use tiling::Tiling;
+pub(super) use values::{Nth, Values};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::float::FloatBins;
 use crate::data::{Arithmetic, Key, Number, Slice, words_of};
 use crate::error::{Error, Result};
 use crate::runtime::{Planner, Ports, StandIns};
@@ -20,8 +21,8 @@ enum Edges<T> {
 impl<T: Key> Bins<T> {
     /// Bins of equal width that cover `range`, which must be finite and not empty.
     ///
-    /// Integers are binned exactly. `f32` is binned in `f32` arithmetic, so a value just below an
-    /// inner edge may land above it. `f64` has no arithmetic on the GPU: give it edges.
+    /// An item's bin is the one that real arithmetic gives, on every device. For that, a plan of
+    /// `f32` bins holds their edges, a word each. `f64` has no arithmetic on the GPU: give it edges.
     ///
     /// ```compile_fail
     /// upsweep::Bins::even(0.0..1.0f64);
@@ -58,17 +59,23 @@ impl<T: Key> Bins<T> {
             }
         };
         let (low, high) = (words_of(range.start), words_of(range.end));
-        let factors = match T::layout().number() {
-            Number::F32 => float_factors(f32::from_bits(low[0]), f32::from_bits(high[0]), bins),
-            number => integer_factors(integer(number, &high) - integer(number, &low), bins),
-        };
-        let factors = factors.ok_or_else(|| {
+        let unusable = || {
             Error::argument(
                 "bins",
                 "have an empty or infinite range: pass finite `lo..hi` with lo below hi",
             )
-        })?;
-        Ok(Ports::new().words("low", low).words("high", high).words("factors", factors))
+        };
+        let ports = match T::layout().number() {
+            Number::F32 => {
+                let range = f32::from_bits(low[0])..f32::from_bits(high[0]);
+                FloatBins::new(range, bins).ok_or_else(unusable)?.ports(plan)?
+            }
+            number => {
+                let range = integer(number, &high) - integer(number, &low);
+                Ports::new().words("factors", integer_factors(range, bins).ok_or_else(unusable)?)
+            }
+        };
+        Ok(Ports::new().words("low", low).words("high", high).and(ports))
     }
 }
 
@@ -83,15 +90,4 @@ fn integer_factors(range: i128, bins: u32) -> Option<Vec<u32>> {
     let range = u128::try_from(range).ok().filter(|&range| range > 0)?;
     let factor = (u128::from(bins) << 64).div_ceil(range);
     Some([0, 32, 64].map(|shift| (factor >> shift) as u32).into())
-}
-
-/// A power of two that brings the range near 1, and `bins` over what it makes of it.
-fn float_factors(low: f32, high: f32, bins: u32) -> Option<Vec<u32>> {
-    let range = f64::from(high) - f64::from(low);
-    let power = (-range.log2().round()).clamp(-100.0, 100.0).exp2();
-    let exact = f64::from(bins) / (range * power);
-    // Rounded up, so that a value on an edge does not fall short of it.
-    let factor =
-        if f64::from(exact as f32) < exact { (exact as f32).next_up() } else { exact as f32 };
-    (range > 0.0 && range.is_finite()).then(|| vec![(power as f32).to_bits(), factor.to_bits()])
 }

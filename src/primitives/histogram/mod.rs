@@ -1,6 +1,7 @@
 //! Counts items by bin.
 
 mod bins;
+mod float;
 
 use std::marker::PhantomData;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Load;
 use crate::data::{Layout, Region, Source};
 use crate::error::{Error, Result};
-use crate::primitives::blocks::{Column, Gather, KeyOptions, Mapper, Order, roles};
+use crate::primitives::blocks::{Column, Gather, KeyOptions, Mapper, Nth, Order, Values, roles};
 use crate::runtime::{Context, Planner, View};
 
 /// From this width, values cost less to gather once than to carry through every pass, and the
@@ -16,15 +16,42 @@ const GATHERED_WORDS: u32 = 10;
 pub(crate) struct SortArgs {
     pub keys: Region,
     pub bits: Option<Range<u64>>,
-    pub values: Option<(Layout, Region)>,
+    pub values: Vec<(Layout, Region)>,
     pub indices: Option<Region>,
     pub output: Option<Region>,
-    pub output_values: Option<(Layout, Region)>,
+    pub output_values: Vec<(Layout, Region)>,
 }
 
 impl SortArgs {
     pub fn new(keys: Region) -> Self {
-        Self { keys, bits: None, values: None, indices: None, output: None, output_values: None }
+        let (bits, values, indices, output, output_values) = Default::default();
+        Self { keys, bits, values, indices, output, output_values }
+    }
+
+    /// Each column of values and where it goes. Either all of them have an output, or none has.
+    fn paired_values(&self) -> Result<Values<2>> {
+        let in_place = self.output.is_none() && self.output_values.is_empty();
+        let outputs = if in_place { &self.values } else { &self.output_values };
+        let (mut pairs, of) = (Values::default(), self.values.len().max(outputs.len()));
+        for index in 0..of {
+            let refuse = |problem: &str| {
+                Err(Error::argument(Nth { index, of }.name("output_values"), problem))
+            };
+            let Some((given, from)) = self.values.get(index) else {
+                return refuse("has no source: add `.values(..)`");
+            };
+            let Some((wanted, to)) = outputs.get(index) else {
+                return refuse(match self.output {
+                    Some(_) => "is missing: with `.output(..)`, values need it too",
+                    None => "is missing: give one for each `.values(..)`, in the same order",
+                });
+            };
+            if given != wanted {
+                return refuse(&format!("holds {wanted}, but the values are {given}"));
+            }
+            pairs.push([from.clone(), to.clone()]);
+        }
+        Ok(pairs)
     }
 }
 
@@ -67,9 +94,11 @@ impl Columns {
         let items = Column { to: plan.output_over(name, output, &len, Some(&from))?, from };
 
         let mut columns = Vec::new();
-        if let Some((name, values, output)) = values(args)? {
-            let from = plan.companion("values", &Source::Buffer(values.clone()), &len)?;
-            columns.push(Column { to: plan.output_over(name, output, &len, Some(&from))?, from });
+        let output_name = if args.output_values.is_empty() { "values" } else { "output_values" };
+        for (nth, [from, to]) in args.paired_values()?.iter() {
+            let from = plan.companion(nth.name("values"), &Source::Buffer(from.clone()), &len)?;
+            let to = plan.output_over(nth.name(output_name), to, &len, Some(&from))?;
+            columns.push(Column { from, to });
         }
         let indices = args
             .indices
@@ -102,25 +131,6 @@ impl Columns {
     }
 }
 
-/// The values and where they go, with the name of the latter.
-fn values(args: &SortArgs) -> Result<Option<(&'static str, &Region, &Region)>> {
-    let refuse = |problem: &str| Err(Error::argument("output_values", problem));
-    match (&args.values, &args.output_values) {
-        (None, None) => Ok(None),
-        (None, Some(_)) => refuse("has no source: add `.values(..)`"),
-        (Some(_), None) if args.output.is_some() => {
-            refuse("is missing: with `.output(..)`, values need it too")
-        }
-        (Some((_, values)), None) => Ok(Some(("values", values, values))),
-        (Some((given, values)), Some((wanted, output))) if given == wanted => {
-            Ok(Some(("output_values", values, output)))
-        }
-        (Some((given, _)), Some((wanted, _))) => {
-            refuse(&format!("holds {wanted}, but the values are {given}"))
-        }
-    }
-}
-
 /// The options that every sort takes at bind time, for a `Bound` that has `sort_args`.
 macro_rules! sort_options {
     ($item:ty) => {
@@ -133,9 +143,9 @@ macro_rules! sort_options {
             self
         }
 
-        /// Moves `values` along with the keys.
+        /// Moves `values` along with the keys. Each call adds a column, of any type.
         pub fn values<V: Element>(mut self, values: &Slice<V>) -> Self {
-            self.sort_args().values = Some((V::layout(), values.region()));
+            self.sort_args().values.push((V::layout(), values.region()));
             self
         }
 
@@ -152,8 +162,11 @@ macro_rules! sort_options {
         }
 
         /// Writes the sorted values here, and leaves the `values` as they are.
+        ///
+        /// Several pair up with the `values` in order, and then every column needs one. To sort a
+        /// column in place among them, give it as its own output.
         pub fn output_values<V: Element>(mut self, output_values: &Slice<V>) -> Self {
-            self.sort_args().output_values = Some((V::layout(), output_values.region()));
+            self.sort_args().output_values.push((V::layout(), output_values.region()));
             self
         }
     };

@@ -1,10 +1,12 @@
 //! Paints the example's picture on the CPU.
 
-#[path = "../../examples/point_cloud/camera.rs"]
+#[path = "../../../examples/point_cloud/camera.rs"]
 mod camera;
-#[path = "../../examples/point_cloud/cloud.rs"]
-#[expect(dead_code, reason = "the example itself loads the files")]
+#[path = "../../../examples/point_cloud/cloud.rs"]
 mod cloud;
+mod files;
+#[path = "../../../examples/point_cloud/ply.rs"]
+mod ply;
 
 use std::array::from_fn;
 use std::collections::BTreeMap;
@@ -12,6 +14,7 @@ use std::path::Path;
 
 use tempfile::tempdir;
 
+use self::files::{LITTLE, saved, vertex};
 use crate::{example, file_in, picture, printed, refusal};
 
 const PANEL: usize = 320;
@@ -103,38 +106,32 @@ fn draws_its_own_cloud() {
     check(None, cloud::trefoil().into_iter().map(unpack).collect());
 }
 
-fn header(format: &str, vertices: usize, colours: &[&str]) -> String {
-    let floats = ["x", "y", "z"].map(|name| format!("property float {name}\n")).concat();
-    let bytes = String::from_iter(colours.iter().map(|name| format!("property uchar {name}\n")));
-    format!("ply\nformat {format} 1.0\nelement vertex {vertices}\n{floats}{bytes}end_header\n")
-}
-
 #[test]
 fn draws_ascii_and_binary_files() {
     let (directory, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(1));
     let points: Vec<Point> = (0..5000)
         .map(|_| from_fn(|k| if k < 3 { 90.0 + 7.0 * random.f32() } else { random.u8(..).into() }))
         .collect();
+    let mut rows = Vec::from_iter(points.iter().map(|point| point.map(f64::from).to_vec()));
+    let binary = saved(LITTLE, &[vertex("float x y z, uchar red green blue alpha", &rows)]);
 
-    let mut binary =
-        header("binary_little_endian", points.len(), &["red", "green", "blue", "alpha"])
-            .into_bytes();
-    let mut ascii = header("ascii", points.len(), &[]);
-    for &[x, y, z, r, g, b, a] in &points {
-        binary.extend([x, y, z].map(f32::to_le_bytes).as_flattened());
-        binary.extend([r, g, b, a].map(|channel| channel as u8));
-        ascii += &format!("{x} {y} {z}\n");
+    // A survey, far from its origin, in which one ray hit nothing.
+    for row in &mut rows {
+        *row = vec![row[0] + 450_000.0, row[1] + 5_400_000.0, row[2]];
     }
+    rows.insert(0, vec![0.0, f64::INFINITY, 0.0]);
+    let ascii = saved("ascii", &[vertex("double x y z", &rows)]);
     let grey = points.iter().map(|point| from_fn(|k| if k < 3 { point[k] } else { 200.0 }));
-    check(Some(&file_in(&directory, "ascii.ply", ascii.as_bytes())), grey.collect());
+    check(Some(&file_in(&directory, "ascii.ply", &ascii)), grey.collect());
     check(Some(&file_in(&directory, "binary.ply", &binary)), points);
 }
 
 #[test]
 fn refuses_a_truncated_file() {
-    let directory = tempdir().unwrap();
-    let file = file_in(&directory, "short.ply", header("ascii", 3, &[]).as_bytes());
-    assert!(
-        refusal(example("point_cloud").arg(file).current_dir(&directory)).contains("short.ply")
-    );
+    let (directory, whole) =
+        (tempdir().unwrap(), saved(LITTLE, &[vertex("int x y z", &[[0.0; 3]])]));
+    let file = file_in(&directory, "short.ply", &whole[..whole.len() - 1]);
+    let message = refusal(example("point_cloud").arg(file).current_dir(&directory));
+    assert!(message.contains("short.ply") && message.contains("ends short"), "{message}");
+    assert!(!directory.path().join("point_cloud.png").exists());
 }

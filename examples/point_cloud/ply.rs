@@ -1,0 +1,153 @@
+//! Reads the vertices of a PLY file, ASCII or binary.
+
+use std::array::from_fn;
+use std::io::{ErrorKind, Read};
+
+use serde::Deserialize;
+use serde_ply::{DeserializeError, ElementDef, PlyFormat, PlyReader, PropertyType, ScalarType};
+
+use super::cloud::Point;
+
+/// Scanners mark a miss with NaN, an infinity or the greatest float. No real point is this far out.
+pub const FAR: f64 = 1e30;
+
+/// Each channel of a point that lacks it: light grey, and a little translucent.
+const PLAIN: u8 = 200;
+
+/// A vertex as files spell it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Row {
+    x: f64,
+    y: f64,
+    z: f64,
+    red: Option<f32>,
+    green: Option<f32>,
+    blue: Option<f32>,
+    alpha: Option<f32>,
+    diffuse_red: Option<f32>,
+    diffuse_green: Option<f32>,
+    diffuse_blue: Option<f32>,
+    r: Option<f32>,
+    g: Option<f32>,
+    b: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(from = "Row")]
+struct Vertex {
+    position: [f64; 3],
+    rgb: Option<[f32; 3]>,
+    alpha: Option<f32>,
+}
+
+impl From<Row> for Vertex {
+    fn from(row: Row) -> Self {
+        let all = |r, g, b| Some([r?, g?, b?]);
+        let rgb = all(row.red, row.green, row.blue)
+            .or(all(row.diffuse_red, row.diffuse_green, row.diffuse_blue))
+            .or(all(row.r, row.g, row.b));
+        Self { position: [row.x, row.y, row.z], rgb, alpha: row.alpha }
+    }
+}
+
+/// A face, or a row of any other element.
+#[derive(Deserialize)]
+struct Unused {}
+
+/// The points of `file`, and how many others it has that are NaN or [`FAR`].
+///
+/// Positions count from the first point, since an `f32` cannot hold a survey's coordinates.
+pub fn read(file: Vec<u8>) -> Result<(Vec<Point>, usize), String> {
+    let (element, mut vertices) = vertices(&tidied(file)?)?;
+    let all = vertices.len();
+    vertices.retain(|vertex| vertex.position.iter().all(|at| at.abs() < FAR));
+
+    let origin = vertices.first().map_or([0.0; 3], |vertex| vertex.position);
+    let brightest = vertices.iter().filter_map(|vertex| vertex.rgb).flatten().fold(0.0, f32::max);
+    let densest = vertices.iter().filter_map(|vertex| vertex.alpha).fold(0.0, f32::max);
+    let white = full_scale(&element, &["blue", "diffuse_blue", "b"], brightest);
+    let opaque = full_scale(&element, &["alpha"], densest);
+    let byte = |level: f32, full: f32| (level / full * 255.0).round() as u8;
+    let point = |vertex: &Vertex| {
+        let [r, g, b] = vertex.rgb.map_or([PLAIN; 3], |rgb| rgb.map(|level| byte(level, white)));
+        // Some writers leave alpha at 0 throughout.
+        let a = vertex.alpha.filter(|_| densest > 0.0).map_or(PLAIN, |level| byte(level, opaque));
+        let position = from_fn(|k| (vertex.position[k] - origin[k]) as f32);
+        Point { position, colour: u32::from_le_bytes([r, g, b, a]) }
+    };
+    Ok((vertices.iter().map(point).collect(), all - vertices.len()))
+}
+
+/// The level that means full in a channel of one of these `names`. PLY leaves that open, and
+/// writers put 0 to 255 in any type, so the `greatest` level in the file decides.
+fn full_scale(element: &ElementDef, names: &[&str], greatest: f32) -> f32 {
+    let channel = names.iter().find_map(|name| element.get_property(name));
+    match channel.map(|channel| &channel.property_type) {
+        // Fractions may overshoot, and out of 255 these would be all but black.
+        Some(PropertyType::Scalar(ScalarType::F32 | ScalarType::F64)) if greatest < 16.0 => 1.0,
+        _ if greatest < 256.0 => 255.0,
+        _ if greatest < 65536.0 => 65535.0,
+        _ => u32::MAX as f32,
+    }
+}
+
+fn bad_header(DeserializeError(error): DeserializeError) -> String {
+    format!("bad PLY header: {error}")
+}
+
+/// `file` as the library needs it: with a header in UTF-8, whatever its comments were in.
+fn tidied(mut file: Vec<u8>) -> Result<Vec<u8>, String> {
+    let end = file.windows(11).position(|bytes| bytes == b"\nend_header").unwrap_or(file.len());
+    let mut header = String::from_utf8_lossy(&file[..end]).replace('\u{feff}', "");
+    let whole = header.as_bytes().chain(&file[end..]).chain(&b"\n"[..]);
+    if PlyReader::from_reader(whole).map_err(bad_header)?.header().format == PlyFormat::Ascii {
+        // Text may have more digits than the type that it claims, and lack its last line break.
+        header = header.replace(" float32 ", " double ").replace(" float ", " double ");
+        file.push(b'\n');
+    }
+    file.splice(..end, header.into_bytes());
+    Ok(file)
+}
+
+/// Reads to the end of `file`, so that rows which do not match its header show.
+fn vertices(file: &[u8]) -> Result<(ElementDef, Vec<Vertex>), String> {
+    let (mut rest, mut found) = (file, None);
+    let mut reader = PlyReader::from_reader(&mut rest).map_err(bad_header)?;
+    let is_ascii = reader.header().format == PlyFormat::Ascii;
+    while let Some(element) = reader.current_element().cloned() {
+        let outcome = if element.name == "vertex" {
+            check_position(&element)?;
+            reader.next_element().map(|vertices| found = Some((element.clone(), vertices)))
+        } else {
+            reader.next_element::<Vec<Unused>>().map(drop)
+        };
+        let Err(DeserializeError(error)) = outcome else { continue };
+        let (name, count) = (element.name, element.count);
+        return Err(match error.kind() {
+            ErrorKind::UnexpectedEof => {
+                format!("it ends short of the {count} `{name}` rows that its header declares")
+            }
+            _ if is_ascii => {
+                let read = file[..file.len() - rest.len()].trim_ascii_end();
+                let line = read.split(|&byte| byte == b'\n').count();
+                let word = read.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+                format!("bad `{name}` at `{}` on line {line}: {error}", word.escape_ascii())
+            }
+            _ => format!("bad `{name}`: {error}"),
+        });
+    }
+    // Blanks and control codes are padding.
+    if rest.iter().any(|&byte| byte > b' ') {
+        return Err("it holds more rows or columns than its header declares".into());
+    }
+    found.ok_or_else(|| "its header declares no `vertex` element".into())
+}
+
+fn check_position(vertex: &ElementDef) -> Result<(), String> {
+    let names = Vec::from_iter(vertex.properties.iter().map(|property| &property.name));
+    match ["x", "y", "z"].into_iter().find(|name| !vertex.has_property(name)) {
+        Some(missing) => Err(format!("its vertices have no `{missing}`, only {names:?}")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,80 @@
+//! The columns that a call carries: one for each `.values(..)`.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::Column;
+use crate::data::{Region, Source};
+use crate::error::Result;
+use crate::runtime::{Planner, Word};
+
+/// Columns of `N` slices each, the last of which is the output.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Values<const N: usize>(Vec<[Region; N]>);
+
+impl<const N: usize> Values<N> {
+    pub fn push(&mut self, column: [Region; N]) {
+        self.0.push(column);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// How many items all the outputs have room for.
+    pub fn room(&self) -> u32 {
+        self.0.iter().map(|column| column[N - 1].capacity).fold(u32::MAX, u32::min)
+    }
+
+    /// The columns in order. One that is given twice comes once, or it would overlap itself.
+    pub fn iter(&self) -> impl Iterator<Item = (Nth, &[Region; N])> {
+        let same = |a: &Region, b: &Region| {
+            (&a.buffer, a.bytes(), a.item_words) == (&b.buffer, b.bytes(), b.item_words)
+        };
+        let is_new = move |&(index, column): &(usize, &[Region; N])| {
+            !self.0[..index].iter().any(|other| other.iter().zip(column).all(|(a, b)| same(a, b)))
+        };
+        let columns = self.0.iter().enumerate().filter(is_new);
+        columns.map(|(index, column)| (Nth { index, of: self.0.len() }, column))
+    }
+}
+
+impl Values<2> {
+    /// Checks columns that go from `from_len` items to `to_len`.
+    pub fn declare(
+        &self,
+        plan: &mut Planner<'_>,
+        from_len: &Word,
+        to_len: &Word,
+    ) -> Result<Vec<Column>> {
+        let declare = |(nth, [from, to]): (Nth, &[Region; 2])| {
+            let from =
+                plan.companion(nth.name("values"), &Source::Buffer(from.clone()), from_len)?;
+            Ok(Column { from, to: plan.output(nth.name("output_values"), to, to_len)? })
+        };
+        self.iter().map(declare).collect()
+    }
+}
+
+/// A column's place among those of its call.
+#[derive(Clone, Copy)]
+pub(crate) struct Nth {
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Nth {
+    /// What errors call this column's `argument`: `values` if it is alone, or else `values[2]`.
+    pub fn name(self, argument: &'static str) -> &'static str {
+        // The planner takes static names, so each is made once and kept.
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        if self.of == 1 {
+            return argument;
+        }
+        let name = format!("{argument}[{}]", self.index);
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        name
+    }
+}
