@@ -82,7 +82,11 @@ impl<'a> Chains<'a> {
     }
 
     /// The nodes in `range`, without the descendants of those that it does not `enter`.
-    fn walk(&self, range: Range<usize>, enter: fn(&Node<'_>) -> bool) -> impl Iterator<Item = usize> {
+    fn walk(
+        &self,
+        range: Range<usize>,
+        enter: fn(&Node<'_>) -> bool,
+    ) -> impl Iterator<Item = usize> {
         let within = move |k: usize| (k < range.end).then_some(k);
         std::iter::successors(within(range.start), move |&k| {
             within(if enter(&self.0[k]) { k + 1 } else { self.0[k].end })
@@ -116,21 +120,24 @@ impl<'a> Chains<'a> {
     /// go on. The two numbers after the last node stand for true and false.
     pub fn decision(&self, node: usize) -> String {
         let Range { start, end } = self.span(node);
-        let (mut text, mut exits) = (String::from("var next = 0u;\n"), vec![(end, end + 1)]);
+        let flags = (start..end + 2).map(|k| format!("var at{k} = {};\n", k == start));
+        let (mut text, mut exits) = (String::from_iter(flags), vec![(end, end + 1)]);
         for k in start..end {
-            let (if_true, if_false) = exits.pop().expect("each node is given its exits");
+            let (yes, no) = exits.pop().expect("each node is given its exits");
             let second = || self.0[k + 1].end;
             match self.operator(k).body {
-                Body::And => exits.extend([(if_true, if_false), (second(), if_false)]),
-                Body::Or => exits.extend([(if_true, if_false), (if_true, second())]),
-                Body::Not => exits.push((if_false, if_true)),
+                Body::And => exits.extend([(yes, no), (second(), no)]),
+                Body::Or => exits.extend([(yes, no), (yes, second())]),
+                Body::Not => exits.push((no, yes)),
                 _ => {
-                    let next = format!("select({if_false}u, {if_true}u, {}(x, i))", function_name(k));
-                    text += &format!("if next <= {k}u {{ next = {next}; }}\n");
+                    let test = format!("let is = {}(x, i);", function_name(k));
+                    text += &format!("if at{k} {{ {test} at{yes} |= is; at{no} |= !is; }}\n");
+                    continue;
                 }
             }
+            text += &format!("at{} = at{k};\n", k + 1);
         }
-        text + &format!("return next == {end}u;\n")
+        text + &format!("return at{end};\n")
     }
 }
 

@@ -45,7 +45,8 @@ impl Excerpt {
     /// The author's line at which `before`, a start of the excerpt, ends; or the nearest with text.
     pub fn quote(&self, before: &str) -> String {
         let last = lines(before).count();
-        let written = || lines(&self.original).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+        let written =
+            || lines(&self.original).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
         let nearest = written().take_while(|&(_, number)| number <= last).last();
         let (line, number) = nearest.or_else(|| written().next()).unwrap_or(("", 1));
         match line.char_indices().nth(400) {
@@ -92,7 +93,8 @@ fn depth(text: &str) -> Result<usize, Token<'_>> {
                 outer.push(std::mem::replace(&mut group, inner));
             }
             ")" | "]" | "}" => {
-                if !matches!([group.opener.text, token.text], ["(", ")"] | ["[", "]"] | ["{", "}"]) {
+                if !matches!([group.opener.text, token.text], ["(", ")"] | ["[", "]"] | ["{", "}"])
+                {
                     let is_spare = outer.is_empty() || group.opener.text == "{";
                     return Err(if is_spare { token } else { group.opener });
                 }
@@ -129,7 +131,9 @@ mod tests {
         let depth = |open: &str, item: &str, close: &str| {
             depth(&format!("{open}{}{close}", item.repeat(100))).unwrap()
         };
-        for link in [" + a", " && a.x", ".xy", "[0]", ".a[0]", " + array<u32, 1>()", " else if a {}"] {
+        for link in
+            [" + a", " && a.x", ".xy", "[0]", ".a[0]", " + array<u32, 1>()", " else if a {}"]
+        {
             assert!(depth("a", link, ";") >= 99, "{link}");
         }
         for item in ["a = b + c;", "if a < b { c(); } else { d(); }", "case 1 { a(); }"] {

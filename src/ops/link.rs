@@ -14,11 +14,15 @@ use crate::error::{Error, Result};
 /// Each use of an operator brings its helpers again, so a chain can multiply a short text.
 const MAX_BYTES: u64 = 16 << 20;
 
+/// One constructor takes all words of an element that an operator sees, and WGSL allows it 2,047.
+const MAX_ELEMENT_BYTES: u64 = 4 * 2047;
+
 /// The functions on 64-bit items: the names that operators see, and the prefixed text.
 static LIBRARY: LazyLock<(Vec<&str>, String)> = LazyLock::new(|| {
     let text = include_str!("../../wgsl/ops/wide.wgsl");
     let mut names = declared(text);
-    let text = renamed(text, |name, _| names.contains(&name).then(|| Owner::Library.prefixed(name)));
+    let text =
+        renamed(text, |name, _| names.contains(&name).then(|| Owner::Library.prefixed(name)));
     names.retain(|name| name.ends_with("32") || name.ends_with("64"));
     (names, text)
 });
@@ -78,6 +82,12 @@ impl Linker {
         let chains = Chains::new(label, self.functions.iter().map(|(_, root)| root))?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
+        let aliased = || self.aliases.iter().map(|(_, layout)| layout);
+        for layout in chains.operators().flat_map(layouts_of).chain(aliased()) {
+            let (what, bytes) =
+                (|| format!("`{layout}` in {label}"), 4 * u64::from(layout.words()));
+            Error::check_limit(what, "bytes", bytes, MAX_ELEMENT_BYTES)?;
+        }
         let linked = Linked { needs: merged_needs(&chains)?, ..Linked::default() };
         let mut out = Writer { label, linked, scope: Scope::default() };
 
@@ -92,15 +102,15 @@ impl Linker {
         for name in structs.keys() {
             out.scope.declare(name, Meaning { owner: Owner::Element, is_value: false });
         }
-        let aliased = self.aliases.iter().map(|(_, layout)| layout);
-        out.linked.declare_structs(aliased.collect(), &mut structs)?;
+        out.linked.declare_structs(aliased().collect(), &mut structs)?;
 
         if for_kernel {
             self.aliases.iter().for_each(|(name, layout)| out.linked.declare_alias(name, layout));
             if let Some(identity) = &self.identity {
                 // Through a call, so that an infinite identity is no constant expression.
                 let bits = bits_from(&literals(identity));
-                out.linked.text += &format!("fn identity() -> Acc {{ return Acc_from({bits}); }}\n");
+                out.linked.text +=
+                    &format!("fn identity() -> Acc {{ return Acc_from({bits}); }}\n");
             }
         }
         let load_params = out.linked.declare_needs(for_kernel);
@@ -141,15 +151,14 @@ impl Linked {
         let (wgsl, bits) = (layout.wgsl(), bits_type(layout.words()));
         let (decoded, encoded) = (decoded(layout, "bits"), bits_from(&layout.encode("x")));
         let words = layout.words();
-        let same: Vec<String> = (0..words)
-            .map(|k| format!("({} == {})", word_of("a", k, words), word_of("b", k, words)))
-            .collect();
-        let same = same.join(" & ");
+        let compare =
+            |k| format!(" same &= {} == {};", word_of("a", k, words), word_of("b", k, words));
+        let same = String::from_iter((0..words).map(compare));
         self.text += &format!(
             "alias {name} = {wgsl};\nalias {name}Bits = {bits};\n\
              fn {name}_from(bits: {bits}) -> {wgsl} {{ return {decoded}; }}\n\
              fn {name}_bits(x: {wgsl}) -> {bits} {{ return {encoded}; }}\n\
-             fn {name}_same(a: {bits}, b: {bits}) -> bool {{ return {same}; }}\n"
+             fn {name}_same(a: {bits}, b: {bits}) -> bool {{ var same = true;{same} return same; }}\n"
         );
     }
 
@@ -226,7 +235,9 @@ impl<'a> Writer<'a> {
         let mut open = Vec::new();
         for next in chains.span(root) {
             open.push((next, self.enter(next, chains.operator(next))?));
-            while let Some((node, names)) = open.pop_if(|(node, _)| chains.span(*node).end == next + 1) {
+            while let Some((node, names)) =
+                open.pop_if(|(node, _)| chains.span(*node).end == next + 1)
+            {
                 match entry.filter(|_| node == root) {
                     Some((name, prelude)) => self.declare_function(chains, node, name, prelude)?,
                     None if chains.is_merged(node) => {}
@@ -357,7 +368,9 @@ fn layouts_of(operator: &Operator) -> Vec<&Layout> {
 /// What follows a function's name, and the names of its arguments.
 fn signature(form: &Form) -> (String, [&'static str; 2]) {
     match form {
-        Form::Map(from, to) => (format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()), ["x", "i"]),
+        Form::Map(from, to) => {
+            (format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()), ["x", "i"])
+        }
         Form::Predicate(from) => (format!("(x: {}, i: u32) -> bool", from.wgsl()), ["x", "i"]),
         Form::Combine(both) => (format!("(a: {0}, b: {0}) -> {0}", both.wgsl()), ["a", "b"]),
     }

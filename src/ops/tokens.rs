@@ -97,7 +97,10 @@ mod tests {
     #[test]
     fn follows_wgsl() {
         let texts = |source| Vec::from_iter(tokens(source).map(|token| token.text));
-        assert_eq!(texts("मूल्य<<\u{200e}é // a\rb /* c /* d */ */-€"), ["मूल्य", "<<", "é", "b", "-", "€"]);
+        assert_eq!(
+            texts("मूल्य<<\u{200e}é // a\rb /* c /* d */ */-€"),
+            ["मूल्य", "<<", "é", "b", "-", "€"]
+        );
         assert_eq!(texts("a /* b /* c */ d"), ["a", "/*"]);
         assert_eq!(Vec::from_iter(lines("a\r\nb\rc\u{2028}\n")), ["a", "b", "c", "", ""]);
     }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::blocks::{ScanOptions, Tiling, initial_or_identity, reduce_constructors, reduce_levels};
 use crate::data::{Element, Input, Region, Scalar, Source, debug_fields};
 use crate::error::Result;
-use crate::ops::{Algebra, Linker, Map, Monoid, Operator};
+use crate::ops::{Algebra, Map, Monoid, Operator};
 use crate::runtime::{
     Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
 };
@@ -78,9 +78,7 @@ impl<T: Element, In: Element> Recipe for Reduce<T, In> {
 
     fn assemble(cx: &Context, ScanOptions { algebra, map, .. }: ScanOptions) -> Result<Self> {
         let (template, tiling) = (wgsl!("reduce/reduce"), Tiling::for_reduce(cx, &algebra));
-        let program = |map: &Operator| {
-            tiling.program(Self::NAME, template, &algebra, Linker::default().map(map))
-        };
+        let program = |map: &Operator| tiling.fold(Self::NAME, template, &algebra, map);
         let upper = program(&Operator::identity(T::layout()))?;
         let first = map.as_ref().map_or_else(|| Ok(upper.clone()), program)?;
         Ok(Self { cx: cx.clone(), algebra, levels: [first, upper], types: PhantomData })

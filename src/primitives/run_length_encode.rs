@@ -113,7 +113,8 @@ impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
         let heads = Algebra { exact: true, commutative: true, ..heads };
         let template = wgsl!("run_length/encode");
         let linker = Linker::default().map(&map).alias("Value", &value);
-        let kernel = compaction(cx, Self::NAME, template, value.words()).monoid(&heads, linker)?;
+        let kernel =
+            compaction(cx, Self::NAME, template, value.words(), &[&map]).monoid(&heads, linker)?;
         Ok(Self { cx: cx.clone(), chain: Chain::new(cx, kernel, &heads)?, types: PhantomData })
     }
 

@@ -70,15 +70,16 @@ impl<T: Element> Primitive for Scatter<T> {
     }
 
     fn plan(&self, (input, indices, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", input)?;
+        let mut input = plan.input("input", input)?;
         let indices = plan.companion("indices", indices, &input.len)?;
-        let output = plan.output("output", output, &output.capacity.into())?;
-        let ports =
-            Ports::new().value("len", &input.len).read("input", &input).read("indices", &indices);
-        plan.dispatch(
-            &self.kernel,
-            ports.write("output", &output),
-            input.len.tiles(self.kernel.tile()),
-        )
+        let mut output = plan.output("output", output, &output.capacity.into())?;
+        let mut ports = Ports::new();
+        if input.item_words > 4 {
+            ports = ports.value("item_words", input.item_words).value("places", &output.len);
+            (ports, input, output) = (ports.flag("PARTS", true), input.words(), output.words());
+        }
+        let ports = ports.value("len", &input.len).read("input", &input).read("indices", &indices);
+        let tiles = input.len.tiles(self.kernel.tile());
+        plan.dispatch(&self.kernel, ports.write("output", &output), tiles)
     }
 }

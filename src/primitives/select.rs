@@ -125,7 +125,8 @@ impl<T: Element, In: Element, Out: Element> Recipe for Select<T, In, Out> {
             .alias("Value", &T::layout())
             .alias("Out", &Out::layout());
         let sum = Monoid::<u32>::sum().algebra;
-        let kernel = compaction(cx, Self::NAME, wgsl!("select/select"), T::layout().words());
+        let (template, words) = (wgsl!("select/select"), T::layout().words());
+        let kernel = compaction(cx, Self::NAME, template, words, &[&map, &predicate, &emit]);
         let chain = Chain::new(
             cx,
             kernel.flag("MAPS", maps).flag("EMITS", emits).monoid(&sum, linker)?,

@@ -37,10 +37,9 @@ pub(super) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str)
 
 fn fault(wgsl: &Wgsl, module: &naga::Module, function: &Function) -> Option<(&'static str, Span)> {
     let in_expression = |(handle, expression): (_, &Expression)| match *expression {
-        Expression::Derivative { .. } => Some((
-            "a compute shader has no derivatives",
-            function.expressions.get_span(handle),
-        )),
+        Expression::Derivative { .. } => {
+            Some(("a compute shader has no derivatives", function.expressions.get_span(handle)))
+        }
         Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. } => Some((
             "a compute shader has no derivatives to pick a mip level by: use `textureSampleLevel`",
             function.expressions.get_span(handle),
@@ -79,7 +78,9 @@ fn statements(function: &Function) -> impl Iterator<Item = (&Statement, &Span)> 
             match statement {
                 Statement::Block(inner) => pending.push(inner),
                 Statement::If { accept, reject, .. } => pending.extend([accept, reject]),
-                Statement::Switch { cases, .. } => pending.extend(cases.iter().map(|case| &case.body)),
+                Statement::Switch { cases, .. } => {
+                    pending.extend(cases.iter().map(|case| &case.body))
+                }
                 Statement::Loop { body, continuing, .. } => pending.extend([body, continuing]),
                 _ => {}
             }

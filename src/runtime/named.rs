@@ -55,8 +55,11 @@ impl<'a> Planner<'a> {
             let supply = match known {
                 Some((_, supply)) => supply.clone(),
                 None => {
-                    let supply =
-                        if self.rehearsal { self.stand_in(need) } else { self.meet(need, &declared)? };
+                    let supply = if self.rehearsal {
+                        self.stand_in(need)
+                    } else {
+                        self.meet(need, &declared)?
+                    };
                     self.supplies.push((need.name.clone(), supply.clone()));
                     supply
                 }

@@ -13,6 +13,8 @@ use super::{View, Word};
 /// | `value("shift", ..)` | `params.shift` |
 /// | `words("initial", ..)` | `param_initial()` |
 /// | `flag("LAST", ..)` | a `const`, and a condition for the template |
+///
+/// Items of more than four words also have `load_keys_word(i, word)` and `store_keys_word`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ports {
     pub(super) views: Vec<(Name, Access, View)>,

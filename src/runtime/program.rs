@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::ports::Access;
 use super::view::Name;
-use super::{Context, Shader, Wgsl, lock, templates};
+use super::{Context, Shader, Wgsl, Word, lock, templates};
 use crate::data::Number;
 use crate::error::Result;
 use crate::ops::{Algebra, Linked, Linker, Need};
@@ -30,6 +30,7 @@ pub(crate) struct Program {
     pub(super) template: &'static str,
     threads: u32,
     tile: u32,
+    tiles_per_group: u32,
     /// WGSL constants, which the template can compute with too.
     pub(super) constants: Vec<(&'static str, u32)>,
     pub(super) flags: Vec<(&'static str, bool)>,
@@ -77,7 +78,13 @@ impl Program {
     pub fn new(label: &'static str, template: &'static str, threads: u32, items: u32) -> Self {
         let constants = vec![("THREADS", threads), ("ITEMS", items), ("TILE", threads * items)];
         let (flags, linked, shaders) = Default::default();
-        Self { label, template, threads, tile: threads * items, constants, flags, linked, shaders }
+        let (tile, tiles_per_group) = (threads * items, 1);
+        Self { label, template, threads, tile, tiles_per_group, constants, flags, linked, shaders }
+    }
+
+    /// Makes each thread's items a tile of their own.
+    pub fn with_a_tile_per_thread(self) -> Self {
+        Self { tile: self.tile / self.threads, tiles_per_group: self.threads, ..self }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
@@ -92,7 +99,8 @@ impl Program {
 
     pub fn link(self, linker: &Linker) -> Result<Self> {
         let Linked { text, excerpts, .. } = linker.isolate(self.label)?;
-        let alone = Wgsl { label: self.label.into(), text, excerpts, prefixed: true, subgroups: false };
+        let alone =
+            Wgsl { label: self.label.into(), text, excerpts, prefixed: true, subgroups: false };
         alone.with_stack(|| alone.parse().map(drop))?;
         let linked = linker.link(self.label)?;
         Ok(Self { linked: Arc::new(linked), shaders: Arc::default(), ..self })
@@ -112,9 +120,14 @@ impl Program {
         self.threads
     }
 
-    /// The items that one workgroup handles.
+    /// The items that one workgroup handles, unless each thread has a tile.
     pub fn tile(&self) -> u32 {
         self.tile
+    }
+
+    /// The workgroups that `tiles` take.
+    pub fn groups(&self, tiles: &Word) -> Word {
+        if self.tiles_per_group == 1 { tiles.clone() } else { tiles.div_ceil(self.tiles_per_group) }
     }
 
     pub(super) fn label(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use upsweep::{Map, Monoid, Predicate, RadixSort, Reduce, Scan, Select, Transform};
+use upsweep::{Map, Monoid, Predicate, RadixSort, Reduce, ScanByKey, Select, Transform};
 
 use crate::reference::{self, gather};
 use crate::support::types::{Aabb, Body, Bytes512, Matrix, Particle, particles, whole};
@@ -159,5 +159,5 @@ fn an_element_too_large_for_workgroup_memory_is_refused() {
     let rig = Path::PLAIN.rig();
     let latest = Monoid::<Bytes512>::wgsl(bytemuck::Zeroable::zeroed(), "return b;");
     let limit = "max_compute_workgroup_storage_size";
-    assert_refused!(Scan::inclusive(rig.context(), latest), Limit, limit, "16384");
+    assert_refused!(ScanByKey::<u32, _>::inclusive(rig.context(), latest), Limit, limit, "16384");
 }

@@ -212,8 +212,9 @@ fn float_bins_leave_room_for_tables() {
 
 #[test]
 fn refuses_too_many_float_bins_before_finding_their_edges() {
-    let rig = Path::PLAIN.private_rig(&NOOP, |limits| limits.max_buffer_size = 1 << 40);
-    let counts = buffer(rig.device(), 1 << 33, BufferUsages::STORAGE);
+    let rig =
+        Path::PLAIN.private_rig(&NOOP, |limits| limits.max_storage_buffer_binding_size = 1 << 20);
+    let counts = buffer(rig.device(), 1 << 21, BufferUsages::STORAGE);
     let (histogram, items) = (Histogram::new(rig.context()).unwrap(), rig.zeroed(1).unwrap());
     let call = histogram.bind(&items, &Slice::new(&counts), Bins::even(0.0..1.0f32));
     assert_refused!(call.plan(), Limit, "`counts`", "max_storage_buffer_binding_size");

@@ -1,1 +1,197 @@
-//! The limits on what users write.
+//! Long chains, deep text and wide elements: they work up to a limit, and are refused past it.
+
+use std::array::from_fn;
+
+use bytemuck::Zeroable;
+use upsweep::*;
+
+use crate::support::types::{Bytes512, Kib2, Kib8, Kib32, Ragged};
+use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused};
+use crate::{reduce, reference, run_length_encode, scan, scatter, select};
+
+fn noop() -> Rig {
+    Path::OTHER_GPUS.private_rig(&NOOP, |_| ())
+}
+
+/// The bytes of all shaders that `build` compiles.
+fn shader_bytes<P>(build: impl FnOnce(&Context) -> Result<P>) -> usize {
+    let rig = noop();
+    let _kept = build(rig.context()).unwrap();
+    rig.context().shaders().iter().map(|(_, text)| text.len()).sum()
+}
+
+fn any_of(count: u32) -> Predicate<u32> {
+    let equals = |k: u32| Predicate::wgsl(format!("return x == {}u;", 3 * k));
+    (0..count).map(equals).reduce(|a, b| a | b).unwrap()
+}
+
+fn selected(rig: &Rig, predicate: Predicate<u32>, len: u32) -> Vec<u32> {
+    let select = Select::new(rig.context(), predicate).unwrap();
+    let (kept, count) = (rig.zeroed(len).unwrap(), rig.scalar(0).unwrap());
+    rig.run(&select.bind(Indices::new(len), &kept, &count).plan().unwrap()).unwrap();
+    rig.read_blocking(&kept.with_len(&count)).unwrap()
+}
+
+#[test]
+fn a_long_chain_works_and_grows_linearly() {
+    let rig = Path::PLAIN.small_tiles().rig();
+    assert_eq!(selected(&rig, any_of(100), 999), Vec::from_iter((0..300).step_by(3)));
+    let [short, long] = [100, 1000].map(|count| shader_bytes(|cx| Select::new(cx, any_of(count))));
+    assert!(long < 10 * short, "{short} and {long} bytes");
+}
+
+#[test]
+fn any_tree_of_predicates_gives_what_rust_gives() {
+    fn tree(rng: &mut Rng, depth: u32) -> (Predicate<u32>, u64) {
+        if depth == 0 || rng.one_in(6) {
+            let bit = rng.below(6);
+            let truths = (0..64).map(|x: u64| (x >> bit & 1) << x).sum();
+            return (Predicate::wgsl(format!("return (x & {}u) != 0u;", 1 << bit)), truths);
+        }
+        let ((a, in_a), (b, in_b)) = (tree(rng, depth - 1), tree(rng, depth - 1));
+        match rng.below(4) {
+            0 => (a & b, in_a & in_b),
+            1 => (a | b, in_a | in_b),
+            2 => (!(a & !b), !(in_a & !in_b)),
+            _ => (!(a.constant("unused", 1u32) | b), !(in_a | in_b)),
+        }
+    }
+    let (rig, mut rng) = (Path::PLAIN.small_tiles().rig(), Rng(7));
+    for _ in 0..8 {
+        let (predicate, truths) = tree(&mut rng, 4);
+        let expected = Vec::from_iter((0..64).filter(|x| truths >> x & 1 == 1));
+        assert_eq!(selected(&rig, predicate, 64), expected);
+    }
+}
+
+#[test]
+fn too_many_operators_are_refused() {
+    let (rig, next) = (noop(), || Map::<u32, u32>::wgsl("return x + 1u;"));
+    let cx = rig.context();
+    assert_refused!(Select::new(cx, any_of(100_000)), Limit, "100000 operators", "4096");
+    let negated = (0..100_000).fold(any_of(1), |predicate, _| !predicate);
+    assert_refused!(Select::new(cx, negated), Limit, "operators");
+    let doubled = (0..40).fold(next(), |map, _| map.clone().then(map));
+    assert_refused!(Transform::new(cx, doubled), Limit, "operators");
+    assert_refused!(Transform::new(cx, Map::choose("k", vec![next(); 5000])), Limit, "operators");
+}
+
+#[test]
+fn deep_text_compiles_or_is_refused() {
+    // Not the rig's context, whose shaders it would translate on this thread's stack.
+    let cx = &Context::new(noop().device());
+    let build = |body: String| Transform::new(cx, Map::<u32, u32>::wgsl(body));
+    let sum = |terms: usize| format!("return x{};", " + x".repeat(terms));
+    let branches = |count: u32| {
+        String::from_iter((0..count).map(|k| format!("if x == {k}u {{ return 1u; }} else ")))
+            + "{ return 0u; }"
+    };
+    assert_eq!(build(sum(1000)).err(), None);
+    assert_eq!(build(branches(200)).err(), None);
+    assert_refused!(build(sum(100_000)), Limit, "levels of nesting");
+    assert_refused!(build(branches(10_000)), Limit, "`else if`", "levels of nesting");
+    let main = format!("fn f(x: u32) -> u32 {{ {} }}", branches(10_000));
+    assert_refused!(Kernel::new(cx, &main, "main"), Limit, "levels of nesting");
+
+    let twice = |k: u32| format!("fn f{}(v: u32) -> u32 {{ return f{k}(f{k}(v)); }}\n", k + 1);
+    let helpers = String::from_iter((0..50).map(twice)) + "fn f0(v: u32) -> u32 { return v * v; }";
+    let map = Map::<u32, u32>::wgsl("return f50(x);").helpers(helpers);
+    assert_refused!(Transform::new(cx, map), Limit, "with every call inlined");
+}
+
+/// Affine maps in the first and last words, and the latest of the others.
+fn composition() -> Op<Ragged> {
+    let identity = Ragged { scale: 1, ..Zeroable::zeroed() };
+    let body = "return Ragged(b.scale * a.scale, a.left, b.right, b.scale * a.offset + b.offset);";
+    let body = format!("if b.scale == 1u {{ return a; }} if a.scale == 1u {{ return b; }} {body}");
+    Op::new(Monoid::wgsl(identity, body), identity, |a, b| match (a.scale, b.scale) {
+        (_, 1) => a,
+        (1, _) => b,
+        _ => Ragged {
+            scale: b.scale.wrapping_mul(a.scale),
+            offset: b.scale.wrapping_mul(a.offset).wrapping_add(b.offset),
+            ..Ragged { right: b.right, ..a }
+        },
+    })
+    .tamed(|rng, items| {
+        for item in items {
+            // An even scale keeps any product from being 1.
+            item.scale &= !1;
+            (item.left, item.right) = from_fn(|_| [[rng.below(99) as f32; 4]; 4]).into();
+        }
+    })
+}
+
+#[test]
+fn wide_elements_are_scanned_and_reduced() {
+    let rig = Path::SUBGROUPS.rig();
+    let cases = || Case::strategy(5000);
+    rig.fuzz_with(6, cases(), &scan::exercise(rig.context(), composition(), scan::EXCLUSIVE));
+    rig.fuzz_with(6, cases(), &reduce::exercise(rig.context(), composition()));
+}
+
+#[test]
+fn wide_elements_are_moved() {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let (cx, cases) = (rig.context(), || Case::strategy(2500));
+    rig.fuzz_with(4, cases(), &scatter::exercise::<Kib2>(cx));
+    rig.fuzz_with(4, cases(), &run_length_encode::exercise::<Ragged>(cx, &["values"]));
+
+    let odd = Select::new(cx, Predicate::<Ragged>::wgsl("return x.offset % 2u == 1u;")).unwrap();
+    let exercise: Exercise = Box::new(move |t| {
+        let (input, items) = t.input::<Ragged>("input");
+        let parts = reference::partition(&items, |x, _| x.offset % 2 == 1);
+        select::bind(t, &odd, &input, &items, parts, select::ALL).plan()
+    });
+    rig.fuzz_with(6, cases(), &exercise);
+}
+
+#[test]
+fn a_scatter_is_one_shader_for_all_large_elements() {
+    assert_eq!(shader_bytes(Scatter::<Bytes512>::new), shader_bytes(Scatter::<Kib32>::new));
+}
+
+#[test]
+fn operators_see_elements_below_8_kib() {
+    let rig = noop();
+    let cx = rig.context();
+    assert_eq!(Select::new(cx, Predicate::<Kib2>::wgsl("return true;")).err(), None);
+    let select = Select::new(cx, Predicate::<Kib8>::wgsl("return true;"));
+    assert_refused!(select, Limit, "`Kib8`", "8192 bytes", "8188");
+    let latest = Monoid::<Kib32>::wgsl(Zeroable::zeroed(), "return b;");
+    assert_refused!(Scan::inclusive(cx, latest), Limit, "`Kib32`");
+    let table = Map::<u32, u32>::wgsl("return x;").table::<Kib32>("table");
+    assert_refused!(Transform::new(cx, table), Limit, "`Kib32`");
+}
+
+#[test]
+fn trim_lets_go_of_the_pipelines_that_nothing_uses() {
+    let rig = Path::PLAIN.private_rig(&REAL, |_| ());
+    let (cx, items) = (rig.context(), rig.upload(&[1u32]).unwrap());
+    let add = |c: u32| Transform::new(cx, Map::wgsl("return x + c;").constant("c", c)).unwrap();
+    let (primitive, plan) = (add(10), add(100).bind(&items, &items).plan().unwrap());
+    cx.trim();
+    let before = rig.objects().pipelines;
+    (0..5).for_each(|c| drop(add(c)));
+    assert_eq!(rig.objects().pipelines, before + 5);
+    cx.trim();
+    assert_eq!(rig.objects().pipelines, before);
+    let _again = add(10);
+    assert_eq!(rig.objects().pipelines, before);
+
+    rig.run(&plan.then(primitive.bind(&items, &items).plan().unwrap())).unwrap();
+    assert_eq!(rig.read_blocking(&items).unwrap(), [111]);
+}
+
+#[test]
+fn a_long_fold_of_plans_keeps_its_order() {
+    let rig = Path::PLAIN.rig();
+    let step = Map::<u32, u32>::wgsl("return 3u * x + by;").param::<u32>("by");
+    let (step, items) = (Transform::new(rig.context(), step).unwrap(), rig.upload(&[0]).unwrap());
+    let plans = [0u32, 1, 2].map(|by| step.bind(&items, &items).arg("by", by).plan().unwrap());
+    let fold = |count: usize| (1..count).fold(plans[0].clone(), |all, k| all.then(&plans[k % 3]));
+    rig.run(&fold(100)).unwrap();
+    let expected = (0..100).fold(0u32, |x, k| x.wrapping_mul(3).wrapping_add(k % 3));
+    assert_eq!(rig.read_blocking(&items).unwrap(), [expected]);
+    assert_eq!(fold(200_000).dispatches(), (200_000, 0));
+}

@@ -1,14 +1,15 @@
 // Packs the marked items of a tile through workgroup memory, so that neighbouring threads store
 // neighbouring results and unmarked items cost next to nothing. Needs:
 //
-//   marks(first) -> u32              a bit for each of RUN items, whose values it leaves in `loaded`
+//   marks(first) -> u32              a bit for each of RUN items, whose values it leaves in `loaded` if HELD
 //   value_at(i) -> ValueBits
 //   summary(marks, first) -> Acc     what the chain carries, for up to 32 items
 //   marks_in(summary) -> u32
 //   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
 //
 // A thread has 32 items, in runs as in `stash.wgsl`. If they are HELD, they wait in
-// registers. Wider ones are loaded again. Marks know their index if INDEXED.
+// registers. Wider ones are loaded again. Marks know their index if INDEXED. If the code for one
+// item is long, it is ROLLED into loops.
 
 //# include "lib/bits.wgsl"
 //# include "lib/workgroup_scan.wgsl"
@@ -33,7 +34,7 @@ fn tile_total(tile: u32) -> Acc {
     var total = identity();
     if params.len > 0u {
         // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_full(tile)", LOOK_BACK is true)
+//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_full(tile)", LOOK_BACK is true or ROLLED)
         total = combine(total, summary(run_marks(tile, row), run_start(tile, row)));
 //# endfilter
     }
@@ -138,12 +139,18 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
 //#     endfilter
 //#   endfilter
     workgroupBarrier();
+//#   if ROLLED
+    for (var at = thread; at < size; at += THREADS) {
+        emit_listed(at, base + start, before_batch, kind);
+    }
+//#   else
     // Nested, so that a sparse batch leaves early.
-//#   for k in range(RUN * BATCH_ROWS)
+//#     for k in range(RUN * BATCH_ROWS)
     if {{ k }}u * THREADS + thread < size {
         emit_listed({{ k }}u * THREADS + thread, base + start, before_batch, kind);
-//#   endfor
+//#     endfor
     {{ "}" * (RUN * BATCH_ROWS) }}
+//#   endif
     before_batch = select(before_batch, listed_index(max(size, 1u) - 1u), size > 0u);
 //# endfilter
 }

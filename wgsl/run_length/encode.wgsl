@@ -15,10 +15,13 @@ fn marks(first: u32) -> u32 {
     let is_start = first == 0u;
     var heads = u32(is_start);
     var previous = value_at(nearest(first - u32(!is_start)));
-//# filter unroll("k", RUN)
-    loaded[k] = value_at(nearest(first + k));
-    heads |= u32(!Value_same(loaded[k], previous)) << k;
-    previous = loaded[k];
+//# filter unroll("k", RUN, ROLLED)
+    let value = value_at(nearest(first + k));
+    heads |= u32(!Value_same(value, previous)) << k;
+    previous = value;
+//#   if HELD
+    loaded[k] = value;
+//#   endif
 //# endfilter
     return heads;
 }

@@ -65,6 +65,20 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#     endfor
     );
 }
+//#     if parts > 4 and not slot.atomic
+
+fn load_{{ name }}_word(i: u32, word: u32) -> u32 {
+    return {{ part }} + word];
+}
+//#       if port.writable
+
+fn store_{{ name }}_word(i: u32, word: u32, bits: u32) {
+    if i < params.{{ name }}_len {
+        {{ part }} + word] = bits;
+    }
+}
+//#       endif
+//#     endif
 //#     if port.writable
 //#       set store
 //#         for k in range(parts)

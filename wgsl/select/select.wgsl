@@ -11,10 +11,13 @@ fn value_at(i: u32) -> ValueBits {
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
-//# filter unroll("k", RUN)
+//# filter unroll("k", RUN, ROLLED)
     let i = nearest(first + k);
-    loaded[k] = value_at(i);
-    selected |= u32(predicate(Value_from(loaded[k]), i)) << k;
+    let value = value_at(i);
+    selected |= u32(predicate(Value_from(value), i)) << k;
+//#   if HELD
+    loaded[k] = value;
+//#   endif
 //# endfilter
     return selected;
 }
@@ -27,16 +30,31 @@ fn marks_in(selected: Acc) -> u32 {
     return selected;
 }
 
+// Long items go straight from the input, in a loop that is the same for any size. It takes four words
+// a turn, since older lavapipe ends a thread's loops after 65,535 turns in all.
+//# macro store(port)
+//#   if ports.input.words > 16 and not MAPS and not EMITS
+        for (var first = 0u; first < {{ ports.input.words }}u; first += 4u) {
+//#     filter unroll("k", 4)
+            let word = min(first + k, {{ ports.input.words - 1 }}u);
+            store_{{ port }}_word(rank, word, load_input_word(item.index, word));
+//#     endfilter
+        }
+//#   else
+        store_{{ port }}(rank, bits);
+//#   endif
+//# endmacro
+
 fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
     let bits = {{ "Out_bits(emitted(Value_from(item.value), item.index))" if EMITS else "item.value" }};
     if kind == MARKED {
-        store_output(rank, bits);
+{{ store("output") }}
 //# if ports.indices
         store_indices(rank, item.index);
 //# endif
 //# if ports.rejected
     } else {
-        store_rejected(rank, bits);
+{{ store("rejected") }}
 //# endif
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Tiling;
 use crate::error::Result;
-use crate::ops::{Algebra, Linker, Operator};
+use crate::ops::{Algebra, Operator};
 use crate::runtime::{Context, Planner, Ports, Program, Role, View, Word, wgsl};
 
 /// How many tiles a look-back watches at once.
@@ -59,11 +59,8 @@ impl Chain {
         map: &Operator,
         exclusive: bool,
     ) -> Result<Program> {
-        let template = wgsl!("scan/scan");
         let tiling = Tiling::for_scan(cx, algebra.layout().words());
-        Ok(tiling
-            .program(label, template, algebra, Linker::default().map(map))?
-            .flag("EXCLUSIVE", exclusive))
+        Ok(tiling.fold(label, wgsl!("scan/scan"), algebra, map)?.flag("EXCLUSIVE", exclusive))
     }
 
     pub fn tile(&self) -> u32 {
@@ -107,7 +104,7 @@ impl Chain {
         let totals = plan.scratch(Role::Tiles, words, &tiles);
         let ports = ports.value("len", len).write("chain", &totals);
         if tiles.most() > 1 {
-            plan.dispatch(kernel, ports.clone().flag("TOTALS", true), &tiles)?;
+            plan.dispatch(kernel, ports.clone().flag("TOTALS", true), kernel.groups(&tiles))?;
             let no_total = plan.scratch(Role::Scalars, words, 0);
             let upper = Ports::new()
                 .read("input", &totals)
@@ -115,6 +112,6 @@ impl Chain {
                 .write("total", &no_total);
             self.by_tree(plan, &self.upper, upper.words("initial", &self.identity), &tiles)?;
         }
-        plan.dispatch(kernel, ports, tiles)
+        plan.dispatch(kernel, ports, kernel.groups(&tiles))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn reduce_levels(
         plan.dispatch(
             program,
             reading(&level).and(inner.clone()).write("output", &totals),
-            totals.len.max(1),
+            program.groups(&totals.len.max(1)),
         )?;
         (program, level) = (upper, totals);
     }

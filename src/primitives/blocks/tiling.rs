@@ -1,8 +1,8 @@
 //! The shapes of tiles, for kernels that reduce or scan them.
 
 use crate::error::Result;
-use crate::ops::{Algebra, Linker};
-use crate::runtime::{Class, Context, Program};
+use crate::ops::{Algebra, Linker, Operator};
+use crate::runtime::{Class, Context, Program, wgsl};
 
 /// `rows` rows, in each of which each of `threads` threads has `run` neighbouring items.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,23 @@ impl Tiling {
     pub fn for_reduce(cx: &Context, algebra: &Algebra) -> Self {
         let tiling = Self::for_scan(cx, algebra.layout().words());
         Self { threads: tiling.threads.min(cx.hardware().tuned("reduce_threads", 256)), ..tiling }
+    }
+
+    /// The kernel of a plain scan or reduction. Items that would crowd the registers and workgroup
+    /// memory take `scan/wide.wgsl` instead.
+    pub fn fold(
+        self,
+        label: &'static str,
+        template: &'static str,
+        algebra: &Algebra,
+        map: &Operator,
+    ) -> Result<Program> {
+        let linker = Linker::default().map(map);
+        if algebra.layout().words() <= 32 {
+            return self.program(label, template, algebra, linker);
+        }
+        let wide = Program::new(label, wgsl!("scan/wide"), 64, 16).with_a_tile_per_thread();
+        wide.link(&linker.monoid(algebra))
     }
 
     /// A kernel with this tile, the monoid `algebra`, and what `linker` has besides.

@@ -1,0 +1,33 @@
+// Scans or reduces wide items, which would not fit in workgroup memory. A tile is the ITEMS that one
+// thread combines in turn, and the tree over tiles is that of `lib/chain.wgsl`, or of a reduction.
+
+//# include "runtime/entry.wgsl"
+
+//# set scans = ports.chain and not TOTALS
+fn run(group: u32) {
+    let tile = group * THREADS + thread;
+    if tile * ITEMS >= max(params.len, 1u) {
+        return;
+    }
+    var total = {{ "identity()" if TOTALS else "Acc_from(param_initial())" }};
+//# if scans
+    if tile > 0u {
+        total = combine(total, Acc_from(load_chain(tile)));
+    }
+//# endif
+    let end = min((tile + 1u) * ITEMS, params.len);
+    for (var i = tile * ITEMS; i < end; i++) {
+        let through = combine(total, map(In_from(load_input(i)), i));
+//# if scans
+        store_output(i, Acc_bits({{ "total" if EXCLUSIVE else "through" }}));
+//# endif
+        total = through;
+    }
+//# if scans
+    if end == params.len {
+        store_total(0u, Acc_bits(total));
+    }
+//# else
+    store_{{ "chain" if TOTALS else "output" }}(tile, Acc_bits(total));
+//# endif
+}
