@@ -3,15 +3,16 @@
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/upsweep
 
 # once NAME COMMAND...
-# Has the command fill the new folder $into, which is $cache/NAME, unless an earlier run did.
+# Has the command fill the new folder $into, which is $cache/NAME, unless it has done so before.
 once() {
     local into=$cache/$1
-    [ ! -e "$into.installed" ] || return 0
+    [ "$(cat "$into.installed" 2>/dev/null)" != "$*" ] || return 0
     say "installing $1 into $into"
     mkdir -p "$cache"
+    rm -f "$into.installed"
     rm -rf "$into" 2>/dev/null || as_root rm -rf "$into"
-    "${@:2}" >"$into.log" 2>&1 || { tail -n 30 "$into.log" >&2; fail "could not install $1"; }
-    touch "$into.installed"
+    ("${@:2}") >"$into.log" 2>&1 || { tail -n 30 "$into.log" >&2; fail "could not install $1"; }
+    echo "$*" >"$into.installed"
 }
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
@@ -68,6 +69,7 @@ need_wine() {
     need_debian
     have x86_64-w64-mingw32-gcc && have unzip ||
         apt_install "a compiler for Windows" gcc-mingw-w64-x86-64-win32 unzip
+    python3 -m pip --version >/dev/null 2>&1 || apt_install "pip" python3-pip
     once wine fill_wine
 }
 

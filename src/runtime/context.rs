@@ -143,15 +143,11 @@ impl Context {
     /// # Errors
     ///
     /// [`Error::Shader`], with the primitive's name and the browser's reason,
-    /// if a shader has failed since the last call. Do not use what was built in that time.
+    /// if what was built or planned since the last call has a shader that failed. Do not use any of it.
     pub async fn compiled(&self) -> Result<()> {
         let mut outcome = Ok(());
         for shader in self.cached_shaders() {
-            if let Err(error) = shader.confirm(self).await {
-                // Forgotten, so that it fails a later call only if it is built again.
-                lock(&self.0.shaders).retain(|_, other| !Arc::ptr_eq(other, &shader));
-                outcome = outcome.and(Err(error));
-            }
+            outcome = outcome.and(shader.confirm(self).await);
         }
         outcome
     }
@@ -212,8 +208,8 @@ impl Context {
 }
 
 impl ContextBuilder {
-    /// Whether kernels use subgroup operations where the device has them. On by default, except on
-    /// Adreno GPUs, where Mesa's compiler makes a loop of each shuffle.
+    /// Whether kernels use subgroup operations where the device has them. On by default, except with
+    /// Mesa's driver for Adreno GPUs, which makes a loop of each shuffle.
     pub fn subgroups(mut self, allowed: bool) -> Self {
         self.hardware.subgroups = Hardware::subgroups_of(&self.device).filter(|_| allowed);
         self

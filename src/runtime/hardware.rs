@@ -61,14 +61,14 @@ impl Hardware {
             _ => Class::Other,
         };
         // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
-        let is_adreno = [0x5143, u32::from_le_bytes(*b"QCOM")].contains(&info.vendor);
+        let is_turnip = info.driver.contains("turnip");
         Self {
             class,
             dialect: Dialect::of(info.backend),
             backend: info.backend,
             features,
             limits: device.limits(),
-            subgroups: Self::subgroups_of(device).filter(|_| !is_adreno),
+            subgroups: Self::subgroups_of(device).filter(|_| !is_turnip),
             // A software driver gives each core its own run of workgroups, so looking back from
             // the start of a run would recompute all the tiles before it.
             single_pass: class != Class::Software,

@@ -17,6 +17,8 @@ pub(crate) struct Shader {
     label: String,
     entry_point: String,
     module: wgpu::ShaderModule,
+    /// Whether a build or a plan has taken it since it was last confirmed.
+    is_taken: AtomicBool,
     /// By which of `interface.sampled` have a format that cannot be filtered.
     pipelines: Mutex<HashMap<Vec<bool>, Arc<Pipeline>>>,
 }
@@ -79,14 +81,16 @@ impl Shader {
             label,
             entry_point: entry_point.into(),
             module,
+            is_taken: AtomicBool::new(false),
             pipelines: Mutex::default(),
         })
     }
 
     /// Has the driver compile those of `shaders` that it has not yet, which is what takes time.
     pub fn warm<'a>(cx: &Context, shaders: impl IntoIterator<Item = &'a Self>) -> Result<()> {
-        let mut cold: Vec<&Self> =
-            shaders.into_iter().filter(|shader| lock(&shader.pipelines).is_empty()).collect();
+        let mut cold = Vec::from_iter(shaders);
+        cold.iter().for_each(|shader| shader.is_taken.store(true, Ordering::Relaxed));
+        cold.retain(|shader| lock(&shader.pipelines).is_empty());
         cold.sort_by_key(|&shader| std::ptr::from_ref(shader));
         cold.dedup_by_key(|&mut shader| std::ptr::from_ref(shader));
         let warm = |shader: &Self| {
@@ -108,20 +112,24 @@ impl Shader {
         cold.into_iter().try_for_each(warm)
     }
 
-    /// Waits for the device to say whether the module and its pipelines so far are valid.
+    /// Waits for the device to say whether the module and its pipelines are valid, if they were taken.
     pub(super) async fn confirm(&self, cx: &Context) -> Result<()> {
+        if !self.is_taken.swap(false, Ordering::Relaxed) {
+            return Ok(());
+        }
         let is_open = |pipeline: &&Arc<Pipeline>| !pipeline.confirmed.load(Ordering::Relaxed);
         let open = Vec::from_iter(lock(&self.pipelines).values().filter(is_open).cloned());
         for pipeline in open {
             // Any use of a pipeline tells if it is invalid, and only making it again tells why.
-            let probe = || pipeline.pipeline.get_bind_group_layout(0);
-            if !pipeline.groups.is_empty() && awaited(cx.device(), probe).await.is_ok() {
-                pipeline.confirmed.store(true, Ordering::Relaxed);
-                continue;
+            let probe = || pipeline.groups.first().map(|_| pipeline.pipeline.get_bind_group_layout(0));
+            let probed = awaited(cx.device(), probe).await;
+            if !matches!(probed, Ok(Some(_))) {
+                self.check_messages(cx).await?;
+                let again = || self.create_pipeline(cx.device(), &pipeline.layout);
+                let verdict = awaited(cx.device(), again).await.and(probed);
+                verdict.map_err(|error| blame(&self.label, error))?;
             }
-            self.check_messages(cx).await?;
-            let again = || self.create_pipeline(cx.device(), &pipeline.layout);
-            awaited(cx.device(), again).await.map_err(|error| blame(&self.label, error))?;
+            pipeline.confirmed.store(true, Ordering::Relaxed);
         }
         Ok(())
     }

@@ -35,11 +35,13 @@ impl Emulation {
     pub fn apply(self, builder: ContextBuilder) -> ContextBuilder {
         let (narrowest, widest) = self.claimed;
         let builder = builder.in_dialect_of(self.backend).subgroup_widths(narrowest, widest);
-        builder.rewrite(move |text| self.rewrite(text))
+        // A workgroup narrower than a subgroup would do without them.
+        builder.tune("compact_threads", 128).rewrite(move |text| self.rewrite(text))
     }
 
     fn rewrite(self, mut text: String) -> String {
         let Some(start) = text.find("@builtin(subgroup_invocation_id) my_lane") else {
+            assert!(!text.contains("fn workgroup_scan"), "it scans with no subgroups:\n{text}");
             return text;
         };
         let end = start + text[start..].find(") {").unwrap() + 3;

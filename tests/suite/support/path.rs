@@ -162,11 +162,13 @@ impl Path {
         if let Some((narrowest, widest)) = self.widths {
             builder = builder.subgroup_widths(narrowest, widest);
         }
+        for &(name, value) in &self.tuning {
+            builder = builder.tune(name, value);
+        }
         if let Some(emulation) = emulation {
             builder = emulation.apply(builder);
         }
-        let tuning = self.tuning.iter();
-        (tuning.fold(builder, |builder, &(name, value)| builder.tune(name, value)), queue)
+        (builder, queue)
     }
 }
 
