@@ -64,8 +64,8 @@ pub fn read(file: Vec<u8>) -> Result<(Vec<Point>, usize), String> {
     vertices.retain(|vertex| vertex.position.iter().all(|at| at.abs() < FAR));
 
     let origin = vertices.first().map_or([0.0; 3], |vertex| vertex.position);
-    let brightest = vertices.iter().filter_map(|vertex| vertex.rgb).flatten().fold(0.0, f32::max);
-    let densest = vertices.iter().filter_map(|vertex| vertex.alpha).fold(0.0, f32::max);
+    let brightest = greatest(vertices.iter().filter_map(|vertex| vertex.rgb).flatten());
+    let densest = greatest(vertices.iter().filter_map(|vertex| vertex.alpha));
     let white = full_scale(&element, &["blue", "diffuse_blue", "b"], brightest);
     let opaque = full_scale(&element, &["alpha"], densest);
     let byte = |level: f32, full: f32| (level / full * 255.0).round() as u8;
@@ -77,6 +77,10 @@ pub fn read(file: Vec<u8>) -> Result<(Vec<Point>, usize), String> {
         Point { position, colour: u32::from_le_bytes([r, g, b, a]) }
     };
     Ok((vertices.iter().map(point).collect(), all - vertices.len()))
+}
+
+fn greatest(levels: impl Iterator<Item = f32>) -> f32 {
+    levels.filter(|level| level.is_finite()).fold(0.0, f32::max)
 }
 
 /// The level that means full in a channel of one of these `names`. PLY leaves that open, and
@@ -116,6 +120,9 @@ fn vertices(file: &[u8]) -> Result<(ElementDef, Vec<Vertex>), String> {
     let mut reader = PlyReader::from_reader(&mut rest).map_err(bad_header)?;
     let is_ascii = reader.header().format == PlyFormat::Ascii;
     while let Some(element) = reader.current_element().cloned() {
+        if element.properties.is_empty() && element.count > 0 {
+            return Err(format!("its header gives `{}` rows but no properties", element.name));
+        }
         let outcome = if element.name == "vertex" {
             check_position(&element)?;
             reader.next_element().map(|vertices| found = Some((element.clone(), vertices)))
@@ -137,8 +144,8 @@ fn vertices(file: &[u8]) -> Result<(ElementDef, Vec<Vertex>), String> {
             _ => format!("bad `{name}`: {error}"),
         });
     }
-    // Blanks and control codes are padding.
-    if rest.iter().any(|&byte| byte > b' ') {
+    // Blanks and control codes are padding, and a `#` starts a writer's note.
+    if rest.iter().find(|&&byte| byte > b' ').is_some_and(|&byte| byte != b'#' || !is_ascii) {
         return Err("it holds more rows or columns than its header declares".into());
     }
     found.ok_or_else(|| "its header declares no `vertex` element".into())

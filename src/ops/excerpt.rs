@@ -9,12 +9,16 @@ use crate::error::{Error, Result};
 /// Compilers recurse once for each level. In a browser there is no larger stack to move to.
 const MAX_DEPTH: usize = if cfg!(target_family = "wasm") { 512 } else { 8192 };
 
+/// An `else` counts as several, since wgpu also recurses to drop it, on whatever stack it is given.
+const BRANCH_LEVELS: usize = 4;
+
 /// A piece of a shader, and what its author wrote. The two have the same lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
     pub range: Range<usize>,
     pub original: Arc<str>,
     /// About the height of its syntax tree.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub depth: usize,
 }
 
@@ -62,7 +66,9 @@ struct Group<'a> {
     opener: Token<'a>,
     /// The height of the statements and arguments that have ended.
     height: usize,
-    /// The current one's operators and `else`s, each of which nests what is on one side of it.
+    /// The levels that the current one's `else`s put the rest of it in.
+    branches: usize,
+    /// Its operators since then, each of which nests what is on one side of it.
     links: usize,
     /// The height of its tallest group.
     inner: usize,
@@ -72,7 +78,7 @@ struct Group<'a> {
 
 impl Group<'_> {
     fn end_item(&mut self) -> usize {
-        let height = self.height.max(self.links + self.inner);
+        let height = self.height.max(self.branches + self.links + self.inner);
         *self = Self { opener: self.opener, height, ..Self::default() };
         height
     }
@@ -107,7 +113,12 @@ fn depth(text: &str) -> Result<usize, Token<'_>> {
             // Only a run of accessors nests.
             "." => group.links += usize::from(behind[0] == "." || behind[1] == "]"),
             "," | ":" | "@" => {}
-            symbol if symbol == "else" || !token.is_word() => {
+            "else" => {
+                let branches = group.branches + BRANCH_LEVELS;
+                group.end_item();
+                group.branches = branches;
+            }
+            symbol if !token.is_word() => {
                 group.links += 1;
                 group.angles = match symbol {
                     "<" => group.angles + 1,
@@ -139,6 +150,7 @@ mod tests {
         for item in ["a = b + c;", "if a < b { c(); } else { d(); }", "case 1 { a(); }"] {
             assert!(depth("{", item, "}") < 9, "{item}");
         }
+        assert!(depth("if a {}", " else if b < c && c < d + e {}", "") < 100 * BRANCH_LEVELS + 9);
         assert!(depth("array(", "vec2<f32>(-1.0, 2.0), ", ")") < 9);
     }
 }

@@ -259,7 +259,7 @@ impl<'a> Writer<'a> {
         for Need { name, kind } in &operator.needs {
             declare(name.as_str(), Owner::Argument, !matches!(kind, NeedKind::Table(_)));
         }
-        for (name, layout, _) in &operator.constants {
+        for (name, (layout, _)) in &operator.constants {
             check_name(name)?;
             declare(name, owner, true);
             let (name, wgsl) = (owner.prefixed(name), layout.wgsl());
@@ -287,7 +287,7 @@ impl<'a> Writer<'a> {
         let text = &mut self.linked.text;
         *text += &format!("fn {function}{signature} {{{prelude}");
         for member in chains.members(node) {
-            for (name, layout, words) in &chains.operator(member).constants {
+            for (name, (layout, words)) in &chains.operator(member).constants {
                 let variable = Owner::Operator(member).prefixed(name);
                 *text += &assignment(&variable, layout, &bits_from(&literals(words)));
             }
@@ -357,7 +357,7 @@ fn layouts_of(operator: &Operator) -> Vec<&Layout> {
     if let Form::Map(_, output) = &operator.form {
         layouts.push(output);
     }
-    layouts.extend(operator.constants.iter().map(|(_, layout, _)| layout));
+    layouts.extend(operator.constants.values().map(|(layout, _)| layout));
     layouts.extend(operator.needs.iter().filter_map(|need| match &need.kind {
         NeedKind::Param(layout) | NeedKind::Table(layout) => Some(layout),
         NeedKind::Texture(..) | NeedKind::Sampler => None,

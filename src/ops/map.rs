@@ -57,8 +57,7 @@ macro_rules! declarations {
         ///
         /// It is no WGSL `const`: to size an array, declare one in [`helpers`](Self::helpers).
         pub fn constant<V: Element>(mut self, name: &str, value: V) -> Self {
-            self.operator.constants.retain(|(other, ..)| other != name);
-            self.operator.constants.push((name.into(), V::layout(), words_of(value)));
+            self.operator.constants.insert(name.into(), (V::layout(), words_of(value)));
             self
         }
 

@@ -1,5 +1,6 @@
 //! The untyped function behind `Map`, `Predicate` and `Monoid`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ pub(crate) struct Operator {
     pub body: Body,
     pub parts: Parts,
     /// What follows is visible to this operator and its parts, and to nothing else.
-    pub constants: Vec<(String, Layout, Vec<u32>)>,
+    pub constants: BTreeMap<String, (Layout, Vec<u32>)>,
     pub helpers: Vec<String>,
     pub needs: Vec<Need>,
 }

@@ -3,7 +3,9 @@
 use std::iter::once;
 use std::marker::PhantomData;
 
-use super::blocks::{KeyOptions, Order, Values, key_constructors, map_or_bits, split_tiles};
+use super::blocks::{
+    KeyOptions, Order, Values, in_parts, key_constructors, map_or_bits, split_tiles,
+};
 use crate::data::{Element, Key, Region, Scalar, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::ops::{Linker, Map};
@@ -123,7 +125,8 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
 
     fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
         let moving = |a: &View, b: &View, to: &View| {
-            Ports::new().read("a_values", a).read("b_values", b).write("values", to)
+            let (parts, [a, b, to]) = in_parts([a, b, to], 16);
+            parts.read("a_values", &a).read("b_values", &b).write("values", &to)
         };
         let (a, b) = (plan.input("a", &args.keys.0)?, plan.input("b", &args.keys.1)?);
         let len = a.len.plus(&b.len);

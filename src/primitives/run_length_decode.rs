@@ -1,6 +1,6 @@
 //! Expands runs into items.
 
-use super::blocks::{Chain, Column, Cuts, Sweep, Values, expansion, roles};
+use super::blocks::{Chain, Column, Cuts, Sweep, Values, expansion, in_parts, roles};
 use crate::data::{Element, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Algebra, Operator};
@@ -150,7 +150,8 @@ impl Primitive for RunLengthDecode {
         let cuts = Cuts::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?;
         // A dispatch has bindings for one column, so each further one expands the runs again.
         let with = |Column { from, to }: &Column, others| {
-            Ports::new().write("output_values", to).and(others).read("values", from)
+            let (parts, [from, to]) = in_parts([from, to], 16);
+            parts.write("output_values", &to).and(others).read("values", &from)
         };
         let Some((first, rest)) = columns.split_first() else {
             return cuts.expand(plan, &self.expansion, numbers);

@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
+use super::blocks::in_parts;
 use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
 use crate::error::Result;
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
+    Bound, Builder, Context, Planner, Primitive, Program, Recipe, StandIns, wgsl,
 };
 
 /// Writes item `i` to `output[indices[i]]`.
@@ -70,16 +71,12 @@ impl<T: Element> Primitive for Scatter<T> {
     }
 
     fn plan(&self, (input, indices, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let mut input = plan.input("input", input)?;
+        let input = plan.input("input", input)?;
         let indices = plan.companion("indices", indices, &input.len)?;
-        let mut output = plan.output("output", output, &output.capacity.into())?;
-        let mut ports = Ports::new();
-        if input.item_words > 4 {
-            ports = ports.value("item_words", input.item_words).value("places", &output.len);
-            (ports, input, output) = (ports.flag("PARTS", true), input.words(), output.words());
-        }
-        let ports = ports.value("len", &input.len).read("input", &input).read("indices", &indices);
-        let tiles = input.len.tiles(self.kernel.tile());
-        plan.dispatch(&self.kernel, ports.write("output", &output), tiles)
+        let output = plan.output("output", output, &output.capacity.into())?;
+        let (parts, [from, to]) = in_parts([&input, &output], 4);
+        let ports = parts.value("len", &from.len).value("places", &output.len);
+        let ports = ports.read("input", &from).read("indices", &indices).write("output", &to);
+        plan.dispatch(&self.kernel, ports, from.len.tiles(self.kernel.tile()))
     }
 }

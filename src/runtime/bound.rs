@@ -1,5 +1,6 @@
 //! The build and bind steps, which are the same for every primitive.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use super::{Context, Plan, Planner, StandIns, Target};
@@ -75,19 +76,18 @@ impl<P: Recipe> Builder<P> {
 pub struct Bound<'a, P: Primitive> {
     primitive: &'a P,
     pub(crate) args: P::Args,
-    named: Vec<(String, Arg)>,
+    named: BTreeMap<String, Arg>,
 }
 
 #[expect(private_bounds)]
 impl<'a, P: Primitive> Bound<'a, P> {
     pub(crate) fn new(primitive: &'a P, args: P::Args) -> Self {
-        Self { primitive, args, named: Vec::new() }
+        Self { primitive, args, named: BTreeMap::new() }
     }
 
     /// Binds what an operator or a [`Kernel`](crate::Kernel) declares as `name`. See [`Arg`].
     pub fn arg(mut self, name: &str, value: impl Into<Arg>) -> Self {
-        self.named.retain(|(other, _)| other != name);
-        self.named.push((name.into(), value.into()));
+        self.named.insert(name.into(), value.into());
         self
     }
 

@@ -1,5 +1,7 @@
 //! Matches what operators declare with what the user bound by name.
 
+use std::collections::BTreeSet;
+
 use super::planner::Planner;
 use super::texels::check_texture;
 use super::{Binding, Ports, Resource, Role, View, Word};
@@ -19,8 +21,7 @@ pub(super) enum Supply {
 impl<'a> Planner<'a> {
     /// What is bound as `name`, which is one of `declared`.
     pub fn named(&self, name: &str, wanted: &str, declared: &[&str]) -> Result<&'a ArgKind> {
-        let found = self.named.iter().find(|(other, _)| other == name);
-        found.map(|(_, arg)| &arg.0).ok_or_else(|| {
+        self.named.get(name).map(|arg| &arg.0).ok_or_else(|| {
             let declared = listed(declared);
             Error::argument(name, format!("is not bound: pass {wanted} to `.arg`; {declared}"))
         })
@@ -34,10 +35,9 @@ impl<'a> Planner<'a> {
 
     /// Refuses any name that is bound and not `declared`.
     pub(super) fn check_names(&self, declared: &[&str]) -> Result<()> {
-        match self.named.iter().find(|(name, _)| !declared.contains(&name.as_str())) {
-            Some((name, _)) => {
-                Err(Error::argument(name, format!("is unknown; {}", listed(declared))))
-            }
+        let known = BTreeSet::from_iter(declared);
+        match self.named.keys().find(|name| !known.contains(&name.as_str())) {
+            Some(name) => Err(Error::argument(name, format!("is unknown; {}", listed(declared)))),
             None => Ok(()),
         }
     }
@@ -51,16 +51,15 @@ impl<'a> Planner<'a> {
         let mut bindings = Vec::new();
         let declared: Vec<&str> = needs.iter().map(|need| need.name.as_str()).collect();
         for (k, need) in needs.iter().enumerate() {
-            let known = self.supplies.iter().find(|(name, _)| *name == need.name);
-            let supply = match known {
-                Some((_, supply)) => supply.clone(),
+            let supply = match self.supplies.get(&need.name) {
+                Some(supply) => supply.clone(),
                 None => {
                     let supply = if self.rehearsal {
                         self.stand_in(need)
                     } else {
                         self.meet(need, &declared)?
                     };
-                    self.supplies.push((need.name.clone(), supply.clone()));
+                    self.supplies.insert(need.name.clone(), supply.clone());
                     supply
                 }
             };

@@ -1,6 +1,6 @@
 //! Collects a primitive's dispatches, and turns them into a plan.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::arguments::Claim;
@@ -20,8 +20,8 @@ pub(crate) struct Planner<'a> {
     pub cx: &'a Context,
     /// A rehearsal only compiles: its arguments are stand-ins.
     pub(super) rehearsal: bool,
-    pub(super) named: &'a [(String, Arg)],
-    pub(super) supplies: Vec<(String, Supply)>,
+    pub(super) named: &'a BTreeMap<String, Arg>,
+    pub(super) supplies: BTreeMap<String, Supply>,
     pub(super) claims: Vec<Claim>,
     pub(super) scratch_ends: HashMap<Role, u64>,
     pub(super) scratch_peaks: HashMap<Role, u64>,
@@ -51,12 +51,12 @@ pub(crate) enum Grid {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(cx: &'a Context, named: &'a [(String, Arg)]) -> Self {
+    pub(super) fn new(cx: &'a Context, named: &'a BTreeMap<String, Arg>) -> Self {
         Self {
             cx,
             rehearsal: false,
             named,
-            supplies: Vec::new(),
+            supplies: BTreeMap::new(),
             claims: Vec::new(),
             scratch_ends: HashMap::new(),
             scratch_peaks: HashMap::new(),
@@ -70,7 +70,8 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn rehearsal(cx: &'a Context) -> Self {
-        Self { rehearsal: true, ..Self::new(cx, &[]) }
+        static NONE: BTreeMap<String, Arg> = BTreeMap::new();
+        Self { rehearsal: true, ..Self::new(cx, &NONE) }
     }
 
     /// A grid of at least `groups` workgroups within the device's limits, and its width.
@@ -132,7 +133,7 @@ impl<'a> Planner<'a> {
 
     /// Adds the dispatches that bring scalars in and out, and returns all of them, compiled and in order.
     pub(super) fn close(&mut self) -> Result<Vec<Step>> {
-        self.check_names(&Vec::from_iter(self.supplies.iter().map(|(name, _)| name.as_str())))?;
+        self.check_names(&Vec::from_iter(self.supplies.keys().map(String::as_str)))?;
         for (from, most, to) in std::mem::take(&mut self.epilogue) {
             let ports = Ports::new().read("input", &from).value("most", most).write("output", &to);
             self.dispatch(&self.cx.plumbing().epilogue, ports, 1)?;

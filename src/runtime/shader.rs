@@ -121,7 +121,8 @@ impl Shader {
         let open = Vec::from_iter(lock(&self.pipelines).values().filter(is_open).cloned());
         for pipeline in open {
             // Any use of a pipeline tells if it is invalid, and only making it again tells why.
-            let probe = || pipeline.groups.first().map(|_| pipeline.pipeline.get_bind_group_layout(0));
+            let probe =
+                || pipeline.groups.first().map(|_| pipeline.pipeline.get_bind_group_layout(0));
             let probed = awaited(cx.device(), probe).await;
             if !matches!(probed, Ok(Some(_))) {
                 self.check_messages(cx).await?;

@@ -35,6 +35,7 @@ const LIBRARY: &[(&str, &str)] = files![
     "lib/digit_chain.wgsl",
     "lib/digits.wgsl",
     "lib/lanes.wgsl",
+    "lib/long_items.wgsl",
     "lib/offsets.wgsl",
     "lib/order.wgsl",
     "lib/patience.wgsl",

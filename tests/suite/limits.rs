@@ -6,8 +6,10 @@ use bytemuck::Zeroable;
 use upsweep::*;
 
 use crate::support::types::{Bytes512, Kib2, Kib8, Kib32, Ragged};
-use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused};
-use crate::{reduce, reference, run_length_encode, scan, scatter, select};
+use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused, buffer};
+use crate::{
+    merge, reduce, reference, run_length_decode, run_length_encode, scan, scatter, select,
+};
 
 fn noop() -> Rig {
     Path::OTHER_GPUS.private_rig(&NOOP, |_| ())
@@ -87,7 +89,7 @@ fn deep_text_compiles_or_is_refused() {
             + "{ return 0u; }"
     };
     assert_eq!(build(sum(1000)).err(), None);
-    assert_eq!(build(branches(200)).err(), None);
+    assert_eq!(build(branches(2000)).err(), None);
     assert_refused!(build(sum(100_000)), Limit, "levels of nesting");
     assert_refused!(build(branches(10_000)), Limit, "`else if`", "levels of nesting");
     let main = format!("fn f(x: u32) -> u32 {{ {} }}", branches(10_000));
@@ -135,6 +137,8 @@ fn wide_elements_are_moved() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let (cx, cases) = (rig.context(), || Case::strategy(2500));
     rig.fuzz_with(4, cases(), &scatter::exercise::<Kib2>(cx));
+    rig.fuzz_with(4, cases(), &merge::exercise::<u32, Ragged>(cx, false));
+    rig.fuzz_with(4, cases(), &run_length_decode::exercise::<Ragged>(cx));
     rig.fuzz_with(4, cases(), &run_length_encode::exercise::<Ragged>(cx, &["values"]));
 
     let odd = Select::new(cx, Predicate::<Ragged>::wgsl("return x.offset % 2u == 1u;")).unwrap();
@@ -147,8 +151,20 @@ fn wide_elements_are_moved() {
 }
 
 #[test]
-fn a_scatter_is_one_shader_for_all_large_elements() {
-    assert_eq!(shader_bytes(Scatter::<Bytes512>::new), shader_bytes(Scatter::<Kib32>::new));
+fn what_only_moves_takes_one_shader_for_all_large_sizes() {
+    fn plans<V: Element>(cx: &Context) -> Result<impl Sized + use<V>> {
+        let zeroed = |size| buffer(cx.device(), size, wgpu::BufferUsages::STORAGE);
+        let [a, b, c] = [9, 9, 18].map(|len| Slice::<V>::new(&zeroed(len * size_of::<V>() as u64)));
+        let [x, y, z] = [9, 9, 18].map(|len| Slice::<u32>::new(&zeroed(len * 4)));
+        Ok([
+            Scatter::new(cx)?.bind(&a, &x, &c).plan()?,
+            Merge::new(cx)?.bind(&x, &y, &z).values(&a, &b, &c).plan()?,
+            RunLengthDecode::new(cx)?.bind(&x, &Scalar::at(&zeroed(4), 0)).values(&a, &c).plan()?,
+            RadixSort::new(cx)?.bind(&x).values(&a).plan()?,
+            TopK::largest(cx)?.bind(&x, &y).values(&a, &c).plan()?,
+        ])
+    }
+    assert_eq!(shader_bytes(plans::<Bytes512>), shader_bytes(plans::<Kib32>));
 }
 
 #[test]

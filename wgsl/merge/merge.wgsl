@@ -4,6 +4,7 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
 //# from "lib/search.wgsl" import merge_path
+//# from "lib/long_items.wgsl" import each_word
 
 //# for side in ["a", "b"]
 fn {{ side }}_key(i: u32) -> Key {
@@ -88,14 +89,29 @@ fn run(tile: u32) {
     restage(keys);
 //#     filter unroll("k", ITEMS)
     let origin = bits_from(staged[k * THREADS + thread], 0u);
-    var value = load_a_values_clamped(a_start + origin);
-    if origin >= a_count {
-        value = load_b_values_clamped(b_start + origin - a_count);
+    let place = tile * TILE + k * THREADS + thread;
+//#       if PARTS
+    if k * THREADS + thread < count {
+//#         call each_word("params.item_words")
+        move_value(origin, a_start, b_start, place, params.item_words, word);
+//#         endcall
     }
-    store_values(tile * TILE + k * THREADS + thread, value);
+//#       else
+    move_value(origin, a_start, b_start, place, 1u, 0u);
+//#       endif
 //#     endfilter
 //#   endif
 }
+
+//#   if ports.values
+fn move_value(origin: u32, a_start: u32, b_start: u32, place: u32, parts: u32, part: u32) {
+    var value = load_a_values_clamped((a_start + origin) * parts + part);
+    if origin >= a_count {
+        value = load_b_values_clamped((b_start + origin - a_count) * parts + part);
+    }
+    store_values(place * parts + part, value);
+}
+//#   endif
 
 // Lays each thread's stretch out in order, for coalesced stores.
 fn restage(mine: array<Key, ITEMS>) {

@@ -2,6 +2,7 @@
 
 //# include "runtime/entry.wgsl"
 //# include "lib/balance.wgsl"
+//# from "lib/long_items.wgsl" import each_word
 
 //# if not SPLIT
 fn run(tile: u32) {
@@ -11,7 +12,11 @@ fn run(tile: u32) {
     let slot = slot_at(tile, at);
     let item = tile * TILE + at - slot.cuts_before;
     if (at < items_in(tile)) & ((slot.cuts & 1u) == 0u) {
-//#     if ports.values
+//#     if PARTS
+//#       call each_word("params.item_words")
+        store_output_values(item * params.item_words + word, load_values((slot.cuts_before - 1u) * params.item_words + word));
+//#       endcall
+//#     elif ports.values
         store_output_values(item, load_values(slot.cuts_before - 1u));
 //#     endif
 //#     if ports.run_indices

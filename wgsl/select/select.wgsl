@@ -4,6 +4,7 @@
 //# include "runtime/entry.wgsl"
 //# set INDEXED = not HELD or ports.indices or EMITS
 //# include "lib/compact.wgsl"
+//# from "lib/long_items.wgsl" import each_word
 
 fn value_at(i: u32) -> ValueBits {
     return {{ "Value_bits(map(In_from(load_input(i)), i))" if MAPS else "load_input(i)" }};
@@ -30,16 +31,11 @@ fn marks_in(selected: Acc) -> u32 {
     return selected;
 }
 
-// Long items go straight from the input, in a loop that is the same for any size. It takes four words
-// a turn, since older lavapipe ends a thread's loops after 65,535 turns in all.
 //# macro store(port)
 //#   if ports.input.words > 16 and not MAPS and not EMITS
-        for (var first = 0u; first < {{ ports.input.words }}u; first += 4u) {
-//#     filter unroll("k", 4)
-            let word = min(first + k, {{ ports.input.words - 1 }}u);
-            store_{{ port }}_word(rank, word, load_input_word(item.index, word));
-//#     endfilter
-        }
+//#     call each_word(ports.input.words ~ "u")
+        store_{{ port }}_word(rank, word, load_input_word(item.index, word));
+//#     endcall
 //#   else
         store_{{ port }}(rank, bits);
 //#   endif

@@ -26,4 +26,4 @@ pub(super) use options::*;
 pub(super) use order::Order;
 pub(super) use segmented::{Results, segmented_scan};
 pub(super) use tiling::Tiling;
-pub(super) use values::{Nth, Values};
+pub(super) use values::{Nth, Values, in_parts};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Column;
 use crate::data::{Region, Source};
 use crate::error::Result;
-use crate::runtime::{Planner, Word};
+use crate::runtime::{Planner, Ports, View, Word};
 
 /// Columns of `N` slices each, the last of which is the output.
 #[derive(Clone, Debug, Default)]
@@ -76,5 +76,16 @@ impl Nth {
         let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
         names.insert(name);
         name
+    }
+}
+
+/// `views` of one type, as words if their items have more than `most` of those. The ports then say
+/// `PARTS` and `item_words`, and one kernel moves items of any size.
+pub(crate) fn in_parts<const N: usize>(views: [&View; N], most: u32) -> (Ports, [View; N]) {
+    match views[0].item_words {
+        words if words <= most => (Ports::new(), views.map(View::clone)),
+        words => {
+            (Ports::new().flag("PARTS", true).value("item_words", words), views.map(View::words))
+        }
     }
 }

@@ -100,20 +100,7 @@ impl Kernel {
         };
         // Parsing does not mind where the added uniform is, and shows where there is room for it.
         let draft = with_launch(0, 0);
-        let module = draft.with_stack(|| draft.parse())?;
-        let globals = module.global_variables.iter().map(|(_, global)| global);
-        let resources = globals.filter(|global| global.name.as_deref() != Some(LAUNCH));
-        let resources: Vec<_> =
-            resources.filter_map(|global| Some((global, global.binding?))).collect();
-        let is_array = |global: &naga::GlobalVariable| {
-            matches!(module.types[global.ty].inner, naga::TypeInner::BindingArray { .. })
-        };
-        let group = first_free(|group| {
-            resources.iter().any(|(global, at)| at.group == group && is_array(global))
-        });
-        let binding = first_free(|binding| {
-            resources.iter().any(|(_, at)| (at.group, at.binding) == (group, binding))
-        });
+        let (declared, [group, binding]) = draft.with_stack(|| Ok(survey(&draft.parse()?)))?;
 
         let _turn = cx.take_turn();
         cx.check_alive()?;
@@ -125,7 +112,6 @@ impl Kernel {
             let wgpu::BindGroupLayoutEntry { binding, ty, count, .. } = variable.entry;
             KernelBinding { name: variable.name.clone(), group: variable.group, binding, ty, count }
         });
-        let declared = resources.iter().filter_map(|(global, _)| global.name.clone()).collect();
         Ok(Self { cx: cx.clone(), bindings: bindings.collect(), shader, declared })
     }
 
@@ -166,6 +152,24 @@ impl Kernel {
         bindings.push(Binding { variable: LAUNCH.into(), argument: "over".into(), resource });
         Ok(grid)
     }
+}
+
+/// The names of the user's resources, and a free binding in a group that has no binding array.
+fn survey(module: &naga::Module) -> (Arc<[String]>, [u32; 2]) {
+    let globals = module.global_variables.iter().map(|(_, global)| global);
+    let resources = globals.filter(|global| global.name.as_deref() != Some(LAUNCH));
+    let resources: Vec<_> =
+        resources.filter_map(|global| Some((global, global.binding?))).collect();
+    let is_array = |global: &naga::GlobalVariable| {
+        matches!(module.types[global.ty].inner, naga::TypeInner::BindingArray { .. })
+    };
+    let group = first_free(|group| {
+        resources.iter().any(|(global, at)| at.group == group && is_array(global))
+    });
+    let binding = first_free(|binding| {
+        resources.iter().any(|(_, at)| (at.group, at.binding) == (group, binding))
+    });
+    (resources.iter().filter_map(|(global, _)| global.name.clone()).collect(), [group, binding])
 }
 
 fn first_free(is_taken: impl Fn(u32) -> bool) -> u32 {

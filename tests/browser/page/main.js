@@ -12,6 +12,13 @@ globalThis.post = (url, body) => {
   request.send(body);
 };
 
+// wgpu 31 names limits that Firefox 147 does not know, which would refuse it any device.
+const { requestDevice } = GPUAdapter.prototype;
+GPUAdapter.prototype.requestDevice = function (descriptor = {}) {
+  const known = Object.entries(descriptor.requiredLimits ?? {}).filter(([name]) => name in this.limits);
+  return requestDevice.call(this, { ...descriptor, requiredLimits: Object.fromEntries(known) });
+};
+
 async function compileShaders(names) {
   const errorIn = await compiler(navigator.gpu);
   let compiled = 0;
@@ -33,5 +40,5 @@ try {
   await run_checks(await text("/filter"), navigator.userAgent.includes("Chrome"));
   post("/done");
 } catch (error) {
-  post("/crashed", error.stack ?? error);
+  post("/crashed", `${error}\n${error.stack}`);
 }

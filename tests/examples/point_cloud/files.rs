@@ -73,7 +73,7 @@ fn pair(colour: [u8; 4]) -> [([f32; 3], [u8; 4]); 2] {
 #[test]
 fn reads_any_properties_and_colours_of_any_type() {
     let orange = [255, 102, 0, 200];
-    let cases: [(&str, &[f64], [u8; 4]); 18] = [
+    let cases: [(&str, &[f64], [u8; 4]); 19] = [
         ("", &[], GREY),
         ("float nx ny nz", &[0.0, 1.0, 0.0], GREY),
         ("float r", &[0.5], GREY),
@@ -86,6 +86,7 @@ fn reads_any_properties_and_colours_of_any_type() {
         ("uchar r g b", &[255.0, 102.0, 0.0], orange),
         ("float red green blue alpha", &[1.0, 0.4, 0.0, 0.2], [255, 102, 0, 51]),
         ("float red green blue, uchar alpha", &[1.3, 0.4, -0.1, 51.0], [255, 102, 0, 51]),
+        ("float red green blue", &[f64::INFINITY, 0.4, 0.0], orange),
         ("double red green blue", &[1.0, 0.4, 0.0], orange),
         ("float red green blue", &[255.0, 102.0, 0.0], orange),
         ("ushort red green blue alpha", &[65535.0, 26214.0, 0.0, 13107.0], [255, 102, 0, 51]),
@@ -128,7 +129,10 @@ fn reads_text_however_it_was_saved() {
         }
     }
     let text = String::from_utf8(saved("ascii", &[vertex("float x y z", &PAIR)])).unwrap();
-    for text in [text.trim_end().into(), text.replace('\n', " \r\n"), text.replace(' ', "\t")] {
+    let noted = text.clone() + "# exported\n";
+    for text in
+        [noted, text.trim_end().into(), text.replace('\n', " \r\n"), text.replace(' ', "\t")]
+    {
         assert_eq!(points(text.into_bytes()), pair(GREY));
     }
 }
@@ -171,6 +175,7 @@ fn refusals_name_their_cause() {
         (changed("vertex 2", "vertex 4000000000"), "short of the 4000000000 `vertex` rows"),
         (changed("vertex 2", "vertex 1"), "more rows or columns"),
         (changed("2 3", "2 3 255"), "more rows or columns"),
+        (changed("end_header", "element pad 9\nend_header"), "`pad` rows but no properties"),
         (mesh, "short of the 2 `face` rows"),
     ] {
         let message = read(file).err().expect(cause);
