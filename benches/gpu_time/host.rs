@@ -28,6 +28,11 @@ pub fn report(gpu: &Gpu) -> Result {
     compile(gpu, "histogram", Histogram::<u32>::new)?;
     compile(gpu, "top_k", TopK::<u32>::largest)?;
     compile(gpu, "merge", Merge::<u32>::new)?;
+    // With the driver's cache on, the second shows what it costs once compiled.
+    for name in ["self_check", "self_check:again"] {
+        let check = Context::builder(gpu.device()).self_check(gpu.queue());
+        compile(gpu, name, |_| pollster::block_on(check))?;
+    }
 
     let (scan_plan, sort_plan) = (scan.bind(&keys, &other).plan()?, sort.bind(&keys).plan()?);
     let replay = |plan: &Plan, encoder: &mut wgpu::CommandEncoder| {
