@@ -70,8 +70,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn rehearsal(cx: &'a Context) -> Self {
-        static NONE: BTreeMap<String, Arg> = BTreeMap::new();
-        Self { rehearsal: true, ..Self::new(cx, &NONE) }
+        Self { rehearsal: true, ..Self::new(cx, const { &BTreeMap::new() }) }
     }
 
     /// A grid of at least `groups` workgroups within the device's limits, and its width.
