@@ -20,7 +20,7 @@ fn digit(k: u32) -> u32 {
 
 // Padding ranks last: it has the greatest digit, and lies after every key.
 fn load_tile(span: Span) {
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS) | whole_if("span.count == TILE")
     keys[k] = encode(load_keys_clamped(span.start + position(k)));
 //# endfilter
     if span.count < TILE {
@@ -139,7 +139,7 @@ fn move_keys(span: Span, count: u32, origin: u32) {
 fn move_values(span: Span) {
     var values: array<u32, ITEMS>;
     let first = afresh(span.start);
-//#   filter unroll("k", ITEMS)
+//#   filter unroll("k", ITEMS) | whole_if("span.count == TILE", not narrow)
     values[k] = {{ "load_values_clamped" if narrow else "" }}(first + position(k));
 //#   endfilter
 //#   filter unroll("round", TILE // STAGED)
@@ -168,8 +168,6 @@ fn move_values(span: Span) {
 
 fn run(tile: u32) {
     let span = span_of(tile);
-    reset_max();
-    clear_counters();
     join_team();
     choose_place(params.place);
     load_tile(span);
@@ -177,6 +175,9 @@ fn run(tile: u32) {
     if thread < RADIX {
         digit_total = open_chain(span);
     }
+    // While the loads are in flight.
+    reset_max();
+    clear_counters();
     let spread = judge_spread(span, digit_total);
     if spread == CONSTANT {
         copy_tile(span);
