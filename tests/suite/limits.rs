@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 use upsweep::*;
 
-use crate::support::types::{Bytes512, Kib2, Kib8, Kib32, Ragged};
+use crate::support::types::{Bytes512, Kib2, Kib8, Kib32, Matrices, Ragged, whole};
 use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused, buffer};
 use crate::{
     merge, reduce, reference, run_length_decode, run_length_encode, scan, scatter, select,
@@ -119,7 +119,8 @@ fn composition() -> Op<Ragged> {
         for item in items {
             // An even scale keeps any product from being 1.
             item.scale &= !1;
-            (item.left, item.right) = from_fn(|_| [[rng.below(99) as f32; 4]; 4]).into();
+            (item.left, item.right) =
+                bytemuck::cast::<[f32; 64], [Matrices; 2]>(from_fn(|_| whole(rng))).into();
         }
     })
 }

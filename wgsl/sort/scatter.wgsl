@@ -18,14 +18,16 @@ fn digit(k: u32) -> u32 {
     return digit_of(keys[k]);
 }
 
-// Padding ranks last: it has the greatest digit, and lies after every key.
+// Padding ranks last: it has the greatest digit, and lies after every key. With `whole_if` or with
+// one clamped path, NVIDIA's compiler takes a sort of pairs past 64 registers.
 fn load_tile(span: Span) {
-//# filter unroll("k", ITEMS) | whole_if("span.count == TILE")
-    keys[k] = encode(load_keys_clamped(span.start + position(k)));
-//# endfilter
-    if span.count < TILE {
+    if span.count == TILE {
 //# filter unroll("k", ITEMS)
-        keys[k] = select(LAST_KEY, keys[k], position(k) < span.count);
+        keys[k] = encode(load_keys(span.start + position(k)));
+//# endfilter
+    } else {
+//# filter unroll("k", ITEMS)
+        keys[k] = select(LAST_KEY, encode(load_keys_clamped(span.start + position(k))), position(k) < span.count);
 //# endfilter
     }
 }
@@ -139,7 +141,7 @@ fn move_keys(span: Span, count: u32, origin: u32) {
 fn move_values(span: Span) {
     var values: array<u32, ITEMS>;
     let first = afresh(span.start);
-//#   filter unroll("k", ITEMS) | whole_if("span.count == TILE", not narrow)
+//#   filter unroll("k", ITEMS)
     values[k] = {{ "load_values_clamped" if narrow else "" }}(first + position(k));
 //#   endfilter
 //#   filter unroll("round", TILE // STAGED)

@@ -56,8 +56,8 @@ impl Tiling {
         Self { threads: tiling.threads.min(cx.hardware().tuned("reduce_threads", 256)), ..tiling }
     }
 
-    /// The kernel of a plain scan or reduction. Items that would crowd the registers and workgroup
-    /// memory take `scan/wide.wgsl` instead.
+    /// The kernel of a plain scan or reduction. Items of which a default device's workgroup memory
+    /// holds too few take `scan/wide.wgsl` instead. On an H100 that is half as fast.
     pub fn fold(
         self,
         label: &'static str,
@@ -66,7 +66,7 @@ impl Tiling {
         map: &Operator,
     ) -> Result<Program> {
         let linker = Linker::default().map(map);
-        if algebra.layout().words() <= 32 {
+        if algebra.layout().words() <= 60 {
             return self.program(label, template, algebra, linker);
         }
         let wide = Program::new(label, wgsl!("scan/wide"), 64, 16).with_a_tile_per_thread();

@@ -23,8 +23,9 @@ elements! {
     struct Aabb { lo: [f32; 3], hi: [f32; 3] }
     struct Body { id: u64, charge: i32, particle: Particle, flags: u32 }
 
+    struct Matrices { a: Matrix, b: Matrix }
     /// Wide, and no multiple of four words.
-    struct Ragged { scale: u32, left: Matrix, right: Matrix, offset: u32 }
+    struct Ragged { scale: u32, left: Matrices, right: Matrices, offset: u32 }
     struct Bytes512 { a: Matrix, b: Matrix, c: Matrix, d: Matrix, e: Matrix, f: Matrix, g: Matrix, h: Matrix }
     struct Kib2 { a: Bytes512, b: Bytes512, c: Bytes512, d: Bytes512 }
     struct Kib8 { a: Kib2, b: Kib2, c: Kib2, d: Kib2 }
