@@ -9,7 +9,7 @@ use super::view::Name;
 use super::{Context, Shader, Wgsl, Word, lock, templates};
 use crate::data::Number;
 use crate::error::Result;
-use crate::ops::{Algebra, Linked, Linker, Need};
+use crate::ops::{Algebra, Linked, Linker, Need, NeedKind};
 use crate::wgpu;
 
 /// The text of the template `wgsl/{name}.wgsl`.
@@ -128,6 +128,11 @@ impl Program {
     /// The workgroups that `tiles` take.
     pub fn groups(&self, tiles: &Word) -> Word {
         if self.tiles_per_group == 1 { tiles.clone() } else { tiles.div_ceil(self.tiles_per_group) }
+    }
+
+    /// How many tables its operators read.
+    pub fn tables(&self) -> u32 {
+        self.needs().iter().filter(|need| matches!(need.kind, NeedKind::Table(_))).count() as u32
     }
 
     pub(super) fn label(&self) -> &'static str {

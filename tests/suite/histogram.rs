@@ -197,17 +197,24 @@ fn float_bins_do_not_depend_on_how_the_device_rounds() {
     }
 }
 
+/// With six, the input and the counts, a default device has no binding left.
 #[test]
 fn float_bins_leave_room_for_tables() {
-    let (rig, tables) = (Path::PLAIN.private_rig(&NOOP, |_| ()), ["a", "b", "c", "d", "e"]);
-    let map = Map::<u32, f32>::wgsl("return a(x) + b(x) + c(x) + d(x) + e(x);");
-    let map = tables.iter().fold(map, |map, name| map.table::<f32>(name));
-    let histogram = Histogram::builder().map(map).build(rig.context()).unwrap();
-    let (items, counts) = (rig.zeroed(100_000).unwrap(), rig.zeroed(9).unwrap());
-    let call = histogram.bind(&items, &counts, Bins::even(0.0..1.0));
-    let call =
-        tables.iter().fold(call, |call, name| call.arg(name, &rig.zeroed::<f32>(4).unwrap()));
-    assert_eq!(call.plan().err(), None);
+    let rig = spread(1);
+    for tables in [&["a", "b", "c", "d", "e"][..], &["a", "b", "c", "d", "e", "f"]] {
+        let terms = Vec::from_iter(tables.iter().map(|name| format!("{name}(x)")));
+        let map = Map::<u32, f32>::wgsl(format!("return {};", terms.join(" + ")));
+        let map = tables.iter().fold(map, |map, name| map.table::<f32>(name));
+        let histogram = Histogram::builder().map(map).build(rig.context()).unwrap();
+        let items = rig.upload(&Vec::from_iter((0..30_000).map(|i| u32::from(i % 3 == 0))));
+        let items = items.unwrap().with_len(&rig.scalar(9000).unwrap());
+        let counts = rig.zeroed(2).unwrap();
+        let call = histogram.bind(&items, &counts, Bins::even(0.0..10.0));
+        let table = || rig.upload(&[0.5f32, 1.0]).unwrap();
+        let call = tables.iter().fold(call, |call, name| call.arg(name, &table()));
+        rig.run(&call.plan().unwrap()).unwrap();
+        assert_eq!(rig.read_blocking(&counts).unwrap(), [6000, 3000]);
+    }
 }
 
 #[test]

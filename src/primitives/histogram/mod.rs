@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 pub use bins::Bins;
 
-use super::blocks::{Order, map_or_bits, mapped};
+use super::blocks::{Mapper, Order, map_or_bits, mapped, roles};
 use crate::data::{Element, Input, Key, Region, Slice, Source, debug_fields};
 use crate::error::{Error, Result};
 use crate::ops::{Linker, Map, Operator};
@@ -36,6 +36,8 @@ pub struct Histogram<T, In = T> {
     /// For bins that all fit in workgroup memory, and for more.
     few: Program,
     many: Program,
+    /// A map whose tables leave no binding for the bins runs first, by itself.
+    first: Option<Mapper>,
     types: PhantomData<fn(In) -> T>,
 }
 debug_fields!(Histogram<T, In>);
@@ -82,11 +84,17 @@ impl<T: Key, In: Element> Recipe for Histogram<T, In> {
             .tuned("bin_items", 16_u32.div_ceil(In::layout().words()).next_power_of_two());
         let kernel = Program::new(Self::NAME, wgsl!("histogram/histogram"), 256, items);
         let kernel = Order::ascending::<T>().define(kernel).link(&linker)?;
+        let bindings = cx.hardware().limits.max_storage_buffers_per_shader_stage;
+        // The input, the counts and the bins take three.
+        if T::layout() == f32::layout() && kernel.tables() > bindings.saturating_sub(3) {
+            let first = Some(Mapper::new(cx, &map, &key)?);
+            return Ok(Self { first, ..Self::assemble(cx, None)? });
+        }
         let (few, many) = (
             kernel.clone().constant("SLOTS", SLOTS),
             kernel.constant("SLOTS", SLOTS / 2).flag("MANY", true),
         );
-        Ok(Self { cx: cx.clone(), few, many, types: PhantomData })
+        Ok(Self { cx: cx.clone(), few, many, first: None, types: PhantomData })
     }
 
     fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
@@ -103,13 +111,18 @@ impl<T: Key, In: Element> Primitive for Histogram<T, In> {
     }
 
     fn plan(&self, (input, counts, bins): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", input)?;
+        let mut input = plan.input("input", input)?;
         let counts = plan.output("counts", counts, &counts.capacity.into())?;
         let kernel = match counts.len.most() {
             0 => return Err(Error::TooSmall { argument: "counts".into(), capacity: 0, needed: 1 }),
             1..SLOTS => &self.few,
             _ => &self.many,
         };
+        if let Some(mapper) = &self.first {
+            let keys = plan.scratch(roles::KEYS, 1, &input.len);
+            mapper.append(plan, &input, &keys)?;
+            input = keys;
+        }
         let ports =
             bins.ports(plan, counts.len.most())?.read("input", &input).atomic("counts", &counts);
         let tiles = input.len.div_ceil(kernel.tile());
