@@ -15,6 +15,7 @@ fn scatter(cx: &Context, order: Order, threads: u32, with_values: bool) -> Resul
     let (items, rounds) = match order.words() {
         words if hardware.class == Class::Software => (12, 1 + words),
         1 if with_values || order.number.is_float() => (16, 2),
+        1 if !hardware.single_pass => (18, 2),
         1 => (20, 2),
         _ => (12, 3),
     };
