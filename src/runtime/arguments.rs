@@ -41,34 +41,41 @@ impl Planner<'_> {
     }
 
     /// An input that goes with `len` items of another. Its own GPU length is ignored.
-    pub fn companion(&mut self, name: &'static str, source: &Source, len: &Word) -> Result<View> {
+    pub fn companion(
+        &mut self,
+        name: impl Into<Name>,
+        source: &Source,
+        len: &Word,
+    ) -> Result<View> {
+        let name = name.into();
         let view = match source {
             Source::Buffer(region) => {
-                self.check(name, region)?;
-                self.claim(name.into(), &region.room(len.most()), false, None)?
+                self.check(&name, region)?;
+                self.claim(name.clone(), &region.room(len.most()), false, None)?
             }
             Source::Indices { capacity, .. } => View::indices(&(*capacity).into()),
-            Source::Texels(_) => self.input(name, source)?,
+            Source::Texels(_) => self.input(name.clone(), source)?,
         };
-        fitted(name, view, len)
+        fitted(&name, view, len)
     }
 
     /// An output that must have room for `len` items.
-    pub fn output(&mut self, name: &'static str, region: &Region, len: &Word) -> Result<View> {
+    pub fn output(&mut self, name: impl Into<Name>, region: &Region, len: &Word) -> Result<View> {
         self.output_over(name, region, len, None)
     }
 
     /// An output that may also be the very same slice as `input`.
     pub fn output_over(
         &mut self,
-        name: &'static str,
+        name: impl Into<Name>,
         region: &Region,
         len: &Word,
         input: Option<&View>,
     ) -> Result<View> {
-        self.check(name, region)?;
-        let view = self.claim(name.into(), &region.room(len.most()), true, input)?;
-        fitted(name, view, len)
+        let name = name.into();
+        self.check(&name, region)?;
+        let view = self.claim(name.clone(), &region.room(len.most()), true, input)?;
+        fitted(&name, view, len)
     }
 
     /// Those of `outputs` that are given, as ports of the same names, and how many of at most

@@ -44,7 +44,7 @@ pub(crate) use scratch::Role;
 pub(crate) use shader::{Binding, Resource, Shader};
 pub(crate) use source::Wgsl;
 pub(crate) use stand_ins::StandIns;
-pub(crate) use view::{View, Window};
+pub(crate) use view::{Name, View, Window};
 pub(crate) use word::Word;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

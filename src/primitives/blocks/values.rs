@@ -1,12 +1,9 @@
 //! The columns that a call carries: one for each `.values(..)`.
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
-
 use super::Column;
 use crate::data::{Region, Source};
 use crate::error::Result;
-use crate::runtime::{Planner, Ports, View, Word};
+use crate::runtime::{Name, Planner, Ports, View, Word};
 
 /// Columns of `N` slices each, the last of which is the output.
 #[derive(Clone, Debug, Default)]
@@ -65,17 +62,8 @@ pub(crate) struct Nth {
 
 impl Nth {
     /// What errors call this column's `argument`: `values` if it is alone, or else `values[2]`.
-    pub fn name(self, argument: &'static str) -> &'static str {
-        // The planner takes static names, so each is made once and kept.
-        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-        if self.of == 1 {
-            return argument;
-        }
-        let name = format!("{argument}[{}]", self.index);
-        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
-        names.insert(name);
-        name
+    pub fn name(self, argument: &'static str) -> Name {
+        if self.of == 1 { argument.into() } else { format!("{argument}[{}]", self.index).into() }
     }
 }
 

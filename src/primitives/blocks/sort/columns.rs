@@ -35,7 +35,7 @@ impl SortArgs {
         let (mut pairs, of) = (Values::default(), self.values.len().max(outputs.len()));
         for index in 0..of {
             let refuse = |problem: &str| {
-                Err(Error::argument(Nth { index, of }.name("output_values"), problem))
+                Err(Error::argument(&Nth { index, of }.name("output_values"), problem))
             };
             let Some((given, from)) = self.values.get(index) else {
                 return refuse("has no source: add `.values(..)`");
