@@ -161,6 +161,29 @@ impl Context {
         (self.hardware().backend == wgpu::Backend::Gl).then(|| lock(&TURN))
     }
 
+    /// A new buffer that holds `words`, filled without a queue.
+    pub(crate) fn buffer_with(
+        &self,
+        label: &str,
+        usage: wgpu::BufferUsages,
+        words: &[u32],
+    ) -> Result<wgpu::Buffer> {
+        let (label, size) = (Some(label), size_of_val(words) as u64);
+        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };
+        checked(self.device(), || {
+            let buffer = self.device().create_buffer(&descriptor);
+            let lost = |error| {
+                Error::device(format!("it cannot make a buffer, and may be lost ({error})"))
+            };
+            buffer
+                .get_mapped_range_mut(..)
+                .map_err(lost)?
+                .copy_from_slice(bytemuck::cast_slice(words));
+            buffer.unmap();
+            Ok(buffer)
+        })?
+    }
+
     /// A lost device reports no errors and makes invalid objects. Only mapping one shows it.
     pub(crate) fn check_alive(&self) -> Result<()> {
         let descriptor = wgpu::BufferDescriptor {

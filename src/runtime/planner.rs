@@ -9,7 +9,7 @@ use super::named::Supply;
 use super::plan::{Command, Launch};
 use super::setup::Job;
 use super::view::{Place, Window};
-use super::{Binding, Context, Plan, Ports, Program, Role, Shader, View, Word, checked};
+use super::{Binding, Context, Plan, Ports, Program, Role, Shader, View, Word};
 use crate::data::Arg;
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BufferUsages};
@@ -171,21 +171,7 @@ impl<'a> Planner<'a> {
 
     fn params_buffer(&mut self, label: &str) -> Result<wgpu::Buffer> {
         self.params.resize(self.params.len().max(4), 0);
-        let (device, bytes) = (self.cx.device(), bytemuck::cast_slice(&self.params));
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some(&format!("{label}: parameters")),
-            size: bytes.len() as u64,
-            usage: BufferUsages::UNIFORM | BufferUsages::STORAGE,
-            mapped_at_creation: true,
-        };
-        checked(device, || {
-            let buffer = device.create_buffer(&descriptor);
-            let lost = |error| {
-                Error::device(format!("it cannot make a buffer, and may be lost ({error})"))
-            };
-            buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytes);
-            buffer.unmap();
-            Ok(buffer)
-        })?
+        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
+        self.cx.buffer_with(&format!("{label}: parameters"), usage, &self.params)
     }
 }

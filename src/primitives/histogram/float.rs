@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::data::Slice;
 use crate::error::{Error, Result};
-use crate::runtime::{Context, Planner, Ports, checked};
-use crate::wgpu::{self, BufferUsages};
+use crate::runtime::{Context, Planner, Ports};
+use crate::wgpu::BufferUsages;
 
 /// So many `bins` of a finite range that is not empty.
 pub(super) struct FloatBins {
@@ -65,24 +65,8 @@ impl FloatBins {
         Error::check_limit(|| "`counts`".into(), "max_storage_buffer_binding_size", size, allowed)?;
         let key = |x: f32| if x < 0.0 { !x.to_bits() } else { x.to_bits() | 1 << 31 };
         let keys = Vec::from_iter((0..self.bins).map(|bin| key(self.start(bin))));
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("upsweep histogram: starts of bins"),
-            size,
-            usage: BufferUsages::STORAGE,
-            mapped_at_creation: true,
-        };
-        checked(cx.device(), || {
-            let buffer = cx.device().create_buffer(&descriptor);
-            let lost = |error| {
-                Error::device(format!("it cannot make a buffer, and may be lost ({error})"))
-            };
-            buffer
-                .get_mapped_range_mut(..)
-                .map_err(lost)?
-                .copy_from_slice(bytemuck::cast_slice(&keys));
-            buffer.unmap();
-            Ok(Slice::new(&buffer))
-        })?
+        let label = "upsweep histogram: starts of bins";
+        Ok(Slice::new(&cx.buffer_with(label, BufferUsages::STORAGE, &keys)?))
     }
 }
 
