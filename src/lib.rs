@@ -66,10 +66,11 @@ mod host;
 mod ops;
 mod primitives;
 mod runtime;
+mod tuning;
 
 pub use data::{
-    Arg, Arithmetic, Component, Element, Indices, Input, Integer, Key, Scalar, Segments, Slice,
-    Texels,
+    Arg, Arithmetic, AsInput, Component, Element, Indices, Input, Integer, Key, Scalar, Segments,
+    Slice, Texels,
 };
 pub use error::{Error, Result};
 pub use host::{Gpu, SelfCheck};

@@ -13,7 +13,7 @@
 //! | `--host` | Prints the host's times instead: to compile, to plan and to record. |
 //! | `--steps` | Also prints the time up to each dispatch. |
 //! | `--unchecked` | Skips the checks, to sweep tuning numbers. |
-//! | `NAME=VALUE` | Replaces a tuning number. |
+//! | `NAME=VALUE` | Replaces a number of the tuning table, or a tile: `window=64`, `Scan=256x4x4`. |
 
 mod cases;
 mod data;

@@ -47,7 +47,7 @@ impl Rig {
             context = context.single_pass(given("--single-pass"));
         }
         for (name, value) in args.iter().filter_map(|arg| arg.split_once('=')) {
-            context = context.tune(name, value.parse()?);
+            context = context.tune(name, value)?;
         }
         let ty = wgpu::QueryType::Timestamp;
         let queries =

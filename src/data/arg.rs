@@ -1,6 +1,8 @@
 //! Resources that are bound by name.
 
-use super::{Element, Layout, Region, Scalar, Slice, words_of};
+use super::{
+    AsInput, Component, Element, Indices, Layout, Region, Scalar, Slice, Source, Texels, words_of,
+};
 use crate::wgpu;
 
 /// What [`Bound::arg`](crate::Bound::arg) binds to a name. Pass one of these directly:
@@ -8,7 +10,7 @@ use crate::wgpu;
 /// | Declared with | Takes |
 /// |---|---|
 /// | `.param::<T>` | a `T`, fixed in the plan, or a `&Scalar<T>`, read when it runs |
-/// | `.table::<T>` | a `&Slice<T>` |
+/// | `.table::<T>` | a `&Slice<T>`, `&Indices` or `&Texels` |
 /// | `.texture::<T>` | a `&wgpu::TextureView` |
 /// | `.sampler` | a `&wgpu::Sampler` |
 ///
@@ -20,7 +22,7 @@ pub struct Arg(pub(crate) ArgKind);
 pub(crate) enum ArgKind {
     Value(Layout, Vec<u32>),
     Scalar(Layout, Region),
-    Slice(Layout, Region),
+    Input(Layout, Source),
     Slices(Layout, Vec<Region>),
     Buffer(Region),
     Texture(wgpu::TextureView),
@@ -33,7 +35,8 @@ impl ArgKind {
         match self {
             Self::Value(layout, _) => format!("a value of type {layout}"),
             Self::Scalar(layout, _) => format!("a Scalar<{layout}>"),
-            Self::Slice(layout, _) => format!("a Slice<{layout}>"),
+            Self::Input(layout, Source::Buffer(_)) => format!("a Slice<{layout}>"),
+            Self::Input(layout, _) => format!("an input of {layout} that is in no buffer"),
             Self::Slices(layout, all) => format!("{} of Slice<{layout}>", all.len()),
             Self::Buffer(_) => "a buffer".into(),
             Self::Texture(view) => format!("a view of a {:?} texture", view.texture().format()),
@@ -56,7 +59,19 @@ impl<T: Element> From<&Scalar<T>> for Arg {
 
 impl<T: Element> From<&Slice<T>> for Arg {
     fn from(slice: &Slice<T>) -> Self {
-        Self(ArgKind::Slice(T::layout(), slice.region()))
+        Self(ArgKind::Input(T::layout(), slice.source()))
+    }
+}
+
+impl From<&Indices> for Arg {
+    fn from(indices: &Indices) -> Self {
+        Self(ArgKind::Input(u32::layout(), indices.as_input().source))
+    }
+}
+
+impl<T: Component> From<&Texels<T>> for Arg {
+    fn from(texels: &Texels<T>) -> Self {
+        Self(ArgKind::Input(<[T; 4]>::layout(), texels.as_input().source))
     }
 }
 

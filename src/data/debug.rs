@@ -2,8 +2,8 @@
 
 /// Implements `Debug` as the type's name and these fields.
 macro_rules! debug_fields {
-    ($name:ident<$($T:ident),+> $(, $field:ident)*) => {
-        impl<$($T),+> std::fmt::Debug for $name<$($T),+> {
+    ($name:ident<$($T:ident),*> $(, $field:ident)*) => {
+        impl<$($T),*> std::fmt::Debug for $name<$($T),*> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(std::any::type_name::<Self>())
                     $(.field(stringify!($field), &self.$field))*

@@ -1,13 +1,15 @@
 //! The three things that a primitive can read.
 
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 use super::{Component, Count, Element, Number, Region, Scalar, Slice, debug_fields};
 use crate::wgpu;
 
 /// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`].
 ///
-/// Primitives take `impl Into<Input<T>>`, so pass one of those directly.
+/// Primitives take `impl Into<Input<T>>` or `&impl AsInput<T>`, so pass one of those directly. A
+/// reference suits both.
 #[derive(Clone)]
 pub struct Input<T> {
     pub(crate) source: Source,
@@ -18,8 +20,77 @@ debug_fields!(Input<T>, source);
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     Buffer(Region),
-    Indices { capacity: u32, count: Option<Count> },
+    Indices {
+        capacity: u32,
+        count: Option<Count>,
+    },
     Texels(Mip),
+    #[cfg_attr(not(feature = "_testing"), expect(dead_code))]
+    Adapted(Adaptor, Vec<Source>),
+}
+
+/// A way to read other sources. Primitives need not know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "_testing"), expect(dead_code))]
+pub(crate) enum Adaptor {
+    /// Every nth item.
+    Strided(u32),
+    /// The fields of so many bits in each word, lowest first.
+    Unpacked(u32),
+    /// An item of each of two sources, side by side.
+    Zipped,
+}
+
+/// A [`Slice`], [`Indices`] or [`Texels`] of `T`, or a pointer to one.
+pub trait AsInput<T> {
+    /// What a primitive reads of it.
+    fn as_input(&self) -> Input<T>;
+}
+
+impl<T, P: Deref<Target: AsInput<T>>> AsInput<T> for P {
+    fn as_input(&self) -> Input<T> {
+        P::Target::as_input(self)
+    }
+}
+
+impl<T> AsInput<T> for Input<T> {
+    fn as_input(&self) -> Self {
+        Self::of(self.source.clone())
+    }
+}
+
+impl<T: Element> AsInput<T> for Slice<T> {
+    fn as_input(&self) -> Input<T> {
+        self.into()
+    }
+}
+
+impl AsInput<u32> for Indices {
+    fn as_input(&self) -> Input<u32> {
+        self.into()
+    }
+}
+
+impl<T: Component> AsInput<[T; 4]> for Texels<T> {
+    fn as_input(&self) -> Input<[T; 4]> {
+        self.into()
+    }
+}
+
+#[cfg(feature = "_testing")]
+#[doc(hidden)]
+impl Input<u32> {
+    pub fn strided(self, step: u32) -> Self {
+        Self::of(Source::Adapted(Adaptor::Strided(step), vec![self.source]))
+    }
+
+    pub fn unpacked(self, bits: u32) -> Self {
+        Self::of(Source::Adapted(Adaptor::Unpacked(bits), vec![self.source]))
+    }
+
+    pub fn zipped(self, other: Self) -> Input<[u32; 2]> {
+        Input::of(Source::Adapted(Adaptor::Zipped, vec![self.source, other.source]))
+    }
 }
 
 /// One level of a texture, read as texels of `component`.

@@ -1,24 +1,25 @@
 //! How an element's words map to a WGSL value.
 //!
 //! Kernels move elements as *bits*: a `u32`, a `vecN<u32>` or an array of words. Only operators
-//! see typed values, through the expressions made here.
+//! see typed values.
 
 use std::fmt;
 
 use super::{Element, Owner, escaped};
 use crate::naga;
 
+/// Shaders spell out the words of an element up to this many. They stay as short for longer ones.
+pub(crate) const LONG_WORDS: u32 = 16;
+
 /// The WGSL view of an [`Element`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layout(pub(crate) Shape);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Number(Number),
     Vector(Number, u32),
     Matrix,
-    /// Bits that no operator looks into.
-    Words(u32),
     Struct(&'static str, Vec<Field>),
 }
 
@@ -33,7 +34,7 @@ pub(crate) enum Number {
 }
 
 /// A field of a struct, at its Rust offset.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     pub(crate) name: &'static str,
     pub(crate) first_word: u32,
@@ -107,15 +108,10 @@ impl Layout {
         Self(Shape::Struct(name.trim_start_matches("r#"), fields))
     }
 
-    /// The same size with no structure, so that types of one size share their kernels.
-    pub(crate) fn opaque(&self) -> Self {
-        Self(Shape::Words(self.words()))
-    }
-
     pub(crate) fn words(&self) -> u32 {
         match &self.0 {
             Shape::Number(number) => number.words(),
-            Shape::Vector(_, words) | Shape::Words(words) => *words,
+            Shape::Vector(_, words) => *words,
             Shape::Matrix => 16,
             Shape::Struct(_, fields) => fields.iter().map(|field| field.layout.words()).sum(),
         }
@@ -126,7 +122,6 @@ impl Layout {
         match self.0 {
             Shape::Number(number) | Shape::Vector(number, _) => number,
             Shape::Matrix => Number::F32,
-            Shape::Words(_) => Number::U32,
             Shape::Struct(..) => unreachable!("the sealed number traits exclude structs"),
         }
     }
@@ -137,44 +132,7 @@ impl Layout {
             Shape::Number(number) => number.wgsl().into(),
             Shape::Vector(number, width) => format!("vec{width}<{}>", number.wgsl()),
             Shape::Matrix => "mat4x4<f32>".into(),
-            Shape::Words(words) => bits_type(*words),
             Shape::Struct(name, _) => Owner::Element.prefixed(name),
-        }
-    }
-
-    /// The expression that builds a value from the `u32` expressions of its words.
-    pub(crate) fn decode(&self, words: &[String]) -> String {
-        let parts: Vec<String> = match &self.0 {
-            Shape::Struct(_, fields) => fields
-                .iter()
-                .map(|field| field.layout.decode(&words[field.first_word as usize..]))
-                .collect(),
-            _ => {
-                let component =
-                    if self.number().words() == 1 { self.number().wgsl() } else { "u32" };
-                let words = &words[..self.words() as usize];
-                words.iter().map(|word| format!("bitcast<{component}>({word})")).collect()
-            }
-        };
-        format!("{}({})", self.wgsl(), parts.join(", "))
-    }
-
-    /// The `u32` expressions of the words of `value`, in memory order.
-    pub(crate) fn encode(&self, value: &str) -> Vec<String> {
-        let component = |component: String| format!("bitcast<u32>({component})");
-        match &self.0 {
-            Shape::Struct(_, fields) => {
-                let mut in_memory: Vec<&Field> = fields.iter().collect();
-                in_memory.sort_by_key(|field| field.first_word);
-                let encode = |field: &Field| {
-                    field.layout.encode(&format!("{value}.{}", field.member(fields)))
-                };
-                in_memory.into_iter().flat_map(encode).collect()
-            }
-            Shape::Matrix => {
-                (0..16).map(|k| component(format!("{value}[{}][{}]", k / 4, k % 4))).collect()
-            }
-            _ => (0..self.words()).map(|k| component(word_of(value, k, self.words()))).collect(),
         }
     }
 }
@@ -186,7 +144,6 @@ impl fmt::Display for Layout {
             Shape::Number(number) => f.write_str(&format!("{number:?}").to_lowercase()),
             Shape::Vector(number, width) => write!(f, "[{}; {width}]", number.wgsl()),
             Shape::Matrix => f.write_str("[[f32; 4]; 4]"),
-            Shape::Words(words) => write!(f, "[u32; {words}]"),
             Shape::Struct(name, _) => f.write_str(name),
         }
     }
@@ -201,12 +158,25 @@ pub(crate) fn bits_type(words: u32) -> String {
     }
 }
 
-/// The expression for the bits that consist of these words.
-pub(crate) fn bits_from(words: &[String]) -> String {
-    format!("{}({})", bits_type(words.len() as u32), words.join(", "))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The expression for word `k` of `bits`.
-pub(crate) fn word_of(bits: &str, k: u32, words: u32) -> String {
-    if words == 1 { bits.into() } else { format!("{bits}[{k}]") }
+    #[test]
+    fn extremes_are_those_of_rust() {
+        let bits = |number: Number| [true, false].map(|least| number.split(number.extreme(least)));
+        assert_eq!(bits(Number::I32), [[i32::MIN as u32], [i32::MAX as u32]]);
+        assert_eq!(bits(Number::U64), [[0; 2], [u32::MAX; 2]]);
+        assert_eq!(bits(Number::F32), [f32::NEG_INFINITY, f32::INFINITY].map(|x| [x.to_bits()]));
+    }
+
+    #[test]
+    fn a_reserved_field_takes_a_name_that_is_free() {
+        let field = |name| Field { name, first_word: 0, layout: u32::layout() };
+        let fields = ["active", "active_", "plain"].map(field);
+        assert_eq!(
+            fields.each_ref().map(|it| it.member(&fields)),
+            ["active__", "active_", "plain"]
+        );
+    }
 }

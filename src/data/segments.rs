@@ -1,6 +1,6 @@
 //! How an input is cut into segments.
 
-use super::{Region, Scalar, Slice};
+use super::{AsInput, Region, Scalar, Source};
 
 /// Consecutive segments of an input, for the segmented primitives.
 ///
@@ -15,16 +15,16 @@ pub struct Segments {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Spacing {
-    Offsets(Region),
+    Offsets(Source),
     Every(u32),
 }
 
 impl Segments {
     /// Segment `s` is `offsets[s]..offsets[s + 1]`, so n + 1 entries make n segments.
     ///
-    /// The slice must not have a GPU length: use [`with_count`](Self::with_count).
-    pub fn offsets(offsets: &Slice<u32>) -> Self {
-        Self { spacing: Spacing::Offsets(offsets.region()), count: None }
+    /// They must not have a GPU length: use [`with_count`](Self::with_count).
+    pub fn offsets(offsets: &impl AsInput<u32>) -> Self {
+        Self { spacing: Spacing::Offsets(offsets.as_input().source), count: None }
     }
 
     /// Segments of `width` items, as many as cover the input. The last may be shorter.

@@ -185,18 +185,7 @@ impl Gpu {
         checked(self.device(), || self.device().create_buffer(&descriptor))
     }
 
-    /// wgpu reports a loss only to one callback, which is the application's. But a lost device
-    /// cannot map a new buffer.
     fn check_alive(&self) -> Result<()> {
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("upsweep probe"),
-            size: 4,
-            usage: BufferUsages::MAP_WRITE,
-            mapped_at_creation: true,
-        };
-        let mapped = checked(self.device(), || {
-            self.device().create_buffer(&descriptor).get_mapped_range_mut(..).is_ok()
-        })?;
-        if mapped { Ok(()) } else { Err(Error::device("it is lost")) }
+        self.context.gpu().check_alive()
     }
 }

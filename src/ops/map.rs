@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::operator::{Body, Form, NeedKind, Operator};
+use super::operator::{ArgType, Body, Form, Operator};
 use crate::data::{Component, Element, debug_fields, words_of};
 use crate::wgpu;
 
@@ -65,24 +65,24 @@ macro_rules! declarations {
         ///
         /// Operators that declare the same name share one argument.
         pub fn param<V: Element>(self, name: &str) -> Self {
-            Self::of(self.operator.need(name, NeedKind::Param(V::layout())))
+            Self::of(self.operator.declare(name, ArgType::Param(V::layout())))
         }
 
         /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>`.
         ///
         /// Past the slice's length it returns zeros.
         pub fn table<V: Element>(self, name: &str) -> Self {
-            Self::of(self.operator.need(name, NeedKind::Table(V::layout())))
+            Self::of(self.operator.declare(name, ArgType::Table(V::layout())))
         }
 
         /// Declares a texture `name` of `V` texels, bound to a `&wgpu::TextureView` of that shape.
         pub fn texture<V: Component>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
-            Self::of(self.operator.need(name, NeedKind::Texture(V::layout().number(), shape)))
+            Self::of(self.operator.declare(name, ArgType::Texture(V::layout().number(), shape)))
         }
 
         /// Declares a sampler `name`, bound to a `&wgpu::Sampler`.
         pub fn sampler(self, name: &str) -> Self {
-            Self::of(self.operator.need(name, NeedKind::Sampler))
+            Self::of(self.operator.declare(name, ArgType::Sampler))
         }
 
         /// Adds module-level WGSL: directives such as `enable f16;`, functions, structs and constants.

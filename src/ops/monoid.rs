@@ -1,8 +1,9 @@
 //! Associative operators with an identity.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::operator::{Form, Operator};
+use super::operator::{ArgType, Form, Operator};
 use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, debug_fields, words_of};
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
@@ -25,29 +26,37 @@ use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, debug_fie
 #[derive(Clone)]
 #[must_use]
 pub struct Monoid<T> {
-    pub(crate) algebra: Algebra,
+    pub(crate) raw: RawMonoid,
     element: PhantomData<T>,
 }
-debug_fields!(Monoid<T>, algebra);
+debug_fields!(Monoid<T>, raw);
 
 /// An untyped [`Monoid`], with what kernels may assume about it.
-#[derive(Clone, Debug)]
-pub(crate) struct Algebra {
-    pub combine: Operator,
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RawMonoid {
+    pub combine: Arc<Operator>,
     pub identity: Vec<u32>,
     /// Every grouping gives the same bits, so timing may decide the grouping.
     pub exact: bool,
     pub commutative: bool,
 }
 
-impl Algebra {
+impl RawMonoid {
     pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {
-        let combine = Operator::new(Form::Combine(layout), body);
+        let combine = Arc::new(Operator::new(Form::Combine(layout), body));
         Self { combine, identity, exact: false, commutative: false }
     }
 
     pub fn layout(&self) -> &Layout {
         self.combine.input()
+    }
+
+    pub fn words(&self) -> u32 {
+        self.identity.len() as u32
+    }
+
+    pub fn combine_mut(&mut self) -> &mut Operator {
+        Arc::make_mut(&mut self.combine)
     }
 }
 
@@ -60,12 +69,20 @@ impl<T: Element> Monoid<T> {
     /// A 64-bit item is a `vec2<u32>`, on which `a + b` carries nothing: write `add_64(a, b)`.
     /// [`Element`] lists such functions.
     pub fn wgsl(identity: T, body: impl Into<String>) -> Self {
-        Self { algebra: Algebra::new(T::layout(), words_of(identity), body), element: PhantomData }
+        Self { raw: RawMonoid::new(T::layout(), words_of(identity), body), element: PhantomData }
     }
 
     /// Adds module-level WGSL: directives, functions, structs and constants, for this monoid alone.
     pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
-        self.algebra.combine.helpers.push(wgsl.into());
+        self.raw.combine_mut().helpers.push(wgsl.into());
+        self
+    }
+
+    /// Declares a value `name`, as [`Map::param`](crate::Map::param) does. The identity must be one
+    /// whatever that is bound to.
+    pub fn param<V: Element>(mut self, name: &str) -> Self {
+        let combine = self.raw.combine_mut();
+        *combine = combine.clone().declare(name, ArgType::Param(V::layout()));
         self
     }
 
@@ -85,14 +102,14 @@ impl<T: Element> Monoid<T> {
                 by_component.collect::<Vec<_>>().join(", ")
             ),
         };
-        let mut algebra = Algebra::new(layout, identity.repeat(components as usize), body);
+        let mut raw = RawMonoid::new(layout, identity.repeat(components as usize), body);
         let is_extreme = matches!(op, BuiltIn::Min | BuiltIn::Max);
         if is_extreme && number.is_float() {
-            algebra.combine.helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
+            raw.combine_mut().helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
         }
-        algebra.exact = !number.is_float() || is_extreme;
-        algebra.commutative = true;
-        Self { algebra, element: PhantomData }
+        raw.exact = !number.is_float() || is_extreme;
+        raw.commutative = true;
+        Self { raw, element: PhantomData }
     }
 }
 

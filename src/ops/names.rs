@@ -38,7 +38,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The names that `module` declares at module scope.
-pub(super) fn declared(module: &str) -> Vec<&str> {
+pub(crate) fn declared(module: &str) -> Vec<&str> {
     let mut tokens = tokens(module).map(|token| token.text);
     let (mut names, mut depth) = (Vec::new(), 0);
     while let Some(token) = tokens.next() {
@@ -68,7 +68,7 @@ pub(super) fn directives_len(text: &str) -> usize {
 }
 
 /// Passes each name in `text` to `resolve`, with whether it is called. Lines stay in place.
-pub(super) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
+pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
     let (mut out, mut copied) = (String::new(), 0);
     let (mut tokens, mut position) = (tokens(text).peekable(), Position::default());
     while let Some(token) = tokens.next() {

@@ -1,14 +1,16 @@
 //! The untyped function behind `Map`, `Predicate` and `Monoid`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::data::{Layout, Number, Owner};
+use crate::error::{Error, Result};
 use crate::wgpu::TextureViewDimension;
 
 /// A function, with what it declares and the operators that it calls.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Operator {
     pub form: Form,
     pub body: Body,
@@ -16,10 +18,10 @@ pub(crate) struct Operator {
     /// What follows is visible to this operator and its parts, and to nothing else.
     pub constants: BTreeMap<String, (Layout, Vec<u32>)>,
     pub helpers: Vec<String>,
-    pub needs: Vec<Need>,
+    pub decls: Vec<ArgDecl>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Body {
     /// Statements. Given a part, they call it as `upsweep_part0`, and their type is `upsweep_pair`.
     Wgsl(String),
@@ -32,7 +34,7 @@ pub(crate) enum Body {
 }
 
 /// The operators that one is made of. Nothing recurses through them, since a chain is as deep as
-/// it is long.
+/// it is long. So they compare by address.
 #[derive(Clone, Default)]
 pub(crate) struct Parts {
     list: Vec<Arc<Operator>>,
@@ -40,13 +42,28 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub fn push(&mut self, part: Operator) {
+    pub fn push(&mut self, part: impl Into<Arc<Operator>>) {
+        let part = part.into();
         self.count = self.count.saturating_add(part.count());
-        self.list.push(Arc::new(part));
+        self.list.push(part);
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Operator> + ExactSizeIterator {
         self.list.iter().map(Arc::as_ref)
+    }
+}
+
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        self.list.iter().map(Arc::as_ptr).eq(other.list.iter().map(Arc::as_ptr))
+    }
+}
+
+impl Eq for Parts {}
+
+impl Hash for Parts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.count.hash(state);
     }
 }
 
@@ -66,7 +83,7 @@ impl fmt::Debug for Parts {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
     /// `(x, i)` to a value.
     Map(Layout, Layout),
@@ -77,14 +94,14 @@ pub(crate) enum Form {
 }
 
 /// A resource that an operator reads, and that comes by name at bind time.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Need {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ArgDecl {
     pub name: String,
-    pub kind: NeedKind,
+    pub kind: ArgType,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum NeedKind {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArgType {
     Param(Layout),
     Table(Layout),
     Texture(Number, TextureViewDimension),
@@ -97,14 +114,9 @@ impl Operator {
     }
 
     pub fn joined(form: Form, body: Body, of: impl IntoIterator<Item = Self>) -> Self {
-        let (mut parts, constants, helpers, needs): (Parts, _, _, _) = Default::default();
+        let (mut parts, constants, helpers, decls): (Parts, _, _, _) = Default::default();
         of.into_iter().for_each(|part| parts.push(part));
-        Self { form, body, parts, constants, helpers, needs }
-    }
-
-    /// The map that changes nothing.
-    pub fn identity(layout: Layout) -> Self {
-        Self::new(Form::Map(layout.clone(), layout), "return x;")
+        Self { form, body, parts, constants, helpers, decls }
     }
 
     /// The type that it is called with.
@@ -113,15 +125,22 @@ impl Operator {
         input
     }
 
-    /// Feeds the result of this map to the map `next`.
-    pub fn then(self, next: Self) -> Self {
-        let Form::Map(_, output) = &next.form else { unreachable!("only maps are chained") };
-        let form = Form::Map(self.input().clone(), output.clone());
-        Self::joined(form, Body::Then, [self, next])
+    /// The type that a map or a monoid gives.
+    pub fn output(&self) -> &Layout {
+        if let Form::Map(_, output) = &self.form { output } else { self.input() }
     }
 
-    pub fn need(mut self, name: &str, kind: NeedKind) -> Self {
-        self.needs.push(Need { name: name.into(), kind });
+    /// Feeds the result of this map to the map `next`.
+    pub fn then(self, next: Self) -> Self {
+        Self::joined(
+            Form::Map(self.input().clone(), next.output().clone()),
+            Body::Then,
+            [self, next],
+        )
+    }
+
+    pub fn declare(mut self, name: &str, kind: ArgType) -> Self {
+        self.decls.push(ArgDecl { name: name.into(), kind });
         self
     }
 
@@ -131,14 +150,38 @@ impl Operator {
     }
 }
 
-impl Need {
+impl Form {
+    /// What a body calls the function's arguments.
+    pub fn arguments(&self) -> [&'static str; 2] {
+        if let Self::Combine(_) = self { ["a", "b"] } else { ["x", "i"] }
+    }
+}
+
+/// One name is one argument, however many operators declare it.
+pub(crate) fn merged_decls<'a>(all: impl IntoIterator<Item = &'a ArgDecl>) -> Result<Vec<ArgDecl>> {
+    let (mut decls, mut kinds) = (Vec::new(), HashMap::new());
+    for decl in all {
+        match kinds.insert(&decl.name, &decl.kind) {
+            None => decls.push(decl.clone()),
+            Some(other) if *other == decl.kind => {}
+            Some(other) => {
+                let (first, second) = (other.describe(), decl.kind.describe());
+                let problem = format!("is declared both as {first} and as {second}: rename one");
+                return Err(Error::argument(&decl.name, problem));
+            }
+        }
+    }
+    Ok(decls)
+}
+
+impl ArgDecl {
     /// Its name in the shader.
     pub fn variable(&self) -> String {
         Owner::Argument.prefixed(&self.name)
     }
 }
 
-impl NeedKind {
+impl ArgType {
     /// What the user must pass, for error messages.
     pub fn describe(&self) -> String {
         match self {

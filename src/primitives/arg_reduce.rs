@@ -1,36 +1,30 @@
 //! Finds where the least or greatest item is.
 
-use std::marker::PhantomData;
-
-use super::blocks::{Order, Tiling, reduce_levels};
+use super::blocks::{KeyOptions, Order, reduce};
 use crate::data::{Element, Input, Key, Region, Scalar, Source};
 use crate::error::Result;
-use crate::ops::{Algebra, Linker};
+use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, Role, StandIns, View, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
+    View, primitive, wgsl,
 };
 
-/// Finds the index of the least or the greatest item: the lowest among ties.
-///
-/// NaN is skipped, and -0.0 is below +0.0. If no item qualifies, the index is `u32::MAX`.
-///
-/// ```
-/// # use upsweep::{ArgReduce, Gpu};
-/// # let gpu = Gpu::new_blocking()?;
-/// let nearest = ArgReduce::min(gpu.context())?;
-///
-/// let (distances, index) = (gpu.upload(&[3.0, f32::NAN, 1.0, 1.0])?, gpu.scalar(0)?);
-/// gpu.run(&nearest.bind(&distances, &index).plan()?)?;
-/// assert_eq!(gpu.read_scalar_blocking(&index)?, 2);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct ArgReduce<T> {
-    cx: Context,
-    order: Order,
-    /// For the input, and for the levels above it.
-    levels: [Program; 2],
-    element: PhantomData<T>,
+primitive! {
+    /// Finds the index of the least or the greatest item: the lowest among ties.
+    ///
+    /// NaN is skipped, and -0.0 is below +0.0. If no item qualifies, the index is `u32::MAX`.
+    ///
+    /// ```
+    /// # use upsweep::{ArgReduce, Gpu};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let nearest = ArgReduce::min(gpu.context())?;
+    ///
+    /// let (distances, index) = (gpu.upload(&[3.0, f32::NAN, 1.0, 1.0])?, gpu.scalar(0)?);
+    /// gpu.run(&nearest.bind(&distances, &index).plan()?)?;
+    /// assert_eq!(gpu.read_scalar_blocking(&index)?, 2);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct ArgReduce<T, In = T>(KeyOptions);
 }
 
 #[derive(Clone, Debug)]
@@ -43,23 +37,43 @@ pub(crate) struct Args {
 impl<T: Key> ArgReduce<T> {
     /// Compiles the search for the least item. See [`Builder::build`].
     pub fn min(cx: &Context) -> Result<Self> {
-        Builder { options: Order::ascending::<T>() }.build(cx)
+        Self::builder().build(cx)
     }
 
     /// Compiles the search for the greatest item. See [`Builder::build`].
     pub fn max(cx: &Context) -> Result<Self> {
-        Builder { options: Order::descending::<T>() }.build(cx)
+        Self::builder().max().build(cx)
     }
 
+    /// Starts a search for the least item, or else the `max`, that may have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: KeyOptions::new(Order::ascending::<T>()) }
+    }
+}
+
+impl<T: Key, In: Element> Builder<ArgReduce<T, In>> {
+    /// Finds the greatest item instead.
+    pub fn max(mut self) -> Self {
+        self.options.order = Order::descending::<T>();
+        self
+    }
+
+    /// Applies `map` to each item as it is read. The `value` is one of its results.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<ArgReduce<T, S>> {
+        Builder { options: self.options.mapped(map) }
+    }
+}
+
+impl<T: Key, In: Element> ArgReduce<T, In> {
     /// Searches `input`, and writes the result to `index`.
     ///
     /// Options on the [`Bound`]: `value`.
-    pub fn bind(&self, input: impl Into<Input<T>>, index: &Scalar<u32>) -> Bound<'_, Self> {
+    pub fn bind(&self, input: impl Into<Input<In>>, index: &Scalar<u32>) -> Bound<'_, Self> {
         Bound::new(self, Args { input: input.into().source, index: index.region(), value: None })
     }
 }
 
-impl<T: Key> Bound<'_, ArgReduce<T>> {
+impl<T: Key, In: Element> Bound<'_, ArgReduce<T, In>> {
     /// Also writes the item. If there is none, that is the identity of [`Monoid::min`] or
     /// [`Monoid::max`].
     ///
@@ -71,68 +85,50 @@ impl<T: Key> Bound<'_, ArgReduce<T>> {
     }
 }
 
-impl<T: Key> Recipe for ArgReduce<T> {
-    type Options = Order;
-
-    fn assemble(cx: &Context, order: Order) -> Result<Self> {
-        // A key's words from low to high, and then its index.
-        let (layout, tie_breakers) = match order.words() {
-            1 => (<[u32; 2]>::layout(), "select((b.x < a.x), (b.y < a.y), a.x == b.x)"),
-            _ => (
-                <[u32; 3]>::layout(),
-                "select((b.y < a.y), select((b.x < a.x), (b.z < a.z), a.x == b.x), a.y == b.y)",
-            ),
-        };
-        let identity = vec![u32::MAX; layout.words() as usize];
-        let least = Algebra {
-            commutative: true,
-            ..Algebra::new(layout, identity, format!("return select(a, b, {tie_breakers});"))
-        };
-        let template = wgsl!("arg_reduce/arg_reduce");
-        let upper = order.define(Tiling::for_reduce(cx, &least).program(
-            Self::NAME,
-            template,
-            &least,
-            Linker::default(),
-        )?);
-        Ok(Self {
-            cx: cx.clone(),
-            order,
-            levels: [upper.clone().flag("FIRST", true), upper],
-            element: PhantomData,
-        })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.scalar())]
-    }
-}
-
-impl<T: Key> Primitive for ArgReduce<T> {
+impl<T: Key, In: Element> Primitive for ArgReduce<T, In> {
     const NAME: &str = "arg reduce";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let index = call.result("index", &args.index)?;
+        let value = call.optional_result("value", args.value.as_ref())?;
+        append(&mut call.plan, self.options.order, &input, &index, value)
     }
+}
 
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let (input, words) = (plan.input("input", &args.input)?, self.order.words());
-        let index = plan.result("index", &args.index)?;
-        let value = plan.optional_result("value", args.value.as_ref(), words)?;
-        let none = self.order.number.split(self.order.number.extreme(self.order.descending));
-        let results = |index: &View, value: &View| {
-            Ports::new().write("index", index).write("value", value).words("none", &none)
-        };
-        let last =
-            results(&index, &value).write("output", &plan.scratch(Role::Tiles, words + 1, 0));
-        reduce_levels(
-            plan,
-            &self.levels,
-            &input,
-            words + 1,
-            results(&index.take(0), &value.take(0)),
-            last,
-        )
+impl<T: Key, In: Element> Buildable for ArgReduce<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.scalar())
     }
+}
+
+/// Finds the `index` and the `value` of the item of `input` that comes first in `order`.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    order: Order,
+    input: &View,
+    index: &View,
+    value: Option<View>,
+) -> Result<()> {
+    // A key's words from low to high, and then its index.
+    let (layout, b_is_less) = match order.words() {
+        1 => (<[u32; 2]>::layout(), "less_u64(b.yx, a.yx)"),
+        _ => (<[u32; 3]>::layout(), "select(less_u64(b.xy, a.xy), (b.z < a.z), all(a.xy == b.xy))"),
+    };
+    let (identity, body) =
+        (vec![u32::MAX; layout.words() as usize], format!("return select(a, b, {b_is_less});"));
+    let least = RawMonoid { commutative: true, ..RawMonoid::new(layout, identity, body) };
+
+    let none = order.number.split(order.number.extreme(order.descending));
+    let value = value.unwrap_or_else(|| View::discarded(order.words()));
+    let results = |len: u32| {
+        Ports::new()
+            .write("index", &index.take(len))
+            .write("value", &value.take(len))
+            .words("none", &none)
+    };
+    let ports = [results(0), results(1).write("output", &View::discarded(least.words()))];
+    let adapt = |is_first, program: Program| order.define(program).flag("FIRST", is_first);
+    reduce::tree(plan, ("arg reduce", wgsl!("arg_reduce/arg_reduce")), &least, input, adapt, ports)
 }

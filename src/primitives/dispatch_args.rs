@@ -3,30 +3,30 @@
 use crate::data::{Element, Input, Region, Scalar, Source};
 use crate::error::{Error, Result};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, Program, View,
+    primitive, wgsl,
 };
+use crate::tuning::Tile;
 
-/// Writes the arguments for `dispatch_workgroups_indirect`, so that a length on the GPU drives the
-/// application's own pipeline.
-///
-/// If the workgroups pass the device's `max_compute_workgroups_per_dimension`, x is that limit and
-/// y counts the rows. So the shader's group is always `id.y * limit + id.x`, and it must skip items
-/// at or past the length.
-///
-/// ```
-/// # use upsweep::{DispatchArgs, Gpu, Indices};
-/// # let gpu = Gpu::new_blocking()?;
-/// let size = DispatchArgs::new(gpu.context())?;
-///
-/// let (alive, args) = (gpu.scalar(130)?, gpu.scalar([0; 3])?);
-/// gpu.run(&size.bind(Indices::new(1000).with_len(&alive), 64, &args).plan()?)?;
-/// assert_eq!(gpu.read_scalar_blocking(&args)?, [3, 1, 1]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct DispatchArgs {
-    cx: Context,
-    kernel: Program,
+primitive! {
+    /// Writes the arguments for `dispatch_workgroups_indirect`, so that a length on the GPU drives the
+    /// application's own pipeline.
+    ///
+    /// If the workgroups pass the device's `max_compute_workgroups_per_dimension`, x is that limit and
+    /// y counts the rows. So the shader's group is always `id.y * limit + id.x`, and it must skip items
+    /// at or past the length.
+    ///
+    /// ```
+    /// # use upsweep::{DispatchArgs, Gpu, Indices};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let size = DispatchArgs::new(gpu.context())?;
+    ///
+    /// let (alive, args) = (gpu.scalar(130)?, gpu.scalar([0; 3])?);
+    /// gpu.run(&size.bind(Indices::new(1000).with_len(&alive), 64, &args).plan()?)?;
+    /// assert_eq!(gpu.read_scalar_blocking(&args)?, [3, 1, 1]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct DispatchArgs(());
 }
 
 #[derive(Clone, Debug)]
@@ -67,40 +67,29 @@ impl Bound<'_, DispatchArgs> {
     }
 }
 
-impl Recipe for DispatchArgs {
-    type Options = ();
-
-    fn assemble(cx: &Context, (): ()) -> Result<Self> {
-        let kernel = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), 1, 1);
-        Ok(Self { cx: cx.clone(), kernel })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice::<u32>(), u32::MAX, &stand_ins.scalar())]
-    }
-}
-
 impl Primitive for DispatchArgs {
     const NAME: &str = "dispatch args";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
         if args.items_per_group == 0 {
             return Err(Error::argument("items_per_group", "is 0: pass at least 1"));
         }
-        let len = plan.len_of("input", &args.input)?;
+        let len = call.len_of("input", &args.input)?;
         let groups = len.div_ceil(args.items_per_group);
-        let limit = plan.row_limit(Self::NAME, &groups)?;
-        let grid = vec![groups.min(limit), groups.tiles(limit), 1.into()];
-        let ports = Ports::new()
-            .words("grid", grid)
-            .value("count", len)
-            .write("args", &plan.result("args", &args.args)?);
-        let ports = ports.write("clamped", &plan.optional_result("len", args.len.as_ref(), 1)?);
-        plan.dispatch(&self.kernel, ports, 1)
+        let limit = call.plan.row_limit(Self::NAME, &groups)?;
+        let grid = [groups.min(limit), groups.tiles(limit), 1.into()];
+        let ports = Ports::new().words("grid", grid).value("count", len);
+        let ports = ports.write("args", &call.result("args", &args.args)?);
+        let clamped = call.optional_result("len", args.len.as_ref())?;
+        let ports = ports.write("clamped", &clamped.unwrap_or_else(|| View::discarded(1)));
+        let program = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), Tile::ONE);
+        call.plan.dispatch(&program, ports, 1)
+    }
+}
+
+impl Buildable for DispatchArgs {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice::<u32>(), u32::MAX, &any.scalar())
     }
 }

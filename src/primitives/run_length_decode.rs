@@ -1,47 +1,42 @@
 //! Expands runs into items.
 
-use super::blocks::{Chain, Column, Cuts, Sweep, Values, expansion, in_parts, roles};
-use crate::data::{Element, Region, Scalar, Slice, Source};
+use super::blocks::{Column, Cuts, Mapping, Values, by_words, mapped, scan};
+use crate::data::{AsInput, Element, LONG_WORDS, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Algebra, Operator};
+use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
+    View, primitive, wgsl,
 };
+use crate::tuning::Kind;
 
-/// Only every 32nd offset is kept, which holds scratch memory to 3% of the lengths.
-const STRIDE: u32 = 32;
-
-/// Repeats each run as often as its length says: the inverse of
-/// [`RunLengthEncode`](crate::RunLengthEncode), and a way to give uneven work one thread an item.
-///
-/// Lengths may be zero. The count is their sum, saturating at `u32::MAX`. If an output is too
-/// small, all outputs stop there.
-///
-/// ```
-/// # use upsweep::{Gpu, RunLengthDecode};
-/// # let gpu = Gpu::new_blocking()?;
-/// let decode = RunLengthDecode::new(gpu.context())?;
-///
-/// let (lengths, values) = (gpu.upload(&[2, 0, 3])?, gpu.upload(&[0.5f32, 1.5, 2.5])?);
-/// let (count, output, ranks) = (gpu.scalar(0)?, gpu.zeroed(8)?, gpu.zeroed(8)?);
-/// gpu.run(&decode.bind(&lengths, &count).values(&values, &output).ranks(&ranks).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [0.5, 0.5, 2.5, 2.5, 2.5]);
-/// assert_eq!(gpu.read_blocking(&ranks.with_len(&count))?, [0, 1, 0, 1, 2]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct RunLengthDecode {
-    cx: Context,
-    sum_lengths: Program,
-    scan: Chain,
-    expansion: Program,
+primitive! {
+    /// Repeats each run as often as its length says: the inverse of
+    /// [`RunLengthEncode`](crate::RunLengthEncode), and a way to give uneven work one thread an item.
+    ///
+    /// Lengths may be zero. The count is their sum, saturating at `u32::MAX`. If an output is too
+    /// small, all outputs stop there.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, RunLengthDecode};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let decode = RunLengthDecode::new(gpu.context())?;
+    ///
+    /// let (lengths, values) = (gpu.upload(&[2, 0, 3])?, gpu.upload(&[0.5f32, 1.5, 2.5])?);
+    /// let (count, output, ranks) = (gpu.scalar(0)?, gpu.zeroed(8)?, gpu.zeroed(8)?);
+    /// gpu.run(&decode.bind(&lengths, &count).values(&values, &output).ranks(&ranks).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [0.5, 0.5, 2.5, 2.5, 2.5]);
+    /// assert_eq!(gpu.read_blocking(&ranks.with_len(&count))?, [0, 1, 0, 1, 2]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct RunLengthDecode<In = u32>(Mapping);
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
     lengths: Source,
     count: Region,
-    values: Values<2>,
+    values: Values<1>,
     run_indices: Option<Region>,
     ranks: Option<Region>,
     written: Option<Region>,
@@ -50,23 +45,41 @@ pub(crate) struct Args {
 impl RunLengthDecode {
     /// Compiles the decoder. See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
-        Builder { options: () }.build(cx)
+        Self::builder().build(cx)
     }
 
+    /// Starts a decoder that may have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: None }
+    }
+}
+
+impl<In: Element> Builder<RunLengthDecode<In>> {
+    /// Takes each run's length from `map` of an item.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
+        Builder { options: mapped(map, self.options) }
+    }
+}
+
+impl<In: Element> RunLengthDecode<In> {
     /// Sums `lengths` into `count`.
     ///
     /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
-    pub fn bind(&self, lengths: &Slice<u32>, count: &Scalar<u32>) -> Bound<'_, Self> {
-        let (lengths, count) = (lengths.source(), count.region());
+    pub fn bind(&self, lengths: &impl AsInput<In>, count: &Scalar<u32>) -> Bound<'_, Self> {
+        let (lengths, count) = (lengths.as_input().source, count.region());
         let (values, run_indices, ranks, written) = Default::default();
         Bound::new(self, Args { lengths, count, values, run_indices, ranks, written })
     }
 }
 
-impl Bound<'_, RunLengthDecode> {
+impl<In: Element> Bound<'_, RunLengthDecode<In>> {
     /// Writes for each item the value of its run. Each call adds a column, of any type.
-    pub fn values<V: Element>(mut self, values: &Slice<V>, output_values: &Slice<V>) -> Self {
-        self.args.values.push([values.region(), output_values.region()]);
+    pub fn values<V: Element>(
+        mut self,
+        values: &impl AsInput<V>,
+        output_values: &Slice<V>,
+    ) -> Self {
+        self.args.values.push([values.as_input().source], output_values.region());
         self
     }
 
@@ -89,75 +102,72 @@ impl Bound<'_, RunLengthDecode> {
     }
 }
 
-impl Recipe for RunLengthDecode {
-    type Options = ();
-
-    fn assemble(cx: &Context, (): ()) -> Result<Self> {
-        let sum = Algebra {
-            commutative: true,
-            ..Algebra::new(u32::layout(), vec![0], "return a + min(b, ~a);")
-        };
-        let scan =
-            Chain::scan(cx, "scan of lengths", &sum, &Operator::identity(u32::layout()), true)?;
-        let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), 256, 1);
-        Ok(Self {
-            cx: cx.clone(),
-            sum_lengths: sum_lengths.constant("STRIDE", STRIDE),
-            scan: Chain::new(cx, scan, &sum)?,
-            expansion: expansion(STRIDE, 4096),
-        })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![
-            self.bind(&stand_ins.slice(), &stand_ins.scalar())
-                .values::<u32>(&stand_ins.slice(), &stand_ins.slice()),
-        ]
-    }
-}
-
-impl Primitive for RunLengthDecode {
+impl<In: Element> Primitive for RunLengthDecode<In> {
     const NAME: &str = "run-length decode";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let lengths = plan.input("lengths", &args.lengths)?;
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let lengths = call.input("lengths", &args.lengths)?.map(self.options.as_ref());
         let numbers = [("run_indices", args.run_indices.as_ref()), ("ranks", args.ranks.as_ref())];
-        let expands = !args.values.is_empty() || numbers.iter().any(|(_, output)| output.is_some());
-        let (numbers, room) = plan.short_outputs(numbers, args.values.room())?;
-        let columns = args.values.declare(plan, &lengths.len, &room.into())?;
-        let count = plan.result("count", &args.count)?;
-        plan.written(args.written.as_ref(), Some(&count), room)?;
-
-        let offsets = plan.scratch(roles::OWN[0], 1, lengths.len.plus(1).div_ceil(STRIDE));
-        let sums = Ports::new().read("lengths", &lengths).write("sums", &offsets);
-        plan.dispatch(&self.sum_lengths, sums, offsets.len.tiles(self.sum_lengths.tile()))?;
-        let scan = Ports::new()
-            .read("input", &offsets)
-            .write("output", &offsets)
-            .value("initial", 0)
-            .write("total", &count);
-        self.scan.append(plan, scan, &offsets.len, Sweep::InPlace)?;
-        if !expands {
-            return Ok(());
-        }
-
-        let cuts = Ports::new().read("offsets", &offsets).read("lengths", &lengths);
-        let cuts = Cuts::new(cuts, &plan.load(&count).min(room), lengths.len.clone())?;
-        // A dispatch has bindings for one column, so each further one expands the runs again.
-        let with = |Column { from, to }: &Column, others| {
-            let (parts, [from, to]) = in_parts([from, to], 16);
-            parts.write("output_values", &to).and(others).read("values", &from)
-        };
-        let Some((first, rest)) = columns.split_first() else {
-            return cuts.expand(plan, &self.expansion, numbers);
-        };
-        cuts.expand(plan, &self.expansion, with(first, numbers))?;
-        rest.iter()
-            .try_for_each(|next| cuts.expand(plan, &self.expansion, with(next, Ports::new())))
+        let ([run_indices, ranks], room) = call.short_outputs(numbers, args.values.room())?;
+        let columns = args.values.declare(call, &lengths.len, &room.into())?;
+        let count = call.result("count", &args.count)?;
+        call.written(args.written.as_ref(), Some(&count), room)?;
+        append(&mut call.plan, &lengths, &Items { count, room, run_indices, ranks, columns })
     }
+}
+
+impl<In: Element> Buildable for RunLengthDecode<In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.scalar()).values::<u32>(&any.slice(), &any.slice())
+    }
+}
+
+/// What runs are expanded into. All outputs have `room` for so many items.
+pub(super) struct Items {
+    pub count: View,
+    pub room: u32,
+    pub run_indices: Option<View>,
+    pub ranks: Option<View>,
+    pub columns: Vec<Column>,
+}
+
+/// Expands runs of these `lengths`.
+pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
+    let stride = plan.tuning().offset_stride;
+    let offsets = plan.scratch(1, lengths.len.plus(1).div_ceil(stride));
+    let tile = plan.tile(Kind::SumLengths, 1, &lengths.len);
+    let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), tile);
+    let ports = Ports::new().read("lengths", lengths).write("sums", &offsets);
+    plan.for_each_tile(&sum_lengths.constant("STRIDE", stride), ports, &offsets.len)?;
+
+    let saturating_sum = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
+    let options = scan::Options { total: Some(items.count.clone()), ..scan::Options::exclusive() };
+    scan::append(
+        plan,
+        &RawMonoid { commutative: true, ..saturating_sum },
+        &offsets,
+        &offsets,
+        options,
+    )?;
+
+    // A dispatch has bindings for one column, so each further one expands the runs again.
+    let mut columns = items.columns.iter().map(|Column { from, to }| {
+        let (ports, [from, to]) = by_words([from, to], LONG_WORDS);
+        ports.write("output_values", &to).read("values", &from)
+    });
+    let first = columns.next().unwrap_or_default();
+    let first = first.write("run_indices", &items.run_indices).write("ranks", &items.ranks);
+    if first.views.is_empty() {
+        return Ok(());
+    }
+    let (cuts, len) =
+        (Ports::new().read("offsets", &offsets).read("lengths", lengths), plan.load(&items.count));
+    let cuts = Cuts { stride, ..Cuts::new(cuts, &len.min(items.room), lengths.len.clone())? };
+    let expansion = cuts.expansion(plan.tile(Kind::Expand, 1, &cuts.slots()));
+    let ports = cuts.split(plan, expansion.tile)?;
+    let mut all = [first].into_iter().chain(columns);
+    all.try_for_each(|outputs| {
+        plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots())
+    })
 }

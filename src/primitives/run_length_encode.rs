@@ -1,43 +1,40 @@
 //! Collapses runs of equal items.
 
-use std::marker::PhantomData;
-
-use super::blocks::{Chain, Sweep, Values, compaction, map_or_bits, mapped};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
+use super::blocks::{Mapping, Values, compaction, mapped, scan};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Algebra, Linker, Map, Operator};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
+use crate::ops::{Map, RawMonoid};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
+    primitive, wgsl,
+};
 
-/// Finds the runs of equal neighbours: their number, values, lengths and offsets.
-///
-/// Items are equal if their bits are. With `.values` alone this is *unique*. If an output is too
-/// small, all outputs stop there and the count still holds the true number of runs.
-///
-/// ```
-/// # use upsweep::{Gpu, RunLengthEncode};
-/// # let gpu = Gpu::new_blocking()?;
-/// let encode = RunLengthEncode::new(gpu.context())?;
-///
-/// let items = gpu.upload(&[7u32, 7, 7, 2, 7])?;
-/// let (runs, values, lengths) = (gpu.scalar(0)?, gpu.zeroed(5)?, gpu.zeroed(5)?);
-/// gpu.run(&encode.bind(&items, &runs).values(&values).lengths(&lengths).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&values.with_len(&runs))?, [7, 2, 7]);
-/// assert_eq!(gpu.read_blocking(&lengths.with_len(&runs))?, [3, 1, 1]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct RunLengthEncode<T, In = T> {
-    cx: Context,
-    chain: Chain,
-    types: PhantomData<fn(In) -> T>,
+primitive! {
+    /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
+    ///
+    /// Items are equal if their bits are. With `.values` alone this is *unique*. If an output is too
+    /// small, all outputs stop there and the count still holds the true number of runs.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, RunLengthEncode};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let encode = RunLengthEncode::new(gpu.context())?;
+    ///
+    /// let items = gpu.upload(&[7u32, 7, 7, 2, 7])?;
+    /// let (runs, values, lengths) = (gpu.scalar(0)?, gpu.zeroed(5)?, gpu.zeroed(5)?);
+    /// gpu.run(&encode.bind(&items, &runs).values(&values).lengths(&lengths).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&values.with_len(&runs))?, [7, 2, 7]);
+    /// assert_eq!(gpu.read_blocking(&lengths.with_len(&runs))?, [3, 1, 1]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct RunLengthEncode<T, In = T>(Mapping);
 }
-debug_fields!(RunLengthEncode<T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
     input: Source,
     count: Region,
-    values: Values<1>,
+    values: Values<0>,
     lengths: Option<Region>,
     offsets: Option<Region>,
     written: Option<Region>,
@@ -76,7 +73,7 @@ impl<T: Element, In: Element> RunLengthEncode<T, In> {
 impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
     /// Writes each run's value. Each call adds a slice that gets them.
     pub fn values(mut self, values: &Slice<T>) -> Self {
-        self.args.values.push([values.region()]);
+        self.args.values.push([], values.region());
         self
     }
 
@@ -99,66 +96,60 @@ impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Recipe for RunLengthEncode<T, In> {
-    type Options = Option<Operator>;
-
-    fn assemble(cx: &Context, map: Option<Operator>) -> Result<Self> {
-        let (map, value) = map_or_bits::<T>(map);
-        // How many heads, and the index of the latest.
-        let heads = Algebra::new(
-            <[u32; 2]>::layout(),
-            vec![0, 0],
-            "return vec2(a.x + b.x, max(a.y, b.y));",
-        );
-        let heads = Algebra { exact: true, commutative: true, ..heads };
-        let template = wgsl!("run_length/encode");
-        let linker = Linker::default().map(&map).alias("Value", &value);
-        let kernel =
-            compaction(cx, Self::NAME, template, value.words(), &[&map]).monoid(&heads, linker)?;
-        Ok(Self { cx: cx.clone(), chain: Chain::new(cx, kernel, &heads)?, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        let call = self.bind(&stand_ins.slice(), &stand_ins.scalar());
-        vec![call.values(&stand_ins.slice()).lengths(&stand_ins.slice())]
-    }
-}
-
 impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
     const NAME: &str = "run-length encode";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", &args.input)?;
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let input = call.input("input", &args.input)?.map(self.options.as_ref());
         // The offsets end with one entry more than there are runs.
-        let most = args
-            .offsets
+        let most = args.offsets.iter().map(|offsets| offsets.capacity.saturating_sub(1));
+        let most = most.fold(input.len.bound().min(args.values.room()), u32::min);
+        let ([lengths], room) = call.short_outputs([("lengths", args.lengths.as_ref())], most)?;
+        let values = args
+            .values
             .iter()
-            .map(|offsets| offsets.capacity.saturating_sub(1))
-            .fold(input.len.most().min(args.values.room()), u32::min);
-        let (lengths, room) = plan.short_outputs([("lengths", args.lengths.as_ref())], most)?;
-        let values =
-            args.values.iter().map(|(nth, [to])| plan.output(nth.name("values"), to, &room.into()));
+            .map(|(nth, [], to)| call.output(nth.name("values"), to, &room.into()));
         let values = values.collect::<Result<Vec<_>>>()?;
-        let mut ports = Ports::new().read("input", &input);
-        if let Some(first) = values.first() {
-            ports = ports.write("values", first);
-        }
-        ports = ports.and(lengths);
-        if let Some(offsets) = &args.offsets {
-            ports = ports.write(
-                "offsets",
-                &plan.output("offsets", offsets, &room.saturating_add(1).into())?,
-            );
-        }
-        let count = plan.result("run_count", &args.count)?;
-        plan.written(args.written.as_ref(), Some(&count), room)?;
-        self.chain.append(plan, ports.write("count", &count), &input.len, Sweep::OutOfPlace)?;
-        let runs = plan.load(&count);
-        values.iter().skip(1).try_for_each(|other| plan.copy(&values[0].take(&runs), other))
+        let offsets = args
+            .offsets
+            .as_ref()
+            .map(|it| call.output("offsets", it, &room.saturating_add(1).into()));
+        let offsets = offsets.transpose()?;
+        let count = call.result("run_count", &args.count)?;
+        call.written(args.written.as_ref(), Some(&count), room)?;
+        append(&mut call.plan, &input, &Runs { count, values, lengths, offsets })
     }
+}
+
+impl<T: Element, In: Element> Buildable for RunLengthEncode<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.scalar()).values(&any.slice()).lengths(&any.slice())
+    }
+}
+
+pub(super) struct Runs {
+    pub count: View,
+    /// Each gets them all.
+    pub values: Vec<View>,
+    pub lengths: Option<View>,
+    pub offsets: Option<View>,
+}
+
+/// Finds the runs of `input`.
+pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) -> Result<()> {
+    // How many heads, and the index of the latest.
+    let heads =
+        RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
+    let heads = RawMonoid { exact: true, commutative: true, ..heads };
+    let program = compaction(plan, ("run-length encode", wgsl!("run_length/encode")), input, []);
+    let ports = Ports::new()
+        .read("input", input)
+        .write("values", runs.values.first())
+        .write("lengths", &runs.lengths)
+        .write("offsets", &runs.offsets)
+        .write("count", &runs.count);
+    scan::chain(plan, &program.monoid("Heads", &heads), &heads, ports, &input.len, false)?;
+    let count = plan.load(&runs.count);
+    runs.values.iter().skip(1).try_for_each(|other| plan.copy(&runs.values[0].take(&count), other))
 }

@@ -1,37 +1,32 @@
 //! Running totals.
 
-use std::marker::PhantomData;
-
-use super::blocks::{Chain, ScanOptions, Sweep, initial_or_identity, scan_constructors};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
+use super::blocks::{ScanOptions, scan, scan_constructors};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Algebra, Map, Monoid};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::ops::{Map, Monoid};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+};
 
-/// Running totals by a [`Monoid`]: prefix sums, running maxima, chains of transforms.
-///
-/// Output `i` combines the items up to `i`, with it if the scan is inclusive and without it if
-/// exclusive. Float sums give the same bits on every run on one device.
-///
-/// ```
-/// # use upsweep::{Gpu, Monoid, Scan};
-/// # let gpu = Gpu::new_blocking()?;
-/// let scan = Scan::exclusive(gpu.context(), Monoid::sum())?;
-///
-/// let (sizes, starts, total) = (gpu.upload(&[3u32, 1, 4])?, gpu.zeroed(3)?, gpu.scalar(0)?);
-/// gpu.run(&scan.bind(&sizes, &starts).total(&total).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&starts)?, [0, 3, 4]);
-/// assert_eq!(gpu.read_scalar_blocking(&total)?, 8);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Scan<T, In = T> {
-    cx: Context,
-    algebra: Algebra,
-    chain: Chain,
-    types: PhantomData<fn(In) -> T>,
+primitive! {
+    /// Running totals by a [`Monoid`]: prefix sums, running maxima, chains of transforms.
+    ///
+    /// Output `i` combines the items up to `i`, with it if the scan is inclusive and without it if
+    /// exclusive. Float sums give the same bits on every run on one device.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, Scan};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let scan = Scan::exclusive(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (sizes, starts, total) = (gpu.upload(&[3u32, 1, 4])?, gpu.zeroed(3)?, gpu.scalar(0)?);
+    /// gpu.run(&scan.bind(&sizes, &starts).total(&total).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&starts)?, [0, 3, 4]);
+    /// assert_eq!(gpu.read_scalar_blocking(&total)?, 8);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct Scan<T, In = T>(ScanOptions);
 }
-debug_fields!(Scan<T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -89,39 +84,23 @@ impl<T: Element, In: Element> Bound<'_, Scan<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Recipe for Scan<T, In> {
-    type Options = ScanOptions;
-
-    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        let (map, ScanOptions { algebra, exclusive, .. }) = (options.map_or_identity(), options);
-        let chain =
-            Chain::new(cx, Chain::scan(cx, Self::NAME, &algebra, &map, exclusive)?, &algebra)?;
-        Ok(Self { cx: cx.clone(), algebra, chain, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice())]
-    }
-}
-
 impl<T: Element, In: Element> Primitive for Scan<T, In> {
     const NAME: &str = "scan";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let ScanOptions { op, map, exclusive } = &self.options;
+        let input = call.input("input", &args.input)?.map(map.as_ref());
+        let output = call.output_over("output", &args.output, &input.len, &input)?;
+        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let total = call.optional_result("total", args.total.as_ref())?;
+        let options = scan::Options { exclusive: *exclusive, initial, total };
+        scan::append(&mut call.plan, op, &input, &output, options)
     }
+}
 
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", &args.input)?;
-        let output = plan.output_over("output", &args.output, &input.len, Some(&input))?;
-        let initial = initial_or_identity(plan, args.initial.as_ref(), &self.algebra)?;
-        let total = plan.optional_result("total", args.total.as_ref(), output.item_words)?;
-        let ports = Ports::new()
-            .read("input", &input)
-            .words("initial", initial)
-            .write("output", &output)
-            .write("total", &total);
-        self.chain.append(plan, ports, &input.len, Sweep::between(&input, &output))
+impl<T: Element, In: Element> Buildable for Scan<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice())
     }
 }

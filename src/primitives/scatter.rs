@@ -1,82 +1,93 @@
 //! Writes items to given places.
 
-use std::marker::PhantomData;
-
-use super::blocks::in_parts;
-use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
+use super::blocks::{Mapping, by_words, mapped};
+use crate::data::{AsInput, Element, Input, Region, Slice, Source};
 use crate::error::Result;
+use crate::ops::Map;
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Primitive, Program, Recipe, StandIns, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, View,
+    primitive, wgsl,
 };
+use crate::tuning::Kind;
 
-/// Writes item `i` to `output[indices[i]]`.
-///
-/// Indices out of range are dropped. Where several items have one index, each word of the output
-/// comes from one of them. The rest of the output stays as it is.
-///
-/// ```
-/// # use upsweep::{Gpu, Scatter};
-/// # let gpu = Gpu::new_blocking()?;
-/// let scatter = Scatter::new(gpu.context())?;
-///
-/// let (items, indices, output) = (gpu.upload(&[7, 8, 9])?, gpu.upload(&[2, 99, 0])?, gpu.zeroed(3)?);
-/// gpu.run(&scatter.bind(&items, &indices, &output).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&output)?, [9, 0, 7]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Scatter<T> {
-    cx: Context,
-    kernel: Program,
-    element: PhantomData<T>,
+primitive! {
+    /// Writes item `i` to `output[indices[i]]`.
+    ///
+    /// Indices out of range are dropped. Where several items have one index, each word of the output
+    /// comes from one of them. The rest of the output stays as it is.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Scatter};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let scatter = Scatter::new(gpu.context())?;
+    ///
+    /// let (items, indices, output) = (gpu.upload(&[7, 8, 9])?, gpu.upload(&[2, 99, 0])?, gpu.zeroed(3)?);
+    /// gpu.run(&scatter.bind(&items, &indices, &output).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&output)?, [9, 0, 7]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct Scatter<T, In = T>(Mapping);
 }
-debug_fields!(Scatter<T>);
 
 impl<T: Element> Scatter<T> {
     /// Compiles the scatter. See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
-        Builder { options: () }.build(cx)
+        Self::builder().build(cx)
     }
 
+    /// Starts a scatter that may have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: None }
+    }
+}
+
+impl<T: Element, In: Element> Builder<Scatter<T, In>> {
+    /// Applies `map` to each item as it is read.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Scatter<T, S>> {
+        Builder { options: mapped(map, self.options) }
+    }
+}
+
+impl<T: Element, In: Element> Scatter<T, In> {
     /// Scatters `input` into `output`, which may have any size.
     pub fn bind(
         &self,
-        input: impl Into<Input<T>>,
-        indices: &Slice<u32>,
+        input: impl Into<Input<In>>,
+        indices: &impl AsInput<u32>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, indices.source(), output.region()))
+        Bound::new(self, (input.into().source, indices.as_input().source, output.region()))
     }
 }
 
-impl<T: Element> Recipe for Scatter<T> {
-    type Options = ();
-
-    fn assemble(cx: &Context, (): ()) -> Result<Self> {
-        let kernel = Program::new(Self::NAME, wgsl!("scatter/scatter"), 256, 4);
-        Ok(Self { cx: cx.clone(), kernel, element: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice(), &stand_ins.slice())]
-    }
-}
-
-impl<T: Element> Primitive for Scatter<T> {
+impl<T: Element, In: Element> Primitive for Scatter<T, In> {
     const NAME: &str = "scatter";
     type Args = (Source, Source, Region);
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let input = call.input("input", input)?.map(self.options.as_ref());
+        let indices = call.companion("indices", indices, &input.len)?;
+        let output = call.output("output", output, &output.capacity.into())?;
+        append(&mut call.plan, &input, &indices, &output)
     }
+}
 
-    fn plan(&self, (input, indices, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", input)?;
-        let indices = plan.companion("indices", indices, &input.len)?;
-        let output = plan.output("output", output, &output.capacity.into())?;
-        let (parts, [from, to]) = in_parts([&input, &output], 4);
-        let ports = parts.value("len", &from.len).value("places", &output.len);
-        let ports = ports.read("input", &from).read("indices", &indices).write("output", &to);
-        plan.dispatch(&self.kernel, ports, from.len.tiles(self.kernel.tile()))
+impl<T: Element, In: Element> Buildable for Scatter<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.slice())
     }
+}
+
+/// Stores item `i` of `input` at `indices[i]` of `output`.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    input: &View,
+    indices: &View,
+    output: &View,
+) -> Result<()> {
+    let tile = plan.tile(Kind::Scatter, input.item_words, &input.len);
+    let (ports, [from, to]) = by_words([input, output], plan.tuning().scattered_words);
+    let ports = ports.value("places", &output.len).read("input", &from).read("indices", indices);
+    let program = Program::new("scatter", wgsl!("scatter/scatter"), tile);
+    plan.for_each_tile(&program, ports.write("output", &to), &from.len)
 }

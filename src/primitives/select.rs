@@ -1,41 +1,40 @@
 //! Keeps the items that pass a test.
 
-use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::blocks::{Chain, Sweep, compaction, mapped};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
+use super::blocks::{Mapping, by_words, compaction, mapped, scan};
+use crate::data::{Element, Input, LONG_WORDS, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Linker, Map, Monoid, Operator, Predicate};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns, wgsl};
+use crate::ops::{Map, Monoid, Operator, Predicate};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, View, primitive,
+    wgsl,
+};
 
-/// Keeps the items that pass a [`Predicate`], in order, and counts them. With `.rejected` it is a
-/// stable partition.
-///
-/// If an output is too small, writes stop there and the count still holds the true number.
-///
-/// ```
-/// # use upsweep::{Gpu, Predicate, Select};
-/// # let gpu = Gpu::new_blocking()?;
-/// let select = Select::new(gpu.context(), Predicate::<f32>::wgsl("return x > 0.0;"))?;
-///
-/// let (items, kept, count) = (gpu.upload(&[2.0, -1.0, 0.5])?, gpu.zeroed(3)?, gpu.scalar(0)?);
-/// gpu.run(&select.bind(&items, &kept, &count).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&kept.with_len(&count))?, [2.0, 0.5]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Select<T, In = T, Out = T> {
-    cx: Context,
-    chain: Chain,
-    types: PhantomData<fn(In) -> (T, Out)>,
+primitive! {
+    /// Keeps the items that pass a [`Predicate`], in order, and counts them. With `.rejected` it is a
+    /// stable partition.
+    ///
+    /// If an output is too small, writes stop there and the count still holds the true number.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Predicate, Select};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let select = Select::new(gpu.context(), Predicate::<f32>::wgsl("return x > 0.0;"))?;
+    ///
+    /// let (items, kept, count) = (gpu.upload(&[2.0, -1.0, 0.5])?, gpu.zeroed(3)?, gpu.scalar(0)?);
+    /// gpu.run(&select.bind(&items, &kept, &count).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&kept.with_len(&count))?, [2.0, 0.5]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct Select<T, In = T, Out = T>(Options);
 }
-debug_fields!(Select<T, In, Out>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
-    predicate: Operator,
-    map: Option<Operator>,
-    emit: Option<Operator>,
+    predicate: Arc<Operator>,
+    map: Mapping,
+    emit: Mapping,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +55,9 @@ impl<T: Element> Select<T> {
 
     /// Starts a selection by `predicate` that may have a `map` and an `emit`.
     pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
-        Builder { options: Options { predicate: predicate.operator, map: None, emit: None } }
+        Builder {
+            options: Options { predicate: Arc::new(predicate.operator), map: None, emit: None },
+        }
     }
 }
 
@@ -68,7 +69,8 @@ impl<T: Element, In: Element, Out: Element> Builder<Select<T, In, Out>> {
 
     /// Applies `map` to each item as it is written, rejected ones too. Its `i` is the input index.
     pub fn emit<E: Element>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
-        let emit = self.options.emit.into_iter().chain([map.operator]).reduce(Operator::then);
+        let emit = self.options.emit.map(Arc::unwrap_or_clone).into_iter().chain([map.operator]);
+        let emit = emit.reduce(Operator::then).map(Arc::new);
         Builder { options: Options { emit, ..self.options } }
     }
 }
@@ -111,53 +113,68 @@ impl<T: Element, In: Element, Out: Element> Bound<'_, Select<T, In, Out>> {
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Recipe for Select<T, In, Out> {
-    type Options = Options;
-
-    fn assemble(cx: &Context, Options { predicate, map, emit }: Options) -> Result<Self> {
-        let (maps, emits) = (map.is_some(), emit.is_some());
-        let [map, emit] =
-            [map, emit].map(|map| map.unwrap_or_else(|| Operator::identity(T::layout())));
-        let linker = Linker::default()
-            .map(&map)
-            .function("predicate", &predicate)
-            .function("emitted", &emit)
-            .alias("Value", &T::layout())
-            .alias("Out", &Out::layout());
-        let sum = Monoid::<u32>::sum().algebra;
-        let (template, words) = (wgsl!("select/select"), T::layout().words());
-        let kernel = compaction(cx, Self::NAME, template, words, &[&map, &predicate, &emit]);
-        let chain = Chain::new(
-            cx,
-            kernel.flag("MAPS", maps).flag("EMITS", emits).monoid(&sum, linker)?,
-            &sum,
-        )?;
-        Ok(Self { cx: cx.clone(), chain, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice(), &stand_ins.scalar())]
-    }
-}
-
 impl<T: Element, In: Element, Out: Element> Primitive for Select<T, In, Out> {
     const NAME: &str = "select";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", &args.input)?;
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let Options { predicate, map, emit } = &self.options;
+        let input = call.input("input", &args.input)?.map(map.as_ref());
         let outputs = [("output", Some(&args.output)), ("indices", args.indices.as_ref())];
-        let (outputs, room) = plan.short_outputs(outputs, input.len.most())?;
-        let (rejected, _) =
-            plan.short_outputs([("rejected", args.rejected.as_ref())], input.len.most())?;
-        let count = plan.result("count", &args.count)?;
-        plan.written(args.written.as_ref(), Some(&count), room)?;
-        let ports =
-            Ports::new().read("input", &input).and(outputs).and(rejected).write("count", &count);
-        self.chain.append(plan, ports, &input.len, Sweep::OutOfPlace)
+        let ([items, indices], room) = call.short_outputs(outputs, input.len.bound())?;
+        let ([rejected], _) =
+            call.short_outputs([("rejected", args.rejected.as_ref())], input.len.bound())?;
+        let count = call.result("count", &args.count)?;
+        call.written(args.written.as_ref(), Some(&count), room)?;
+        append(
+            &mut call.plan,
+            &input,
+            predicate,
+            emit.as_ref(),
+            Selected { items, indices, rejected, count },
+        )
     }
+}
+
+impl<T: Element, In: Element, Out: Element> Buildable for Select<T, In, Out> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.scalar())
+    }
+}
+
+pub(super) struct Selected {
+    pub items: Option<View>,
+    pub indices: Option<View>,
+    pub rejected: Option<View>,
+    pub count: View,
+}
+
+/// Parts `input` by `predicate`, and stores what `emit` makes of each item.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    input: &View,
+    predicate: &Arc<Operator>,
+    emit: Option<&Arc<Operator>>,
+    Selected { mut items, indices, mut rejected, count }: Selected,
+) -> Result<()> {
+    let sum = Monoid::<u32>::sum().raw;
+    let program = compaction(
+        plan,
+        ("select", wgsl!("select/select")),
+        input,
+        emit.into_iter().chain([predicate]),
+    )
+    .monoid("Count", &sum)
+    .function("predicate", Some(predicate))
+    .function("emitted", emit)
+    .flag("EMITS", emit.is_some());
+    let (mut ports, [words]) =
+        by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
+    if words.item_words < input.item_words {
+        ports = ports.read("input_words", &words);
+        [items, rejected] = [items, rejected].map(|output| Some(output?.words()));
+    }
+    let ports = ports.read("input", input).write("output", &items).write("indices", &indices);
+    let ports = ports.write("rejected", &rejected).write("count", &count);
+    scan::chain(plan, &program, &sum, ports, &input.len, false)
 }

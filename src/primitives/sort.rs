@@ -1,38 +1,33 @@
 //! Stable radix sort.
 
-use std::marker::PhantomData;
-
-use super::blocks::sort::{Columns, SortArgs, Sorter, sort_options};
+use super::blocks::sort::{self, SortArgs, sort_options};
 use super::blocks::{KeyOptions, Order, key_constructors};
-use crate::data::{Element, Key, Slice, debug_fields};
+use crate::data::{AsInput, Element, Key, Slice};
 use crate::error::Result;
 use crate::ops::Map;
-use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+};
 
-/// Sorts keys, alone or with values or indices. Equal keys keep their order, descending too.
-///
-/// Floats go as by [`f32::total_cmp`], with their bits kept. Scratch memory is a little more than
-/// the keys and values take.
-///
-/// ```
-/// # use upsweep::{Gpu, RadixSort};
-/// # let gpu = Gpu::new_blocking()?;
-/// let back_to_front = RadixSort::<f32>::builder().descending().build(gpu.context())?;
-///
-/// let (depths, order) = (gpu.upload(&[0.5, 2.0, -1.0, 2.0])?, gpu.zeroed(4)?);
-/// gpu.run(&back_to_front.bind(&depths).indices(&order).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&depths)?, [2.0, 2.0, 0.5, -1.0]);
-/// assert_eq!(gpu.read_blocking(&order)?, [1, 3, 0, 2]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct RadixSort<K, In = K> {
-    cx: Context,
-    columns: Columns,
-    sorter: Sorter,
-    types: PhantomData<fn(In) -> K>,
+primitive! {
+    /// Sorts keys, alone or with values or indices. Equal keys keep their order, descending too.
+    ///
+    /// Floats go as by [`f32::total_cmp`], with their bits kept. Scratch memory is a little more than
+    /// the keys and values take.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, RadixSort};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let back_to_front = RadixSort::<f32>::builder().descending().build(gpu.context())?;
+    ///
+    /// let (depths, order) = (gpu.upload(&[0.5, 2.0, -1.0, 2.0])?, gpu.zeroed(4)?);
+    /// gpu.run(&back_to_front.bind(&depths).indices(&order).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&depths)?, [2.0, 2.0, 0.5, -1.0]);
+    /// assert_eq!(gpu.read_blocking(&order)?, [1, 3, 0, 2]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct RadixSort<K, In = K>(KeyOptions);
 }
-debug_fields!(RadixSort<K, In>);
 
 impl<K: Key> RadixSort<K> {
     key_constructors!();
@@ -56,8 +51,8 @@ impl<K: Key, In: Element> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
     ///
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
-    pub fn bind(&self, keys: &Slice<In>) -> Bound<'_, Self> {
-        Bound::new(self, SortArgs::new(keys.region()))
+    pub fn bind(&self, keys: &impl AsInput<In>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::new(keys.as_input().source))
     }
 }
 
@@ -69,29 +64,17 @@ impl<K: Key, In: Element> Bound<'_, RadixSort<K, In>> {
     }
 }
 
-impl<K: Key, In: Element> Recipe for RadixSort<K, In> {
-    type Options = KeyOptions;
-
-    fn assemble(cx: &Context, options: KeyOptions) -> Result<Self> {
-        let (columns, sorter) =
-            (Columns::new(cx, &options, &K::layout())?, Sorter::new(cx, options.order)?);
-        Ok(Self { cx: cx.clone(), columns, sorter, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice())]
-    }
-}
-
 impl<K: Key, In: Element> Primitive for RadixSort<K, In> {
     const NAME: &str = "radix sort";
     type Args = SortArgs;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        args.declare(call, &self.options)?.append(&mut call.plan, sort::append)
     }
+}
 
-    fn plan(&self, args: &SortArgs, plan: &mut Planner<'_>) -> Result<()> {
-        self.columns.append(plan, args, |plan, load| self.sorter.append(plan, load))
+impl<K: Key, In: Element> Buildable for RadixSort<K, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice())
     }
 }

@@ -1,44 +1,41 @@
 //! Finds where needles belong in a sorted haystack.
 
-use std::marker::PhantomData;
-
-use super::blocks::{Order, map_or_bits, mapped};
-use crate::data::{Element, Input, Key, Region, Slice, Source, debug_fields};
+use super::blocks::{Mapping, Order, mapped};
+use crate::data::{AsInput, Element, Input, Key, Region, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Linker, Map, Operator};
+use crate::ops::Map;
 use crate::runtime::{
-    Bound, Builder, Context, Planner, Ports, Primitive, Program, Recipe, StandIns, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
+    View, primitive, wgsl,
 };
+use crate::tuning::Kind;
 
-/// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
-/// upper bound).
-///
-/// The haystack must rise as [`RadixSort`](crate::RadixSort) leaves it. Needles may come in any
-/// order, and are found faster if neighbours are close.
-///
-/// ```
-/// # use upsweep::{Gpu, SortedSearch};
-/// # let gpu = Gpu::new_blocking()?;
-/// let search = SortedSearch::lower_bound(gpu.context())?;
-///
-/// let (haystack, needles, places) = (gpu.upload(&[2, 4, 4, 8])?, gpu.upload(&[9, 4, 0])?, gpu.zeroed(3)?);
-/// gpu.run(&search.bind(&haystack, &needles, &places).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&places)?, [4, 1, 0]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct SortedSearch<K, In = K, Hay = K> {
-    cx: Context,
-    kernel: Program,
-    types: PhantomData<fn(In, Hay) -> K>,
+primitive! {
+    /// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
+    /// upper bound).
+    ///
+    /// The haystack must be in order, as [`RadixSort`](crate::RadixSort) leaves it. Needles may come in any
+    /// order, and are found faster if neighbours are close.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, SortedSearch};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let search = SortedSearch::lower_bound(gpu.context())?;
+    ///
+    /// let (haystack, needles, places) = (gpu.upload(&[2, 4, 4, 8])?, gpu.upload(&[9, 4, 0])?, gpu.zeroed(3)?);
+    /// gpu.run(&search.bind(&haystack, &needles, &places).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&places)?, [4, 1, 0]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct SortedSearch<K, In = K, Hay = K>(Options);
 }
-debug_fields!(SortedSearch<K, In, Hay>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     upper: bool,
-    map: Option<Operator>,
-    map_haystack: Option<Operator>,
+    descending: bool,
+    map: Mapping,
+    map_haystack: Mapping,
 }
 
 impl<K: Key> SortedSearch<K> {
@@ -52,7 +49,8 @@ impl<K: Key> SortedSearch<K> {
         Self::builder().upper_bound().build(cx)
     }
 
-    /// Starts a search that may be for the `upper_bound`, and have a `map` and a `map_haystack`.
+    /// Starts a search that may be `descending`, for the `upper_bound`, and have a `map` and a
+    /// `map_haystack`.
     pub fn builder() -> Builder<Self> {
         Builder { options: Options::default() }
     }
@@ -62,6 +60,13 @@ impl<K: Key, In: Element, Hay: Element> Builder<SortedSearch<K, In, Hay>> {
     /// Finds upper bounds instead.
     pub fn upper_bound(mut self) -> Self {
         self.options.upper = true;
+        self
+    }
+
+    /// Searches a haystack whose greatest key comes first. A bound then counts the keys above the
+    /// needle, or those not below it.
+    pub fn descending(mut self) -> Self {
+        self.options.descending = true;
         self
     }
 
@@ -85,29 +90,11 @@ impl<K: Key, In: Element, Hay: Element> SortedSearch<K, In, Hay> {
     /// Writes each needle's bound to `output`. Both inputs have their own lengths.
     pub fn bind(
         &self,
-        haystack: &Slice<Hay>,
+        haystack: &impl AsInput<Hay>,
         needles: impl Into<Input<In>>,
         output: &Slice<u32>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (haystack.source(), needles.into().source, output.region()))
-    }
-}
-
-impl<K: Key, In: Element, Hay: Element> Recipe for SortedSearch<K, In, Hay> {
-    type Options = Options;
-
-    fn assemble(cx: &Context, Options { upper, map, map_haystack }: Options) -> Result<Self> {
-        let [(map, needle), (map_haystack, key)] = [map, map_haystack].map(map_or_bits::<K>);
-        let linker = Linker::default().map(&map).function("map_haystack", &map_haystack);
-        let kernel = Program::new(Self::NAME, wgsl!("search/search"), 256, 1).flag("UPPER", upper);
-        let kernel = Order::ascending::<K>().define(kernel).link(
-            &linker.alias("Hay", map_haystack.input()).alias("Needle", &needle).alias("Out", &key),
-        )?;
-        Ok(Self { cx: cx.clone(), kernel, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice(), &stand_ins.slice())]
+        Bound::new(self, (haystack.as_input().source, needles.into().source, output.region()))
     }
 }
 
@@ -115,18 +102,34 @@ impl<K: Key, In: Element, Hay: Element> Primitive for SortedSearch<K, In, Hay> {
     const NAME: &str = "sorted search";
     type Args = (Source, Source, Region);
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, (haystack, needles, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let Options { upper, descending, map, map_haystack } = &self.options;
+        let haystack = call.input("haystack", haystack)?.map(map_haystack.as_ref());
+        let needles = call.input("needles", needles)?.map(map.as_ref());
+        let output = call.output("output", output, &needles.len)?;
+        let order = Order { descending: *descending, ..Order::ascending::<K>() };
+        append(&mut call.plan, order, *upper, &haystack, &needles, &output)
     }
+}
 
-    fn plan(&self, (haystack, needles, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let (haystack, needles) =
-            (plan.input("haystack", haystack)?, plan.input("needles", needles)?);
-        let output = plan.output("output", output, &needles.len)?;
-        let ports = Ports::new()
-            .read("haystack", &haystack)
-            .read("needles", &needles)
-            .write("output", &output);
-        plan.dispatch(&self.kernel, ports, needles.len.tiles(self.kernel.tile()))
+impl<K: Key, In: Element, Hay: Element> Buildable for SortedSearch<K, In, Hay> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.slice())
     }
+}
+
+/// Finds each needle's lower or `upper` bound in a `haystack` that is in this `order`.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    order: Order,
+    upper: bool,
+    haystack: &View,
+    needles: &View,
+    output: &View,
+) -> Result<()> {
+    let tile = plan.tile(Kind::Search, order.words(), &needles.len);
+    let program = Program::new("sorted search", wgsl!("search/search"), tile).flag("UPPER", upper);
+    let ports =
+        Ports::new().read("haystack", haystack).read("needles", needles).write("output", output);
+    plan.for_each_tile(&order.define(program), ports, &needles.len)
 }

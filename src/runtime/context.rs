@@ -1,17 +1,12 @@
 //! The state that all primitives on one device share.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
-use super::hardware::Hardware;
-#[cfg(feature = "_testing")]
-use super::hooks::Hooks;
-use super::plumbing::Plumbing;
-use super::scratch::Pool;
-use super::{Shader, Wgsl, checked, lock};
+use super::device::{Device, Hardware, Pool};
+use super::shader::{Cache, Shader, Wgsl};
 use crate::data::Element;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::wgpu;
 
 /// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.
@@ -35,24 +30,16 @@ use crate::wgpu;
 pub struct Context(Arc<Shared>);
 
 struct Shared {
-    device: wgpu::Device,
-    hardware: Hardware,
-    /// By source and entry point.
-    shaders: Mutex<HashMap<(String, String), Arc<Shader>>>,
-    plumbing: Plumbing,
-    scratch: Pool,
-    #[cfg(feature = "_testing")]
-    hooks: Hooks,
+    device: Device,
+    shaders: Cache,
+    pool: Pool,
 }
 
 /// Options for a [`Context`], from [`Context::builder`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ContextBuilder {
-    device: wgpu::Device,
-    pub(crate) hardware: Hardware,
-    #[cfg(feature = "_testing")]
-    pub(super) hooks: Hooks,
+    pub(crate) device: Device,
 }
 
 impl Context {
@@ -64,12 +51,8 @@ impl Context {
 
     /// Starts a context that leaves some of the device's abilities unused.
     pub fn builder(device: &wgpu::Device) -> ContextBuilder {
-        ContextBuilder {
-            device: device.clone(),
-            hardware: Hardware::of(device),
-            #[cfg(feature = "_testing")]
-            hooks: Hooks::default(),
-        }
+        let (raw, hardware) = (device.clone(), Hardware::of(device));
+        ContextBuilder { device: Device { raw, hardware, hooks: Default::default() } }
     }
 
     /// The features of `adapter` that make primitives faster. None is required.
@@ -94,7 +77,7 @@ impl Context {
 
     /// The device.
     pub fn device(&self) -> &wgpu::Device {
-        &self.0.device
+        &self.0.device.raw
     }
 
     /// What the device's bindings must start at a multiple of, in bytes.
@@ -115,15 +98,15 @@ impl Context {
     ///
     /// Plans from before it grew keep the smaller buffers, which this does not count.
     pub fn scratch_bytes(&self) -> u64 {
-        self.0.scratch.buffers().iter().map(wgpu::Buffer::size).sum()
+        self.0.pool.buffers().iter().map(wgpu::Buffer::size).sum()
     }
 
     /// Lets go of the scratch memory, and of the pipelines that no primitive or plan uses.
     ///
     /// Live plans keep their scratch, and stay valid.
     pub fn trim(&self) {
-        self.0.scratch.clear();
-        lock(&self.0.shaders).retain(|_, shader| Arc::strong_count(shader) > 1);
+        self.0.pool.clear();
+        self.0.shaders.drop_unused();
     }
 
     /// Waits until the device has compiled what was built or planned so far.
@@ -147,86 +130,30 @@ impl Context {
     pub async fn compiled(&self) -> Result<()> {
         let mut outcome = Ok(());
         for shader in self.cached_shaders() {
-            outcome = outcome.and(shader.confirm(self).await);
+            outcome = outcome.and(shader.confirm(self.gpu()).await);
         }
         outcome
     }
 
-    /// On GL, keeps other threads from building and planning while the guard lives.
-    ///
-    /// wgpu holds its one GL context throughout a compile, and panics in a thread that waits for it
-    /// longer than a few seconds, or one on Windows.
-    pub(crate) fn take_turn(&self) -> Option<MutexGuard<'static, ()>> {
-        static TURN: Mutex<()> = Mutex::new(());
-        (self.hardware().backend == wgpu::Backend::Gl).then(|| lock(&TURN))
-    }
-
-    /// A new buffer that holds `words`, filled without a queue.
-    pub(crate) fn buffer_with(
-        &self,
-        label: &str,
-        usage: wgpu::BufferUsages,
-        words: &[u32],
-    ) -> Result<wgpu::Buffer> {
-        let (label, size) = (Some(label), size_of_val(words) as u64);
-        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };
-        checked(self.device(), || {
-            let buffer = self.device().create_buffer(&descriptor);
-            let lost = |error| {
-                Error::device(format!("it cannot make a buffer, and may be lost ({error})"))
-            };
-            buffer
-                .get_mapped_range_mut(..)
-                .map_err(lost)?
-                .copy_from_slice(bytemuck::cast_slice(words));
-            buffer.unmap();
-            Ok(buffer)
-        })?
-    }
-
-    /// A lost device reports no errors and makes invalid objects. Only mapping one shows it.
-    pub(crate) fn check_alive(&self) -> Result<()> {
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("upsweep probe"),
-            size: 4,
-            usage: wgpu::BufferUsages::MAP_WRITE,
-            mapped_at_creation: true,
-        };
-        let probe = || self.device().create_buffer(&descriptor).get_mapped_range_mut(..).map(drop);
-        checked(self.device(), probe)?
-            .map_err(|error| Error::device(format!("it is lost or destroyed ({error})")))
-    }
-
-    pub(super) fn cached_shaders(&self) -> Vec<Arc<Shader>> {
-        lock(&self.0.shaders).values().cloned().collect()
-    }
-
-    #[cfg(feature = "_testing")]
-    pub(super) fn hooks(&self) -> &Hooks {
-        &self.0.hooks
+    pub(crate) fn gpu(&self) -> &Device {
+        &self.0.device
     }
 
     pub(crate) fn hardware(&self) -> &Hardware {
-        &self.0.hardware
+        &self.0.device.hardware
     }
 
-    pub(super) fn plumbing(&self) -> &Plumbing {
-        &self.0.plumbing
+    pub(super) fn pool(&self) -> &Pool {
+        &self.0.pool
     }
 
-    pub(super) fn scratch(&self) -> &Pool {
-        &self.0.scratch
+    pub(super) fn cached_shaders(&self) -> Vec<Arc<Shader>> {
+        self.0.shaders.all()
     }
 
     /// Compiles `wgsl`, unless this context has done so before.
-    pub(crate) fn shader(&self, wgsl: &Wgsl, entry_point: &str) -> Result<Arc<Shader>> {
-        let key = (wgsl.text.clone(), entry_point.to_owned());
-        if let Some(shader) = lock(&self.0.shaders).get(&key) {
-            return Ok(shader.clone());
-        }
-        // Unlocked, so that other threads can plan meanwhile.
-        let shader = Arc::new(wgsl.with_stack(|| Shader::compile(self, wgsl, entry_point))?);
-        Ok(lock(&self.0.shaders).entry(key).or_insert(shader).clone())
+    pub(crate) fn shader(&self, wgsl: Wgsl, entry_point: &str) -> Result<Arc<Shader>> {
+        self.0.shaders.get(self.gpu(), wgsl, entry_point)
     }
 }
 
@@ -234,7 +161,8 @@ impl ContextBuilder {
     /// Whether kernels use subgroup operations where the device has them. On by default, except with
     /// Mesa's driver for Adreno GPUs, which makes a loop of each shuffle.
     pub fn subgroups(mut self, allowed: bool) -> Self {
-        self.hardware.subgroups = Hardware::subgroups_of(&self.device).filter(|_| allowed);
+        self.device.hardware.subgroups =
+            Hardware::subgroups_of(&self.device.raw).filter(|_| allowed);
         self
     }
 
@@ -242,30 +170,21 @@ impl ContextBuilder {
     /// input. They never wait for each other without bound. On by default, except on software
     /// drivers, where it is slower.
     pub fn single_pass(mut self, on: bool) -> Self {
-        self.hardware.single_pass = on;
+        self.device.hardware.single_pass = on;
         self
     }
 
     /// Makes the context.
     pub fn build(self) -> Context {
-        let (shaders, plumbing, scratch) = Default::default();
-        Context(Arc::new(Shared {
-            device: self.device,
-            hardware: self.hardware,
-            shaders,
-            plumbing,
-            scratch,
-            #[cfg(feature = "_testing")]
-            hooks: self.hooks,
-        }))
+        let (shaders, pool) = Default::default();
+        Context(Arc::new(Shared { device: self.device, shaders, pool }))
     }
 }
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Hardware { class, subgroups, single_pass, .. } = self.hardware();
+        let Hardware { subgroups, single_pass, .. } = self.hardware();
         f.debug_struct("Context")
-            .field("class", class)
             .field("subgroups", subgroups)
             .field("single_pass", single_pass)
             .finish_non_exhaustive()

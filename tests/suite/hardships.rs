@@ -13,8 +13,8 @@ type Build = fn(&Context) -> Exercise;
 /// Every tile, or every other, never posts its state, so that each look-back must fall back.
 pub fn stalls(build: Build) {
     for path in [
-        Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("withhold_every", 1),
-        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", 2).tune("chain_window", 4),
+        Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("withhold_every", "1"),
+        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", "2").tune("window", "4"),
     ] {
         let (rig, mut rng) = (path.rig(), Rng(2));
         let exercise = build(rig.context());
@@ -26,7 +26,7 @@ pub fn stalls(build: Build) {
 
 /// The tiles that GPUs get, both full and part empty. Some compilers go wrong only in those.
 pub fn gpu_tiles(build: Build) {
-    for path in [Path::NVIDIA.tune("withhold_every", 3), Path::OTHER_GPUS.multi_pass()] {
+    for path in [Path::NVIDIA.tune("withhold_every", "3"), Path::OTHER_GPUS.multi_pass()] {
         let (rig, mut rng) = (path.rig(), Rng(5));
         let exercise = build(rig.context());
         rig.check(Case::of(40_000), &exercise);
@@ -40,7 +40,7 @@ pub fn gpu_tiles(build: Build) {
 /// Grids fold at 17 workgroups, as they otherwise do at 65,535.
 pub fn folded_grids(build: Build) {
     for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS] {
-        let rig = path.small_tiles().folded_at(17).tune("direct_groups", 0).rig();
+        let rig = path.small_tiles().folded_at(17).tune("direct_groups", "0").rig();
         let exercise = build(rig.context());
         for len in [0, 17 * 256, 17 * 256 + 1, 17 * 1024 + 1, 19 * 1024 - 1] {
             rig.check(Case::of(len), &exercise);
@@ -66,7 +66,7 @@ pub fn shared_buffers(build: Build) {
 
 /// A lone workgroup reads its lengths and scalars itself.
 pub fn one_workgroup(build: Build) {
-    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("alone", 1).rig();
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inline_formulas", "true").rig();
     let exercise = build(rig.context());
     for (len, length) in [(0, Length::Gpu(99)), (31, Length::Gpu(3)), (30, Length::Above(u32::MAX))]
     {
@@ -94,13 +94,13 @@ fn the_hooks_reach_the_shaders() {
     let encode: Build = |cx| run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL);
     let sort: Build = |cx| sort::exercise::<u32, u32>(cx, sort::KEYS);
     for build in [scan, encode, sort] {
-        let small = Path::PLAIN_SINGLE_PASS.small_tiles().tune("sort_guess", 1);
+        let small = Path::PLAIN_SINGLE_PASS.small_tiles().tune("guess_ranks", "true");
         let usual = shaders(small.clone(), build);
         assert!(usual != shaders(Path::PLAIN_SINGLE_PASS, build), "the tiles are no smaller");
-        assert!(usual != shaders(small.tune("withhold_every", 1), build), "nothing is withheld");
+        assert!(usual != shaders(small.tune("withhold_every", "1"), build), "nothing is withheld");
     }
-    let guessing = Path::SUBGROUPS.small_tiles().tune("sort_guess", 1);
-    assert!(shaders(guessing.clone().tune("disprove", 1), sort) != shaders(guessing, sort));
+    let guessing = Path::SUBGROUPS.small_tiles().tune("guess_ranks", "true");
+    assert!(shaders(guessing.clone().tune("disprove", "true"), sort) != shaders(guessing, sort));
 }
 
 #[test]

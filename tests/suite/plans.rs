@@ -158,7 +158,7 @@ fn a_plan_outlives_its_scratch_pool_and_its_primitives() {
 
 #[test]
 fn recording_creates_no_gpu_object() {
-    let rig = Path::NVIDIA.tune("direct_groups", 0).small_tiles().private_rig(&REAL, |_| ());
+    let rig = Path::NVIDIA.tune("direct_groups", "0").small_tiles().private_rig(&REAL, |_| ());
     let idle = rig.objects();
     let (job, mut encoder) = (Job::new(&rig), rig.encoder());
     let planned = rig.objects();
@@ -219,7 +219,8 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
 fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
     use upsweep::*;
 
-    let rig = Path::NVIDIA.tune("alone", 1).private_rig(&crate::support::NOOP, |_| ());
+    let rig =
+        Path::NVIDIA.tune("inline_formulas", "true").private_rig(&crate::support::NOOP, |_| ());
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
     let [items, a, b, c] = [(); 4].map(|()| rig.zeroed::<u32>(1024).unwrap());
     let [len, initial, result] = [(); 3].map(|()| rig.scalar(0u32).unwrap());

@@ -43,7 +43,7 @@ macro_rules! default_shaders {
         #[ignore = "serves the stages of CI that run other compilers"]
         fn $platform() {
             for path in [$($path),+] {
-                let rig = path.tune("alone", 1).private_rig(&NOOP, |_| ());
+                let rig = path.tune("inline_formulas", "true").private_rig(&NOOP, |_| ());
                 plan_usual_calls(&rig);
                 let shaders = rig.context().shaders();
                 assert!(shaders.len() > catalogue::all(rig.context()).len());
@@ -105,7 +105,8 @@ fn only_users_workgroup_memory_is_zeroed() {
 #[test]
 fn the_dialect_of_browsers_gives_the_same_results() {
     let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().in_dialect_of(Backend::BrowserWebGpu);
-    let (rig, mut rng) = (path.tune("withhold_every", 2).tune("sort_guess", 1).rig(), Rng(6));
+    let (rig, mut rng) =
+        (path.tune("withhold_every", "2").tune("guess_ranks", "true").rig(), Rng(6));
     let reduce = keyed::reduce_exercise::<u32, u32>(rig.context(), Op::<u32>::sum());
     for exercise in [reduce, sort::exercise::<u32, u32>(rig.context(), sort::PAIRS)] {
         for shape in Shape::ALL {

@@ -39,7 +39,7 @@ fn footprint(rig: &Rig) -> [isize; 3] {
 #[ignore = "takes a real GPU; UPSWEEP_SOAK_CHAINS sets the number of chains"]
 fn random_chains() {
     let chains: u32 = std::env::var("UPSWEEP_SOAK_CHAINS").map_or(100_000, |n| n.parse().unwrap());
-    let stalled = Path::NVIDIA.small_tiles().tune("withhold_every", 3).tune("direct_groups", 0);
+    let stalled = Path::NVIDIA.small_tiles().tune("withhold_every", "3").tune("direct_groups", "0");
     let rigs = Vec::from_iter(PATHS.iter().chain([&stalled]).map(|p| p.private_rig(&REAL, |_| ())));
     let exercises: Vec<_> = thread::scope(|scope| {
         let builds = rigs.iter().map(|rig| scope.spawn(|| catalogue::all(rig.context())));

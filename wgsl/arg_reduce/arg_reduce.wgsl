@@ -3,13 +3,15 @@
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
-//# include "lib/tile_reduce.wgsl"
+//# from "lib/tile_reduce.wgsl" import tile_reduce
+
+{{ tile_reduce(Acc, "item") }}
 
 fn item(i: u32) -> Acc {
 //# if FIRST
     let bits = load_input(i);
     if FLOAT && is_nan(bits) {
-        return identity();
+        return Acc_identity();
     }
     return Acc(encode(bits), i);
 //# else

@@ -4,5 +4,5 @@
 
 fn run(group: u32) {
     store_args(0u, param_grid());
-    store_clamped(0u, params.count);
+    store_clamped(0u, param_count());
 }

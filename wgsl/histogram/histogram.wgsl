@@ -26,7 +26,7 @@ fn count(bin: u32) {
 //# endif
 
 fn run(group: u32) {
-    let slots = min(SLOTS, params.counts_len);
+    let slots = min(SLOTS, param_counts_len());
     for (var slot = thread; slot < slots; slot += THREADS) {
         atomicStore(&tallies[slot], 0u);
 //# if MANY
@@ -34,22 +34,22 @@ fn run(group: u32) {
 //# endif
     }
     workgroupBarrier();
-    for (var tile = group; tile < params.tiles; tile += params.groups) {
+    for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         // Beside a search of edges, range checks cost nothing.
-//# filter whole_if("is_full(tile)", ports.edges is defined)
+//# filter full_tile_if("is_full(tile)", ports.edges is defined)
         var bins: array<u32, ITEMS>;
 //#   filter unroll("k", ITEMS)
         let i = tile * TILE + k * THREADS + thread;
-        bins[k] = select(~0u, bin_of(Out_bits(map(In_from(load_input(nearest(i))), nearest(i)))), exists(i));
+        bins[k] = select(~0u, bin_of(load_input(clamped(i))), in_bounds(i));
 //#   endfilter
 //#   filter unroll("k", ITEMS)
 //#     if MANY
-        if bins[k] < params.counts_len {
+        if bins[k] < param_counts_len() {
             count(bins[k]);
         }
 //#     else
         // The slot after the last bin takes what has none, which spares a branch.
-        atomicAdd(&tallies[min(bins[k], params.counts_len)], 1u);
+        atomicAdd(&tallies[min(bins[k], param_counts_len())], 1u);
 //#     endif
 //#   endfilter
 //# endfilter
@@ -57,7 +57,7 @@ fn run(group: u32) {
     workgroupBarrier();
     for (var slot = thread; slot < slots; slot += THREADS) {
         let tally = atomicLoad(&tallies[slot]);
-        if params.alone != 0u {
+        if param_overwrites() != 0u {
             store_counts(slot, tally);
         } else if tally > 0u {
             add_counts({{ "atomicLoad(&owners[slot]) - 1u" if MANY else "slot" }}, tally);

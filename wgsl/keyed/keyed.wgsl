@@ -1,41 +1,44 @@
 // Reduces or scans the values of each run of equal keys.
 
-//# set OPEN_RUN = "open_run"
 //# include "runtime/entry.wgsl"
-//# include "lib/segmented_scan.wgsl"
+//# include "lib/segments.wgsl"
+//# from "lib/same.wgsl" import same
+
+alias KeyBits = {{ ports.keys.bits }};
+
+{{ same("same_key", ports.keys) }}
 
 // Even a lone value goes through the operator, which may skip it, as a minimum does NaN.
 fn opening(value: Value) -> Value {
-    return combine_values(identity().value, value);
+    return Value_combine(Value_identity(), value);
 }
 
 //# if REDUCES
 //#   include "lib/bits.wgsl"
+//#   from "lib/segment_totals.wgsl" import segment_totals
+
+{{ segment_totals(Pair, "load_run", "opening", "KeyBits", "fetch", "finish", "has_no_items", "sweep") }}
 
 // The end of the input counts as a head, which ends the last run. What follows it is never used.
 fn load_run(first: u32) -> u32 {
     var heads = u32(first == 0u);
-    var previous = load_keys(nearest(max(first, 1u) - 1u));
+    var previous = load_keys(clamped(max(first, 1u) - 1u));
 //#   filter unroll("k", RUN)
-    let key = load_keys(nearest(first + k));
-    heads |= u32(!Key_same(key, previous)) << k;
+    let key = load_keys(clamped(first + k));
+    heads |= u32(!same_key(key, previous)) << k;
     previous = key;
-    loaded[k] = value_at(nearest(first + k));
+    loaded[k] = value_at(clamped(first + k));
 //#   endfilter
-    return (heads | ~bits_below(params.len, first)) & bits_below(params.len + 1u, first) & ((1u << RUN) - 1u);
-}
-
-fn is_empty() -> bool {
-    return params.len == 0u;
+    return (heads | ~bits_below(param_len(), first)) & bits_below(param_len() + 1u, first) & ((1u << RUN) - 1u);
 }
 
 fn fetch(i: u32) -> KeyBits {
-    return load_keys(nearest(i));
+    return load_keys(clamped(i));
 }
 
 fn finish(rank: u32, i: u32, key: KeyBits) {
 //#   if ports.unique
-    if i < params.len {
+    if i < param_len() {
         store_unique(rank, key);
     }
 //#   endif
@@ -43,45 +46,49 @@ fn finish(rank: u32, i: u32, key: KeyBits) {
 
 fn sweep(tile: u32) {
     var all = restart();
-    if !is_empty() {
+    if !has_no_items() {
         all = reduce_segments(tile);
     }
     if is_last(tile) && thread == 0u {
         // After a full tile, the end lies in none.
         if is_full(tile) {
-            store_output(all.heads - 1u, Value_bits(all.value));
+            store_output(all.heads - 1u, result_of(all.value));
         }
         store_count(0u, all.heads - u32(!is_full(tile)));
     }
 }
 //# else
+//#   from "lib/tile_scan.wgsl" import tile_scan
+
+{{ tile_scan(Pair, "item", "sweep", EXCLUSIVE, "open_run") }}
+
 // An inclusive scan compares each key with the one before, and an exclusive scan with the one after.
 var<private> last_key: KeyBits;
 
 fn open_run(first: u32) {
-    last_key = load_keys(nearest({{ "first" if EXCLUSIVE else "max(first, 1u) - 1u" }}));
+    last_key = load_keys(clamped({{ "first" if EXCLUSIVE else "max(first, 1u) - 1u" }}));
 }
 
-fn item(i: u32) -> Acc {
+fn item(i: u32) -> Pair {
     let value = value_at(i);
-    let key = load_keys({{ "min(i + 1u, params.len - 1u)" if EXCLUSIVE else "i" }});
-    let changes = !Key_same(key, last_key);
+    let key = load_keys({{ "min(i + 1u, param_len() - 1u)" if EXCLUSIVE else "i" }});
+    let changes = !same_key(key, last_key);
     last_key = key;
 //#   if EXCLUSIVE
     // Each run's last item makes way for the next run. No exclusive result includes it.
     if changes {
         return restart();
     }
-    return Acc(0u, value);
+    return Pair(0u, value);
 //#   else
-    return Acc(u32(changes), opening(value));
+    return Pair(u32(changes), opening(value));
 //#   endif
 }
 
 fn sweep(tile: u32) {
     let before = scan_tile(tile).before;
-//#   filter unroll("k", ITEMS) | whole_if("is_full(tile)")
-    store_output(tile * TILE + k * THREADS + thread, Value_bits(combine(before, items[k]).value));
+//#   filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
+    store_output(tile * TILE + k * THREADS + thread, result_of(Pair_combine(before, items[k]).value));
 //#   endfilter
 }
 //# endif

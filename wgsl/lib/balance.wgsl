@@ -1,5 +1,5 @@
 // Splits work evenly however items fall into segments (Baxter's load-balancing search). Tiles cover
-// `params.len` slots: the merge of `params.items` items with the `params.cuts` offsets that start
+// `param_len()` slots: the merge of `param_items()` items with the `param_cuts()` offsets that start
 // and end segments. Cut j takes slot `offset + j`.
 //
 // Only every STRIDEth offset is known, and the port `lengths` leads from one to the next. A dispatch
@@ -11,9 +11,9 @@
 // After the last cut, garbage.
 fn next_offset(cut: u32, offset: u32) -> u32 {
 //# if STRIDE > 1
-    return offset + min(load_lengths_clamped(cut), params.items - offset);
+    return offset + min(load_lengths_clamped(cut), param_items() - offset);
 //# else
-    return offset_of(min(cut + 1u, params.cuts - 1u));
+    return offset_of(min(cut + 1u, param_cuts() - 1u));
 //# endif
 }
 
@@ -25,13 +25,13 @@ fn cut_goes_first(known: u32, item: u32) -> bool {
 {{ merge_path("known_cuts_before", "cut_goes_first") }}
 
 fn known_cuts() -> u32 {
-    return (params.cuts - 1u) / STRIDE + 1u;
+    return (param_cuts() - 1u) / STRIDE + 1u;
 }
 
 //# if SPLIT
 fn run(group: u32) {
     let tile = group * THREADS + thread;
-    store_splits(tile, known_cuts_before(min(tile, params.len / TILE) * TILE, known_cuts(), params.len));
+    store_splits(tile, known_cuts_before(min(tile, param_len() / TILE) * TILE, known_cuts(), param_len()));
 }
 //# endif
 
@@ -58,8 +58,8 @@ fn lay_out(tile: u32) {
     let first = tile * TILE + thread * 32u;
     if thread < TILE / 32u {
         var mine: Slots;
-        mine.cuts_before = params.cuts;
-        if first < params.len {
+        mine.cuts_before = param_cuts();
+        if first < param_len() {
             mine = find_slots(tile, first);
         }
         laid_out[layer_of(tile)][thread] = mine;
@@ -69,7 +69,7 @@ fn lay_out(tile: u32) {
 
 fn find_slots(tile: u32, first: u32) -> Slots {
     let low = select(load_splits(tile), 0u, tile == 0u);
-    let high = select(known_cuts(), load_splits_clamped(tile + 1u), tile + 1u < params.splits_len);
+    let high = select(known_cuts(), load_splits_clamped(tile + 1u), tile + 1u < param_splits_len());
     let known = max(known_cuts_before_within(low, min(high, first), first), 1u) - 1u;
 
     var cut = known * STRIDE;
@@ -77,7 +77,7 @@ fn find_slots(tile: u32, first: u32) -> Slots {
     var found: Slots;
     found.cuts_before = cut;
     // The bound on the steps matters only if the offsets are malformed.
-    let end = min(params.cuts, cut + STRIDE + 32u);
+    let end = min(param_cuts(), cut + STRIDE + 32u);
     for (; cut < end && offset + cut <= first + 31u; cut++) {
         if offset + cut < first {
             found.cuts_before = cut + 1u;
@@ -93,24 +93,26 @@ fn find_slots(tile: u32, first: u32) -> Slots {
 }
 
 struct Slot {
-    // A bit for it and for each slot after it in its word, set for cuts.
+    // A bit for it and for each slot after it among the 32, set for cuts.
     cuts: u32,
-    // An item's segment is this less one, if that lies below `params.cuts - 1`.
+    // An item's segment is this less one, if that lies below `param_cuts() - 1`.
     cuts_before: u32,
+//# if ports.ranks
+    // An item's place in its segment.
+    rank: u32,
+//# endif
 }
 
 // Slot `at` of a tile that is laid out.
 fn slot_at(tile: u32, at: u32) -> Slot {
-    let word = laid_out[layer_of(tile)][at >> 5u];
-    let below = word.cuts & ((1u << (at & 31u)) - 1u);
-    return Slot(word.cuts >> (at & 31u), word.cuts_before + countOneBits(below));
-}
+    let slots = laid_out[layer_of(tile)][at >> 5u];
+    let below = slots.cuts & ((1u << (at & 31u)) - 1u);
+    var slot: Slot;
+    slot.cuts = slots.cuts >> (at & 31u);
+    slot.cuts_before = slots.cuts_before + countOneBits(below);
 //# if ports.ranks
-
-// The place of that slot's `item` in its segment.
-fn rank_at(tile: u32, at: u32, item: u32) -> u32 {
-    let word = laid_out[layer_of(tile)][at / 32u];
-    let below = word.cuts & ((1u << (at % 32u)) - 1u);
-    return select(item - word.start, at % 32u - firstLeadingBit(below) - 1u, below != 0u);
-}
+    let item = tile * TILE + at - slot.cuts_before;
+    slot.rank = select(item - slots.start, (at & 31u) - firstLeadingBit(below) - 1u, below != 0u);
 //# endif
+    return slot;
+}

@@ -1,11 +1,11 @@
-// Finds an item's bin: `bin_of(bits)`, which is `params.counts_len` or more if it has none.
+// Finds an item's bin: `bin_of(bits)`, which is `param_counts_len()` or more if it has none.
 // Comparing encoded keys puts NaN outside every range.
 
 //# include "lib/order.wgsl"
 
 // -0.0 counts as 0.0.
 fn key_of(bits: Key) -> Key {
-    return encode(select(bits, Key(), FLOAT && Out_same(bits, SIGN)));
+    return encode(select(bits, Key(), FLOAT && all(bits == SIGN)));
 }
 
 //# if ports.edges
@@ -18,7 +18,7 @@ fn edge_is_reached(edge: u32, key: Key) -> bool {
 {{ partition_point("edges_reached", "edge_is_reached", "Key") }}
 
 fn bin_of(bits: Key) -> u32 {
-    return edges_reached(0u, params.edges_len, key_of(bits)) - 1u;
+    return edges_reached(0u, param_edges_len(), key_of(bits)) - 1u;
 }
 //# else
 fn bin_of(bits: Key) -> u32 {
@@ -42,7 +42,7 @@ fn start_is_reached(bin: u32, key: Key) -> bool {
 fn even_bin(bits: u32) -> u32 {
     let factors = bitcast<vec3f>(param_factors());
     let estimates = vec2u(bitcast<f32>(bits) * factors.x + factors.yz);
-    let bounds = min(estimates, vec2(params.counts_len - 1u));
+    let bounds = min(estimates, vec2(param_counts_len() - 1u));
 //#     if SEARCH
     return starts_reached(bounds.x + 1u, bounds.y + 1u, key_of(bits)) - 1u;
 //#     else
@@ -52,11 +52,6 @@ fn even_bin(bits: u32) -> u32 {
 //#     endif
 }
 //#   elif KEY_WORDS == 1
-fn product_high(a: u32, b: u32) -> u32 {
-    let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
-    return (a >> 16u) * (b >> 16u) + (middle >> 16u) + (((a & 0xffffu) * (b >> 16u) + (middle & 0xffffu)) >> 16u);
-}
-
 // The factors are bins / range, rounded up to 64 binary places. The error in the product stays
 // below 1 / range, so its whole part is exact.
 fn even_bin(bits: u32) -> u32 {
@@ -65,31 +60,27 @@ fn even_bin(bits: u32) -> u32 {
     var bin = distance * factors.z;
     if (factors.x | factors.y) != 0u {
         let middle = distance * factors.y;
-        bin += product_high(distance, factors.y) + u32(middle + product_high(distance, factors.x) < middle);
+        bin += multiply_high(distance, factors.y) + u32(middle + multiply_high(distance, factors.x) < middle);
     }
     return bin;
 }
 //#   else
-fn minus(a: Key, b: Key) -> Key {
-    return a - b - vec2(0u, u32(a.x < b.x));
-}
-
 // (a + b) mod range, and then whether it wrapped. Both are below the range.
 fn plus_modulo(a: Key, b: Key, range: Key) -> vec3u {
-    let room = minus(range, b);
+    let room = subtract_64(range, b);
     let wraps = !precedes(a, room);
-    return vec3(minus(a, select(minus(Key(), b), room, wraps)), u32(wraps));
+    return vec3(subtract_64(a, select(subtract_64(Key(), b), room, wraps)), u32(wraps));
 }
 
 // distance * bins / range by long multiplication, with the remainder kept below the range.
 fn even_bin(bits: Key) -> u32 {
-    let distance = minus(bits, param_low());
-    let range = minus(param_high(), param_low());
+    let distance = subtract_64(bits, param_low());
+    let range = subtract_64(param_high(), param_low());
     var rest = Key();
     var bin = 0u;
-    for (var bit = 1u << firstLeadingBit(params.counts_len); bit > 0u; bit /= 2u) {
+    for (var bit = 1u << firstLeadingBit(param_counts_len()); bit > 0u; bit /= 2u) {
         let doubled = plus_modulo(rest, rest, range);
-        let added = plus_modulo(doubled.xy, select(Key(), distance, (params.counts_len & bit) != 0u), range);
+        let added = plus_modulo(doubled.xy, select(Key(), distance, (param_counts_len() & bit) != 0u), range);
         rest = added.xy;
         bin = 2u * bin + doubled.z + added.z;
     }

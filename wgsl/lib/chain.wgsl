@@ -1,17 +1,21 @@
-// Tells each tile the total of the tiles before it. Needs `tile_total(tile)`, and `sweep(tile)`,
-// in which all threads pass a barrier, call `announce`, and then call `tiles_before`.
+// Tells each tile the total by `op` of the tiles before it. It declares the kernel's `run`, and
+// stands on an instance of `tile_total.wgsl`.
+//
+//   sweep(tile)    in which all threads pass a barrier, call `publish_total`, and then `tiles_before`
 //
 // Either an earlier dispatch with TOTALS set and a scan have left the answer in `chain`, or tiles
 // pass it on as they run: decoupled look-back (Merrill and Garland) with decoupled fallback (Smith,
 // Levien and Owens), in which a tile that has waited too long for another redoes its work.
 
+//# macro chain(op, sweep, prefix="")
+//# filter instance(prefix, op, {"sweep": sweep})
 //# include "lib/broadcast.wgsl"
 
 fn is_last(tile: u32) -> bool {
-    return tile + 1u == params.groups;
+    return tile + 1u == param_groups();
 }
 
-//# if ALONE or not LOOK_BACK
+//# if INLINED or not LOOK_BACK
 fn run(group: u32) {
 //#   if TOTALS
     let total = tile_total(group);
@@ -20,14 +24,14 @@ fn run(group: u32) {
     }
 //#   else
     // Backwards, to start with what the pass for the totals left in the cache.
-    sweep(params.groups - 1u - group);
+    sweep(param_groups() - 1u - group);
 //#   endif
 }
 
-fn announce(tile: u32, total: Acc) {}
+fn publish_total(tile: u32, total: Acc) {}
 
 fn tiles_before(tile: u32, total: Acc) -> Acc {
-//#   if not ALONE
+//#   if not INLINED
     if tile > 0u {
         return Acc_from(load_chain(tile));
     }
@@ -43,11 +47,14 @@ fn run(group: u32) {
 // A tile posts its own TOTAL, and later the PREFIX that includes it. Atomics are relaxed, so every
 // word carries the flag in its top two bits, and one more word holds the bits that this displaces.
 // Posts are POST_WORDS apart.
+const WORDS = {{ op.words }}u;
+const POST_WORDS = {{ [tuning.post_words, op.words + 1] | max }}u;
+const WINDOW = min({{ tuning.window }}u, THREADS);
 const NOTHING = 0u;
 const TOTAL = 1u;
 const PREFIX = 2u;
 const PAYLOAD = 0x3fffffffu;
-//#   set word = "bits" if ACC_WORDS == 1 else "bits[k]"
+//#   set word = "bits" if op.words == 1 else "bits[k]"
 
 struct Post {
     flag: u32,
@@ -60,18 +67,18 @@ fn post(tile: u32, flag: u32, value: Acc) {
     }
     let bits = Acc_bits(value);
     var displaced = 0u;
-//#   filter unroll("k", ACC_WORDS)
+//#   filter unroll("k", op.words)
     store_chain(tile * POST_WORDS + k, (flag << 30u) | ({{ word }} & PAYLOAD));
     displaced |= ({{ word }} >> 30u) << (2u * k);
 //#   endfilter
-    store_chain(tile * POST_WORDS + ACC_WORDS, (flag << 30u) | displaced);
+    store_chain(tile * POST_WORDS + WORDS, (flag << 30u) | displaced);
 }
 
 fn peek(tile: u32) -> Post {
-    let displaced = load_chain(tile * POST_WORDS + ACC_WORDS);
+    let displaced = load_chain(tile * POST_WORDS + WORDS);
     var bits: AccBits;
     var torn = 0u;
-//#   filter unroll("k", ACC_WORDS)
+//#   filter unroll("k", op.words)
     let seen = load_chain(tile * POST_WORDS + k);
     {{ word }} = (seen & PAYLOAD) | ((displaced >> (2u * k)) << 30u);
     torn |= seen ^ displaced;
@@ -79,9 +86,9 @@ fn peek(tile: u32) -> Post {
     return Post(select(displaced >> 30u, NOTHING, torn > PAYLOAD), Acc_from(bits));
 }
 
-//#   include "lib/patience.wgsl"
+//#   include "lib/spin_limit.wgsl"
 
-fn announce(tile: u32, total: Acc) {
+fn publish_total(tile: u32, total: Acc) {
     post(tile, select(TOTAL, PREFIX, tile == 0u), total);
 }
 
@@ -120,3 +127,5 @@ fn tiles_before(tile: u32, total: Acc) -> Acc {
     return before;
 }
 //# endif
+//# endfilter
+//# endmacro

@@ -1,45 +1,37 @@
 // Packs the marked items of a tile through workgroup memory, so that neighbouring threads store
-// neighbouring results and unmarked items cost next to nothing. Needs:
+// neighbouring results and unmarked items cost next to nothing. Tiles are chained by `op`.
 //
-//   marks(first) -> u32              a bit for each of RUN items, whose values it leaves in `loaded` if HELD
-//   value_at(i) -> ValueBits
+//   Item, item(i)
+//   marks(first) -> u32              a bit for each of RUN items, which it leaves in `loaded` if HELD
 //   summary(marks, first) -> Acc     what the chain carries, for up to 32 items
 //   marks_in(summary) -> u32
 //   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
 //
-// A thread has 32 items, in runs as in `stash.wgsl`. If they are HELD, they wait in
-// registers. Wider ones are loaded again. Marks know their index if INDEXED. If the code for one
-// item is long, it is ROLLED into loops.
+// A thread has 32 items. If they are HELD, they wait in registers. Wider ones are loaded again.
+// Marks know their index if `indexed`. If the code for one item is long, it is ROLLED into loops.
 
+//# from "lib/chain.wgsl" import chain
+//# from "lib/tile_total.wgsl" import tile_total
+
+//# macro compact(op, Item, item, marks, summary, marks_in, emit, sweep, indexed, prefix="")
+//# filter instance(prefix, op, {"Item": Item, "item": item, "marks": marks, "summary": summary, "marks_in": marks_in, "emit": emit})
 //# include "lib/bits.wgsl"
-//# include "lib/workgroup_scan.wgsl"
-//# include "lib/chain.wgsl"
 
-//# set rows = 32 // RUN
-const ROWS = 32u / RUN;
 const ROW_WORDS = THREADS * RUN / 32u;
 
-var<private> loaded: array<ValueBits, RUN>;
-
-fn run_start(tile: u32, row: u32) -> u32 {
-    return tile * TILE + (row * THREADS + thread) * RUN;
-}
+var<private> loaded: array<Item, RUN>;
 
 // The end is found within the tile, since indices past it may wrap.
 fn run_marks(tile: u32, row: u32) -> u32 {
-    return marks(run_start(tile, row)) & bits_below(items_in(tile), (row * THREADS + thread) * RUN);
+    return marks(run_start(tile, row)) & bits_below(items_in(tile), run_offset(row));
 }
 
-fn tile_total(tile: u32) -> Acc {
-    var total = identity();
-    if params.len > 0u {
-        // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", rows, LOOK_BACK is true or not HELD) | whole_if("is_full(tile)", LOOK_BACK is true or ROLLED)
-        total = combine(total, summary(run_marks(tile, row), run_start(tile, row)));
-//# endfilter
-    }
-    return workgroup_scan(total).total;
+fn run_total(tile: u32, row: u32) -> Acc {
+    return summary(run_marks(tile, row), run_start(tile, row));
 }
+
+{{ tile_total(op, "run_total", "has_no_items", rolled=not HELD, checked=ROLLED) }}
+{{ chain(op, sweep) }}
 
 // The tile's marks in item order, and how many come before each word of them.
 var<workgroup> bitmap: array<array<atomic<u32>, ROW_WORDS>, ROWS>;
@@ -52,15 +44,15 @@ fn marks_before_row(row: u32) -> u32 {
 
 var<private> my_marks: u32;
 //# if HELD
-var<private> held: array<array<ValueBits, RUN>, ROWS>;
+var<private> held: array<array<Item, RUN>, ROWS>;
 //# endif
 
 // Returns the summaries of the tiles before, and of this one.
 fn mark_tile(tile: u32) -> Scanned {
     atomicStore(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS], 0u);
     workgroupBarrier();
-    if params.len > 0u {
-//# filter unroll("row", rows, not HELD)
+    if param_len() > 0u {
+//# filter unroll("row", ROWS, not HELD)
         my_marks |= run_marks(tile, row) << (row * RUN);
 //#   if HELD
         held[row] = loaded;
@@ -69,35 +61,35 @@ fn mark_tile(tile: u32) -> Scanned {
     }
     let word_at = thread * RUN / 32u;
     let bit_at = thread * RUN % 32u;
-//# filter unroll("row", rows)
+//# filter unroll("row", ROWS)
     atomicOr(&bitmap[row][word_at], extractBits(my_marks, row * RUN, RUN) << bit_at);
 //# endfilter
     workgroupBarrier();
     let word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
     let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
-    announce(tile, words.total);
+    publish_total(tile, words.total);
     marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
     tile_marks = marks_in(words.total);
     return Scanned(tiles_before(tile, words.total), words.total);
 }
 
 struct Mark {
-    value: ValueBits,
+    value: Item,
     index: u32,
 }
 
-//# set BATCH_ROWS = (4 if HELD and INDEXED else 8) // RUN
+//# set BATCH_ROWS = (4 if HELD and indexed else 8) // RUN
 const BATCH_ROWS = {{ BATCH_ROWS }}u;
 const BATCH = THREADS * RUN * BATCH_ROWS;
 //# if HELD
-var<workgroup> listed_values: array<ValueBits, BATCH>;
+var<workgroup> listed_values: array<Item, BATCH>;
 //# endif
-//# if INDEXED
+//# if indexed
 var<workgroup> listed_indices: array<u32, BATCH>;
 //# endif
 
 fn listed_index(at: u32) -> u32 {
-    return {{ "listed_indices[at]" if INDEXED else "0u" }};
+    return {{ "listed_indices[at]" if indexed else "0u" }};
 }
 
 const MARKED = 0u;
@@ -114,7 +106,7 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
     let word_at = thread * RUN / 32u;
     let earlier = (1u << (thread * RUN % 32u)) - 1u;
     var before_batch = before_first;
-//# filter unroll("batch", rows // BATCH_ROWS, not HELD)
+//# filter unroll("batch", ROWS // BATCH_ROWS, not HELD)
     workgroupBarrier();
     let first_row = batch * BATCH_ROWS;
     let end_row = first_row + BATCH_ROWS;
@@ -125,13 +117,13 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
     let marked = marks_before[row][word_at] + countOneBits(atomicLoad(&bitmap[row][word_at]) & earlier);
     let first = run_start(tile, row);
     // Items past the end count as unmarked, and land beyond `size`.
-    var at = select(marked, (row * THREADS + thread) * RUN - marked, kind == UNMARKED) - start;
+    var at = select(marked, run_offset(row) - marked, kind == UNMARKED) - start;
 //#     filter unroll("j", RUN)
     if ((mine & (1u << (row * RUN + j))) != 0u) & ((kind == MARKED) | (at < size)) {
 //#       if HELD
         listed_values[at] = held[row][j];
 //#       endif
-//#       if INDEXED
+//#       if indexed
         listed_indices[at] = first + j;
 //#       endif
         at++;
@@ -156,6 +148,8 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
 }
 
 fn emit_listed(at: u32, base: u32, before_batch: u32, kind: u32) {
-    let mark = Mark({{ "listed_values[at]" if HELD else "value_at(listed_index(at))" }}, listed_index(at));
+    let mark = Mark({{ "listed_values[at]" if HELD else "item(listed_index(at))" }}, listed_index(at));
     emit(base + at, mark, select(listed_index(max(at, 1u) - 1u), before_batch, at == 0u), kind);
 }
+//# endfilter
+//# endmacro

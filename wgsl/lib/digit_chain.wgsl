@@ -7,8 +7,8 @@
 //# if not LOOK_BACK
 // Over all segments.
 fn keys_before(tile: u32) -> u32 {
-    let all = load_totals(params.place * RADIX + thread);
-    return select(all, load_posts_clamped(thread * params.groups + tile), tile < params.groups);
+    let all = load_totals(param_place() * RADIX + thread);
+    return select(all, load_posts_clamped(thread * param_groups() + tile), tile < param_groups());
 }
 
 // How many keys of the segment have the digit.
@@ -16,7 +16,7 @@ fn open_chain(span: Span) -> u32 {
     return keys_before(span.first_tile + (span.len + TILE - 1u) / TILE) - keys_before(span.first_tile);
 }
 
-fn announce(span: Span, count: u32) {}
+fn publish_total(span: Span, count: u32) {}
 
 fn place_digits(span: Span, count: u32, origin: u32) {
     if thread < RADIX {
@@ -25,16 +25,17 @@ fn place_digits(span: Span, count: u32, origin: u32) {
     workgroupBarrier();
 }
 //# else
-//#   include "lib/patience.wgsl"
+//#   include "lib/spin_limit.wgsl"
 
 // As in `lib/chain.wgsl`, but with a chain for each digit and a word for each post: 0 for nothing,
 // 1 + the tile's count, or PREFIX + the count up to and with the tile.
+const WINDOW = {{ tuning.sort_window }}u;
 const PREFIX = 0x80000000u;
 
 fn open_chain(span: Span) -> u32 {
     // Passes use two tables of posts by turns.
     store_next_posts(span.tile * RADIX + thread, 0u);
-    return load_totals(span.totals + params.place * RADIX + thread);
+    return load_totals(span.totals + param_place() * RADIX + thread);
 }
 
 fn post(tile: u32, word: u32) {
@@ -43,7 +44,7 @@ fn post(tile: u32, word: u32) {
     }
 }
 
-fn announce(span: Span, count: u32) {
+fn publish_total(span: Span, count: u32) {
     post(span.tile, count + select(1u, PREFIX, span.tile == span.first_tile));
 }
 
@@ -53,12 +54,12 @@ fn place_digits(span: Span, count: u32, origin: u32) {
     loop {
         for (var spins = 0u; left > 0u && spins < SPINS;) {
             var seen: array<u32, WINDOW>;
-//#   filter unroll("k", WINDOW)
+//#   filter unroll("k", tuning.sort_window)
             seen[k] = load_posts((span.first_tile + max(left, k + 1u) - k - 1u) * RADIX + thread);
 //#   endfilter
             spins += u32(seen[0] == 0u);
             var going = true;
-//#   filter unroll("k", WINDOW)
+//#   filter unroll("k", tuning.sort_window)
             going &= (seen[k] != 0u) & (left > 0u);
             if going {
                 before += seen[k] - select(1u, PREFIX, seen[k] >= PREFIX);

@@ -1,6 +1,8 @@
 // Encodes keys so that their order is that of unsigned integers, and back. Floats go as by
 // `total_cmp`: flip the sign bit, and all other bits of the negative ones.
 
+//# include "lib/u64.wgsl"
+
 //# if KEY_WORDS == 1
 alias Key = u32;
 const SIGN = 0x80000000u;
@@ -30,7 +32,7 @@ fn sign_fill(key: Key) -> Key {
 }
 
 fn precedes(a: Key, b: Key) -> bool {
-    return select((a.y < b.y), (a.x < b.x), a.y == b.y);
+    return less_u64(a, b);
 }
 
 fn is_nan(bits: Key) -> bool {

@@ -1,16 +1,20 @@
-// Ranks the items of a tile by one digit, stably. Needs `digit(k)` of the thread's item k, which
-// `digit_shift` selects, and at least RADIX threads.
+// Ranks the items of a tile by one digit, stably. It needs at least RADIX threads.
+//
+//   digit_at(k) -> u32    of the thread's item k, at `digit_shift`
+//   staged_words          how much of `arena` the caller wants for itself afterwards
 //
 // Each team of 32 threads has a stretch of the tile and a row of counters to itself, and ranks an
 // item from each thread at a time. Subgroups narrower than a team take turns at its row.
 
+//# macro rank(digit_at, staged_words, prefix="")
+//# filter instance(prefix, {"digit_at": digit_at, "staged_words": staged_words})
 //# include "lib/broadcast.wgsl"
 
 const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
 // The rows of counters. Once the ranks are known, callers stage items here.
-var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, STAGED_WORDS)>;
+var<workgroup> arena: array<atomic<u32>, max(TEAMS * RADIX, staged_words)>;
 
 var<private> ranks: array<u32, ITEMS>;
 
@@ -30,10 +34,10 @@ fn position(k: u32) -> u32 {
     return first_position + k * {{ width }};
 }
 
-// Hides from the compiler that it has seen `x`. It would keep all that it derived from it in
-// registers, and past 64 of those a multiprocessor holds half as many threads.
-fn afresh(x: u32) -> u32 {
-    return x + params.zero;
+// `x`, in a form that the compiler cannot recognise. It would keep all that it has derived from `x`
+// in registers, and past 64 of those a multiprocessor holds half as many threads.
+fn opaque(x: u32) -> u32 {
+    return x + param_zero();
 }
 
 fn clear_counters() {
@@ -59,13 +63,13 @@ fn clear_counters() {
 //# if GUESS
 // NVIDIA's compiler wraps an atomic in a vote and a branch if it can see that all lanes add the same.
 fn one() -> u32 {
-    return 1u + (thread & params.zero);
+    return 1u + (thread & param_zero());
 }
 
 // Ranks equal digits in whatever order the atomics take.
 fn rank_in_any_order() {
 //#   filter unroll("k", ITEMS)
-    ranks[k] = atomicAdd(&arena[team_row + digit(k)], one());
+    ranks[k] = atomicAdd(&arena[team_row + digit_at(k)], one());
 //#   endfilter
     workgroupBarrier();
 }
@@ -79,7 +83,7 @@ fn guess_ranks() -> bool {
     let team_start = thread / 32u * 32u * ITEMS;
 //#   call in_turns()
 //#     filter unroll("k", ITEMS)
-        let counter = &arena[team_row + digit(k)];
+        let counter = &arena[team_row + digit_at(k)];
         let rank = atomicAdd(counter, one()) & COUNT;
         let claim = ((position(k) - team_start + 1u) << 22u) + (rank + 1u) * 0x1001u;
         let previous = atomicExchange(counter, claim);
@@ -88,7 +92,7 @@ fn guess_ranks() -> bool {
         ranks[k] = rank;
 //#     endfilter
 //#   endcall
-    let disproved = overtaken || (mismatch & 0x3ffu) != 0u || {{ "true" if tuned.disprove else "false" }};
+    let disproved = overtaken || (mismatch & 0x3ffu) != 0u || {{ "true" if tuning.disprove else "false" }};
     return workgroup_max(u32(disproved)) == 0u;
 }
 //# endif
@@ -157,10 +161,10 @@ fn match_rank(digit: u32) -> u32 {
 //# set share = ITEMS // parts
 fn match_ranks() {
 //# filter unroll("k", ITEMS)
-    ranks[k] = digit(k);
+    ranks[k] = digit_at(k);
 //# endfilter
 //# call in_turns()
-    for (var part = 0u; part < afresh({{ parts }}u); part++) {
+    for (var part = 0u; part < opaque({{ parts }}u); part++) {
 //#   for k in range(share)
         let found{{ k }} = match_rank(ranks[{{ k }}]);
 //#   endfor
@@ -181,7 +185,7 @@ fn looks_skewed() -> bool {
 //# if GUESS and SUBGROUPS
     if subgroup == 0u {
 //#   filter unroll("k", [4, ITEMS] | min)
-        twins += u32(digit(k) == subgroupShuffleXor(digit(k), 3u));
+        twins += u32(digit_at(k) == subgroupShuffleXor(digit_at(k), 3u));
 //#   endfilter
         twins = subgroupAdd(twins);
     }
@@ -224,8 +228,10 @@ fn rank_in_tile(digit_start: u32) {
 //# endfilter
     }
     workgroupBarrier();
-    digit_shift = afresh(digit_shift);
+    digit_shift = opaque(digit_shift);
 //# filter unroll("k", ITEMS)
-    ranks[k] += atomicLoad(&arena[team_row + digit(k)]);
+    ranks[k] += atomicLoad(&arena[team_row + digit_at(k)]);
 //# endfilter
 }
+//# endfilter
+//# endmacro

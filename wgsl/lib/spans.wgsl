@@ -23,10 +23,10 @@ fn span_of(tile: u32) -> Span {
     let first_tile = min(segment.z, tile);
     let start = min(segment.x + (tile - first_tile) * TILE, segment.y - 1u);
     let count = min(segment.y - start, TILE);
-    let totals = segment.w * params.places * RADIX;
+    let totals = segment.w * param_places() * RADIX;
     return Span(tile, start, count, first_tile, segment.x, segment.y - segment.x, totals);
 //# else
-    return Span(tile, tile * TILE, items_in(tile), 0u, 0u, params.len, 0u);
+    return Span(tile, tile * TILE, items_in(tile), 0u, 0u, param_len(), 0u);
 //# endif
 }
 
@@ -40,13 +40,13 @@ fn count_digits(span: Span) {
     workgroupBarrier();
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# set batch = 1 if LOOK_BACK else ITEMS
-//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | whole_if("span.count == TILE", LOOK_BACK is true)
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | full_tile_if("span.count == TILE", LOOK_BACK is true)
     var keys: array<Key, {{ batch }}>;
 //#   filter unroll("k", batch)
     keys[k] = encode(load_keys_clamped(span.start + (first + k) * THREADS + thread));
 //#   endfilter
 //#   filter unroll("k", batch)
-    if whole | ((first + k) * THREADS + thread < span.count) {
+    if full_tile | ((first + k) * THREADS + thread < span.count) {
         atomicAdd(&bins[digit_of(keys[k])], 1u);
     }
 //#   endfilter

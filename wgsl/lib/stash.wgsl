@@ -1,25 +1,23 @@
-// Workgroup memory for an `Acc` from each run of a tile, and a scan of them in order.
-//
-// A tile is ROWS rows, in each of which a thread has RUN neighbouring items. Such loads cost no
-// more than coalesced ones, and leave RUN times fewer values to pass between threads.
+// Workgroup memory for a value of `op` from each run of a tile, and a raking scan of them in order.
 
+//# macro stash(op, prefix="")
+//# filter instance(prefix, op)
 var<workgroup> stash: array<AccBits, THREADS * ROWS * 33u / 32u>;
 
-// One word of padding in 32 keeps strided threads in different banks.
-fn put(at: u32, x: Acc) {
-    stash[at + (at >> 5u)] = Acc_bits(x);
+fn stash_store(at: u32, x: Acc) {
+    stash[padded(at)] = Acc_bits(x);
 }
 
-fn taken(at: u32) -> Acc {
-    return Acc_from(stash[at + (at >> 5u)]);
+fn stash_load(at: u32) -> Acc {
+    return Acc_from(stash[padded(at)]);
 }
 
-// The thread's share of the stash, which holds the total of every run in order.
+// The total of the thread's share of the stash: ROWS neighbouring entries.
 fn rake() -> Acc {
     workgroupBarrier();
-    var total = taken(thread * ROWS);
+    var total = stash_load(thread * ROWS);
 //#   filter unroll("k", ROWS - 1)
-    total = combine(total, taken(thread * ROWS + k + 1u));
+    total = combine(total, stash_load(thread * ROWS + k + 1u));
 //#   endfilter
     return total;
 }
@@ -28,9 +26,11 @@ fn rake() -> Acc {
 fn scan_stash(before_my_share: Acc) {
     var before = before_my_share;
 //#   filter unroll("k", ROWS)
-    let total = taken(thread * ROWS + k);
-    put(thread * ROWS + k, before);
+    let total = stash_load(thread * ROWS + k);
+    stash_store(thread * ROWS + k, before);
     before = combine(before, total);
 //#   endfilter
     workgroupBarrier();
 }
+//# endfilter
+//# endmacro

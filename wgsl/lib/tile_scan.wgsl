@@ -1,7 +1,13 @@
-// Scans a tile in registers. Needs what `tile_reduce.wgsl` and `chain.wgsl` need.
+// `scan_tile(tile)` scans a tile in registers, and chains it to those before. The arguments are those
+// of `tile_reduce.wgsl` and `chain.wgsl`.
 
-//# include "lib/tile_reduce.wgsl"
-//# include "lib/chain.wgsl"
+//# from "lib/chain.wgsl" import chain
+//# from "lib/tile_reduce.wgsl" import tile_reduce
+
+//# macro tile_scan(op, item, sweep, exclusive, open_run=none, open_tile=none, prefix="")
+//# filter instance(prefix, op)
+{{ tile_reduce(op, item, open_run, open_tile) }}
+{{ chain(op, sweep) }}
 
 var<private> items: array<Acc, ITEMS>;
 
@@ -11,8 +17,8 @@ fn scan_tile(tile: u32) -> Scanned {
 //# filter unroll("k", ITEMS)
     items[k] = identity();
 //# endfilter
-    if params.len > 0u {
-//# filter unroll("row", ROWS) | whole_if("is_full(tile)", OPEN_TILE is defined)
+    if param_len() > 0u {
+//# filter unroll("row", ROWS) | full_tile_if("is_full(tile)", open_tile is not none)
         load_run(tile, row);
 //#   filter unroll("k", RUN)
         items[row * RUN + k] = loaded[k];
@@ -24,18 +30,18 @@ fn scan_tile(tile: u32) -> Scanned {
 //#     filter unroll("k", RUN - 1)
     items[row * RUN + k + 1u] = combine(items[row * RUN + k], items[row * RUN + k + 1u]);
 //#     endfilter
-    put(row * THREADS + thread, items[row * RUN + RUN - 1u]);
+    stash_store(row * THREADS + thread, items[row * RUN + RUN - 1u]);
 //#   endfilter
     let runs = workgroup_scan(rake());
-    announce(tile, runs.total);
+    publish_total(tile, runs.total);
     // These fill the wait for the tiles before.
     scan_stash(runs.before);
     add_earlier_runs();
     stripe();
 //# else
     let runs = workgroup_scan(items[0]);
-    announce(tile, runs.total);
-    items[0] = {{ "runs.before" if EXCLUSIVE else "combine(runs.before, items[0])" }};
+    publish_total(tile, runs.total);
+    items[0] = {{ "runs.before" if exclusive else "combine(runs.before, items[0])" }};
 //# endif
     return Scanned(tiles_before(tile, runs.total), runs.total);
 }
@@ -43,11 +49,11 @@ fn scan_tile(tile: u32) -> Scanned {
 //# if ROWS > 1
 fn add_earlier_runs() {
 //#   filter unroll("row", ROWS)
-    let before = taken(row * THREADS + thread);
+    let before = stash_load(row * THREADS + thread);
     var shifted = before;
 //#     filter unroll("k", RUN)
     let through = combine(before, items[row * RUN + k]);
-    items[row * RUN + k] = {{ "shifted" if EXCLUSIVE else "through" }};
+    items[row * RUN + k] = {{ "shifted" if exclusive else "through" }};
     shifted = through;
 //#     endfilter
 //#   endfilter
@@ -59,12 +65,14 @@ fn stripe() {
 //#   filter unroll("batch", RUN)
     workgroupBarrier();
 //#     filter unroll("k", ROWS)
-    put((k / RUN * THREADS + thread) * RUN + k % RUN, items[batch * ROWS + k]);
+    stash_store((k / RUN * THREADS + thread) * RUN + k % RUN, items[batch * ROWS + k]);
 //#     endfilter
     workgroupBarrier();
 //#     filter unroll("k", ROWS)
-    items[batch * ROWS + k] = taken(k * THREADS + thread);
+    items[batch * ROWS + k] = stash_load(k * THREADS + thread);
 //#     endfilter
 //#   endfilter
 }
 //# endif
+//# endfilter
+//# endmacro

@@ -1,20 +1,27 @@
-// Sorts one tile within its workgroup, stably: by key, and then by `segment_of(position)`, which
-// must be below 2^16. Each thread stores where it loaded, so the output may be the input.
+// `sort_tile` sorts one tile within its workgroup, stably. Each thread stores where it loaded, so
+// the output may be the input.
+//
+//   op                             the sum of `u32`
+//   segment_of(position) -> u32    optional: sorts by this after the key. It is below 2^16.
 //
 // Only tags go through the passes. A tag holds an item's position in the input, and two digits
 // that every second pass renews. Keys and values of any width then move once.
 
-//# include "lib/workgroup_scan.wgsl"
-//# include "lib/digits.wgsl"
-//# include "lib/rank.wgsl"
+//# from "lib/rank.wgsl" import rank
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-const STAGED_WORDS = TILE;
+//# macro tile_sort(op, segment_of=none, prefix="")
+//# filter instance(prefix, {"segment_of": segment_of})
+//# include "lib/digits.wgsl"
+{{ workgroup_scan(op) }}
+{{ rank("tag_digit", "TILE") }}
+
 const ORIGIN = 0xffffu;
 
 var<private> tags: array<u32, ITEMS>;
 var<private> carried: array<u32, ITEMS>;
 
-fn digit(k: u32) -> u32 {
+fn tag_digit(k: u32) -> u32 {
     return (tags[k] >> digit_shift) & 255u;
 }
 
@@ -40,7 +47,7 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     choose_place(place + 1u);
 //# filter unroll("k", ITEMS)
     carried[k] |= digit_of(keys[k]) << 8u;
-//#   if not SEGMENTED
+//#   if not segment_of
     // Padding must rank last. With segments, it has the last one.
     carried[k] = select(0xffffu, carried[k], position(k) < count);
 //#   endif
@@ -87,14 +94,14 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
 //# filter unroll("k", ITEMS)
     tags[k] = position(k);
 //# endfilter
-    for (var step = 0u; step < params.places + segment_places; step++) {
-        let by_key = step < params.places;
-        let place = select(step - params.places, step, by_key);
+    for (var step = 0u; step < param_places() + segment_places; step++) {
+        let by_key = step < param_places();
+        let place = select(step - param_places(), step, by_key);
         if place % 2u == 0u {
             if by_key {
                 carry_digits(start, count, place);
             } else {
-//# filter unroll("k", ITEMS)
+//# filter unroll("k", ITEMS if segment_of else 0)
                 carried[k] = segment_of(position(k));
 //# endfilter
             }
@@ -110,6 +117,8 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
     }
 {{ move("key_words", "KEY_WORDS") }}
 //# if ports.values
-{{ move("values", "params.value_words") }}
+{{ move("values", "param_value_words()") }}
 //# endif
 }
+//# endfilter
+//# endmacro

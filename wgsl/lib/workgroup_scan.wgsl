@@ -1,6 +1,8 @@
-// Scans one `Acc` from each thread, in thread order, by a tree that is the same on every run.
-// Needs `combine` and `identity`. Every thread of the workgroup must call it.
+// `workgroup_scan(x)` scans one value from each thread by the monoid `op`, in thread order, by a tree
+// that is the same on every run. Every thread of the workgroup must call it.
 
+//# macro workgroup_scan(op, prefix="")
+//# filter instance(prefix, op)
 struct Scanned {
     // The threads below this one.
     before: Acc,
@@ -11,15 +13,15 @@ struct Scanned {
 var<workgroup> subgroup_totals: array<AccBits, THREADS / MIN_SUBGROUP>;
 
 fn from_lane(x: Acc, source: u32) -> Acc {
-//#   if ACC_WORDS <= 4
-    return Acc_from(subgroupShuffle(Acc_bits(x), source));
-//#   else
     var bits = Acc_bits(x);
-//#     filter unroll("k", ACC_WORDS)
+//#   if op.words <= 4
+    bits = subgroupShuffle(bits, source);
+//#   else
+//#     filter unroll("k", op.words)
     bits[k] = subgroupShuffle(bits[k], source);
 //#     endfilter
-    return Acc_from(bits);
 //#   endif
+    return Acc_from(bits);
 }
 
 fn subgroup_scan(x: Acc) -> Scanned {
@@ -47,11 +49,11 @@ fn workgroup_scan(x: Acc) -> Scanned {
     }
     workgroupBarrier();
 
-    // Each subgroup scans all the totals. Narrow ones need several helpings.
+    // Each subgroup scans all the totals, in several rounds if they outnumber its lanes.
     var all = Scanned(identity(), identity());
-//#   set helpings = (THREADS // MIN_SUBGROUP + MIN_SUBGROUP - 1) // MIN_SUBGROUP
-//#   filter unroll("helping", helpings, helpings > 1)
-    let first = helping * lanes;
+//#   set rounds = (THREADS // MIN_SUBGROUP + MIN_SUBGROUP - 1) // MIN_SUBGROUP
+//#   filter unroll("round", rounds, rounds > 1)
+    let first = round * lanes;
     if first * lanes < THREADS {
         var total = identity();
         if (first + lane) * lanes < THREADS {
@@ -95,3 +97,5 @@ fn workgroup_scan(x: Acc) -> Scanned {
     return Scanned(total_behind(1u), Acc_from(thread_totals[THREADS - 1u]));
 }
 //# endif
+//# endfilter
+//# endmacro

@@ -4,11 +4,12 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
 //# from "lib/search.wgsl" import merge_path
-//# from "lib/long_items.wgsl" import each_word
+//# from "lib/long_items.wgsl" import move_item
+//# from "lib/tile_merge.wgsl" import tile_merge
 
 //# for side in ["a", "b"]
 fn {{ side }}_key(i: u32) -> Key {
-    return encode(Out_bits(map(In_from(load_{{ side }}(i)), i)));
+    return encode(load_{{ side }}(i));
 }
 //# endfor
 
@@ -21,29 +22,22 @@ fn a_first(i: u32, j: u32) -> bool {
 
 fn run(group: u32) {
     let tile = group * THREADS + thread;
-    if tile < params.splits_len {
-        store_splits(tile, split(tile * TILE, params.a_len, params.b_len));
+    if tile < param_splits_len() {
+        store_splits(tile, split(tile * TILE, param_a_len(), param_b_len()));
     }
 }
 //# else
-// The tile's share of a, then its share of b.
-var<workgroup> staged: array<Key, TILE>;
-var<private> a_count: u32;
-
-fn a_first(i: u32, j: u32) -> bool {
-    return !precedes(staged[a_count + j], staged[i]);
-}
-
-{{ merge_path("split", "a_first") }}
+{{ tile_merge("Key", "precedes") }}
 
 fn run(tile: u32) {
     let count = items_in(tile);
     let a_start = select(load_splits(tile), 0u, tile == 0u);
-    let a_end = select(params.a_len, load_splits_clamped(tile + 1u), tile + 1u < params.splits_len);
+    let a_end = select(param_a_len(), load_splits_clamped(tile + 1u), tile + 1u < param_splits_len());
     let b_start = tile * TILE - a_start;
     // The clamp matters only if the inputs are not sorted, and keeps the reads inside them.
-    a_count = clamp(a_end - min(a_end, a_start), count - min(count, params.b_len - b_start), count);
+    let a_count = clamp(a_end - min(a_end, a_start), count - min(count, param_b_len() - b_start), count);
 
+    // The tile's share of a, then its share of b.
     var keys: array<Key, ITEMS>;
 //#   filter unroll("k", ITEMS)
     let at = k * THREADS + thread;
@@ -58,67 +52,29 @@ fn run(tile: u32) {
 //#   endfilter
     workgroupBarrier();
 
-    // ITEMS is odd, so that the threads' stretches start in different banks.
-    let first = min(thread * ITEMS, count);
-    var i = split(first, a_count, count - a_count);
-    var j = a_count + first - i;
-    var a = staged[min(i, TILE - 1u)];
-    var b = staged[min(j, TILE - 1u)];
-    var origins: array<u32, ITEMS>;
-//#   filter unroll("k", ITEMS)
-    let from_a = (j >= count) | ((i < a_count) & !precedes(b, a));
-    keys[k] = select(b, a, from_a);
-    origins[k] = select(j, i, from_a);
-    let next = staged[min(origins[k] + 1u, TILE - 1u)];
-    a = select(a, next, from_a);
-    b = select(next, b, from_a);
-    i += u32(from_a);
-    j += u32(!from_a);
-//#   endfilter
-
+    let merged = merge_staged(0u, a_count, count, min(thread * ITEMS, count));
 //#   if ports.output
-    restage(keys);
-//#     filter unroll("k", ITEMS) | whole_if("count == TILE")
+    restage(merged.items);
+//#     filter unroll("k", ITEMS) | full_tile_if("count == TILE")
     store_output(tile * TILE + k * THREADS + thread, decode(staged[k * THREADS + thread]));
 //#     endfilter
 //#   endif
 //#   if ports.values
 //#     filter unroll("k", ITEMS)
-    keys[k] = Key(origins[k]);
+    keys[k] = Key(merged.origins[k]);
 //#     endfilter
     restage(keys);
 //#     filter unroll("k", ITEMS)
     let origin = bits_from(staged[k * THREADS + thread], 0u);
     let place = tile * TILE + k * THREADS + thread;
-//#       if PARTS
     if k * THREADS + thread < count {
-//#         call each_word("params.item_words")
-        move_value(origin, a_start, b_start, place, params.item_words, word);
-//#         endcall
+        if origin < a_count {
+{{ move_item("values", "place", "a_values", "a_start + origin") }}
+        } else {
+{{ move_item("values", "place", "b_values", "b_start + origin - a_count") }}
+        }
     }
-//#       else
-    move_value(origin, a_start, b_start, place, 1u, 0u);
-//#       endif
 //#     endfilter
 //#   endif
-}
-
-//#   if ports.values
-fn move_value(origin: u32, a_start: u32, b_start: u32, place: u32, parts: u32, part: u32) {
-    var value = load_a_values_clamped((a_start + origin) * parts + part);
-    if origin >= a_count {
-        value = load_b_values_clamped((b_start + origin - a_count) * parts + part);
-    }
-    store_values(place * parts + part, value);
-}
-//#   endif
-
-// Lays each thread's stretch out in order, for coalesced stores.
-fn restage(mine: array<Key, ITEMS>) {
-    workgroupBarrier();
-//#   filter unroll("k", ITEMS)
-    staged[thread * ITEMS + k] = mine[k];
-//#   endfilter
-    workgroupBarrier();
 }
 //# endif

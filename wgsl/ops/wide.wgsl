@@ -1,26 +1,5 @@
-// 64-bit numbers as (low, high) pairs of words. Operators see the functions whose names end in a
-// width. All work on bits, so every device gives what Rust's wrapping arithmetic and `as` give.
-
-fn add_64(a: vec2u, b: vec2u) -> vec2u {
-    let low = a.x + b.x;
-    return vec2(low, a.y + b.y + u32(low < a.x));
-}
-
-fn subtract_64(a: vec2u, b: vec2u) -> vec2u {
-    return vec2(a.x - b.x, a.y - b.y - u32(a.x < b.x));
-}
-
-fn multiply_64(a: vec2u, b: vec2u) -> vec2u {
-    let p = vec2(a.x & 0xffffu, a.x >> 16u);
-    let q = vec2(b.x & 0xffffu, b.x >> 16u);
-    let middle = p.y * q.x + ((p.x * q.x) >> 16u);
-    let carry = (middle >> 16u) + ((p.x * q.y + (middle & 0xffffu)) >> 16u);
-    return vec2(a.x * b.x, p.y * q.y + carry + a.x * b.y + a.y * b.x);
-}
-
-fn less_u64(a: vec2u, b: vec2u) -> bool {
-    return select((a.y < b.y), (a.x < b.x), a.y == b.y);
-}
+// Signed and floating 64-bit numbers, on top of `lib/u64.wgsl`. Operators see the functions of both
+// whose names end in a width. All work on bits, so every device gives what Rust's `as` gives.
 
 fn less_i64(a: vec2u, b: vec2u) -> bool {
     let sign = vec2(0u, 0x80000000u);

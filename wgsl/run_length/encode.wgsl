@@ -3,21 +3,23 @@
 // both its run's number and where the run before it began.
 
 //# include "runtime/entry.wgsl"
-//# set INDEXED = not HELD or ports.lengths or ports.offsets
-//# include "lib/compact.wgsl"
+//# from "lib/compact.wgsl" import compact
+//# from "lib/same.wgsl" import same
 
-fn value_at(i: u32) -> ValueBits {
-    return Value_bits(map(In_from(load_input(i)), i));
-}
+alias Item = {{ ports.input.bits }};
+
+{{ same("same_item", ports.input) }}
+//# set indexed = not HELD or ports.lengths or ports.offsets
+{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "sweep", indexed) }}
 
 // The head flags.
 fn marks(first: u32) -> u32 {
     let is_start = first == 0u;
     var heads = u32(is_start);
-    var previous = value_at(nearest(first - u32(!is_start)));
+    var previous = load_input(clamped(first - u32(!is_start)));
 //# filter unroll("k", RUN, ROLLED)
-    let value = value_at(nearest(first + k));
-    heads |= u32(!Value_same(value, previous)) << k;
+    let value = load_input(clamped(first + k));
+    heads |= u32(!same_item(value, previous)) << k;
     previous = value;
 //#   if HELD
     loaded[k] = value;
@@ -26,11 +28,11 @@ fn marks(first: u32) -> u32 {
     return heads;
 }
 
-fn summary(heads: u32, first: u32) -> Acc {
+fn summary(heads: u32, first: u32) -> Heads {
     return vec2(countOneBits(heads), select(0u, first + firstLeadingBit(heads), heads != 0u));
 }
 
-fn marks_in(heads: Acc) -> u32 {
+fn marks_in(heads: Heads) -> u32 {
     return heads.x;
 }
 
@@ -54,12 +56,12 @@ fn emit(rank: u32, head: Mark, previous: u32, kind: u32) {
 
 fn sweep(tile: u32) {
     let heads = mark_tile(tile);
-    let all = combine(heads.before, heads.total);
+    let all = Heads_combine(heads.before, heads.total);
 //# if ports.values or ports.lengths or ports.offsets
     compact(tile, MARKED, heads.before.x, heads.before.y);
 //# endif
     if is_last(tile) && thread == 0u {
-        finalize_lengths(all.x, params.len, all.y);
+        finalize_lengths(all.x, param_len(), all.y);
         store_count(0u, all.x);
     }
 }

@@ -7,7 +7,7 @@ fn run(group: u32) {
     var sum = 0u;
 //# filter unroll("k", STRIDE)
     let i = chunk * STRIDE + k;
-    sum += min(select(0u, load_lengths_clamped(i), i < params.lengths_len), ~sum);
+    sum = formula_add(sum, select(0u, load_lengths_clamped(i), i < param_lengths_len()));
 //# endfilter
     store_sums(chunk, sum);
 }

@@ -1,10 +1,10 @@
-// Copies a scalar result to where the user wants it, with each word held to `params.most`.
-// With nothing to copy from, the result is that limit itself.
+// Copies a scalar result to where the user wants it, with each word held to `param_limit()`.
+// With no input, the result is that limit itself.
 
 //# include "runtime/entry.wgsl"
 
 fn run(group: u32) {
-    for (var i = 0u; i < params.output_len; i++) {
-        store_output(i, select(params.most, min(load_input(i), params.most), i < params.input_len));
+    for (var i = 0u; i < param_output_len(); i++) {
+        store_output(i, min({{ "load_input(i)" if ports.input else "~0u" }}, param_limit()));
     }
 }

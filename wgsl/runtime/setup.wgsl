@@ -2,14 +2,13 @@
 // thread, so that none diverge. It runs postfix programs of (instruction, operand) pairs, each of
 // which ends by storing its result.
 
-//# include "runtime/words.wgsl"
+//# include "runtime/formulas.wgsl"
 
 // The numbers of programs and of workgroups, where each program starts, and then their code.
 @group(0) @binding(0) var<storage, read_write> code: array<u32>;
 @group(0) @binding(1) var<storage, read_write> params: array<u32>;
-@group(0) @binding(2) var<storage, read_write> grids: array<u32>;
 //# for k in range(SOURCES)
-@group(0) @binding({{ 3 + k }}) var<storage, read> source{{ k }}: array<u32>;
+@group(0) @binding({{ 2 + k }}) var<storage, read> source{{ k }}: array<u32>;
 //# endfor
 
 fn fetch(instruction: u32, operand: u32) -> u32 {
@@ -22,14 +21,15 @@ fn fetch(instruction: u32, operand: u32) -> u32 {
     }
 }
 
+// The operators are numbered as `Op` lists them.
 fn apply(instruction: u32, a: u32, b: u32) -> u32 {
     switch instruction {
-        case ADD { return word_add(a, b); }
-        case SUBTRACT { return word_subtract(a, b); }
-        case MULTIPLY { return word_multiply(a, b); }
-        case DIVIDE_UP { return word_divide_up(a, b); }
-        case MIN { return word_min(a, b); }
-        default { return word_max(a, b); }
+        case 0u { return formula_add(a, b); }
+        case 1u { return formula_subtract(a, b); }
+        case 2u { return formula_multiply(a, b); }
+        case 3u { return formula_divideup(a, b); }
+        case 4u { return formula_min(a, b); }
+        default { return formula_max(a, b); }
     }
 }
 
@@ -40,7 +40,7 @@ fn main(@builtin(workgroup_id) group: vec3u) {
         var depth = 0u;
         var top = 0u;
         var at = code[2u + program];
-        for (; code[at] != STORE_PARAM && code[at] != STORE_GRID; at += 2u) {
+        for (; code[at] != STORE; at += 2u) {
             if code[at] < CONSTANT {
                 depth -= 1u;
                 top = apply(code[at], stack[depth], top);
@@ -50,10 +50,6 @@ fn main(@builtin(workgroup_id) group: vec3u) {
                 top = fetch(code[at], code[at + 1u]);
             }
         }
-        if code[at] == STORE_PARAM {
-            params[code[at + 1u]] = top;
-        } else {
-            grids[code[at + 1u]] = top;
-        }
+        params[code[at + 1u]] = top;
     }
 }

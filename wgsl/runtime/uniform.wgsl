@@ -1,17 +1,26 @@
-// Copies a scalar out of a uniform buffer. The struct ends where the scalar does, because the
-// buffer may too.
+// Copies a scalar out of a uniform buffer, but for the `param_skipped()` words before it. The last
+// words have a binding that ends where the scalar does, because the buffer may too.
 
-struct Source {
-//# for k in range(SKIPPED + WORDS)
+//# include "runtime/entry.wgsl"
+
+struct Tail {
+//# for k in range(TAIL_WORDS)
     word{{ k }}: u32,
 //# endfor
 }
-@group(0) @binding(0) var<uniform> source: Source;
-@group(0) @binding(1) var<storage, read_write> copy: array<u32>;
+@group(1) @binding(0) var<uniform> tail: Tail;
+//# if HEAD_VECTORS
+@group(1) @binding(1) var<uniform> head: array<vec4u, HEAD_VECTORS>;
+//# endif
 
-@compute @workgroup_size(1)
-fn main() {
-//# for k in range(WORDS)
-    copy[{{ k }}] = source.word{{ SKIPPED + k }};
+// For skipped words the index wraps, and the store is dropped.
+fn run(group: u32) {
+//# if HEAD_VECTORS
+    for (var k = 0u; k < 4u * HEAD_VECTORS; k++) {
+        store_output(k - param_skipped(), head[k / 4u][k % 4u]);
+    }
+//# endif
+//# for k in range(TAIL_WORDS)
+    store_output({{ 4 * HEAD_VECTORS + k }}u - param_skipped(), tail.word{{ k }});
 //# endfor
 }

@@ -6,25 +6,25 @@
 //# set scans = ports.chain and not TOTALS
 fn run(group: u32) {
     let tile = group * THREADS + thread;
-    if tile * ITEMS >= max(params.len, 1u) {
+    if tile * ITEMS >= max(param_len(), 1u) {
         return;
     }
-    var total = {{ "identity()" if TOTALS else "Acc_from(param_initial())" }};
+    var total = {{ "Acc_identity()" if TOTALS else "Acc_from(param_initial())" }};
 //# if scans
     if tile > 0u {
-        total = combine(total, Acc_from(load_chain(tile)));
+        total = Acc_combine(total, Acc_from(load_chain(tile)));
     }
 //# endif
-    let end = min((tile + 1u) * ITEMS, params.len);
+    let end = min((tile + 1u) * ITEMS, param_len());
     for (var i = tile * ITEMS; i < end; i++) {
-        let through = combine(total, map(In_from(load_input(i)), i));
+        let through = Acc_combine(total, Acc_from(load_input(i)));
 //# if scans
         store_output(i, Acc_bits({{ "total" if EXCLUSIVE else "through" }}));
 //# endif
         total = through;
     }
 //# if scans
-    if end == params.len {
+    if end == param_len() {
         store_total(0u, Acc_bits(total));
     }
 //# else

@@ -1,4 +1,4 @@
-// Stores item i at `indices[i]`, unless that is out of range. Larger items move in PARTS, a word to
+// Stores item i at `indices[i]`, unless that is out of range. Larger items move BY_WORDS, a word to
 // a thread, so that their loads coalesce and the kernel is the same for any size.
 
 //# include "runtime/entry.wgsl"
@@ -6,11 +6,11 @@
 fn run(tile: u32) {
 //# filter unroll("k", ITEMS)
     let i = tile * TILE + k * THREADS + thread;
-    if exists(i) {
-//#   if PARTS
-        let place = load_indices(i / params.item_words);
-        if place < params.places {
-            store_output(place * params.item_words + i % params.item_words, load_input(i));
+    if in_bounds(i) {
+//#   if BY_WORDS
+        let place = load_indices(i / param_item_words());
+        if place < param_places() {
+            store_output(place * param_item_words() + i % param_item_words(), load_input(i));
         }
 //#   else
         store_output(load_indices(i), load_input(i));

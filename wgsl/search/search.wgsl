@@ -5,7 +5,7 @@
 //# from "lib/search.wgsl" import partition_point
 
 fn is_below(i: u32, needle: Key) -> bool {
-    let key = encode(Out_bits(map_haystack(Hay_from(load_haystack(i)), i)));
+    let key = encode(load_haystack(i));
     return select(precedes(key, needle), !precedes(needle, key), UPPER);
 }
 
@@ -13,8 +13,8 @@ fn is_below(i: u32, needle: Key) -> bool {
 
 fn run(tile: u32) {
     let i = tile * TILE + thread;
-    if i < params.needles_len {
-        let needle = encode(Needle_bits(map(In_from(load_needles(i)), i)));
-        store_output(i, bound(0u, params.haystack_len, needle));
+    if i < param_len() {
+        let needle = encode(load_needles(i));
+        store_output(i, bound(0u, param_haystack_len(), needle));
     }
 }

@@ -1,11 +1,9 @@
 // Reduces or scans each segment. The scan runs over slots, in which each cut is a head with no item,
 // so an empty segment costs what an item does.
 
-//# set OPEN_TILE = "lay_out"
-//# set OPEN_RUN = "open_run"
 //# include "runtime/entry.wgsl"
 //# include "lib/balance.wgsl"
-//# include "lib/segmented_scan.wgsl"
+//# include "lib/segments.wgsl"
 
 // The cuts and the item that come next in the thread's run.
 var<private> cuts_ahead: u32;
@@ -19,17 +17,21 @@ fn open_run(first: u32) {
 
 // Returns the item at the next slot, or for a cut the one after it.
 fn take_slot() -> u32 {
-    let index = min(next_item, params.items - 1u);
+    let index = min(next_item, param_items() - 1u);
     next_item += ~cuts_ahead & 1u;
     cuts_ahead >>= 1u;
     return index;
 }
 
 fn is_empty() -> bool {
-    return params.items == 0u;
+    return param_items() == 0u;
 }
 
 //# if REDUCES
+//#   from "lib/segment_totals.wgsl" import segment_totals
+
+{{ segment_totals(Pair, "load_run", "opening", "u32", "fetch", "finish", "is_empty", "sweep", "lay_out") }}
+
 fn load_run(first: u32) -> u32 {
     open_run(first);
     let cuts = cuts_ahead & ((1u << RUN) - 1u);
@@ -40,22 +42,20 @@ fn load_run(first: u32) -> u32 {
 }
 
 fn opening(value: Value) -> Value {
-    return identity().value;
+    return Value_identity();
 }
 
 // Segments have no keys.
-alias KeyBits = u32;
-
-fn fetch(slot: u32) -> KeyBits {
+fn fetch(slot: u32) -> u32 {
     return 0u;
 }
 
-fn finish(rank: u32, slot: u32, key: KeyBits) {}
+fn finish(rank: u32, slot: u32, key: u32) {}
 
 fn sweep(tile: u32) {
     if is_empty() {
         for (var at = thread; at < TILE; at += THREADS) {
-            store_output(tile * TILE + at, Value_bits(identity().value));
+            store_output(tile * TILE + at, result_of(Value_identity()));
         }
         return;
     }
@@ -64,14 +64,18 @@ fn sweep(tile: u32) {
     reduce_segments(tile);
 }
 //# else
-fn item(slot: u32) -> Acc {
+//#   from "lib/tile_scan.wgsl" import tile_scan
+
+{{ tile_scan(Pair, "item", "sweep", EXCLUSIVE, "open_run", "lay_out") }}
+
+fn item(slot: u32) -> Pair {
     let is_cut = (cuts_ahead & 1u) != 0u;
-    let is_item = !is_cut & (next_item < params.items);
+    let is_item = !is_cut & (next_item < param_items());
     let index = take_slot();
     var found = restart();
     // In place, the item after a cut may already hold another tile's output.
     if {{ "true" if LOOK_BACK else "is_item" }} {
-        found = Acc(0u, value_at(index));
+        found = Pair(0u, value_at(index));
     }
     if is_cut {
         return restart();
@@ -87,10 +91,10 @@ fn sweep(tile: u32) {
     lay_out(tile);
     let before = scan_tile(tile).before;
 //#   filter unroll("k", ITEMS)
-    let result = combine(before, items[k]);
+    let result = Pair_combine(before, items[k]);
     let is_cut = (slot_at(tile, k * THREADS + thread).cuts & 1u) != 0u;
-    if !is_cut & (result.heads - 1u < params.cuts - 1u) {
-        store_output(tile * TILE + k * THREADS + thread - result.heads, Value_bits(result.value));
+    if !is_cut & (result.heads - 1u < param_cuts() - 1u) {
+        store_output(tile * TILE + k * THREADS + thread - result.heads, result_of(result.value));
     }
 //#   endfilter
 }

@@ -1,22 +1,24 @@
 // Sorts the segments that fit a tile. A workgroup walks through those that start in its
-// `params.stretch` items, and sorts as many at once as a tile holds whole.
+// `param_stretch()` items, and sorts as many at once as a tile holds whole.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/bits.wgsl"
 //# include "lib/offsets.wgsl"
-//# include "lib/tile_sort.wgsl"
+//# from "lib/tile_sort.wgsl" import tile_sort
+
+{{ tile_sort(Count, "segment_of") }}
 
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
-fn with_strays(marked: u32, first: u32) -> u32 {
-    return marked | bits_below(offset_of(0u), first) | ~bits_below(offset_of(params.cuts - 1u), first);
+fn with_unsegmented(marked: u32, first: u32) -> u32 {
+    return marked | bits_below(offset_of(0u), first) | ~bits_below(offset_of(param_cuts() - 1u), first);
 }
 
 // 32 items of the tile: a bit for each that starts a segment, and how many do before them.
-var<workgroup> words: array<vec2u, TILE / 32u>;
+var<workgroup> head_ranks: array<vec2u, TILE / 32u>;
 
 fn segment_of(at: u32) -> u32 {
-    let word = words[at >> 5u];
-    return word.y + countOneBits(word.x << (~at & 31u));
+    let entry = head_ranks[at >> 5u];
+    return entry.y + countOneBits(entry.x << (~at & 31u));
 }
 
 // Each thread passes the heads of 32 items. Those past `count` are padding, and make one segment.
@@ -25,18 +27,18 @@ fn sort_segments(start: u32, count: u32, heads: u32) {
     let mine = heads & bits_below(min(count + 1u, TILE), first) & ~bits_below(1u, first);
     let scanned = workgroup_scan(countOneBits(mine));
     if first < TILE {
-        words[thread] = vec2(mine, scanned.before);
+        head_ranks[thread] = vec2(mine, scanned.before);
     }
     sort_tile(start, count, broadcast(u32(scanned.total > 0u) + u32(scanned.total >= RADIX)));
 }
 
 //# if ports.heads
-// Past the last word, all items are strays.
+// Past the last word, no item is in a segment.
 fn heads_from(first: u32) -> u32 {
     let low = load_heads_clamped(first / 32u) >> (first % 32u);
     // In two steps, since a shift by 32 would do nothing.
     let high = (load_heads_clamped(first / 32u + 1u) << 1u) << (31u - first % 32u);
-    return with_strays(low | high, first);
+    return with_unsegmented(low | high, first);
 }
 
 // How far the workgroup sees.
@@ -54,15 +56,15 @@ fn last_head(heads: u32) -> u32 {
 
 fn run(group: u32) {
     let first = thread * 32u;
-    let end = min((group + 1u) * params.stretch, params.items);
-    var start = group * params.stretch;
+    let end = min((group + 1u) * param_stretch(), param_items());
+    var start = group * param_stretch();
     reset_max();
     workgroupBarrier();
     while start < end {
         let heads = heads_from(start + first);
-        let foreign = first_head(heads);
-        if foreign > 0u {
-            start += foreign;
+        let skipped = first_head(heads);
+        if skipped > 0u {
+            start += skipped;
             continue;
         }
         var count = last_head(heads & bits_below(TILE + 1u, first));
@@ -84,10 +86,10 @@ fn run(group: u32) {
     reset_max();
     atomicStore(&arena[thread], 0u);
     workgroupBarrier();
-    for (var cut = thread; cut < params.cuts; cut += THREADS) {
+    for (var cut = thread; cut < param_cuts(); cut += THREADS) {
         atomicOr(&arena[offset_of(cut) / 32u], 1u << (offset_of(cut) % 32u));
     }
     workgroupBarrier();
-    sort_segments(0u, params.items, with_strays(atomicLoad(&arena[thread]), thread * 32u));
+    sort_segments(0u, param_items(), with_unsegmented(atomicLoad(&arena[thread]), thread * 32u));
 }
 //# endif

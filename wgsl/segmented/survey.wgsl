@@ -1,5 +1,5 @@
 // Prepares a segmented sort. It sets a bit of `heads` where each segment starts that has items, and
-// gives each segment of more than SHORT items its own tiles of `params.long_tile`.
+// gives each segment of more than SHORT items its own tiles of `param_long_tile()`.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/offsets.wgsl"
@@ -9,28 +9,28 @@ const LONG_TILES = 0u;
 const LONG_SEGMENTS = 1u;
 
 // Segments with so many tiles that the whole workgroup lists them.
-const QUEUE = 64u;
+const QUEUE = THREADS / 4u;
 var<workgroup> queue: array<vec4u, QUEUE>;
 var<workgroup> queued: atomic<u32>;
 
 fn tiles_between(start: u32, end: u32) -> u32 {
-    return (end - start - 1u) / params.long_tile + 1u;
+    return (end - start - 1u) / param_long_tile() + 1u;
 }
 
 // `segment` is as `lib/spans.wgsl` reads it. Only malformed offsets overrun the table.
 fn list_tiles(segment: vec4u, first: u32, step: u32) {
-    let end = min(segment.z + tiles_between(segment.x, segment.y), params.spans_len);
+    let end = min(segment.z + tiles_between(segment.x, segment.y), param_spans_len());
     for (var tile = segment.z + first; tile < end; tile += step) {
         store_spans(tile, segment);
     }
 }
 
-fn enrol(start: u32, end: u32) {
+fn list_segment(start: u32, end: u32) {
     let tiles = tiles_between(start, end);
-    let nth = min(add_counts(LONG_SEGMENTS, 1u), params.most_long - 1u);
+    let nth = min(add_counts(LONG_SEGMENTS, 1u), param_most_long() - 1u);
     let segment = vec4(start, end, add_counts(LONG_TILES, tiles), nth);
     var place = QUEUE;
-    if tiles > 16u {
+    if tiles > {{ tuning.listed_tiles }}u {
         place = atomicAdd(&queued, 1u);
     }
     if place < QUEUE {
@@ -48,7 +48,7 @@ fn run(group: u32) {
     let first = (group * THREADS + thread) * ITEMS;
     var offsets: array<u32, ITEMS + 1u>;
 //# filter unroll("k", ITEMS + 1)
-    offsets[k] = offset_of(min(first + k, params.cuts - 1u));
+    offsets[k] = offset_of(min(first + k, param_cuts() - 1u));
 //# endfilter
     var bits = 0u;
     var long = 0u;
@@ -63,7 +63,7 @@ fn run(group: u32) {
 
     for (; long != 0u; long &= long - 1u) {
         let segment = first + firstTrailingBit(long);
-        enrol(offset_of(segment), offset_of(segment + 1u));
+        list_segment(offset_of(segment), offset_of(segment + 1u));
     }
     workgroupBarrier();
     let count = min(atomicLoad(&queued), QUEUE);

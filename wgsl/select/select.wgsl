@@ -2,20 +2,20 @@
 // scan serves both outputs.
 
 //# include "runtime/entry.wgsl"
-//# set INDEXED = not HELD or ports.indices or EMITS
-//# include "lib/compact.wgsl"
-//# from "lib/long_items.wgsl" import each_word
+//# from "lib/compact.wgsl" import compact
+//# from "lib/long_items.wgsl" import move_item
 
-fn value_at(i: u32) -> ValueBits {
-    return {{ "Value_bits(map(In_from(load_input(i)), i))" if MAPS else "load_input(i)" }};
-}
+alias Item = {{ ports.input.bits }};
+
+//# set indexed = not HELD or ports.indices or EMITS
+{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "sweep", indexed) }}
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
 //# filter unroll("k", RUN, ROLLED)
-    let i = nearest(first + k);
-    let value = value_at(i);
-    selected |= u32(predicate(Value_from(value), i)) << k;
+    let i = clamped(first + k);
+    let value = load_input(i);
+    selected |= u32(predicate(value, i)) << k;
 //#   if HELD
     loaded[k] = value;
 //#   endif
@@ -23,26 +23,24 @@ fn marks(first: u32) -> u32 {
     return selected;
 }
 
-fn summary(selected: u32, first: u32) -> Acc {
+fn summary(selected: u32, first: u32) -> Count {
     return countOneBits(selected);
 }
 
-fn marks_in(selected: Acc) -> u32 {
+fn marks_in(selected: Count) -> u32 {
     return selected;
 }
 
 //# macro store(port)
-//#   if ports.input.words > 16 and not MAPS and not EMITS
-//#     call each_word(ports.input.words ~ "u")
-        store_{{ port }}_word(rank, word, load_input_word(item.index, word));
-//#     endcall
+//#   if BY_WORDS
+{{ move_item(port, "rank", "input_words", "item.index") }}
 //#   else
         store_{{ port }}(rank, bits);
 //#   endif
 //# endmacro
 
 fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
-    let bits = {{ "Out_bits(emitted(Value_from(item.value), item.index))" if EMITS else "item.value" }};
+    let bits = {{ "emitted(item.value, item.index)" if EMITS else "item.value" }};
     if kind == MARKED {
 {{ store("output") }}
 //# if ports.indices

@@ -4,9 +4,9 @@
 //# include "lib/spans.wgsl"
 
 fn run(tile: u32) {
-    choose_place(params.place);
+    choose_place(param_place());
     count_digits(span_of(tile));
     if thread < RADIX {
-        store_posts(thread * params.tiles + tile, atomicLoad(&bins[thread]));
+        store_posts(thread * param_tiles() + tile, atomicLoad(&bins[thread]));
     }
 }

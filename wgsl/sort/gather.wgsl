@@ -6,10 +6,10 @@ fn run(tile: u32) {
     var moving: array<u32, ITEMS>;
 //# filter unroll("k", ITEMS)
     let word = tile * TILE + k * THREADS + thread;
-    let item = word / params.item_words;
-    moving[k] = load_input_clamped(word + (load_order_clamped(item) - item) * params.item_words);
+    let item = word / param_item_words();
+    moving[k] = load_input_clamped(word + (load_order_clamped(item) - item) * param_item_words());
 //# endfilter
-//# filter unroll("k", ITEMS) | whole_if("tile < params.output_len / TILE")
+//# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
     store_output(tile * TILE + k * THREADS + thread, moving[k]);
 //# endfilter
 }

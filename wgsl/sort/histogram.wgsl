@@ -12,11 +12,11 @@ fn count_tile(span: Span) {
 //# filter unroll("k", ITEMS)
     keys[k] = encode(load_keys_clamped(span.start + k * THREADS + thread));
 //# endfilter
-//# filter whole_if("span.count == TILE")
-    for (var place = 0u; place < params.places; place++) {
+//# filter full_tile_if("span.count == TILE")
+    for (var place = 0u; place < param_places(); place++) {
         choose_place(place);
 //#   filter unroll("k", ITEMS)
-        if whole | (k * THREADS + thread < span.count) {
+        if full_tile | (k * THREADS + thread < span.count) {
             atomicAdd(&counts[place][digit_of(keys[k])], 1u);
         }
 //#   endfilter
@@ -24,9 +24,9 @@ fn count_tile(span: Span) {
 //# endfilter
 }
 
-fn hand_in(span: Span) {
+fn flush_counts(span: Span) {
     workgroupBarrier();
-    for (var at = thread; at < params.places * RADIX; at += THREADS) {
+    for (var at = thread; at < param_places() * RADIX; at += THREADS) {
         let count = atomicExchange(&counts[at / RADIX][at % RADIX], 0u);
         if count > 0u {
             add_totals(span.totals + at, count);
@@ -36,19 +36,19 @@ fn hand_in(span: Span) {
 }
 
 fn run(group: u32) {
-    for (var at = group * THREADS + thread; at < params.posts_len; at += params.groups * THREADS) {
+    for (var at = group * THREADS + thread; at < param_posts_len(); at += param_groups() * THREADS) {
         store_posts(at, 0u);
     }
-    for (var at = thread; at < params.places * RADIX; at += THREADS) {
+    for (var at = thread; at < param_places() * RADIX; at += THREADS) {
         atomicStore(&counts[at / RADIX][at % RADIX], 0u);
     }
     workgroupBarrier();
-    for (var tile = group; tile < params.tiles; tile += params.groups) {
+    for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         let span = span_of(tile);
         count_tile(span);
-        let next = tile + params.groups;
-        if next >= params.tiles || span_of(next).totals != span.totals {
-            hand_in(span);
+        let next = tile + param_groups();
+        if next >= param_tiles() || span_of(next).totals != span.totals {
+            flush_counts(span);
         }
     }
 }

@@ -1,13 +1,11 @@
 // Sorts an input that fits one tile, all places in one dispatch.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/tile_sort.wgsl"
+//# from "lib/tile_sort.wgsl" import tile_sort
 
-fn segment_of(at: u32) -> u32 {
-    return 0u;
-}
+{{ tile_sort(Count) }}
 
 fn run(group: u32) {
     reset_max();
-    sort_tile(0u, params.len, 0u);
+    sort_tile(0u, param_len(), 0u);
 }

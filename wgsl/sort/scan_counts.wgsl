@@ -1,28 +1,30 @@
 // Without look-back: scans one digit's row of tile counts in place, and notes its total.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/workgroup_scan.wgsl"
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+
+{{ workgroup_scan(Count) }}
 
 fn run(digit: u32) {
-    let row = digit * params.tiles;
+    let row = digit * param_tiles();
     var total = 0u;
-    for (var start = 0u; start < params.tiles; start += TILE) {
+    for (var start = 0u; start < param_tiles(); start += TILE) {
         let first = start + thread * ITEMS;
         var before: array<u32, ITEMS>;
         var mine = 0u;
 //# filter unroll("k", ITEMS)
         before[k] = mine;
-        mine += select(0u, load_posts(row + min(first + k, params.tiles - 1u)), first + k < params.tiles);
+        mine += select(0u, load_posts(row + min(first + k, param_tiles() - 1u)), first + k < param_tiles());
 //# endfilter
         let scanned = workgroup_scan(mine);
 //# filter unroll("k", ITEMS)
-        if first + k < params.tiles {
+        if first + k < param_tiles() {
             store_posts(row + first + k, total + scanned.before + before[k]);
         }
 //# endfilter
         total += scanned.total;
     }
     if thread == 0u {
-        store_totals(params.place * 256u + digit, total);
+        store_totals(param_place() * 256u + digit, total);
     }
 }

@@ -1,25 +1,29 @@
 // One pass of a radix sort, after Onesweep (Adinets and Merrill). A tile ranks its keys by digit,
 // sorts them through workgroup memory, and stores each digit's keys side by side.
 //
-// Workgroup memory limits occupancy, so keys go through it in rounds of STAGED.
+// Workgroup memory limits occupancy, so keys go through it in ROWS rounds of STAGED.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/workgroup_scan.wgsl"
 //# include "lib/digit_chain.wgsl"
-//# include "lib/rank.wgsl"
+//# from "lib/rank.wgsl" import rank
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+
+{{ workgroup_scan(Counts) }}
+{{ rank("key_digit", "STAGED_WORDS") }}
 
 // Staging skips a word in 32. Sorted input has equal counts, which would put whole teams in one bank.
+const STAGED = THREADS * RUN;
 const PADDED = STAGED + STAGED / 32u;
 const STAGED_WORDS = PADDED * KEY_WORDS;
 
 var<private> keys: array<Key, ITEMS>;
 
-fn digit(k: u32) -> u32 {
+fn key_digit(k: u32) -> u32 {
     return digit_of(keys[k]);
 }
 
-// Padding ranks last: it has the greatest digit, and lies after every key. With `whole_if` or with
-// one clamped path, NVIDIA's compiler takes a sort of pairs past 64 registers.
+// Padding ranks last: it has the greatest digit, and lies after every key. With `full_tile_if` or with
+// one clamped path, a sort of pairs is 14% slower on an H100.
 fn load_tile(span: Span) {
     if span.count == TILE {
 //# filter unroll("k", ITEMS)
@@ -37,7 +41,7 @@ const MIXED = 0u;
 const SKEWED = 1u;
 const CONSTANT = 2u;
 
-fn judge_spread(span: Span, digit_total: u32) -> u32 {
+fn classify_digits(span: Span, digit_total: u32) -> u32 {
     // Padding is all one digit.
     let skewed = looks_skewed() | (SUBGROUPS & (span.count < TILE));
     let spread = select(MIXED, SKEWED, skewed & (thread == 0u));
@@ -46,7 +50,7 @@ fn judge_spread(span: Span, digit_total: u32) -> u32 {
 
 // Past the last item, that item's copy is repeated, which needs no branch.
 fn copy_tile(span: Span) {
-    let first = afresh(span.start) + thread;
+    let first = opaque(span.start) + thread;
     let last = span.start + span.count - 1u;
 //# for column in ["keys", "values"] if ports[column]
 //#   set batch = ITEMS // 2 if ports[column].words <= 2 and ITEMS is even else 1
@@ -66,12 +70,12 @@ fn copy_tile(span: Span) {
 // Where the key goes that has `digit`, and `rank` in the tile.
 fn destination(digit: u32, rank: u32) -> u32 {
     let at = atomicLoad(&bins[digit]) + rank;
-    return {{ "min(at, params.len - 1u)" if ports.spans else "at" }};
+    return {{ "min(at, param_len() - 1u)" if ports.spans else "at" }};
 }
 
 // Stores the key that `round` has staged `at`, and returns its digit.
 fn store_key(round: u32, at: u32) -> u32 {
-    let slot = at + (at >> 5u);
+    let slot = padded(at);
 //# if KEY_WORDS == 1
     let key = atomicLoad(&arena[slot]);
 //# else
@@ -87,15 +91,15 @@ fn store_key(round: u32, at: u32) -> u32 {
 var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
 
 fn store_keys(round: u32, staged: u32) {
-//#   filter unroll("j", STAGED // THREADS)
-    let k = round * (STAGED / THREADS) + j;
+//#   filter unroll("j", RUN)
+    let k = round * RUN + j;
     stored_digits[k >> 2u] |= store_key(round, min(j * THREADS + thread, staged - 1u)) << ((k & 3u) * 8u);
 //#   endfilter
 }
 //# else
 fn store_keys(round: u32, staged: u32) {
     if staged >= STAGED {
-//#   filter unroll("j", STAGED // THREADS)
+//#   filter unroll("j", RUN)
         store_key(round, j * THREADS + thread);
 //#   endfilter
     } else {
@@ -108,9 +112,9 @@ fn store_keys(round: u32, staged: u32) {
 
 fn move_keys(span: Span, count: u32, origin: u32) {
 //# filter unroll("k", ITEMS)
-    ranks[k] += ranks[k] >> 5u;
+    ranks[k] = padded(ranks[k]);
 //# endfilter
-//# filter unroll("round", TILE // STAGED)
+//# filter unroll("round", ROWS)
     workgroupBarrier();
 //#   filter unroll("k", ITEMS)
     let slot = ranks[k] - round * PADDED;
@@ -140,14 +144,14 @@ fn move_keys(span: Span, count: u32, origin: u32) {
 //#   set narrow = ports.values.words == 1
 fn move_values(span: Span) {
     var values: array<u32, ITEMS>;
-    let first = afresh(span.start);
+    let first = opaque(span.start);
 //#   filter unroll("k", ITEMS)
     values[k] = {{ "load_values_clamped" if narrow else "" }}(first + position(k));
 //#   endfilter
-//#   filter unroll("round", TILE // STAGED)
+//#   filter unroll("round", ROWS)
     workgroupBarrier();
-    let skipped = afresh(round * STAGED);
-    let skipped_slots = afresh(round * PADDED);
+    let skipped = opaque(round * STAGED);
+    let skipped_slots = opaque(round * PADDED);
 //#     filter unroll("k", ITEMS)
     let slot = ranks[k] - skipped_slots;
     if slot < PADDED {
@@ -156,11 +160,11 @@ fn move_values(span: Span) {
 //#     endfilter
     workgroupBarrier();
     if skipped < span.count {
-//#     filter unroll("j", STAGED // THREADS)
-        const k = round * (STAGED / THREADS) + j;
+//#     filter unroll("j", RUN)
+        const k = round * RUN + j;
         let digit = (stored_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
         let at = min(j * THREADS + thread, span.count - 1u - skipped);
-        let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[at + (at >> 5u)]));
+        let value = {{ "" if narrow else "load_values" }}(atomicLoad(&arena[padded(at)]));
         store_sorted_values_unchecked(destination(digit, skipped + at), value);
 //#     endfilter
     }
@@ -171,7 +175,7 @@ fn move_values(span: Span) {
 fn run(tile: u32) {
     let span = span_of(tile);
     join_team();
-    choose_place(params.place);
+    choose_place(param_place());
     load_tile(span);
     var digit_total = 0u;
     if thread < RADIX {
@@ -180,7 +184,7 @@ fn run(tile: u32) {
     // While the loads are in flight.
     reset_max();
     clear_counters();
-    let spread = judge_spread(span, digit_total);
+    let spread = classify_digits(span, digit_total);
     if spread == CONSTANT {
         copy_tile(span);
         return;
@@ -188,7 +192,7 @@ fn run(tile: u32) {
 
 //# if GUESS and not ports.values
     // Padding must rank last even when keys need not keep their order.
-    if params.stable == 0u && spread == MIXED && span.count == TILE {
+    if param_stable() == 0u && spread == MIXED && span.count == TILE {
         rank_in_any_order();
     } else
 //# endif
@@ -196,7 +200,7 @@ fn run(tile: u32) {
         rank_in_teams(spread == SKEWED);
     }
     let count = digit_count();
-    announce(span, count);
+    publish_total(span, count);
     // Where the digit `thread` starts: in the sorted tile, and in the sorted segment.
     let start = workgroup_scan(vec2(count, digit_total)).before;
     rank_in_tile(start.x);

@@ -9,7 +9,9 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/broadcast.wgsl"
 //# include "lib/order.wgsl"
-//# include "lib/workgroup_scan.wgsl"
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+
+{{ workgroup_scan(Count) }}
 
 //# set share = 2 ** DIGIT_BITS // THREADS
 const DIGITS = 1u << DIGIT_BITS;
@@ -36,7 +38,7 @@ var<workgroup> tallies: array<atomic<u32>, DIGITS>;
 var<private> keys: array<Key, ITEMS>;
 
 fn is_settled(range: Range) -> bool {
-    return broadcast(u32(range.below + range.inside <= params.room)) != 0u;
+    return broadcast(u32(range.below + range.inside <= param_room())) != 0u;
 }
 
 fn open_mask(open: u32) -> Indexed {
@@ -50,23 +52,23 @@ fn next_open(open: u32) -> u32 {
 }
 
 fn last_range() -> Range {
-    if params.step <= 1u {
-        return Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(params.len, 0u, params.k == 0u), 0u);
+    if param_step() <= 1u {
+        return Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(param_len(), 0u, param_k() == 0u), 0u);
     }
-    let sizes = load_sizes(params.step - 1u);
-    return Range(load_lows(params.step - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
+    let sizes = load_sizes(param_step() - 1u);
+    return Range(load_lows(param_step() - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
 }
 
 fn narrowed(range: Range) -> Range {
     var counts: array<u32, SHARE>;
     var mine = 0u;
 //# filter unroll("k", share)
-    counts[k] = load_counts((params.step - 1u) * DIGITS + thread * SHARE + k);
+    counts[k] = load_counts((param_step() - 1u) * DIGITS + thread * SHARE + k);
     mine += counts[k];
 //# endfilter
     var below = range.below + workgroup_scan(mine).before;
 //# filter unroll("k", share)
-    if below < params.k && params.k <= below + counts[k] {
+    if below < param_k() && param_k() <= below + counts[k] {
         atomicStore(&chosen[0], thread * SHARE + k);
         atomicStore(&chosen[1], below);
         atomicStore(&chosen[2], counts[k]);
@@ -76,13 +78,13 @@ fn narrowed(range: Range) -> Range {
     workgroupBarrier();
     let open = next_open(range.open);
     let digit = Indexed(atomicLoad(&chosen[0]) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
-    let still_open = select(open, params.index_bits, open == 32u);
-    return Range(range.low | digit, still_open, atomicLoad(&chosen[1]), atomicLoad(&chosen[2]), params.step);
+    let still_open = select(open, param_index_bits(), open == 32u);
+    return Range(range.low | digit, still_open, atomicLoad(&chosen[1]), atomicLoad(&chosen[2]), param_step());
 }
 
 // Returns the tile. Each step starts with what the one before left in the cache.
 fn load_tile(nth: u32) -> u32 {
-    let tile = select(nth, params.tiles - 1u - nth, params.step % 2u == 1u);
+    let tile = select(nth, param_tiles() - 1u - nth, param_step() % 2u == 1u);
 //# filter unroll("k", ITEMS)
     keys[k] = encode(load_keys_clamped(tile * TILE + k * THREADS + thread));
 //# endfilter
@@ -97,12 +99,12 @@ fn count_digits(group: u32, range: Range) {
     atomicStore(&tallies[k * THREADS + thread], 0u);
 //# endfilter
     workgroupBarrier();
-    for (var nth = group; nth < params.tiles; nth += params.groups) {
+    for (var nth = group; nth < param_tiles(); nth += param_groups()) {
         let tile = load_tile(nth);
-//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
+//# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
         let i = tile * TILE + k * THREADS + thread;
         let digit = select(i >> shift, bits_from(keys[k], shift - 32u), shift >= 32u) & digit_mask;
-        if exists(i) & all((Indexed(i, keys[k]) & fixed) == range.low) {
+        if in_bounds(i) & all((Indexed(i, keys[k]) & fixed) == range.low) {
             atomicAdd(&tallies[digit], 1u);
         }
 //# endfilter
@@ -111,7 +113,7 @@ fn count_digits(group: u32, range: Range) {
     for (var digit = thread; digit < DIGITS; digit += THREADS) {
         let tally = atomicLoad(&tallies[digit]);
         if tally > 0u {
-            add_counts(params.step * DIGITS + digit, tally);
+            add_counts(param_step() * DIGITS + digit, tally);
         }
     }
 }
@@ -119,17 +121,17 @@ fn count_digits(group: u32, range: Range) {
 // Appends the keys up to `last` to the candidates, in no order.
 fn collect(group: u32, last: Indexed) {
     let last_key = last.{{ "y" if KEY_WORDS == 1 else "yz" }};
-    for (var nth = group; nth < params.tiles; nth += params.groups) {
+    for (var nth = group; nth < param_tiles(); nth += param_groups()) {
         let tile = load_tile(nth);
         let first = tile * TILE + thread;
         var wanted = 0u;
-//# filter unroll("k", ITEMS) | whole_if("is_full(tile)")
+//# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
         let i = first + k * THREADS;
         let is_wanted = precedes(keys[k], last_key) | (all(keys[k] == last_key) & (i <= last.x));
-        wanted |= u32(exists(i) & is_wanted) << k;
+        wanted |= u32(in_bounds(i) & is_wanted) << k;
 //# endfilter
         if wanted != 0u {
-            var at = add_counts(params.step * DIGITS, countOneBits(wanted));
+            var at = add_counts(param_step() * DIGITS, countOneBits(wanted));
             for (; wanted != 0u; wanted &= wanted - 1u) {
                 let i = first + firstTrailingBit(wanted) * THREADS;
                 store_candidates(at, load_keys(i));
@@ -142,21 +144,21 @@ fn collect(group: u32, last: Indexed) {
 
 fn run(group: u32) {
     var range = last_range();
-    if params.step > 0u && !is_settled(range) {
+    if param_step() > 0u && !is_settled(range) {
         range = narrowed(range);
     }
     let count = range.below + range.inside;
     if group == 0u && thread == 0u {
-        store_lows(params.step, range.low);
-        store_sizes(params.step, vec4(range.open, range.below, range.inside, range.step));
+        store_lows(param_step(), range.low);
+        store_sizes(param_step(), vec4(range.open, range.below, range.inside, range.step));
         store_count(0u, count);
     }
     if !is_settled(range) {
         count_digits(group, range);
-    } else if range.step == params.step && count > 0u {
+    } else if range.step == param_step() && count > 0u {
         collect(group, range.low | open_mask(range.open));
         // Padding, which sorts last.
-        for (var at = count + group * THREADS + thread; at < params.padded; at += params.groups * THREADS) {
+        for (var at = count + group * THREADS + thread; at < param_padded(); at += param_groups() * THREADS) {
             store_candidates(at, decode(LAST_KEY));
             store_origins(at, ~0u);
         }

@@ -52,7 +52,7 @@ impl ContextBuilder {
     /// What went wrong with every fast path off, if that fails too: [`Error::Device`] for a wrong
     /// result or a lost device, and [`Error::Limit`] for a device below the least limits.
     pub async fn self_check(self, queue: &wgpu::Queue) -> Result<(Context, SelfCheck)> {
-        let is_on = [self.hardware.subgroups.is_some(), self.hardware.single_pass];
+        let is_on = [self.device.hardware.subgroups.is_some(), self.device.hardware.single_pass];
         let switches = [SUBGROUPS, SINGLE_PASS].into_iter().zip(is_on);
         let switches = Vec::from_iter(switches.filter_map(|(switch, on)| on.then_some(switch)));
 

@@ -2,32 +2,20 @@
 
 use super::Cuts;
 use crate::error::Result;
-use crate::runtime::{Planner, Ports, Program, Role, Word, wgsl};
-
-/// A kernel that writes what each item's segment is. It knows every `stride`th offset.
-pub(crate) fn expansion(stride: u32, tile: u32) -> Program {
-    let (template, threads) = (wgsl!("segmented/expand"), tile.min(256));
-    Program::new("expand", template, threads, tile / threads).constant("STRIDE", stride)
-}
+use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
+use crate::tuning::Tile;
 
 impl Cuts {
-    /// Finds where each tile of `splitter`, an [`expansion`], begins. Returns the ports that a
-    /// kernel with such tiles needs, but `len`.
-    pub fn split(&self, plan: &mut Planner<'_>, splitter: &Program) -> Result<Ports> {
-        let slots = self.slots();
-        let splits = split_tiles(plan, splitter, self.ports.clone().value("len", &slots), &slots)?;
-        Ok(self.ports.clone().and(splits))
+    /// The kernel that writes what each item's segment is.
+    pub fn expansion(&self, tile: Tile) -> Program {
+        Program::new("expand", wgsl!("segmented/expand"), tile).constant("STRIDE", self.stride)
     }
 
-    /// Runs an [`expansion`] with these `outputs`.
-    pub fn expand(
-        &self,
-        plan: &mut Planner<'_>,
-        expansion: &Program,
-        outputs: Ports,
-    ) -> Result<()> {
-        let ports = self.split(plan, expansion)?.value("len", self.slots()).and(outputs);
-        plan.dispatch(expansion, ports, self.slots().tiles(expansion.tile()))
+    /// Finds where each `tile` of slots begins. Returns the ports that a kernel with such tiles
+    /// needs, but `len`.
+    pub fn split(&self, plan: &mut Planner<'_>, tile: Tile) -> Result<Ports> {
+        let splits = split_tiles(plan, &self.expansion(tile), self.ports.clone(), &self.slots())?;
+        Ok(self.ports.clone().and(splits))
     }
 }
 
@@ -37,16 +25,13 @@ pub(crate) fn split_tiles(
     plan: &mut Planner<'_>,
     program: &Program,
     ports: Ports,
-    len: &Word,
+    len: &Formula,
 ) -> Result<Ports> {
-    let splits = plan.scratch(Role::Tiles, 1, len.tiles(program.tile()));
+    let splits = plan.table(1, len.tiles(program.tile.size()));
     let port = Ports::new().write("splits", &splits);
-    if splits.len.most() > 1 {
-        plan.dispatch(
-            program,
-            ports.and(port.clone()).flag("SPLIT", true),
-            splits.len.tiles(program.threads()),
-        )?;
+    if splits.len.bound() > 1 {
+        let ports = ports.and(port.clone()).value("len", len).flag("SPLIT", true);
+        plan.dispatch(program, ports, splits.len.tiles(program.tile.threads))?;
     }
     Ok(port)
 }

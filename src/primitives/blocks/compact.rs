@@ -1,24 +1,24 @@
 //! The host side of `lib/compact.wgsl`.
 
-use crate::ops::Operator;
-use crate::runtime::{Class, Context, Program};
+use std::sync::Arc;
 
-/// A kernel that lists values of so many words, and calls `operators` for each item.
-pub(crate) fn compaction(
-    cx: &Context,
-    label: &'static str,
-    template: &'static str,
-    words: u32,
-    operators: &[&Operator],
+use crate::ops::Operator;
+use crate::runtime::{Planner, Program, Template, View};
+use crate::tuning::Kind;
+
+/// A kernel that lists items of `input`, and calls `operators` for each.
+pub(crate) fn compaction<'a>(
+    plan: &Planner<'_>,
+    (label, template): (&'static str, Template),
+    input: &'a View,
+    operators: impl IntoIterator<Item = &'a Arc<Operator>>,
 ) -> Program {
-    let hardware = cx.hardware();
-    // On an H100, 384 threads are 2% faster than 512.
-    let threads = hardware.wide_workgroup().min(384);
+    let (tuning, words) = (plan.tuning(), input.item_words);
     // Unrolled, a kernel has up to 36 copies of its operators.
-    let is_long = |it: &&Operator| it.count() > 32 || it.input().words() > 16;
-    let rolled = words > 16 || operators.iter().any(is_long);
-    Program::new(label, template, hardware.tuned("compact_threads", threads), 32)
-        .constant("RUN", if words <= 4 { 4 } else { 2 })
+    let mut operators = operators.into_iter().chain(input.mapped().map(|(map, _)| map));
+    let rolled = words.max(input.source().item_words) > tuning.unrolled_words
+        || operators.any(|operator| operator.count() > tuning.unrolled_operators.into());
+    Program::new(label, template, plan.tile(Kind::Compact, words, &input.len))
         .flag("ROLLED", rolled)
-        .flag("HELD", words == 1 && !rolled && hardware.class != Class::Software)
+        .flag("HELD", words <= tuning.held_words && !rolled)
 }

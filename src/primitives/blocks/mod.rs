@@ -1,29 +1,25 @@
 //! What primitives share, as the host side of `wgsl/lib/`.
 
 mod balance;
-mod chain;
 mod compact;
 mod cuts;
-mod gather;
-mod levels;
-mod mapper;
+pub(super) mod gather;
 mod options;
 mod order;
-pub(super) mod roles;
+pub(super) mod reduce;
+pub(super) mod scan;
 mod segmented;
 pub(super) mod sort;
 mod tiling;
 mod values;
 
-pub(super) use balance::{expansion, split_tiles};
-pub(super) use chain::{Chain, Sweep};
+#[cfg(test)]
+mod tests;
+
+pub(super) use balance::split_tiles;
 pub(super) use compact::compaction;
 pub(super) use cuts::Cuts;
-pub(super) use gather::{Column, Gather};
-pub(super) use levels::reduce_levels;
-pub(super) use mapper::Mapper;
 pub(super) use options::*;
 pub(super) use order::Order;
-pub(super) use segmented::{Results, segmented_scan};
-pub(super) use tiling::Tiling;
-pub(super) use values::{Nth, Values, in_parts};
+pub(super) use segmented::segmented_scan;
+pub(super) use values::{Column, Nth, Values, by_words};

@@ -1,27 +1,32 @@
 //! The build options that families of primitives have in common.
 
+use std::sync::Arc;
+
 use super::Order;
-use crate::data::{Element, Layout, Region};
-use crate::error::Result;
-use crate::ops::{Algebra, Map, Monoid, Operator};
-use crate::runtime::{Planner, Word};
+use crate::data::Element;
+use crate::ops::{Map, Monoid, Operator, RawMonoid};
+use crate::runtime::Formula;
+
+/// What a builder applies to each item as it is read.
+pub(crate) type Mapping = Option<Arc<Operator>>;
+
+/// `first`, and `then` what a builder had already.
+pub(crate) fn mapped<A: Element, B: Element>(first: Map<A, B>, then: Mapping) -> Mapping {
+    let then = then.map(Arc::unwrap_or_clone);
+    Some(Arc::new(then.into_iter().fold(first.operator, Operator::then)))
+}
 
 /// The options of every kind of reduction and scan.
 #[derive(Clone, Debug)]
 pub(crate) struct ScanOptions {
-    pub algebra: Algebra,
-    pub map: Option<Operator>,
+    pub op: RawMonoid,
+    pub map: Mapping,
     pub exclusive: bool,
 }
 
 impl ScanOptions {
     pub fn new<T: Element>(op: Monoid<T>) -> Self {
-        Self { algebra: op.algebra, map: None, exclusive: false }
-    }
-
-    /// What turns an item into an operand.
-    pub fn map_or_identity(&self) -> Operator {
-        self.map.clone().unwrap_or_else(|| Operator::identity(self.algebra.layout().clone()))
+        Self { op: op.raw, map: None, exclusive: false }
     }
 
     pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
@@ -33,43 +38,22 @@ impl ScanOptions {
 #[derive(Clone, Debug)]
 pub(crate) struct KeyOptions {
     pub order: Order,
-    pub map: Option<Operator>,
+    pub map: Mapping,
 }
 
 impl KeyOptions {
+    pub fn new(order: Order) -> Self {
+        Self { order, map: None }
+    }
+
     pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
         Self { map: mapped(first, self.map), ..self }
     }
 }
 
-/// The map that a builder applies to what is read: `first`, then what it had already.
-pub(crate) fn mapped<A: Element, B: Element>(
-    first: Map<A, B>,
-    then: Option<Operator>,
-) -> Option<Operator> {
-    Some(match then {
-        Some(then) => first.operator.then(then),
-        None => first.operator,
-    })
-}
-
-/// `map` and the type that it gives. Without one, items stay bits, which no driver may touch, and
-/// all types of one size share a kernel.
-pub(crate) fn map_or_bits<T: Element>(map: Option<Operator>) -> (Operator, Layout) {
-    let layout = if map.is_some() { T::layout() } else { T::layout().opaque() };
-    (map.unwrap_or_else(|| Operator::identity(layout.clone())), layout)
-}
-
-/// The words of the scalar `initial`, or else of the identity.
-pub(crate) fn initial_or_identity(
-    plan: &mut Planner<'_>,
-    initial: Option<&Region>,
-    algebra: &Algebra,
-) -> Result<Vec<Word>> {
-    match initial {
-        Some(region) => plan.scalar("initial", region),
-        None => Ok(algebra.identity.iter().map(|&word| word.into()).collect()),
-    }
+/// The words of `initial`, or if it has none, of the identity.
+pub(crate) fn or_identity(initial: Vec<Formula>, op: &RawMonoid) -> Vec<Formula> {
+    if initial.is_empty() { op.identity.iter().map(Into::into).collect() } else { initial }
 }
 
 /// `new` and `builder`, for a reduction of `T`.
@@ -117,7 +101,7 @@ macro_rules! key_constructors {
 
         /// Starts one that may be `descending` and have a `map`.
         pub fn builder() -> Builder<Self> {
-            Builder { options: KeyOptions { order: Order::ascending::<K>(), map: None } }
+            Builder { options: KeyOptions::new(Order::ascending::<K>()) }
         }
     };
 }

@@ -1,13 +1,13 @@
-//! The host side of `lib/segmented_scan.wgsl`.
+//! The host side of `lib/segments.wgsl`.
 
-use super::{Chain, ScanOptions, Tiling};
+use super::tiling::fitted;
 use crate::data::{Element, Field, Layout};
-use crate::error::Result;
-use crate::ops::{Algebra, Linker};
-use crate::runtime::Context;
+use crate::ops::RawMonoid;
+use crate::runtime::{Formula, Planner, Program, Template};
+use crate::tuning::Kind;
 
 /// The monoid of (heads, value) pairs, whose value starts again at each head.
-fn restarting(inner: &Algebra) -> Algebra {
+fn restarting(inner: &RawMonoid) -> RawMonoid {
     let heads = Field { name: "heads", first_word: 0, layout: u32::layout() };
     let value = Field { name: "value", first_word: 1, layout: inner.layout().clone() };
     let body = "var value = upsweep_part0(a.value, b.value);
@@ -15,45 +15,26 @@ fn restarting(inner: &Algebra) -> Algebra {
         return upsweep_pair(a.heads + b.heads, value);";
     let identity = [&[0], inner.identity.as_slice()].concat();
     let mut pairs =
-        Algebra::new(Layout::of_struct("upsweep_pair", vec![heads, value]), identity, body);
-    pairs.combine.parts.push(inner.combine.clone());
-    Algebra { exact: inner.exact, ..pairs }
+        RawMonoid::new(Layout::of_struct("upsweep_pair", vec![heads, value]), identity, body);
+    pairs.combine_mut().parts.push(inner.combine.clone());
+    RawMonoid { exact: inner.exact, ..pairs }
 }
 
-/// What a segmented scan stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Results {
-    EachItem,
-    /// Each thread has so many rows of narrow items, in runs of so many.
-    EachSegment {
-        rows: u32,
-        run: u32,
-    },
-}
-
-/// A kernel on `lib/segmented_scan.wgsl`.
+/// A kernel that scans segments by `op` if its `kind` is that of a scan, and else reduces them. It
+/// comes with the monoid that chains its tiles.
 pub(crate) fn segmented_scan(
-    cx: &Context,
-    label: &'static str,
-    template: &'static str,
-    options: ScanOptions,
-    results: Results,
-    linker: Linker,
-) -> Result<Chain> {
-    let (map, ScanOptions { algebra, exclusive, .. }) = (options.map_or_identity(), options);
-    let (value, pairs) = (algebra.layout(), restarting(&algebra));
-    let linker =
-        linker.map(&map).alias("Value", value).function("combine_values", &algebra.combine);
-    let tiling = match results {
-        Results::EachItem => Tiling::for_scan(cx, pairs.layout().words()),
-        Results::EachSegment { rows, run } => {
-            Tiling::for_totals(cx, pairs.layout().words(), [rows, run])
-        }
+    plan: &Planner<'_>,
+    (label, template, kind): (&'static str, Template, Kind),
+    op: &RawMonoid,
+    len: &Formula,
+) -> (Program, RawMonoid) {
+    let (pairs, reduces) = (restarting(op), kind != Kind::Scan);
+    let words = pairs.words();
+    // A reduction stashes a pair for each thread besides the one that the workgroup's scan takes.
+    let tile = match reduces {
+        true => fitted(plan, plan.tile(kind, op.words(), len), 2 * words + 1),
+        false => fitted(plan, plan.tile(kind, words, len), words),
     };
-    let kernel = tiling
-        .program(label, template, &pairs, linker)?
-        .flag("REDUCES", results != Results::EachItem)
-        .flag("EXCLUSIVE", exclusive)
-        .constant("STRIDE", 1);
-    Chain::new(cx, kernel, &pairs)
+    let program = Program::new(label, template, tile).flag("REDUCES", reduces);
+    (program.monoid("Pair", &pairs).monoid("Value", op), pairs)
 }

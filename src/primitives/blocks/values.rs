@@ -1,53 +1,63 @@
 //! The columns that a call carries: one for each `.values(..)`.
 
-use super::Column;
+use std::collections::HashSet;
+
 use crate::data::{Region, Source};
 use crate::error::Result;
-use crate::runtime::{Name, Planner, Ports, View, Word};
+use crate::runtime::{Call, Formula, Name, Ports, View};
 
-/// Columns of `N` slices each, the last of which is the output.
+/// Items on their way somewhere. `from` and `to` may be the same memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub from: View,
+    pub to: View,
+}
+
+impl Column {
+    pub fn in_place(view: &View) -> Self {
+        Self { from: view.clone(), to: view.clone() }
+    }
+}
+
+/// Columns that each have `N` inputs and an output.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Values<const N: usize>(Vec<[Region; N]>);
+pub(crate) struct Values<const N: usize>(Vec<([Source; N], Region)>);
 
 impl<const N: usize> Values<N> {
-    pub fn push(&mut self, column: [Region; N]) {
-        self.0.push(column);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn push(&mut self, inputs: [Source; N], output: Region) {
+        self.0.push((inputs, output));
     }
 
     /// How many items all the outputs have room for.
     pub fn room(&self) -> u32 {
-        self.0.iter().map(|column| column[N - 1].capacity).fold(u32::MAX, u32::min)
+        self.0.iter().map(|(_, output)| output.capacity).fold(u32::MAX, u32::min)
     }
 
     /// The columns in order. One that is given twice comes once, or it would overlap itself.
-    pub fn iter(&self) -> impl Iterator<Item = (Nth, &[Region; N])> {
-        let same = |a: &Region, b: &Region| {
-            (&a.buffer, a.bytes(), a.item_words) == (&b.buffer, b.bytes(), b.item_words)
-        };
-        let is_new = move |&(index, column): &(usize, &[Region; N])| {
-            !self.0[..index].iter().any(|other| other.iter().zip(column).all(|(a, b)| same(a, b)))
-        };
-        let columns = self.0.iter().enumerate().filter(is_new);
-        columns.map(|(index, column)| (Nth { index, of: self.0.len() }, column))
+    pub fn iter(&self) -> impl Iterator<Item = (Nth, &[Source; N], &Region)> {
+        let (mut seen, of) = (HashSet::new(), self.0.len());
+        let identity = |it: &Region| (it.buffer.clone(), it.bytes(), it.item_words);
+        let columns = self.0.iter().enumerate().filter(move |(_, (inputs, output))| {
+            let slice =
+                |it: &Source| if let Source::Buffer(it) = it { Some(identity(it)) } else { None };
+            let inputs = inputs.iter().map(slice).collect::<Option<Vec<_>>>();
+            inputs.is_none_or(|inputs| seen.insert((inputs, identity(output))))
+        });
+        columns.map(move |(index, (inputs, output))| (Nth { index, of }, inputs, output))
     }
 }
 
-impl Values<2> {
+impl Values<1> {
     /// Checks columns that go from `from_len` items to `to_len`.
     pub fn declare(
         &self,
-        plan: &mut Planner<'_>,
-        from_len: &Word,
-        to_len: &Word,
+        call: &mut Call<'_>,
+        from_len: &Formula,
+        to_len: &Formula,
     ) -> Result<Vec<Column>> {
-        let declare = |(nth, [from, to]): (Nth, &[Region; 2])| {
-            let from =
-                plan.companion(nth.name("values"), &Source::Buffer(from.clone()), from_len)?;
-            Ok(Column { from, to: plan.output(nth.name("output_values"), to, to_len)? })
+        let declare = |(nth, [from], to): (Nth, &[Source; 1], &Region)| {
+            let from = call.companion(nth.name("values"), from, from_len)?;
+            Ok(Column { from, to: call.output(nth.name("output_values"), to, to_len)? })
         };
         self.iter().map(declare).collect()
     }
@@ -67,13 +77,12 @@ impl Nth {
     }
 }
 
-/// `views` of one type, as words if their items have more than `most` of those. The ports then say
-/// `PARTS` and `item_words`, and one kernel moves items of any size.
-pub(crate) fn in_parts<const N: usize>(views: [&View; N], most: u32) -> (Ports, [View; N]) {
-    match views[0].item_words {
-        words if words <= most => (Ports::new(), views.map(View::clone)),
-        words => {
-            (Ports::new().flag("PARTS", true).value("item_words", words), views.map(View::words))
-        }
+/// `views` of one type, as words if they are memory and their items have more than `most` of those.
+/// The ports then say `BY_WORDS` and `item_words`, and one kernel moves items of any size.
+pub(crate) fn by_words<const N: usize>(views: [&View; N], most: u32) -> (Ports, [View; N]) {
+    let words = views[0].item_words;
+    if words <= most || !views.iter().all(|view| view.is_memory()) {
+        return (Ports::new(), views.map(View::clone));
     }
+    (Ports::new().flag("BY_WORDS", true).value("item_words", words), views.map(View::words))
 }

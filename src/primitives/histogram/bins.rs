@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::float::FloatBins;
-use crate::data::{Arithmetic, Key, Number, Slice, words_of};
+use crate::data::{Arithmetic, AsInput, Key, Number, Source, words_of};
 use crate::error::{Error, Result};
-use crate::runtime::{Planner, Ports, StandIns};
+use crate::runtime::{Call, Placeholders, Ports};
 
 /// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
 /// lower edge and not its upper. -0.0 counts as 0.0.
@@ -15,7 +15,7 @@ pub struct Bins<T>(Edges<T>);
 #[derive(Clone, Debug)]
 enum Edges<T> {
     Even(Range<T>),
-    Given(Slice<T>),
+    Given(Source),
 }
 
 impl<T: Key> Bins<T> {
@@ -35,26 +35,25 @@ impl<T: Key> Bins<T> {
     }
 
     /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
-    pub fn edges(edges: &Slice<T>) -> Self {
-        Self(Edges::Given(edges.clone()))
+    pub fn edges(edges: &impl AsInput<T>) -> Self {
+        Self(Edges::Given(edges.as_input().source))
     }
 
     /// Even ones, if the type allows.
-    pub(super) fn typical(stand_ins: &StandIns) -> Self {
+    pub(super) fn typical(any: &Placeholders) -> Self {
         let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
         match T::layout().number() {
-            Number::F64 => Self::edges(&stand_ins.slice()),
+            Number::F64 => Self::edges(&any.slice()),
             _ => Self(Edges::Even(T::zeroed()..positive)),
         }
     }
 
     /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
-    pub(super) fn ports(&self, plan: &mut Planner<'_>, bins: u32) -> Result<Ports> {
+    pub(super) fn ports(&self, call: &mut Call<'_>, bins: u32) -> Result<Ports> {
         let range = match &self.0 {
             Edges::Even(range) => range,
             Edges::Given(edges) => {
-                let edges =
-                    plan.companion("edges", &edges.source(), &bins.saturating_add(1).into())?;
+                let edges = call.companion("edges", edges, &bins.saturating_add(1).into())?;
                 return Ok(Ports::new().read("edges", &edges));
             }
         };
@@ -68,7 +67,7 @@ impl<T: Key> Bins<T> {
         let ports = match T::layout().number() {
             Number::F32 => {
                 let range = f32::from_bits(low[0])..f32::from_bits(high[0]);
-                FloatBins::new(range, bins).ok_or_else(unusable)?.ports(plan)?
+                FloatBins::new(range, bins).ok_or_else(unusable)?.ports(call)?
             }
             number => {
                 let range = integer(number, &high) - integer(number, &low);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::data::Slice;
 use crate::error::{Error, Result};
-use crate::runtime::{Context, Planner, Ports};
+use crate::runtime::{Call, Ports};
 use crate::wgpu::BufferUsages;
 
 /// So many `bins` of a finite range that is not empty.
@@ -21,9 +21,10 @@ impl FloatBins {
     }
 
     /// What `lib/bins.wgsl` needs besides the range.
-    pub fn ports(&self, plan: &mut Planner<'_>) -> Result<Ports> {
+    pub fn ports(&self, call: &mut Call<'_>) -> Result<Ports> {
         let (factors, search) = self.estimate();
-        let starts = plan.input("bins", &self.upload_starts(plan.cx)?.source())?;
+        let starts = self.upload_starts(call)?;
+        let starts = call.companion("bins", &starts.source(), &self.bins.into())?;
         let ports =
             Ports::new().read("starts", &starts).words("factors", factors.map(f32::to_bits));
         Ok(ports.flag("SEARCH", search))
@@ -60,13 +61,13 @@ impl FloatBins {
     }
 
     /// A buffer of each bin's start, encoded as by `key_of`.
-    fn upload_starts(&self, cx: &Context) -> Result<Slice<u32>> {
-        let (size, allowed) = (4 * u64::from(self.bins), cx.hardware().max_binding_bytes());
+    fn upload_starts(&self, call: &Call<'_>) -> Result<Slice<u32>> {
+        let (size, allowed) = (4 * u64::from(self.bins), call.plan.hardware().max_binding_bytes());
         Error::check_limit(|| "`counts`".into(), "max_storage_buffer_binding_size", size, allowed)?;
         let key = |x: f32| if x < 0.0 { !x.to_bits() } else { x.to_bits() | 1 << 31 };
         let keys = Vec::from_iter((0..self.bins).map(|bin| key(self.start(bin))));
         let label = "upsweep histogram: starts of bins";
-        Ok(Slice::new(&cx.buffer_with(label, BufferUsages::STORAGE, &keys)?))
+        Ok(Slice::new(&call.device.buffer(label, BufferUsages::STORAGE, &keys)?))
     }
 }
 

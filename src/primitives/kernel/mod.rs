@@ -8,54 +8,58 @@ use crate::data::{Element, Input, Source};
 use crate::error::{Error, Result};
 use crate::ops::Excerpt;
 use crate::runtime::{
-    Binding, Bound, Context, Grid, Interface, Planner, Primitive, Resource, Shader, Wgsl, wgsl,
+    Binding, Bound, Built, Call, Context, Grid, Interface, Primitive, Resource, Shader, ShaderSet,
+    Wgsl, primitive, wgsl,
 };
 use crate::{naga, wgpu};
 
 const LAUNCH: &str = "upsweep_launch";
 
-/// Your own compute shader, bound by variable name and recorded like any primitive.
-///
-/// | Variable | [`arg`](Bound::arg) takes |
-/// |---|---|
-/// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride |
-/// | any other type in those | a `&Scalar<T>` of its size or, if it is only read, a `T` |
-/// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
-/// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |
-/// | a texture or a sampler | a `&wgpu::TextureView` or a `&wgpu::Sampler` |
-///
-/// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
-/// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
-/// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one zeroed element).
-///
-/// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
-/// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
-/// the length must do nothing.
-///
-/// Leave out `enable subgroups;`, which naga rejects. For a shader that mentions subgroups, the
-/// crate adds it in browsers, and turns their `subgroup_uniformity` diagnostic off.
-///
-/// ```
-/// # use upsweep::{Gpu, Kernel};
-/// let gpu = Gpu::new_blocking()?;
-/// let double = Kernel::new(gpu.context(), "
-///     @group(0) @binding(0) var<storage, read_write> data: array<f32>;
-///     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
-///         let i = upsweep_item(id);
-///         if i < upsweep_len() { data[i] *= 2.0; }
-///     }", "main")?;
-/// let data = gpu.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
-/// gpu.run(&double.bind().arg("data", &data).over(&data).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&data)?, [2.0, 4.0, 6.0, 8.0]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Kernel {
-    cx: Context,
+primitive! {
+    /// Your own compute shader, bound by variable name and recorded like any primitive.
+    ///
+    /// | Variable | [`arg`](Bound::arg) takes |
+    /// |---|---|
+    /// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride |
+    /// | any other type in those | a `&Scalar<T>` of its size or, if it is only read, a `T` |
+    /// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
+    /// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |
+    /// | a texture or a sampler | a `&wgpu::TextureView` or a `&wgpu::Sampler` |
+    ///
+    /// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
+    /// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
+    /// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one zeroed element).
+    ///
+    /// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
+    /// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
+    /// the length must do nothing.
+    ///
+    /// Leave out `enable subgroups;`, which naga rejects. For a shader that mentions subgroups, the
+    /// crate adds it in browsers, and turns their `subgroup_uniformity` diagnostic off.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Kernel};
+    /// let gpu = Gpu::new_blocking()?;
+    /// let double = Kernel::new(gpu.context(), "
+    ///     @group(0) @binding(0) var<storage, read_write> data: array<f32>;
+    ///     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+    ///         let i = upsweep_item(id);
+    ///         if i < upsweep_len() { data[i] *= 2.0; }
+    ///     }", "main")?;
+    /// let data = gpu.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
+    /// gpu.run(&double.bind().arg("data", &data).over(&data).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&data)?, [2.0, 4.0, 6.0, 8.0]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct Kernel(Arc<Compiled>);
+}
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
     shader: Arc<Shader>,
-    bindings: Arc<[KernelBinding]>,
+    bindings: Vec<KernelBinding>,
     /// Also those that the entry point does not use, which may be bound to no effect.
-    declared: Arc<[String]>,
+    declared: Vec<String>,
 }
 
 /// A variable that a [`Kernel`] needs an argument for.
@@ -92,8 +96,12 @@ impl Kernel {
         let wgsl = &*excerpt.original;
         let with_launch = |group: u32, binding: u32| Wgsl {
             label: label.clone(),
-            text: format!("{wgsl}\n@group({group}) @binding({binding}) {}", wgsl!("kernel/launch")),
+            text: format!(
+                "{wgsl}\n@group({group}) @binding({binding}) {}",
+                wgsl!("kernel/launch").text
+            ),
             excerpts: vec![excerpt.clone()],
+            own_start: usize::MAX,
             prefixed: false,
             subgroups: wgsl.contains("subgroup")
                 && cx.hardware().features.contains(wgpu::Features::SUBGROUP),
@@ -102,22 +110,23 @@ impl Kernel {
         let draft = with_launch(0, 0);
         let (declared, [group, binding]) = draft.with_stack(|| Ok(survey(&draft.parse()?)))?;
 
-        let _turn = cx.take_turn();
-        cx.check_alive()?;
-        let shader = cx.shader(&with_launch(group, binding), entry_point)?;
-        Shader::warm(cx, [&*shader])?;
+        let _turn = cx.gpu().take_turn();
+        cx.gpu().check_alive()?;
+        let shader = cx.shader(with_launch(group, binding), entry_point)?;
+        Shader::warm(cx.gpu(), [&*shader])?;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
         let bindings = variables.map(|variable| {
             let wgpu::BindGroupLayoutEntry { binding, ty, count, .. } = variable.entry;
             KernelBinding { name: variable.name.clone(), group: variable.group, binding, ty, count }
         });
-        Ok(Self { cx: cx.clone(), bindings: bindings.collect(), shader, declared })
+        let compiled = Compiled { bindings: bindings.collect(), shader, declared };
+        Ok(Self::from_parts(ShaderSet::new(cx), Arc::new(compiled)))
     }
 
     /// The variables that the entry point uses, in order of group and binding.
     pub fn bindings(&self) -> &[KernelBinding] {
-        &self.bindings
+        &self.options.bindings
     }
 
     /// Starts a call. Give it an [`arg`](Bound::arg) for each variable, and then
@@ -129,33 +138,35 @@ impl Kernel {
     fn over(
         &self,
         input: &Source,
-        plan: &mut Planner<'_>,
+        call: &mut Call<'_>,
         bindings: &mut Vec<Binding>,
         asks: bool,
     ) -> Result<Grid> {
         let Interface { workgroup_size: [threads, 1, 1], size_is_overridden: false, .. } =
-            self.shader.interface
+            self.options.shader.interface
         else {
             return Err(Error::argument(
                 "over",
                 "needs a one-dimensional `@workgroup_size` that is no `override`",
             ));
         };
-        let len = plan.len_of("over", input)?;
+        let len = call.len_of("over", input)?;
         let groups = len.div_ceil(threads);
-        if !asks && (len.is_on_gpu() || groups.most() > plan.row_limit(Self::NAME, &groups)?) {
+        if !asks
+            && (len.is_on_gpu() || groups.bound() > call.plan.row_limit(Self::NAME, &groups)?)
+        {
             let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
             return Err(Error::argument("over", problem));
         }
-        let (grid, width) = plan.folded(Self::NAME, &groups)?;
-        let resource = Resource::Buffer(plan.params(Self::NAME, [len, width.times(threads)])?);
-        bindings.push(Binding { variable: LAUNCH.into(), argument: "over".into(), resource });
+        let (grid, width) = call.plan.grid(Self::NAME, &groups)?;
+        let resource = Resource::Values(vec![len, width.times(threads)]);
+        bindings.push(Binding::new(LAUNCH, "over", resource));
         Ok(grid)
     }
 }
 
 /// The names of the user's resources, and a free binding in a group that has no binding array.
-fn survey(module: &naga::Module) -> (Arc<[String]>, [u32; 2]) {
+fn survey(module: &naga::Module) -> (Vec<String>, [u32; 2]) {
     let globals = module.global_variables.iter().map(|(_, global)| global);
     let resources = globals.filter(|global| global.name.as_deref() != Some(LAUNCH));
     let resources: Vec<_> =
@@ -196,23 +207,24 @@ impl Primitive for Kernel {
     const NAME: &str = "kernel";
     type Args = Option<Extent>;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, launch: &Option<Extent>, plan: &mut Planner<'_>) -> Result<()> {
-        let (launch_variable, variables): (Vec<_>, Vec<_>) =
-            self.shader.interface.variables.iter().partition(|variable| variable.name == LAUNCH);
-        let declared: Vec<&str> = self.declared.iter().map(String::as_str).collect();
-        let mut bindings = resources::bind(plan, &variables, &declared)?;
+    fn plan(&self, launch: &Option<Extent>, call: &mut Call<'_>) -> Result<()> {
+        let (launch_variable, variables): (Vec<_>, Vec<_>) = self
+            .options
+            .shader
+            .interface
+            .variables
+            .iter()
+            .partition(|variable| variable.name == LAUNCH);
+        call.named.declare(&self.options.declared)?;
+        let mut bindings = resources::bind(call, &variables)?;
         let grid = match launch {
             Some(Extent::Over(input)) => {
-                self.over(input, plan, &mut bindings, !launch_variable.is_empty())?
+                self.over(input, call, &mut bindings, !launch_variable.is_empty())?
             }
             Some(Extent::Workgroups(size)) if launch_variable.is_empty() => {
                 let (largest, limit) = (
                     size[0].max(size[1]).max(size[2]),
-                    self.cx.hardware().limits.max_compute_workgroups_per_dimension,
+                    call.plan.hardware().limits.max_compute_workgroups_per_dimension,
                 );
                 Error::check_limit(
                     || "`workgroups`".into(),
@@ -235,7 +247,7 @@ impl Primitive for Kernel {
                 ));
             }
         };
-        plan.push(self.shader.clone(), bindings, grid);
+        call.plan.launch(self.options.shader.clone(), bindings, grid);
         Ok(())
     }
 }

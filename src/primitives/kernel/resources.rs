@@ -1,8 +1,8 @@
 //! Matches a kernel's variables with its named arguments.
 
-use crate::data::{ArgKind, Layout, Region, Shape};
+use crate::data::{ArgKind, Layout, Region, Shape, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Binding, Planner, Resource, Role, Variable, Window};
+use crate::runtime::{Binding, Call, Resource, Variable, Window};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// A buffer variable.
@@ -13,13 +13,8 @@ struct BufferVariable<'a> {
     writable: bool,
 }
 
-pub(super) fn bind(
-    plan: &mut Planner<'_>,
-    variables: &[&Variable],
-    declared: &[&str],
-) -> Result<Vec<Binding>> {
-    plan.take_named(declared)?;
-    let find = |&variable: &&'_ Variable| plan.named(&variable.name, &wanted(variable), declared);
+pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<Binding>> {
+    let find = |&variable: &&'_ Variable| call.named.get(&variable.name, &wanted(variable));
     let mut pairs: Vec<(&Variable, &ArgKind)> = variables
         .iter()
         .copied()
@@ -39,12 +34,8 @@ pub(super) fn bind(
                     uniform: ty == BufferBindingType::Uniform,
                     writable,
                 };
-                buffer.windows(plan, arg)?.map(|windows| {
-                    bound.extend(windows.iter().map(|window| (buffer, window.clone())));
-                    match variable.entry.count {
-                        Some(_) => Resource::Buffers(windows),
-                        None => Resource::Buffer(windows[0].clone()),
-                    }
+                buffer.resource(call, arg)?.inspect(|resource| {
+                    bound.extend(resource.windows().iter().map(|window| (buffer, window.clone())));
                 })
             }
             _ if variable.entry.count.is_some() => None,
@@ -67,11 +58,7 @@ pub(super) fn bind(
                 format!("is bound to {}, but {}", arg.describe(), all.join(", ")),
             )
         })?;
-        bindings.push(Binding {
-            variable: variable.name.clone().into(),
-            argument: variable.name.clone().into(),
-            resource,
-        });
+        bindings.push(Binding::new(variable.name.clone(), variable.name.clone(), resource));
     }
 
     for (writer, written) in bound.iter().filter(|(buffer, _)| buffer.writable) {
@@ -107,7 +94,7 @@ fn wanted(variable: &Variable) -> String {
 
 impl BufferVariable<'_> {
     /// What to bind, or nothing if `arg` does not fit the variable.
-    fn windows(self, plan: &mut Planner<'_>, arg: &ArgKind) -> Result<Option<Vec<Window>>> {
+    fn resource(self, call: &mut Call<'_>, arg: &ArgKind) -> Result<Option<Resource>> {
         let Variable { name, fixed_bytes, stride, entry, .. } = self.variable;
         let fits_one = |words: u32| words * 4 == *fixed_bytes && !self.variable.runtime_sized;
         // A bare `1` is an `i32`, which an `f32` would read as next to nothing.
@@ -120,37 +107,37 @@ impl BufferVariable<'_> {
             _ => true,
         };
         let fits_many = |region: &Region| region.item_words * 4 == stride.unwrap_or(*fixed_bytes);
-        let windows = match (arg, entry.count) {
+        Ok(Some(match (arg, entry.count) {
             (ArgKind::Slices(_, all), Some(count))
                 if all.len() == count.get() as usize && all.iter().all(fits_many) =>
             {
-                all.iter().map(|region| self.direct(plan, region)).collect::<Result<_>>()?
+                Resource::Buffers(
+                    all.iter().map(|it| self.direct(call, it)).collect::<Result<_>>()?,
+                )
             }
             (_, Some(_)) => return Ok(None),
-            (ArgKind::Buffer(region), _) => vec![self.direct(plan, region)?],
-            (ArgKind::Slice(_, region), _) if fits_many(region) => vec![self.direct(plan, region)?],
+            (ArgKind::Buffer(region), _) => Resource::Buffer(self.direct(call, region)?),
+            (ArgKind::Input(_, Source::Buffer(region)), _) if fits_many(region) => {
+                Resource::Buffer(self.direct(call, region)?)
+            }
             (ArgKind::Value(layout, words), _)
                 if fits_one(layout.words()) && is_alike(layout) && !self.writable =>
             {
-                vec![plan.params(name, words.iter().map(|&word| word.into()))?]
+                Resource::Values(words.iter().map(Into::into).collect())
             }
-            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) && self.writable => {
-                vec![plan.variable(name.clone(), region)?]
-            }
-            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) => {
-                let words = plan.scalar(name.clone(), region)?;
-                vec![plan.params(name, words)?]
-            }
+            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) => match self.writable {
+                true => Resource::Buffer(call.variable(name.clone(), region)?),
+                false => Resource::Values(call.scalar(name.clone(), region)?),
+            },
             _ => return Ok(None),
-        };
-        Ok(Some(windows))
+        }))
     }
 
     /// Binds `region` where it is.
-    fn direct(self, plan: &mut Planner<'_>, region: &Region) -> Result<Window> {
+    fn direct(self, call: &mut Call<'_>, region: &Region) -> Result<Window> {
         let (Variable { name, fixed_bytes, stride, runtime_sized, .. }, hardware) =
-            (self.variable, plan.cx.hardware());
-        let alignment = plan.cx.alignment();
+            (self.variable, call.plan.hardware());
+        let alignment = hardware.alignment();
         let (usage, limit, allowed) = if self.uniform {
             let limits = &hardware.limits;
             (
@@ -166,12 +153,8 @@ impl BufferVariable<'_> {
         let least = fixed_bytes + stride.filter(|_| *runtime_sized).unwrap_or(0);
         let needed = least.div_ceil(region.item_words * 4);
         if region.capacity == 0 && *fixed_bytes == 0 {
-            let role = if self.writable { Role::Scalars } else { Role::Nothing };
-            let stand_in = plan.scratch(role, region.item_words, needed);
-            if self.writable {
-                plan.clear(&stand_in)?;
-            }
-            return Ok(stand_in.window());
+            let zeroed = call.plan.scratch(region.item_words, needed);
+            return call.plan.clear(&zeroed).map(|()| zeroed.window());
         }
         if region.capacity < needed {
             return Err(Error::TooSmall {
@@ -188,7 +171,7 @@ impl BufferVariable<'_> {
             });
         }
         let region = region.room(if *runtime_sized { u32::MAX } else { needed });
-        let window = plan.claim(name.clone().into(), &region, self.writable, None)?.window();
+        let window = call.reserve(name.clone().into(), &region, self.writable).window();
         Error::check_limit(|| format!("`{name}`"), limit, window.size(), allowed)?;
         Ok(window)
     }

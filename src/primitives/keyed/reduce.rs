@@ -1,37 +1,35 @@
 //! One total for each run of equal keys.
 
-use std::marker::PhantomData;
-
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, debug_fields};
+use crate::data::{AsInput, Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep, reduce_constructors};
-use crate::runtime::{Bound, Builder, Class, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::ops::{Map, Monoid, RawMonoid};
+use crate::primitives::blocks::{ScanOptions, reduce_constructors, scan, segmented_scan};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
+    View, primitive, wgsl,
+};
+use crate::tuning::Kind;
 
-/// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
-///
-/// Keys are equal if their bits are. If an output is too small, all outputs stop there and the
-/// count still holds the true number of runs.
-///
-/// ```
-/// # use upsweep::{Gpu, Monoid, ReduceByKey};
-/// # let gpu = Gpu::new_blocking()?;
-/// let totals = ReduceByKey::new(gpu.context(), Monoid::sum())?;
-///
-/// let (keys, values) = (gpu.upload(&[4u32, 4, 9])?, gpu.upload(&[1.0f32, 2.0, 5.0])?);
-/// let (sums, unique, count) = (gpu.zeroed(3)?, gpu.zeroed(3)?, gpu.scalar(0)?);
-/// gpu.run(&totals.bind(&keys, &values, &sums, &count).keys(&unique).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&unique.with_len(&count))?, [4, 9]);
-/// assert_eq!(gpu.read_blocking(&sums.with_len(&count))?, [3.0, 5.0]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct ReduceByKey<K, T, In = T> {
-    cx: Context,
-    chain: Chain,
-    types: PhantomData<fn(K, In) -> T>,
+primitive! {
+    /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
+    ///
+    /// Keys are equal if their bits are. If an output is too small, all outputs stop there and the
+    /// count still holds the true number of runs.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, ReduceByKey};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let totals = ReduceByKey::new(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (keys, values) = (gpu.upload(&[4u32, 4, 9])?, gpu.upload(&[1.0f32, 2.0, 5.0])?);
+    /// let (sums, unique, count) = (gpu.zeroed(3)?, gpu.zeroed(3)?, gpu.scalar(0)?);
+    /// gpu.run(&totals.bind(&keys, &values, &sums, &count).keys(&unique).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&unique.with_len(&count))?, [4, 9]);
+    /// assert_eq!(gpu.read_blocking(&sums.with_len(&count))?, [3.0, 5.0]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct ReduceByKey<K, T, In = T>(ScanOptions);
 }
-debug_fields!(ReduceByKey<K, T, In>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Args {
@@ -39,6 +37,7 @@ pub(crate) struct Args {
     values: Source,
     output: Region,
     count: Region,
+    initial: Option<Region>,
     unique: Option<Region>,
     written: Option<Region>,
 }
@@ -57,21 +56,30 @@ impl<K: Element, T: Element, In: Element> Builder<ReduceByKey<K, T, In>> {
 impl<K: Element, T: Element, In: Element> ReduceByKey<K, T, In> {
     /// Writes each run's total to `output`, and the number of runs to `count`.
     ///
-    /// Options on the [`Bound`]: `keys` and `written`.
+    /// Options on the [`Bound`]: `initial`, `keys` and `written`.
     pub fn bind(
         &self,
-        keys: &Slice<K>,
+        keys: &impl AsInput<K>,
         values: impl Into<Input<In>>,
         output: &Slice<T>,
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
-        let (keys, values) = (keys.source(), values.into().source);
+        let (keys, values) = (keys.as_input().source, values.into().source);
         let (output, count) = (output.region(), count.region());
-        Bound::new(self, Args { keys, values, output, count, unique: None, written: None })
+        Bound::new(
+            self,
+            Args { keys, values, output, count, initial: None, unique: None, written: None },
+        )
     }
 }
 
 impl<K: Element, T: Element, In: Element> Bound<'_, ReduceByKey<K, T, In>> {
+    /// Starts each run from this value instead of the identity.
+    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
+        self.args.initial = Some(initial.region());
+        self
+    }
+
     /// Writes each run's key.
     pub fn keys(mut self, unique: &Slice<K>) -> Self {
         self.args.unique = Some(unique.region());
@@ -85,51 +93,59 @@ impl<K: Element, T: Element, In: Element> Bound<'_, ReduceByKey<K, T, In>> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Recipe for ReduceByKey<K, T, In> {
-    type Options = ScanOptions;
-
-    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        let results = match cx.hardware().class {
-            // On an H100, 3 rows of 8 are 12% slower, and 4 rows of 8 pass 64 registers.
-            Class::Nvidia => Results::EachSegment { rows: 4, run: 6 },
-            // More would spill registers on Apple's and Intel's GPUs.
-            Class::Other | Class::Software => Results::EachSegment { rows: 3, run: 6 },
-        };
-        let chain = super::kernel::<K>(cx, Self::NAME, options, results)?;
-        Ok(Self { cx: cx.clone(), chain, types: PhantomData })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        let call = self.bind(
-            &stand_ins.slice(),
-            &stand_ins.slice(),
-            &stand_ins.slice(),
-            &stand_ins.scalar(),
-        );
-        vec![call.keys(&stand_ins.slice())]
-    }
-}
-
 impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
     const NAME: &str = "reduce by key";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let keys = plan.input("keys", &args.keys)?;
-        let values = plan.companion("values", &args.values, &keys.len)?;
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let keys = call.input("keys", &args.keys)?;
+        let values =
+            call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
+        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let outputs = [("output", Some(&args.output)), ("unique", args.unique.as_ref())];
-        let (outputs, room) = plan.short_outputs(outputs, keys.len.most())?;
-        let count = plan.result("count", &args.count)?;
-        plan.written(args.written.as_ref(), Some(&count), room)?;
-        let ports = Ports::new()
-            .read("keys", &keys)
-            .read("values", &values)
-            .and(outputs)
-            .write("count", &count);
-        self.chain.append(plan, ports, &keys.len, Sweep::OutOfPlace)
+        let ([totals, unique], room) = call.short_outputs(outputs, keys.len.bound())?;
+        let count = call.result("count", &args.count)?;
+        call.written(args.written.as_ref(), Some(&count), room)?;
+        append(
+            &mut call.plan,
+            &self.options.op,
+            &keys,
+            &values,
+            initial,
+            &Runs { totals, unique, count },
+        )
     }
+}
+
+impl<K: Element, T: Element, In: Element> Buildable for ReduceByKey<K, T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.slice(), &any.scalar()).keys(&any.slice())
+    }
+}
+
+pub(crate) struct Runs {
+    pub totals: Option<View>,
+    pub unique: Option<View>,
+    pub count: View,
+}
+
+/// Reduces the `values` of each run of equal `keys`, from `initial` unless that has no words.
+pub(crate) fn append(
+    plan: &mut Planner<'_>,
+    op: &RawMonoid,
+    keys: &View,
+    values: &View,
+    initial: Vec<Formula>,
+    runs: &Runs,
+) -> Result<()> {
+    let kernel = ("reduce by key", wgsl!("keyed/keyed"), Kind::KeyedReduce);
+    let (program, pairs) = segmented_scan(plan, kernel, op, &keys.len);
+    let ports = Ports::new()
+        .read("keys", keys)
+        .read("values", values)
+        .words("initial", initial)
+        .write("output", &runs.totals)
+        .write("unique", &runs.unique)
+        .write("count", &runs.count);
+    scan::chain(plan, &program, &pairs, ports, &keys.len, false)
 }

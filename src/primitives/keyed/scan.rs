@@ -1,34 +1,40 @@
 //! Running totals within each run of equal keys.
 
-use std::marker::PhantomData;
-
-use crate::data::{Element, Input, Region, Slice, Source, debug_fields};
+use crate::data::{AsInput, Element, Input, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Chain, Results, ScanOptions, Sweep, scan_constructors};
-use crate::runtime::{Bound, Builder, Context, Planner, Ports, Primitive, Recipe, StandIns};
+use crate::primitives::blocks::{ScanOptions, scan, scan_constructors, segmented_scan};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
+    View, primitive, wgsl,
+};
+use crate::tuning::Kind;
 
-/// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
-///
-/// Keys are equal if their bits are.
-///
-/// ```
-/// # use upsweep::{Gpu, Monoid, ScanByKey};
-/// # let gpu = Gpu::new_blocking()?;
-/// let scan = ScanByKey::inclusive(gpu.context(), Monoid::sum())?;
-///
-/// let (keys, values) = (gpu.upload(&[4u32, 4, 9, 9])?, gpu.upload(&[1, 2, 5, 1])?);
-/// gpu.run(&scan.bind(&keys, &values, &values).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&values)?, [1, 3, 5, 6]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct ScanByKey<K, T, In = T> {
-    cx: Context,
-    chain: Chain,
-    types: PhantomData<fn(K, In) -> T>,
+primitive! {
+    /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
+    ///
+    /// Keys are equal if their bits are.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, ScanByKey};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let scan = ScanByKey::inclusive(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (keys, values) = (gpu.upload(&[4u32, 4, 9, 9])?, gpu.upload(&[1, 2, 5, 1])?);
+    /// gpu.run(&scan.bind(&keys, &values, &values).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&values)?, [1, 3, 5, 6]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct ScanByKey<K, T, In = T>(ScanOptions);
 }
-debug_fields!(ScanByKey<K, T, In>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    keys: Source,
+    values: Source,
+    output: Region,
+    initial: Option<Region>,
+}
 
 impl<K: Element, T: Element> ScanByKey<K, T> {
     scan_constructors!();
@@ -49,46 +55,59 @@ impl<K: Element, T: Element, In: Element> Builder<ScanByKey<K, T, In>> {
 
 impl<K: Element, T: Element, In: Element> ScanByKey<K, T, In> {
     /// Scans `values` into `output`, which may be the same slice.
+    ///
+    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
-        keys: &Slice<K>,
+        keys: &impl AsInput<K>,
         values: impl Into<Input<In>>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (keys.source(), values.into().source, output.region()))
+        let (keys, values) = (keys.as_input().source, values.into().source);
+        Bound::new(self, Args { keys, values, output: output.region(), initial: None })
     }
 }
 
-impl<K: Element, T: Element, In: Element> Recipe for ScanByKey<K, T, In> {
-    type Options = ScanOptions;
-
-    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        Ok(Self {
-            cx: cx.clone(),
-            chain: super::kernel::<K>(cx, Self::NAME, options, Results::EachItem)?,
-            types: PhantomData,
-        })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.slice(), &stand_ins.slice())]
+impl<K: Element, T: Element, In: Element> Bound<'_, ScanByKey<K, T, In>> {
+    /// Starts each run from this value instead of the identity.
+    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
+        self.args.initial = Some(initial.region());
+        self
     }
 }
 
 impl<K: Element, T: Element, In: Element> Primitive for ScanByKey<K, T, In> {
     const NAME: &str = "scan by key";
-    type Args = (Source, Source, Region);
+    type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let keys = call.input("keys", &args.keys)?;
+        let values =
+            call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
+        let output = call.output_over("output", &args.output, &keys.len, &values)?;
+        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        append(&mut call.plan, &self.options, &keys, &values, initial, &output)
     }
+}
 
-    fn plan(&self, (keys, values, output): &Self::Args, plan: &mut Planner<'_>) -> Result<()> {
-        let keys = plan.input("keys", keys)?;
-        let values = plan.companion("values", values, &keys.len)?;
-        let output = plan.output_over("output", output, &keys.len, Some(&values))?;
-        let ports =
-            Ports::new().read("keys", &keys).read("values", &values).write("output", &output);
-        self.chain.append(plan, ports, &keys.len, Sweep::between(&values, &output))
+impl<K: Element, T: Element, In: Element> Buildable for ScanByKey<K, T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.slice())
     }
+}
+
+/// Scans the `values` of each run of equal `keys`, from `initial` unless that has no words.
+pub(crate) fn append(
+    plan: &mut Planner<'_>,
+    options: &ScanOptions,
+    keys: &View,
+    values: &View,
+    initial: Vec<Formula>,
+    output: &View,
+) -> Result<()> {
+    let kernel = ("scan by key", wgsl!("keyed/keyed"), Kind::Scan);
+    let (program, pairs) = segmented_scan(plan, kernel, &options.op, &keys.len);
+    let ports = Ports::new().read("keys", keys).read("values", values).words("initial", initial);
+    let ports = ports.write("output", output).flag("EXCLUSIVE", options.exclusive);
+    scan::chain(plan, &program, &pairs, ports, &keys.len, values.is_at(output))
 }

@@ -8,43 +8,36 @@ pub use reduce::SegmentedReduce;
 pub use scan::SegmentedScan;
 pub use sort::SegmentedSort;
 
-use super::blocks::{Chain, Cuts, Results, ScanOptions, Sweep, expansion, segmented_scan};
+use super::blocks::{Cuts, ScanOptions, scan::chain, segmented_scan};
 use crate::data::{Region, Segments, Source};
 use crate::error::Result;
-use crate::ops::Linker;
-use crate::runtime::{Context, Planner, Program, wgsl};
+use crate::runtime::{Formula, Planner, Ports, View, wgsl};
+use crate::tuning::Kind;
 
-type Args = (Source, Segments, Region);
-
-/// An untyped segmented reduction or scan.
+/// What a segmented reduction or scan is given.
 #[derive(Clone, Debug)]
-struct Segmented {
-    results: Results,
-    splitter: Program,
-    chain: Chain,
+pub(crate) struct Args {
+    input: Source,
+    segments: Segments,
+    output: Region,
+    initial: Option<Region>,
 }
 
-impl Segmented {
-    fn new(
-        cx: &Context,
-        label: &'static str,
-        options: ScanOptions,
-        results: Results,
-    ) -> Result<Self> {
-        let template = wgsl!("segmented/segmented");
-        let chain = segmented_scan(cx, label, template, options, results, Linker::default())?;
-        Ok(Self { results, splitter: expansion(1, chain.tile()), chain })
-    }
-
-    fn plan(&self, (input, segments, output): &Args, plan: &mut Planner<'_>) -> Result<()> {
-        let input = plan.input("input", input)?;
-        let cuts = Cuts::of(plan, segments, &input.len)?;
-        let output = match self.results {
-            Results::EachSegment { .. } => plan.output("output", output, &cuts.segments)?,
-            Results::EachItem => plan.output_over("output", output, &input.len, Some(&input))?,
-        };
-        let ports =
-            cuts.split(plan, &self.splitter)?.read("values", &input).write("output", &output);
-        self.chain.append(plan, ports, &cuts.slots(), Sweep::between(&input, &output))
-    }
+/// Scans each segment of `input` if the `kind` is that of a scan, and else reduces it. It starts
+/// from `initial` unless that has no words.
+fn append(
+    plan: &mut Planner<'_>,
+    (label, kind): (&'static str, Kind),
+    options: &ScanOptions,
+    (input, cuts): (&View, &Cuts),
+    initial: Vec<Formula>,
+    output: &View,
+) -> Result<()> {
+    let kernel = (label, wgsl!("segmented/segmented"), kind);
+    let (program, pairs) = segmented_scan(plan, kernel, &options.op, &cuts.slots());
+    let program = program.constant("STRIDE", cuts.stride).flag("EXCLUSIVE", options.exclusive);
+    let ports =
+        Ports::new().read("values", input).words("initial", initial).write("output", output);
+    let ports = cuts.split(plan, program.tile)?.and(ports);
+    chain(plan, &program, &pairs, ports, &cuts.slots(), input.is_at(output))
 }

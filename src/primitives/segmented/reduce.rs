@@ -1,35 +1,32 @@
 //! One total for each segment.
 
-use std::marker::PhantomData;
-
-use super::{Args, Segmented};
-use crate::data::{Element, Input, Segments, Slice, debug_fields};
+use super::{Args, append};
+use crate::data::{Element, Input, Scalar, Segments, Slice};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Results, ScanOptions, reduce_constructors};
-use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
+use crate::primitives::blocks::{Cuts, ScanOptions, reduce_constructors};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+};
+use crate::tuning::Kind;
 
-/// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
-///
-/// Its time follows the number of items plus segments, however uneven the segments are.
-///
-/// ```
-/// # use upsweep::{Gpu, Monoid, SegmentedReduce, Segments};
-/// # let gpu = Gpu::new_blocking()?;
-/// let sums = SegmentedReduce::new(gpu.context(), Monoid::sum())?;
-///
-/// let (items, offsets, output) = (gpu.upload(&[1, 2, 5])?, gpu.upload(&[0, 2, 2, 3])?, gpu.zeroed(3)?);
-/// gpu.run(&sums.bind(&items, &Segments::offsets(&offsets), &output).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&output)?, [3, 0, 5]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct SegmentedReduce<T, In = T> {
-    cx: Context,
-    segmented: Segmented,
-    types: PhantomData<fn(In) -> T>,
+primitive! {
+    /// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
+    ///
+    /// Its time follows the number of items plus segments, however uneven the segments are.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, SegmentedReduce, Segments};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let sums = SegmentedReduce::new(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (items, offsets, output) = (gpu.upload(&[1, 2, 5])?, gpu.upload(&[0, 2, 2, 3])?, gpu.zeroed(3)?);
+    /// gpu.run(&sums.bind(&items, &Segments::offsets(&offsets), &output).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&output)?, [3, 0, 5]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct SegmentedReduce<T, In = T>(ScanOptions);
 }
-debug_fields!(SegmentedReduce<T, In>);
 
 impl<T: Element> SegmentedReduce<T> {
     reduce_constructors!();
@@ -44,35 +41,24 @@ impl<T: Element, In: Element> Builder<SegmentedReduce<T, In>> {
 
 impl<T: Element, In: Element> SegmentedReduce<T, In> {
     /// Reduces the `segments` of `input` into `output`, which needs an entry for each.
+    ///
+    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, segments.clone(), output.region()))
+        let (input, segments) = (input.into().source, segments.clone());
+        Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Element, In: Element> Recipe for SegmentedReduce<T, In> {
-    type Options = ScanOptions;
-
-    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        Ok(Self {
-            cx: cx.clone(),
-            // A run must not straddle two words of slots.
-            segmented: Segmented::new(
-                cx,
-                Self::NAME,
-                options,
-                Results::EachSegment { rows: 3, run: 8 },
-            )?,
-            types: PhantomData,
-        })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.segments(), &stand_ins.slice())]
+impl<T: Element, In: Element> Bound<'_, SegmentedReduce<T, In>> {
+    /// Starts each segment from this value instead of the identity.
+    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
+        self.args.initial = Some(initial.region());
+        self
     }
 }
 
@@ -80,11 +66,18 @@ impl<T: Element, In: Element> Primitive for SegmentedReduce<T, In> {
     const NAME: &str = "segmented reduce";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
+        let output = call.output("output", &args.output, &cuts.segments)?;
+        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let kernel = (Self::NAME, Kind::SegmentedReduce);
+        append(&mut call.plan, kernel, &self.options, (&input, &cuts), initial, &output)
     }
+}
 
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        self.segmented.plan(args, plan)
+impl<T: Element, In: Element> Buildable for SegmentedReduce<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.segments(), &any.slice())
     }
 }

@@ -1,35 +1,32 @@
 //! Running totals within each segment.
 
-use std::marker::PhantomData;
-
-use super::{Args, Segmented};
-use crate::data::{Element, Input, Segments, Slice, debug_fields};
+use super::{Args, append};
+use crate::data::{Element, Input, Scalar, Segments, Slice};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Results, ScanOptions, scan_constructors};
-use crate::runtime::{Bound, Builder, Context, Planner, Primitive, Recipe, StandIns};
+use crate::primitives::blocks::{Cuts, ScanOptions, scan_constructors};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+};
+use crate::tuning::Kind;
 
-/// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
-///
-/// Its time follows the number of items plus segments, however uneven the segments are.
-///
-/// ```
-/// # use upsweep::{Gpu, Monoid, SegmentedScan, Segments};
-/// # let gpu = Gpu::new_blocking()?;
-/// let scan = SegmentedScan::inclusive(gpu.context(), Monoid::sum())?;
-///
-/// let rows = gpu.upload(&[1, 2, 3, 10, 20, 30])?;
-/// gpu.run(&scan.bind(&rows, &Segments::fixed(3), &rows).plan()?)?;
-/// assert_eq!(gpu.read_blocking(&rows)?, [1, 3, 6, 10, 30, 60]);
-/// # Ok::<(), upsweep::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct SegmentedScan<T, In = T> {
-    cx: Context,
-    segmented: Segmented,
-    types: PhantomData<fn(In) -> T>,
+primitive! {
+    /// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
+    ///
+    /// Its time follows the number of items plus segments, however uneven the segments are.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, SegmentedScan, Segments};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let scan = SegmentedScan::inclusive(gpu.context(), Monoid::sum())?;
+    ///
+    /// let rows = gpu.upload(&[1, 2, 3, 10, 20, 30])?;
+    /// gpu.run(&scan.bind(&rows, &Segments::fixed(3), &rows).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&rows)?, [1, 3, 6, 10, 30, 60]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct SegmentedScan<T, In = T>(ScanOptions);
 }
-debug_fields!(SegmentedScan<T, In>);
 
 impl<T: Element> SegmentedScan<T> {
     scan_constructors!();
@@ -50,29 +47,24 @@ impl<T: Element, In: Element> Builder<SegmentedScan<T, In>> {
 
 impl<T: Element, In: Element> SegmentedScan<T, In> {
     /// Scans the `segments` of `input` into `output`, which may be the same slice.
+    ///
+    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, segments.clone(), output.region()))
+        let (input, segments) = (input.into().source, segments.clone());
+        Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Element, In: Element> Recipe for SegmentedScan<T, In> {
-    type Options = ScanOptions;
-
-    fn assemble(cx: &Context, options: ScanOptions) -> Result<Self> {
-        Ok(Self {
-            cx: cx.clone(),
-            segmented: Segmented::new(cx, Self::NAME, options, Results::EachItem)?,
-            types: PhantomData,
-        })
-    }
-
-    fn typical(&self, stand_ins: &StandIns) -> Vec<Bound<'_, Self>> {
-        vec![self.bind(&stand_ins.slice(), &stand_ins.segments(), &stand_ins.slice())]
+impl<T: Element, In: Element> Bound<'_, SegmentedScan<T, In>> {
+    /// Starts each segment from this value instead of the identity.
+    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
+        self.args.initial = Some(initial.region());
+        self
     }
 }
 
@@ -80,11 +72,18 @@ impl<T: Element, In: Element> Primitive for SegmentedScan<T, In> {
     const NAME: &str = "segmented scan";
     type Args = Args;
 
-    fn context(&self) -> &Context {
-        &self.cx
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
+        let output = call.output_over("output", &args.output, &input.len, &input)?;
+        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let kernel = (Self::NAME, Kind::Scan);
+        append(&mut call.plan, kernel, &self.options, (&input, &cuts), initial, &output)
     }
+}
 
-    fn plan(&self, args: &Args, plan: &mut Planner<'_>) -> Result<()> {
-        self.segmented.plan(args, plan)
+impl<T: Element, In: Element> Buildable for SegmentedScan<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.segments(), &any.slice())
     }
 }

@@ -202,16 +202,16 @@ mod tests {
 
     #[test]
     fn flags_a_load_out_of_range_that_changes_no_result() {
-        let load = "= load_input_clamped(";
+        let load = "if in_bounds(first + k * THREADS)";
         assert_eq!(sabotaged(load, load), (vec![0, 1, 2, 3], None));
-        let (output, site) = sabotaged(load, "= load_input(");
+        let (output, site) = sabotaged(load, "");
         assert_eq!(output, [0, 1, 2, 3]);
-        assert!(site.is_some_and(|site| site.ends_with("in `load_input`")));
+        assert!(site.is_some_and(|site| site.ends_with("in `load_input_0`")));
     }
 
     #[test]
     fn workgroup_memory_starts_as_junk() {
-        let (output, _) = sabotaged("= load_input_clamped(", "= unset[1] | load_input_clamped(");
+        let (output, _) = sabotaged("= load_input(", "= unset[1] | load_input(");
         assert_eq!(output[0], 0x3badf00d);
     }
 }

@@ -36,7 +36,7 @@ impl Emulation {
         let (narrowest, widest) = self.claimed;
         let builder = builder.in_dialect_of(self.backend).subgroup_widths(narrowest, widest);
         // A workgroup narrower than a subgroup would do without them.
-        builder.tune("compact_threads", 128).rewrite(move |text| self.rewrite(text))
+        builder.tune("Compact", "128x8x4").unwrap().rewrite(move |text| self.rewrite(text))
     }
 
     fn rewrite(self, mut text: String) -> String {
@@ -54,11 +54,16 @@ impl Emulation {
         text.replace_range(start..end, entry);
 
         // WGSL has no overloading for our functions.
-        let vector = (2..=4).find(|words| text.contains(&format!("const ACC_WORDS = {words}u;")));
-        if let Some(words) = vector {
-            let parts = (0..words).map(|k| format!("subgroupShuffle(Acc_bits(x)[{k}], source)"));
-            let parts = format!("AccBits({})", Vec::from_iter(parts).join(", "));
-            text = text.replace("subgroupShuffle(Acc_bits(x), source)", &parts);
+        let shuffled = text.split_once("subgroupShuffle(bits, source)").map(|(before, _)| before);
+        let bits =
+            shuffled.and_then(|before| before.rsplit_once("var bits = ")?.1.split_once("_bits"));
+        let words = bits.and_then(|(name, _)| {
+            (2..=4).find(|words| text.contains(&format!("alias {name}Bits = vec{words}<u32>;")))
+        });
+        if let Some(words) = words {
+            let parts = (0..words).map(|k| format!("subgroupShuffle(bits[{k}], source)"));
+            let parts = format!("vec{words}({})", Vec::from_iter(parts).join(", "));
+            text = text.replace("subgroupShuffle(bits, source)", &parts);
         }
         for operation in ["Shuffle", "Ballot", "Add"] {
             text = text.replace(&format!("subgroup{operation}"), &format!("emulated{operation}"));

@@ -22,7 +22,7 @@ pub struct Path {
     dialect: Option<wgpu::Backend>,
     widths: Option<(u32, u32)>,
     groups_per_dimension: Option<u32>,
-    tuning: Vec<(&'static str, u32)>,
+    tuning: Vec<(&'static str, &'static str)>,
 }
 
 /// Whose tuning rows the kernels take.
@@ -42,13 +42,18 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, u32); 6] = [
-    ("scan_rows", 1),
-    ("scan_threads", 256),
-    ("compact_threads", 32),
-    ("sort_items", 4),
-    ("tile_items", 2),
-    ("merge_items", 3),
+const SMALL_TILES: [(&str, &str); 11] = [
+    ("Reduce", "256x1x1"),
+    ("Scan", "256x1x1"),
+    ("KeyedReduce", "256x1x2"),
+    ("SegmentedReduce", "256x1x2"),
+    ("Compact", "32x8x4"),
+    ("SortKeys", "256x2x2"),
+    ("SortCountedKeys", "256x2x2"),
+    ("SortPairs", "256x2x2"),
+    ("SortOneTile", "256x1x2"),
+    ("SortShortSegments", "256x1x2"),
+    ("Merge", "256x1x3"),
 ];
 
 impl Path {
@@ -90,7 +95,7 @@ impl Path {
     }
 
     /// Replaces a tuning number.
-    pub fn tune(mut self, name: &'static str, value: u32) -> Self {
+    pub fn tune(mut self, name: &'static str, value: &'static str) -> Self {
         self.tuning.push((name, value));
         self
     }
@@ -147,15 +152,15 @@ impl Path {
         let (device, queue) = on.open(features, limits);
 
         let mut builder = Context::builder(&device).single_pass(self.single_pass);
-        if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
-            // Kernels that read their own scalars would double what each test has it compile.
-            builder = builder.tune("alone", 0);
-        }
         builder = match self.rows {
             Rows::Own => builder,
-            Rows::Nvidia => builder.tuned_for_nvidia(),
-            Rows::OtherGpus => builder.tuned_for_others(),
+            Rows::Nvidia => builder.tuned_for_h100(),
+            Rows::OtherGpus => builder.tuned_for_any_gpu(),
         };
+        if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            // Kernels that read their own scalars would double what each test has it compile.
+            builder = builder.tune("inline_formulas", "false").unwrap();
+        }
         if let Some(backend) = self.dialect {
             builder = builder.in_dialect_of(backend);
         }
@@ -163,7 +168,7 @@ impl Path {
             builder = builder.subgroup_widths(narrowest, widest);
         }
         for &(name, value) in &self.tuning {
-            builder = builder.tune(name, value);
+            builder = builder.tune(name, value).unwrap();
         }
         if let Some(emulation) = emulation {
             builder = emulation.apply(builder);

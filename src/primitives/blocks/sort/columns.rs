@@ -2,82 +2,32 @@
 
 use std::ops::Range;
 
-use super::Load;
+use super::Job;
 use crate::data::{Layout, Region, Source};
 use crate::error::{Error, Result};
-use crate::primitives::blocks::{Column, Gather, KeyOptions, Mapper, Nth, Order, Values, roles};
-use crate::runtime::{Context, Planner, View};
-
-/// From this width, values cost less to gather once than to carry through every pass, and the
-/// indices that this takes are small beside them.
-const GATHERED_WORDS: u32 = 10;
+use crate::primitives::blocks::{Column, KeyOptions, Nth, Values, gather};
+use crate::runtime::{Call, Planner, View};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SortArgs {
-    pub keys: Region,
+    pub keys: Source,
     pub bits: Option<Range<u64>>,
-    pub values: Vec<(Layout, Region)>,
+    pub values: Vec<(Layout, Source)>,
     pub indices: Option<Region>,
     pub output: Option<Region>,
     pub output_values: Vec<(Layout, Region)>,
 }
 
 impl SortArgs {
-    pub fn new(keys: Region) -> Self {
+    pub fn new(keys: Source) -> Self {
         let (bits, values, indices, output, output_values) = Default::default();
         Self { keys, bits, values, indices, output, output_values }
     }
 
-    /// Each column of values and where it goes. Either all of them have an output, or none has.
-    fn paired_values(&self) -> Result<Values<2>> {
-        let in_place = self.output.is_none() && self.output_values.is_empty();
-        let outputs = if in_place { &self.values } else { &self.output_values };
-        let (mut pairs, of) = (Values::default(), self.values.len().max(outputs.len()));
-        for index in 0..of {
-            let refuse = |problem: &str| {
-                Err(Error::argument(&Nth { index, of }.name("output_values"), problem))
-            };
-            let Some((given, from)) = self.values.get(index) else {
-                return refuse("has no source: add `.values(..)`");
-            };
-            let Some((wanted, to)) = outputs.get(index) else {
-                return refuse(match self.output {
-                    Some(_) => "is missing: with `.output(..)`, values need it too",
-                    None => "is missing: give one for each `.values(..)`, in the same order",
-                });
-            };
-            if given != wanted {
-                return refuse(&format!("holds {wanted}, but the values are {given}"));
-            }
-            pairs.push([from.clone(), to.clone()]);
-        }
-        Ok(pairs)
-    }
-}
-
-/// Reduces any set of arguments to keys and at most one column that travels with them.
-#[derive(Clone, Debug)]
-pub(crate) struct Columns {
-    order: Order,
-    mapper: Option<Mapper>,
-    gather: Gather,
-}
-
-impl Columns {
-    pub fn new(cx: &Context, KeyOptions { order, map }: &KeyOptions, key: &Layout) -> Result<Self> {
-        let mapper = map.as_ref().map(|map| Mapper::new(cx, map, key)).transpose()?;
-        Ok(Self { order: *order, mapper, gather: Gather::new() })
-    }
-
-    /// Checks `args`, computes the keys, has `sort` order them, and moves what it did not carry.
-    pub fn append(
-        &self,
-        plan: &mut Planner<'_>,
-        args: &SortArgs,
-        sort: impl FnOnce(&mut Planner<'_>, &Load) -> Result<()>,
-    ) -> Result<()> {
-        let size = self.order.bits().into();
-        let Range { start, end } = args.bits.clone().unwrap_or(0..size);
+    /// Checks the arguments.
+    pub fn declare(&self, call: &mut Call<'_>, options: &KeyOptions) -> Result<Columns> {
+        let size = options.order.bits().into();
+        let Range { start, end } = self.bits.clone().unwrap_or(0..size);
         if start > end || end > size {
             return Err(Error::OutOfBounds {
                 argument: "bits".into(),
@@ -87,47 +37,114 @@ impl Columns {
                 size,
             });
         }
-        let from = plan.input("keys", &Source::Buffer(args.keys.clone()))?;
+        let from = call.input("keys", &self.keys)?;
         let len = from.len.clone();
-        let (name, output) =
-            args.output.as_ref().map_or(("keys", &args.keys), |output| ("output", output));
-        let items = Column { to: plan.output_over(name, output, &len, Some(&from))?, from };
+        let (name, output) = match &self.output {
+            Some(output) => ("output", output),
+            None => ("keys", in_place("keys", &self.keys, "output")?),
+        };
+        let items = Column { to: call.output_over(name, output, &len, &from)?, from };
 
-        let mut columns = Vec::new();
-        let output_name = if args.output_values.is_empty() { "values" } else { "output_values" };
-        for (nth, [from, to]) in args.paired_values()?.iter() {
-            let from = plan.companion(nth.name("values"), &Source::Buffer(from.clone()), &len)?;
-            let to = plan.output_over(nth.name(output_name), to, &len, Some(&from))?;
-            columns.push(Column { from, to });
+        let mut values = Vec::new();
+        let output_name = if self.output_values.is_empty() { "values" } else { "output_values" };
+        for (nth, [from], to) in self.paired_values()?.iter() {
+            let from = call.companion(nth.name("values"), from, &len)?;
+            values.push(Column {
+                to: call.output_over(nth.name(output_name), to, &len, &from)?,
+                from,
+            });
         }
-        let indices = args
-            .indices
-            .as_ref()
-            .map(|indices| plan.output("indices", indices, &len))
-            .transpose()?;
+        let indices =
+            self.indices.as_ref().map(|it| call.output("indices", it, &len)).transpose()?;
+        Ok(Columns {
+            options: options.clone(),
+            bits: start as u32..end as u32,
+            items,
+            values,
+            indices,
+        })
+    }
 
+    /// Each column of values and where it goes. Either all of them have an output, or none has.
+    fn paired_values(&self) -> Result<Values<1>> {
+        let (mut pairs, of) = (Values::default(), self.values.len().max(self.output_values.len()));
+        for index in 0..of {
+            let nth = Nth { index, of };
+            let refuse = |problem: &str| Err(Error::argument(&nth.name("output_values"), problem));
+            let Some((given, from)) = self.values.get(index) else {
+                return refuse("has no source: add `.values(..)`");
+            };
+            let to = match self.output_values.get(index) {
+                Some((wanted, to)) if wanted == given => to,
+                Some((wanted, _)) => {
+                    return refuse(&format!("holds {wanted}, but the values are {given}"));
+                }
+                None if self.output.is_some() => {
+                    return refuse("is missing: with `.output(..)`, values need it too");
+                }
+                None if self.output_values.is_empty() => {
+                    in_place(&nth.name("values"), from, "output_values")?
+                }
+                None => {
+                    return refuse(
+                        "is missing: give one for each `.values(..)`, in the same order",
+                    );
+                }
+            };
+            pairs.push([from.clone()], to.clone());
+        }
+        Ok(pairs)
+    }
+}
+
+fn in_place<'a>(name: &str, source: &'a Source, option: &str) -> Result<&'a Region> {
+    let Source::Buffer(region) = source else {
+        let problem = format!("is no slice, and cannot be sorted in place: add `.{option}(..)`");
+        return Err(Error::argument(name, problem));
+    };
+    Ok(region)
+}
+
+/// All that a sort moves.
+pub(crate) struct Columns {
+    options: KeyOptions,
+    bits: Range<u32>,
+    pub items: Column,
+    values: Vec<Column>,
+    indices: Option<View>,
+}
+
+impl Columns {
+    /// Computes the keys, has `sort` order them with at most one column, and gathers the others.
+    pub fn append(
+        self,
+        plan: &mut Planner<'_>,
+        sort: impl FnOnce(&mut Planner<'_>, &Job) -> Result<()>,
+    ) -> Result<()> {
+        let Self { options: KeyOptions { order, map }, bits, items, values: mut columns, indices } =
+            self;
+        let len = items.from.len.clone();
         // Keys are computed once, since a map may depend on where its item was.
-        let keys = match &self.mapper {
-            None => items,
-            Some(mapper) => {
-                let keys = plan.scratch(roles::KEYS, self.order.words(), &len);
-                mapper.append(plan, &items.from, &keys)?;
-                columns.push(items);
-                Column::in_place(&keys)
-            }
+        let keys = if map.is_some() {
+            let keys = plan.scratch(order.words(), &len);
+            plan.copy(&items.from.map(map.as_ref()), &keys)?;
+            columns.push(items);
+            Column::in_place(&keys)
+        } else {
+            items
         };
         let values = match (indices, columns.as_slice()) {
             (None, []) => None,
-            (None, [only]) if only.to.item_words < GATHERED_WORDS => columns.pop(),
+            (None, [only]) if only.to.item_words < plan.tuning().gathered_words => columns.pop(),
             (indices, _) => {
-                let to = indices.unwrap_or_else(|| plan.scratch(roles::ORIGINS, 1, &len));
+                let to = indices.unwrap_or_else(|| plan.scratch(1, &len));
                 Some(Column { from: View::indices(&len), to })
             }
         };
-        let load = Load { keys, values, bits: start as u32..end as u32 };
-        sort(plan, &load)?;
-        let Some(Column { to: order, .. }) = &load.values else { return Ok(()) };
-        columns.iter().try_for_each(|column| self.gather.append(plan, column, order))
+        let job = Job { keys, values, order, bits };
+        sort(plan, &job)?;
+        let Some(Column { to: order, .. }) = &job.values else { return Ok(()) };
+        columns.iter().try_for_each(|column| gather::append(plan, column, order))
     }
 }
 
@@ -144,8 +161,8 @@ macro_rules! sort_options {
         }
 
         /// Moves `values` along with the keys. Each call adds a column, of any type.
-        pub fn values<V: Element>(mut self, values: &Slice<V>) -> Self {
-            self.sort_args().values.push((V::layout(), values.region()));
+        pub fn values<V: Element>(mut self, values: &impl AsInput<V>) -> Self {
+            self.sort_args().values.push((V::layout(), values.as_input().source));
             self
         }
 

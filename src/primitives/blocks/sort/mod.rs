@@ -6,22 +6,24 @@ mod tile;
 
 use std::ops::Range;
 
-pub(crate) use columns::{Columns, SortArgs, sort_options};
-pub(crate) use passes::{Passes, Spans};
+pub(crate) use columns::{SortArgs, sort_options};
+pub(crate) use passes::{Spans, pass_tile, passes};
 pub(crate) use tile::{tile_ports, tile_sort};
 
 use super::{Column, Order};
 use crate::error::Result;
-use crate::runtime::{Class, Context, Planner, Ports, Program, Word, wgsl};
+use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
+use crate::tuning::{Kind, Tile};
 
-/// Keys, at most one column that travels with them, and the bits to order them by.
-pub(crate) struct Load {
+/// Keys, at most one column that travels with them, and what to order them by.
+pub(crate) struct Job {
     pub keys: Column,
     pub values: Option<Column>,
+    pub order: Order,
     pub bits: Range<u32>,
 }
 
-impl Load {
+impl Job {
     /// How many digits the keys have in `word`. No digit straddles two.
     fn places_in(&self, word: u32) -> u32 {
         let Range { start, end } = self.bits;
@@ -46,49 +48,29 @@ impl Load {
 
 /// Whether to guess ranks before matching digits. A wrong guess costs little beside matching
 /// without subgroups, so there it is always tried.
-fn guesses(cx: &Context) -> bool {
-    let hardware = cx.hardware();
-    let pays = hardware.class == Class::Nvidia || hardware.subgroups.is_none();
-    hardware.tuned("sort_guess", pays.into()) == 1
+pub(crate) fn guesses(plan: &Planner<'_>) -> bool {
+    plan.tuning().guess_ranks || plan.hardware().subgroups.is_none()
 }
 
 /// The bits that tell indices below `len` apart.
-pub(crate) fn index_bits(len: &Word) -> Range<u32> {
-    0..u32::BITS - len.most().saturating_sub(1).leading_zeros()
+pub(crate) fn index_bits(len: &Formula) -> Range<u32> {
+    0..u32::BITS - len.bound().saturating_sub(1).leading_zeros()
 }
 
-/// An untyped sort of a whole input.
-#[derive(Clone, Debug)]
-pub(crate) struct Sorter {
-    one_tile: Program,
-    passes: Passes,
+/// The tile in which one dispatch sorts keys of this `order`, if `len` of them fit.
+pub(crate) fn one_tile(plan: &Planner<'_>, order: Order, len: &Formula) -> Tile {
+    plan.tile(Kind::SortOneTile, order.words(), len)
 }
 
-impl Sorter {
-    pub fn new(cx: &Context, order: Order) -> Result<Self> {
-        let hardware = cx.hardware();
-        let (threads, items) = (
-            hardware.wide_workgroup(),
-            hardware.tuned("tile_items", 2048 / hardware.wide_workgroup() / order.words()),
-        );
-        let one_tile = Program::new("sort: one tile", wgsl!("sort/one_tile"), threads, items);
-        // FXC takes twice as long over a pass of 512 threads.
-        let threads = if hardware.may_be_fxc() { 256 } else { threads };
-        Ok(Self {
-            one_tile: tile_sort(cx, one_tile, order, false)?,
-            passes: Passes::new(cx, order, threads)?,
-        })
+/// Sorts a whole input.
+pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) -> Result<()> {
+    let len = &job.keys.from.len;
+    let tile = one_tile(plan, job.order, len);
+    if job.places() == 0 || len.bound() > tile.size() {
+        return passes(plan, job, None);
     }
-
-    /// Up to this many keys sort in one dispatch.
-    pub fn one_tile(&self) -> u32 {
-        self.one_tile.tile()
-    }
-
-    pub fn append(&self, plan: &mut Planner<'_>, load: &Load) -> Result<()> {
-        if load.places() > 0 && load.keys.from.len.most() <= self.one_tile() {
-            return plan.dispatch(&self.one_tile, tile_ports(load), 1);
-        }
-        self.passes.append(plan, load, None)
-    }
+    let program = Program::new("sort: one tile", wgsl!("sort/one_tile"), tile);
+    // A lone tile is often mostly padding, on which guesses queue up.
+    let guess = plan.hardware().subgroups.is_none();
+    plan.dispatch(&tile_sort(program, job, guess), tile_ports(job), 1)
 }

@@ -1,163 +1,97 @@
 //! The passes of a radix sort over many tiles.
 
-use super::{Load, guesses};
+use super::{Job, guesses};
 use crate::error::Result;
-use crate::ops::{Linker, Monoid};
-use crate::primitives::blocks::{Column, Order, roles};
-use crate::runtime::{Class, Context, Planner, Ports, Program, Role, View, Word, wgsl};
+use crate::ops::Monoid;
+use crate::primitives::blocks::Column;
+use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
+use crate::tuning::{Kind, Tile};
 
 const RADIX: u32 = 256;
 
-/// The scatter kernel, whose tile goes through workgroup memory in rounds.
-fn scatter(cx: &Context, order: Order, threads: u32, with_values: bool) -> Result<Program> {
-    let hardware = cx.hardware();
-    // Longer stretches of one digit store faster, so tiles are as large as 64 registers allow.
-    let (items, rounds) = match order.words() {
-        words if hardware.class == Class::Software => (12, 1 + words),
-        1 if with_values || order.number.is_float() => (16, 2),
-        1 if !hardware.single_pass => (18, 2),
-        1 => (20, 2),
-        _ => (12, 3),
-    };
-    let (threads, items) =
-        (hardware.tuned("sort_threads", threads), hardware.tuned("sort_items", items));
-    let rounds = (1..=hardware.tuned("sort_rounds", rounds)).rfind(|&n| items.is_multiple_of(n));
-    order
-        .define(Program::new("sort: scatter", wgsl!("sort/scatter"), threads, items))
-        .constant("STAGED", threads * items / rounds.unwrap_or(1))
-        .constant("WINDOW", hardware.tuned("sort_window", 4))
-        .flag("GUESS", guesses(cx))
-        .monoid(&Monoid::<[u32; 2]>::sum().algebra, Linker::default())
-}
-
 /// The segments that a sort keeps to, as `lib/spans.wgsl` reads them.
 pub(crate) struct Spans {
-    /// An entry for each tile.
+    /// An entry for each [`pass_tile`].
     pub table: View,
-    pub segments: Word,
+    pub segments: Formula,
 }
 
-/// The kernels that must agree on a tile.
-#[derive(Clone, Debug)]
-struct Tiled {
-    scatter: Program,
-    histogram: Program,
-    count: Program,
+/// The tile of the passes over a whole input, or over its long segments.
+pub(crate) fn pass_tile(plan: &Planner<'_>, job: &Job, in_segments: bool) -> Tile {
+    let kind = match plan.hardware().single_pass {
+        _ if job.values.is_some() || job.order.number.is_float() => Kind::SortPairs,
+        true => Kind::SortKeys,
+        false => Kind::SortCountedKeys,
+    };
+    let tile = plan.tile(kind, job.order.words(), &job.keys.from.len);
+    let most = if in_segments { plan.tuning().segment_pass_threads } else { u32::MAX };
+    Tile { threads: tile.threads.min(most), ..tile }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Passes {
-    order: Order,
-    /// Without values, and with.
-    tiled: [Tiled; 2],
-    /// For a whole input, in tiles that suit it better.
-    histogram: Program,
-    scan_counts: Program,
-}
-
-impl Passes {
-    pub fn new(cx: &Context, order: Order, threads: u32) -> Result<Self> {
-        let tiled = |with_values| -> Result<Tiled> {
-            let scatter = scatter(cx, order, threads, with_values)?;
-            Ok(Tiled {
-                histogram: scatter.sibling("sort: histogram", wgsl!("sort/histogram")),
-                count: scatter.sibling("sort: count", wgsl!("sort/count")),
-                scatter,
-            })
-        };
-        let items = cx.hardware().tuned("histogram_items", 16 / order.words());
-        let histogram = Program::new("sort: histogram", wgsl!("sort/histogram"), 256, items);
-        let scan_counts = Program::new("sort: scan counts", wgsl!("sort/scan_counts"), 256, 8);
-        Ok(Self {
-            order,
-            tiled: [tiled(false)?, tiled(true)?],
-            histogram: order.define(histogram),
-            scan_counts: scan_counts.monoid(&Monoid::<u32>::sum().algebra, Linker::default())?,
-        })
+/// Sorts all of `job`, or else each of `spans` by itself.
+pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) -> Result<()> {
+    let (len, places, order) = (&job.keys.from.len, job.places(), job.order);
+    let keys = route(plan, &job.keys, places)?;
+    let values = job.values.as_ref().map(|values| route(plan, values, places)).transpose()?;
+    if places == 0 {
+        return Ok(());
     }
 
-    fn tiled(&self, load: &Load) -> &Tiled {
-        &self.tiled[usize::from(load.values.is_some())]
+    let (look_back, tile) = (plan.hardware().single_pass, pass_tile(plan, job, spans.is_some()));
+    let common = job.digits().read("spans", spans.map(|spans| &spans.table));
+    let tiles_of =
+        |tile: Tile| spans.map_or_else(|| len.tiles(tile.size()), |it| it.table.len.clone());
+    let segments = spans.filter(|_| look_back).map_or(1.into(), |spans| spans.segments.clone());
+    let (tiles, totals) = (tiles_of(tile), plan.table(1, segments.times(places * RADIX)));
+    let posts = [true, look_back].map(|used| plan.table(1, tiles.times(RADIX * u32::from(used))));
+    if look_back {
+        let own_tile = plan.tile(Kind::SortHistogram, order.words(), len);
+        let tile = if spans.is_some() { tile } else { own_tile };
+        let histogram = Program::new("sort: histogram", wgsl!("sort/histogram"), tile);
+        let ports = common.clone().value("tiles", tiles_of(tile)).read("keys", &keys[0]);
+        let ports = ports.atomic("totals", &totals).write("posts", &posts[0]);
+        plan.clear(&totals)?;
+        plan.dispatch(&order.define(histogram), ports, plan.resident(&tiles_of(tile)))?;
     }
 
-    /// The keys that each entry of [`Spans`] stands for.
-    pub fn tile(&self, load: &Load) -> u32 {
-        self.tiled(load).scatter.tile()
-    }
-
-    /// Sorts all of `load`, or else each of `spans` by itself.
-    pub fn append(&self, plan: &mut Planner<'_>, load: &Load, spans: Option<&Spans>) -> Result<()> {
-        let (len, places, kernels) = (&load.keys.from.len, load.places(), self.tiled(load));
-        let keys = route(plan, &load.keys, roles::SPARE_KEYS, places)?;
-        let values =
-            load.values.as_ref().map(|values| route(plan, values, roles::SPARE_VALUES, places));
-        let values = values.transpose()?;
-        if places == 0 {
-            return Ok(());
-        }
-
-        let look_back = plan.cx.hardware().single_pass;
-        let (mut common, mut tiles, mut segments) =
-            (load.digits(), len.tiles(self.tile(load)), Word::from(1));
-        let (mut histogram, mut chunks) = (&self.histogram, len.tiles(self.histogram.tile()));
-        if let Some(spans) = spans {
-            (common, tiles) = (common.read("spans", &spans.table), spans.table.len.clone());
-            (histogram, chunks) = (&kernels.histogram, tiles.clone());
-            segments = if look_back { spans.segments.clone() } else { segments };
-        }
-        let totals = plan.scratch(Role::Tiles, 1, segments.times(places * RADIX));
-        let tables = [true, look_back]
-            .map(|used| plan.scratch(Role::Tiles, 1, tiles.times(RADIX * u32::from(used))));
+    let count = order.define(Program::new("sort: count", wgsl!("sort/count"), tile));
+    let scan_tile = plan.tile(Kind::SortScanCounts, 1, &tiles);
+    let scan_counts = Program::new("sort: scan counts", wgsl!("sort/scan_counts"), scan_tile)
+        .monoid("Count", &Monoid::<u32>::sum().raw);
+    let scatter = order
+        .define(Program::new("sort: scatter", wgsl!("sort/scatter"), tile))
+        .flag("GUESS", guesses(plan))
+        .monoid("Counts", &Monoid::<[u32; 2]>::sum().raw);
+    for place in 0..places as usize {
+        let pass = common.clone().value("place", place as u32).read("keys", &keys[place]);
+        let mut ports = pass.clone().write("sorted_keys", &keys[place + 1]).read("totals", &totals);
         if look_back {
-            let ports = common.clone().value("tiles", &chunks).read("keys", &keys[0]);
-            let ports = ports.atomic("totals", &totals).write("posts", &tables[0]);
-            plan.clear(&totals)?;
-            plan.dispatch(histogram, ports, plan.cx.hardware().resident_groups(&chunks))?;
+            ports = ports.atomic("posts", &posts[place % 2]).flag("LOOK_BACK", true);
+            ports = ports.write("next_posts", &posts[1 - place % 2]);
+        } else {
+            let counts = Ports::new().value("tiles", &tiles).write("posts", &posts[0]);
+            plan.dispatch(&count, pass.and(counts.clone()), &tiles)?;
+            let counts = counts.value("place", place as u32).write("totals", &totals);
+            plan.dispatch(&scan_counts, counts, RADIX)?;
+            ports = ports.read("posts", &posts[0]);
         }
-
-        for place in 0..places as usize {
-            let pass = common.clone().value("place", place as u32).read("keys", &keys[place]);
-            let mut ports =
-                pass.clone().write("sorted_keys", &keys[place + 1]).read("totals", &totals);
-            if look_back {
-                ports = ports
-                    .atomic("posts", &tables[place % 2])
-                    .write("next_posts", &tables[1 - place % 2])
-                    .flag("LOOK_BACK", true);
-            } else {
-                let counts = Ports::new().value("tiles", &tiles).write("posts", &tables[0]);
-                plan.dispatch(&kernels.count, pass.and(counts.clone()), &tiles)?;
-                let counts = counts.value("place", place as u32).write("totals", &totals);
-                plan.dispatch(&self.scan_counts, counts, RADIX)?;
-                ports = ports.read("posts", &tables[0]);
-            }
-            if let Some(values) = &values {
-                ports =
-                    ports.read("values", &values[place]).write("sorted_values", &values[place + 1]);
-            }
-            // Keys that the later passes leave tied are the same key, unless values tell them apart.
-            let stable =
-                place > 0 || values.is_some() || load.bits.len() < self.order.bits() as usize;
-            plan.dispatch(&kernels.scatter, ports.value("stable", u32::from(stable)), &tiles)?;
+        if let Some(values) = &values {
+            ports = ports.read("values", &values[place]).write("sorted_values", &values[place + 1]);
         }
-        Ok(())
+        // Keys that the later passes leave tied are the same key, unless values tell them apart.
+        let stable = place > 0 || values.is_some() || job.bits.len() < order.bits() as usize;
+        plan.dispatch(&scatter, ports.value("stable", u32::from(stable)), &tiles)?;
     }
+    Ok(())
 }
 
 /// Where a column is before each pass and after the last. Passes go between `to` and a spare.
-fn route(
-    plan: &mut Planner<'_>,
-    Column { from, to }: &Column,
-    role: Role,
-    passes: u32,
-) -> Result<Vec<View>> {
-    let in_place = from.is(to);
+fn route(plan: &mut Planner<'_>, Column { from, to }: &Column, passes: u32) -> Result<Vec<View>> {
+    let in_place = from.is_at(to);
     if passes == 0 && !in_place {
         plan.copy(from, to)?;
     }
-    let needs_spare = passes > 1 || (passes == 1 && in_place);
-    let spare = plan.scratch(role, to.item_words, to.len.times(u32::from(needs_spare)));
-    plan.release(role);
+    let spare = plan.scratch(to.item_words, &to.len);
     let mut stops: Vec<View> = (0..=passes)
         .map(|stop| if (passes - stop).is_multiple_of(2) { to } else { &spare }.clone())
         .collect();

@@ -1,0 +1,194 @@
+//! Appends operators to a module, each in its own scope.
+
+use std::collections::HashMap;
+
+use super::chain::{Chains, function_name};
+use super::codec::{Codecs, literal};
+use super::excerpt::Excerpt;
+use super::names::{Meaning, Scope, declared, directives_len, renamed};
+use super::operator::{ArgDecl, ArgType, Body, Form, Operator};
+use super::tokens::{is_identifier, is_line_break};
+use crate::data::{Layout, Owner, Shape};
+use crate::error::{Error, Result};
+
+/// WGSL to put before a template, and which parts of it users wrote.
+#[derive(Debug, Default)]
+pub(crate) struct Linked {
+    pub text: String,
+    pub excerpts: Vec<Excerpt>,
+}
+
+impl Linked {
+    /// Declares each struct in or under the `pending` layouts, unless it has been `seen`.
+    pub(super) fn declare_structs<'a>(
+        &mut self,
+        mut pending: Vec<&'a Layout>,
+        seen: &mut HashMap<&'static str, &'a Layout>,
+    ) -> Result<()> {
+        while let Some(layout) = pending.pop() {
+            let Shape::Struct(name, fields) = &layout.0 else { continue };
+            match seen.insert(name, layout) {
+                Some(twin) if twin == layout => continue,
+                Some(_) => return Err(Error::argument(name, "names two structs: rename one")),
+                None => pending.extend(fields.iter().map(|field| &field.layout)),
+            }
+            let members: Vec<String> = fields
+                .iter()
+                .map(|field| format!("{}: {}", field.member(fields), field.layout.wgsl()))
+                .collect();
+            self.text += &format!("struct {} {{ {} }}\n", layout.wgsl(), members.join(", "));
+        }
+        Ok(())
+    }
+
+    /// Appends `text`, which stands for the `excerpt`.
+    fn quote(&mut self, text: &str, excerpt: Excerpt) {
+        let start = self.text.len();
+        self.excerpts.push(Excerpt { range: start..start + text.len(), ..excerpt });
+        self.text += text;
+        self.text += "\n";
+    }
+
+    /// Appends what follows the directives of `excerpt`, with the names that `resolve` gives.
+    fn quote_renamed(&mut self, excerpt: Excerpt, resolve: impl Fn(&str, bool) -> Option<String>) {
+        let (directives, rest) = excerpt.original.split_at(directives_len(&excerpt.original));
+        let blank_lines = directives.replace(|c| !is_line_break(c), " ");
+        self.quote(&(blank_lines + &renamed(rest, resolve)), excerpt);
+    }
+}
+
+pub(super) struct Writer<'a> {
+    pub label: &'a str,
+    pub linked: Linked,
+    pub scope: Scope<'a>,
+    /// None in a module that is only checked, which must have no names but prefixed ones.
+    pub codecs: Option<Codecs>,
+}
+
+impl<'a> Writer<'a> {
+    /// Directives must come before any declaration.
+    pub fn hoist_directives(&mut self, text: &str) -> Result<()> {
+        let len = directives_len(text);
+        if len > 0 {
+            self.linked.quote(&text[..len], Excerpt::new(self.label, text)?);
+        }
+        Ok(())
+    }
+
+    /// Declares the operator `root` and its parts, callees first. A kernel's `entry` to it is a
+    /// name, and the statements that it opens with.
+    pub fn declare_chain(
+        &mut self,
+        chains: &Chains<'a>,
+        root: usize,
+        entry: Option<(&str, &str)>,
+    ) -> Result<()> {
+        let mut open = Vec::new();
+        for next in chains.span(root) {
+            open.push((next, self.enter(next, chains.operator(next))?));
+            while let Some((node, names)) =
+                open.pop_if(|(node, _)| chains.span(*node).end == next + 1)
+            {
+                match entry.filter(|_| node == root) {
+                    Some((name, prelude)) => self.declare_function(chains, node, name, prelude)?,
+                    None if chains.is_merged(node) => {}
+                    None => self.declare_function(chains, node, &function_name(node), "")?,
+                }
+                names.into_iter().for_each(|name| self.scope.forget(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Declares the constants and helpers of `operator`, and returns the names that it brings.
+    fn enter(&mut self, node: usize, operator: &'a Operator) -> Result<Vec<&'a str>> {
+        let (mut names, owner) = (Vec::new(), Owner::Operator(node));
+        let mut declare = |name, owner, is_value| {
+            self.scope.declare(name, Meaning { owner, is_value });
+            names.push(name);
+        };
+        for ArgDecl { name, kind } in &operator.decls {
+            check_name(name, &operator.form)?;
+            declare(name.as_str(), Owner::Argument, !matches!(kind, ArgType::Table(_)));
+        }
+        for (name, (layout, _)) in &operator.constants {
+            check_name(name, &operator.form)?;
+            declare(name, owner, true);
+            let (name, wgsl) = (owner.prefixed(name), layout.wgsl());
+            self.linked.text += &format!("var<private> {name}: {wgsl};\n");
+        }
+        for name in operator.helpers.iter().flat_map(|module| declared(module)) {
+            declare(name, owner, false);
+        }
+        for module in &operator.helpers {
+            let resolve = |name: &str, is_called| self.scope.resolve(name, is_called);
+            self.linked.quote_renamed(Excerpt::new(self.label, module)?, resolve);
+        }
+        Ok(names)
+    }
+
+    fn declare_function(
+        &mut self,
+        chains: &Chains<'_>,
+        node: usize,
+        function: &str,
+        prelude: &str,
+    ) -> Result<()> {
+        let operator = chains.operator(node);
+        let (signature, arguments) = (signature(&operator.form), operator.form.arguments());
+        let text = &mut self.linked.text;
+        *text += &format!("fn {function}{signature} {{{prelude}");
+        for member in chains.members(node) {
+            let Some(codecs) = &mut self.codecs else { break };
+            for (name, (layout, words)) in &chains.operator(member).constants {
+                let (variable, value) =
+                    (Owner::Operator(member).prefixed(name), codecs.decoded(layout));
+                *text += &format!(" {{ {} {variable} = {value}; }}", literal(words));
+            }
+        }
+        *text += " {\n";
+        match &operator.body {
+            Body::Wgsl(body) => {
+                let resolve = |name: &str, is_called| match name {
+                    _ if arguments.contains(&name) => None,
+                    "upsweep_part0" if wraps_another(operator) => Some(function_name(node + 1)),
+                    "upsweep_pair" if wraps_another(operator) => Some(operator.input().wgsl()),
+                    _ => self.scope.resolve(name, is_called),
+                };
+                self.linked.quote_renamed(Excerpt::new(self.label, body)?, resolve);
+            }
+            Body::Choose(name) => {
+                let selector = self.scope.resolve(name, false).expect("it is a parameter");
+                *text += &chains.choice(node, &selector)?;
+            }
+            Body::Then => *text += &chains.sequence(node),
+            Body::And | Body::Or | Body::Not => *text += &chains.decision(node),
+        }
+        self.linked.text += "} }\n";
+        Ok(())
+    }
+}
+
+/// Whether it is WGSL around another operator, which only the crate can write.
+pub(super) fn wraps_another(operator: &Operator) -> bool {
+    matches!(operator.body, Body::Wgsl(_)) && operator.parts.iter().len() > 0
+}
+
+fn check_name(name: &str, form: &Form) -> Result<()> {
+    let problem = match form {
+        _ if !is_identifier(name) => "is no WGSL identifier: rename it",
+        _ if !form.arguments().contains(&name) => return Ok(()),
+        Form::Combine(_) => "is taken by an operand: rename it",
+        _ => "is taken by the item or its index: rename it",
+    };
+    Err(Error::argument(name, problem))
+}
+
+/// What follows a function's name.
+fn signature(form: &Form) -> String {
+    match form {
+        Form::Map(from, to) => format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()),
+        Form::Predicate(from) => format!("(x: {}, i: u32) -> bool", from.wgsl()),
+        Form::Combine(both) => format!("(a: {0}, b: {0}) -> {0}", both.wgsl()),
+    }
+}

@@ -1,0 +1,46 @@
+//! Reductions by a tree of tiles.
+
+use super::tiling::{fold, groups, span};
+use crate::error::Result;
+use crate::ops::RawMonoid;
+use crate::runtime::{Formula, Planner, Ports, Program, Template, View, wgsl};
+use crate::tuning::Kind;
+
+/// Reduces `input` into `result`, from `initial` unless that has no words.
+pub(crate) fn append(
+    plan: &mut Planner<'_>,
+    op: &RawMonoid,
+    input: &View,
+    initial: Vec<Formula>,
+    result: &View,
+) -> Result<()> {
+    let ports = |initial| Ports::new().words("initial", super::or_identity(initial, op));
+    let (inner, last) = (ports(Vec::new()), ports(initial).write("output", result));
+    tree(plan, ("reduce", wgsl!("reduce/reduce")), op, input, |_, program| program, [inner, last])
+}
+
+/// Runs a kernel on `input`, and on each level of totals until one tile holds them.
+///
+/// It is told by `adapt` whether it reads the input. The last dispatch gets the ports `last`, and
+/// the others `inner` and an `output`.
+pub(crate) fn tree(
+    plan: &mut Planner<'_>,
+    (label, template): (&'static str, Template),
+    op: &RawMonoid,
+    input: &View,
+    adapt: impl Fn(bool, Program) -> Program,
+    [inner, last]: [Ports; 2],
+) -> Result<()> {
+    let (mut level, mut is_first) = (input.clone(), true);
+    loop {
+        let program = adapt(is_first, fold(plan, (label, template, Kind::Reduce), op, &level.len));
+        let ports = Ports::new().read("input", &level).value("len", &level.len);
+        if level.len.bound() <= span(&program) {
+            return plan.dispatch(&program, ports.and(last), 1);
+        }
+        // An empty level stays empty, so that the last one can tell.
+        (level, is_first) = (plan.table(op.words(), level.len.div_ceil(span(&program))), false);
+        let ports = ports.and(inner.clone()).write("output", &level);
+        plan.dispatch(&program, ports, groups(&program, &level.len.max(1)))?;
+    }
+}

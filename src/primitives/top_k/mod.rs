@@ -1,0 +1,142 @@
+//! The k first keys in sorted order, without sorting the rest.
+
+mod select;
+
+use super::blocks::{Column, KeyOptions, Order, Values};
+use crate::data::{AsInput, Element, Key, Region, Scalar, Slice, Source};
+use crate::error::Result;
+use crate::ops::Map;
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+};
+
+primitive! {
+    /// The k largest or smallest keys, in order, with ties going to the lowest index.
+    ///
+    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but a radix selection
+    /// finds it in a few reads of the input. If there are fewer than k keys, all are written.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, TopK};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let best = TopK::largest(gpu.context())?;
+    ///
+    /// let (scores, top, winners) = (gpu.upload(&[0.2f32, 0.9, 0.4, 0.9])?, gpu.zeroed(3)?, gpu.zeroed(3)?);
+    /// gpu.run(&best.bind(&scores, &top).indices(&winners).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&top)?, [0.9, 0.9, 0.4]);
+    /// assert_eq!(gpu.read_blocking(&winners)?, [1, 3, 2]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct TopK<K, In = K>(KeyOptions);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    keys: Source,
+    output: Region,
+    k: Option<Region>,
+    values: Values<1>,
+    indices: Option<Region>,
+    written: Option<Region>,
+}
+
+impl<K: Key> TopK<K> {
+    /// Compiles the search for the largest keys. See [`Builder::build`].
+    pub fn largest(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Compiles the search for the smallest keys. See [`Builder::build`].
+    pub fn smallest(cx: &Context) -> Result<Self> {
+        Self::builder().smallest().build(cx)
+    }
+
+    /// Starts a search for the largest keys, or else the `smallest`, that may have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: KeyOptions::new(Order::descending::<K>()) }
+    }
+}
+
+impl<K: Key, In: Element> Builder<TopK<K, In>> {
+    /// Finds the smallest keys instead.
+    pub fn smallest(mut self) -> Self {
+        self.options.order = Order::ascending::<K>();
+        self
+    }
+
+    /// Chooses items by the key that `map` computes from each. The items are what is written.
+    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<TopK<K, S>> {
+        Builder { options: self.options.mapped(map) }
+    }
+}
+
+impl<K: Key, In: Element> TopK<K, In> {
+    /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
+    ///
+    /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
+    pub fn bind(&self, keys: &impl AsInput<In>, output: &Slice<In>) -> Bound<'_, Self> {
+        let (keys, output) = (keys.as_input().source, output.region());
+        let (k, values, indices, written) = Default::default();
+        Bound::new(self, Args { keys, output, k, values, indices, written })
+    }
+}
+
+impl<K: Key, In: Element> Bound<'_, TopK<K, In>> {
+    /// Takes k from the GPU, clamped to the room in the outputs.
+    pub fn k(mut self, k: &Scalar<u32>) -> Self {
+        self.args.k = Some(k.region());
+        self
+    }
+
+    /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
+    pub fn values<V: Element>(
+        mut self,
+        values: &impl AsInput<V>,
+        output_values: &Slice<V>,
+    ) -> Self {
+        self.args.values.push([values.as_input().source], output_values.region());
+        self
+    }
+
+    /// Writes the index that each chosen key has in the input.
+    pub fn indices(mut self, indices: &Slice<u32>) -> Self {
+        self.args.indices = Some(indices.region());
+        self
+    }
+
+    /// Writes how many keys were chosen: k, clamped to the length.
+    pub fn written(mut self, written: &Scalar<u32>) -> Self {
+        self.args.written = Some(written.region());
+        self
+    }
+}
+
+impl<K: Key, In: Element> Primitive for TopK<K, In> {
+    const NAME: &str = "top k";
+    type Args = Args;
+
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let items = call.input("keys", &args.keys)?;
+        let capacities = args.indices.iter().chain([&args.output]).map(|output| output.capacity);
+        let k = items.len.min(capacities.fold(args.values.room(), u32::min));
+        let k =
+            call.optional_scalar("k", args.k.as_ref())?.iter().fold(k, |k, wanted| k.min(wanted));
+        let output = call.output("output", &args.output, &k)?;
+        let indices = args.indices.as_ref().map(|it| call.output("indices", it, &k)).transpose()?;
+        let mut columns = args.values.declare(call, &items.len, &k)?;
+        call.written(args.written.as_ref(), None, &k)?;
+
+        let KeyOptions { order, map } = &self.options;
+        // Computed keys are not what is written, so the items move as values do.
+        let keys = map.is_none().then(|| output.clone());
+        columns.extend(map.is_some().then(|| Column { from: items.clone(), to: output }));
+        let top = select::Top { k, keys, indices, columns };
+        select::append(&mut call.plan, *order, &items.map(map.as_ref()), &top)
+    }
+}
+
+impl<K: Key, In: Element> Buildable for TopK<K, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice().take(100))
+    }
+}

@@ -1,0 +1,48 @@
+//! The build step, which is the same for every primitive.
+
+use super::bound::Bound;
+use super::placeholders::Placeholders;
+use super::primitive::{Built, Primitive};
+use crate::error::Result;
+use crate::runtime::context::Context;
+use crate::runtime::lower::ShaderSet;
+use crate::runtime::planner::Mode;
+
+/// A primitive whose shaders follow from its options.
+pub(crate) trait Buildable: Primitive {
+    /// A typical call. Building plans it in a dry run, which compiles the pipelines that it needs.
+    fn typical(&self, placeholders: &Placeholders) -> Bound<'_, Self>;
+}
+
+/// The options of a primitive `P` that change its shaders, from `P::builder`.
+///
+/// Each `.map` applies to what is read, so a second one runs before the first.
+/// [`Map::then`](crate::Map::then) joins maps in the order written.
+#[derive(Clone, Debug)]
+#[must_use]
+#[expect(private_bounds, reason = "only the crate's own primitives have builders")]
+pub struct Builder<P: Built> {
+    pub(crate) options: P::Options,
+}
+
+#[expect(private_bounds)]
+impl<P: Buildable> Builder<P> {
+    /// Compiles the primitive.
+    ///
+    /// That covers a typical call. A variant that depends on the arguments (in place, a size of
+    /// values, a texture as input, a small capacity, a shared buffer) compiles in the first `plan()`
+    /// that needs it. To have that done at load time, plan such a call once and drop the plan.
+    ///
+    /// # Errors
+    ///
+    /// Bad WGSL in an operator, a limit that it or a kernel passes, or a lost device. What only a
+    /// browser rejects comes from [`Context::compiled`].
+    pub fn build(self, cx: &Context) -> Result<P> {
+        let _turn = cx.gpu().take_turn();
+        cx.gpu().check_alive()?;
+        let primitive = P::from_parts(ShaderSet::new(cx), self.options);
+        let typical = primitive.typical(&Placeholders::new(cx)?);
+        typical.lower(Mode::DryRun)?.0.compile(primitive.shaders())?;
+        Ok(primitive)
+    }
+}

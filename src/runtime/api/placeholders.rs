@@ -1,0 +1,48 @@
+//! Arguments for the dry run that builds a primitive.
+
+use std::cell::RefCell;
+
+use crate::data::{Element, Scalar, Segments, Slice};
+use crate::error::Result;
+use crate::runtime::context::Context;
+use crate::runtime::device::checked;
+use crate::wgpu;
+
+/// A dry run checks nothing and binds nothing.
+pub(crate) struct Placeholders(RefCell<Vec<wgpu::Buffer>>);
+
+impl Placeholders {
+    /// Large enough for every level of a tree.
+    pub const LARGE: u32 = 1 << 27;
+
+    pub(super) fn new(cx: &Context) -> Result<Self> {
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("upsweep placeholder"),
+            size: 4,
+            usage: wgpu::BufferUsages::STORAGE,
+            mapped_at_creation: false,
+        };
+        let buffers =
+            || (0..16).map(|_| cx.device().create_buffer(&descriptor)).collect::<Vec<_>>();
+        Ok(Self(checked(cx.device(), buffers)?.into()))
+    }
+
+    /// A large slice with a GPU length, in a buffer of its own.
+    pub fn slice<T: Element>(&self) -> Slice<T> {
+        Slice::at(&self.next(), 0, Self::LARGE).with_len(&self.scalar())
+    }
+
+    pub fn scalar<T: Element>(&self) -> Scalar<T> {
+        Scalar::at(&self.next(), 0)
+    }
+
+    pub fn segments(&self) -> Segments {
+        Segments::offsets(&Slice::at(&self.next(), 0, Self::LARGE))
+    }
+
+    fn next(&self) -> wgpu::Buffer {
+        let mut buffers = self.0.borrow_mut();
+        buffers.rotate_left(1);
+        buffers[0].clone()
+    }
+}

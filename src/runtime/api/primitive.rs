@@ -1,0 +1,53 @@
+//! What a primitive is.
+
+use std::fmt::Debug;
+
+use crate::error::Result;
+use crate::runtime::lower::ShaderSet;
+use crate::runtime::planner::Call;
+
+pub(crate) trait Primitive: Built {
+    /// Labels its passes.
+    const NAME: &str;
+    /// What `bind` and the options after it collect.
+    type Args: Clone + Debug;
+
+    /// Declares `args` to the `call`, and then appends the algorithm.
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()>;
+}
+
+/// The struct that [`primitive!`] declares.
+pub(crate) trait Built: Sized {
+    /// What changes the shaders.
+    type Options: Clone + Debug;
+
+    fn from_parts(shaders: ShaderSet, options: Self::Options) -> Self;
+    fn shaders(&self) -> &ShaderSet;
+}
+
+/// Declares a primitive's struct, which keeps its build `options` in a field of that name.
+macro_rules! primitive {
+    ($(#[$doc:meta])* pub struct $name:ident $(<$($T:ident $(= $default:ty)?),+>)? ($options:ty);) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name $(<$($T $(= $default)?),+>)? {
+            shaders: $crate::runtime::ShaderSet,
+            options: $options,
+            types: std::marker::PhantomData<fn() -> ($($($T,)+)?)>,
+        }
+        $crate::data::debug_fields!($name<$($($T),+)?>, options);
+
+        impl<$($($T),+)?> $crate::runtime::Built for $name<$($($T),+)?> {
+            type Options = $options;
+
+            fn from_parts(shaders: $crate::runtime::ShaderSet, options: $options) -> Self {
+                Self { shaders, options, types: std::marker::PhantomData }
+            }
+
+            fn shaders(&self) -> &$crate::runtime::ShaderSet {
+                &self.shaders
+            }
+        }
+    };
+}
+pub(crate) use primitive;

@@ -1,0 +1,102 @@
+//! What the crate's own tests and benchmarks reach in for.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::bound::Bound;
+use super::primitive::Primitive;
+use crate::error::{Error, Result};
+use crate::runtime::context::{Context, ContextBuilder};
+use crate::runtime::device::Dialect;
+use crate::runtime::planner::Mode;
+use crate::runtime::shader::render;
+use crate::{tuning, wgpu};
+
+#[doc(hidden)]
+#[expect(private_bounds)]
+impl<P: Primitive> Bound<'_, P> {
+    /// The label and source of each shader that the call needs as its inputs shrink to nothing.
+    /// It compiles none.
+    pub fn variants(&self) -> Result<Vec<(String, String)>> {
+        let at = |len| Ok(Vec::from_iter(self.lower(Mode::Real(len))?.0.into_variants()));
+        let (mut all, mut low, mut at_low) = (HashSet::new(), 0, at(0)?);
+        // Doubles the length, and bisects wherever that changes the shaders.
+        let mut pending = Vec::from_iter((0..32).map(|shift| u32::MAX >> shift));
+        while let Some(high) = pending.pop() {
+            let at_high = at(high)?;
+            if at_high != at_low && high - low > 1 {
+                pending.extend([high, low.midpoint(high)]);
+            } else {
+                all.extend(std::mem::replace(&mut at_low, at_high));
+                low = high;
+            }
+        }
+        all.extend(at_low);
+        let hardware = self.shaders().context().hardware();
+        all.iter().map(|it| render(hardware, it, false).map(|it| (it.label, it.text))).collect()
+    }
+}
+
+#[doc(hidden)]
+impl Context {
+    /// The label and the source of every shader compiled so far, before any rewrite.
+    pub fn shaders(&self) -> Vec<(String, String)> {
+        let shaders = self.cached_shaders().into_iter();
+        shaders.map(|shader| (shader.wgsl.label.clone(), shader.wgsl.text.clone())).collect()
+    }
+
+    /// The labels of those whose workgroup memory wgpu is asked to zero.
+    pub fn zeroed_shaders(&self) -> Vec<String> {
+        let zeroed = self.cached_shaders().into_iter().filter(|it| it.interface.needs_zeros);
+        zeroed.map(|shader| shader.wgsl.label.clone()).collect()
+    }
+
+    pub fn scratch_buffers(&self) -> Vec<wgpu::Buffer> {
+        self.pool().buffers()
+    }
+}
+
+#[doc(hidden)]
+impl ContextBuilder {
+    /// Replaces a number of the tuning row, or gives a kernel the tile `THREADSxROWSxRUN`.
+    pub fn tune(mut self, name: &str, value: &str) -> Result<Self> {
+        let outcome = self.device.hardware.tuning.set(name, value);
+        outcome.map(|()| self).map_err(|problem| Error::argument(name, problem))
+    }
+
+    /// Starts from the H100's tuning row, whatever the device.
+    pub fn tuned_for_h100(mut self) -> Self {
+        self.device.hardware.tuning = tuning::H100;
+        self
+    }
+
+    /// Starts from the default tuning row, whatever the device.
+    pub fn tuned_for_any_gpu(mut self) -> Self {
+        self.device.hardware.tuning = tuning::DEFAULT;
+        self
+    }
+
+    /// Writes shaders as for `backend`.
+    pub fn in_dialect_of(mut self, backend: wgpu::Backend) -> Self {
+        self.device.hardware.dialect = Dialect::of(backend);
+        self
+    }
+
+    /// Writes shaders for subgroups of these widths.
+    pub fn subgroup_widths(mut self, narrowest: u32, widest: u32) -> Self {
+        self.device.hardware.subgroups = Some((narrowest, widest));
+        self
+    }
+
+    /// Passes the text of each shader through `rewrite`, after those given before.
+    pub fn rewrite(mut self, rewrite: impl Fn(String) -> String + Send + Sync + 'static) -> Self {
+        self.device.hooks.rewrites.push(Arc::new(rewrite));
+        self
+    }
+
+    /// Binds a texture that a rewrite declares.
+    pub fn texture(mut self, variable: &'static str, view: wgpu::TextureView) -> Self {
+        self.device.hooks.textures.push((variable, view));
+        self
+    }
+}

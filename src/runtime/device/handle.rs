@@ -1,0 +1,62 @@
+//! What the crate does to a device besides compiling and binding.
+
+use std::fmt;
+use std::sync::{Mutex, MutexGuard};
+
+use super::errors::{checked, lock};
+use super::hardware::Hardware;
+use crate::error::{Error, Result};
+use crate::wgpu::{self, BufferUsages};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Device {
+    pub raw: wgpu::Device,
+    pub hardware: Hardware,
+    #[cfg_attr(not(feature = "_testing"), expect(dead_code))]
+    pub hooks: Hooks,
+}
+
+/// How the crate's own tests change its shaders, and the textures that they add.
+#[derive(Clone, Default)]
+pub(crate) struct Hooks {
+    #[cfg(feature = "_testing")]
+    pub rewrites: Vec<std::sync::Arc<dyn Fn(String) -> String + Send + Sync>>,
+    #[cfg(feature = "_testing")]
+    pub textures: Vec<(&'static str, wgpu::TextureView)>,
+}
+
+impl fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hooks").finish_non_exhaustive()
+    }
+}
+
+impl Device {
+    /// On GL, keeps other threads from building and planning while the guard lives.
+    ///
+    /// wgpu holds its one GL context throughout a compile, and panics in a thread that waits for it
+    /// longer than a few seconds, or one on Windows.
+    pub fn take_turn(&self) -> Option<MutexGuard<'static, ()>> {
+        static TURN: Mutex<()> = Mutex::new(());
+        (self.hardware.backend == wgpu::Backend::Gl).then(|| lock(&TURN))
+    }
+
+    /// A new buffer that holds `words`, filled without a queue.
+    pub fn buffer(&self, label: &str, usage: BufferUsages, words: &[u32]) -> Result<wgpu::Buffer> {
+        let (label, size) = (Some(label), size_of_val(words) as u64);
+        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: true };
+        checked(&self.raw, || {
+            let buffer = self.raw.create_buffer(&descriptor);
+            let lost = |error| Error::device(format!("it is lost or destroyed ({error})"));
+            let bytes = bytemuck::cast_slice(words);
+            buffer.get_mapped_range_mut(..).map_err(lost)?.copy_from_slice(bytes);
+            buffer.unmap();
+            Ok(buffer)
+        })?
+    }
+
+    /// A lost device reports no errors and makes invalid objects. Only mapping one shows it.
+    pub fn check_alive(&self) -> Result<()> {
+        self.buffer("upsweep probe", BufferUsages::MAP_WRITE, &[0]).map(drop)
+    }
+}

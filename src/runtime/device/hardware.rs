@@ -1,0 +1,102 @@
+//! What a device can do, and which tuning row suits it.
+
+use crate::tuning::{self, Kind, Tile, Tuning};
+use crate::wgpu;
+
+/// What the compiler behind a back end cannot be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Native,
+    /// Firefox before 149 has no `workgroupUniformLoad` of an atomic, and Chrome before 144 no
+    /// `subgroup_id`. A device does not tell which browser it is in.
+    Browser,
+    /// naga 30's MSL drops all but the first word of a ballot.
+    ShortBallots,
+    /// wgpu falls back on FXC, whose time grows with the square of a kernel's size.
+    Direct3d,
+}
+
+impl Dialect {
+    pub fn of(backend: wgpu::Backend) -> Self {
+        match backend {
+            wgpu::Backend::BrowserWebGpu => Self::Browser,
+            wgpu::Backend::Metal if cfg!(feature = "wgpu-30") => Self::ShortBallots,
+            wgpu::Backend::Dx12 => Self::Direct3d,
+            _ => Self::Native,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hardware {
+    pub tuning: Tuning,
+    pub dialect: Dialect,
+    pub backend: wgpu::Backend,
+    pub features: wgpu::Features,
+    pub limits: wgpu::Limits,
+    /// The narrowest and widest subgroup that a pipeline may get, if kernels may use subgroups.
+    pub subgroups: Option<(u32, u32)>,
+    pub single_pass: bool,
+}
+
+impl Hardware {
+    pub fn of(device: &wgpu::Device) -> Self {
+        let (info, features) = (device.adapter_info(), device.features());
+        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        let tuning = match info.vendor {
+            _ if is_software => tuning::SOFTWARE,
+            0x10de if info.name.contains("H100") => tuning::H100,
+            0x10de => tuning::NVIDIA,
+            _ => tuning::DEFAULT,
+        };
+        // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
+        let is_turnip = info.driver.contains("turnip");
+        Self {
+            tuning,
+            dialect: Dialect::of(info.backend),
+            backend: info.backend,
+            features,
+            limits: device.limits(),
+            subgroups: Self::subgroups_of(device).filter(|_| !is_turnip),
+            // A software driver gives each core its own run of workgroups, so looking back from
+            // the start of a run would recompute all the tiles before it.
+            single_pass: !is_software,
+        }
+    }
+
+    /// The narrowest and widest subgroup, if the device has any that kernels can use.
+    pub fn subgroups_of(device: &wgpu::Device) -> Option<(u32, u32)> {
+        let info = device.adapter_info();
+        let has_feature = device.features().contains(wgpu::Features::SUBGROUP);
+        Some((info.subgroup_min_size, info.subgroup_max_size))
+            .filter(|&(narrowest, widest)| has_feature && narrowest >= 4 && widest <= 128)
+    }
+
+    /// The tile of a kernel for `len` items of so many `words`.
+    pub fn tile(&self, kind: Kind, words: u32, len: u32) -> Tile {
+        let limits = &self.limits;
+        let threads =
+            limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        // Tiles of more than the 256 threads that every device has take up to 32 KiB.
+        let has_room = limits.max_compute_workgroup_storage_size >= 32 << 10;
+        // A device does not name its compiler, but only DXC offers subgroups.
+        let may_be_fxc =
+            self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP);
+        let first = if may_be_fxc { tuning::FXC } else { &[] };
+        self.tuning.tile(first, kind, words, len, if has_room { threads.max(256) } else { 256 })
+    }
+
+    /// What storage and uniform bindings both accept as an offset.
+    pub fn alignment(&self) -> u64 {
+        self.storage_alignment().max(self.limits.min_uniform_buffer_offset_alignment.into())
+    }
+
+    pub fn storage_alignment(&self) -> u64 {
+        self.limits.min_storage_buffer_offset_alignment.into()
+    }
+
+    /// Kernels address a binding by a `u32` count of words, and bytes on some back ends.
+    pub fn max_binding_bytes(&self) -> u64 {
+        self.limits.max_storage_buffer_binding_size.min(u32::MAX.into())
+    }
+}

@@ -1,0 +1,46 @@
+//! The scratch buffers of a context.
+//!
+//! Plans run one after another on a queue and keep nothing here between runs, so they can all use
+//! the same buffers.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use super::errors::{checked, lock};
+use super::handle::Device;
+use crate::error::{Error, Result};
+use crate::wgpu;
+
+#[derive(Default)]
+pub(crate) struct Pool(Mutex<HashMap<usize, wgpu::Buffer>>);
+
+impl Pool {
+    /// The buffer with this `number`, replaced by a larger one if it has fewer than `bytes`.
+    pub fn at_least(&self, device: &Device, number: usize, bytes: u64) -> Result<wgpu::Buffer> {
+        let mut buffers = lock(&self.0);
+        if let Some(buffer) = buffers.get(&number).filter(|buffer| buffer.size() >= bytes) {
+            return Ok(buffer.clone());
+        }
+        let most = device.hardware.limits.max_buffer_size;
+        Error::check_limit(|| "scratch memory".into(), "max_buffer_size", bytes, most)?;
+        // Steps of 1/32 spare a slowly growing job from allocating every frame.
+        let step = (bytes.next_power_of_two() / 64).max(1024);
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some(&format!("upsweep scratch {number}")),
+            size: bytes.next_multiple_of(step).min(most & !3),
+            usage: wgpu::BufferUsages::STORAGE,
+            mapped_at_creation: false,
+        };
+        let buffer = checked(&device.raw, || device.raw.create_buffer(&descriptor))?;
+        buffers.insert(number, buffer.clone());
+        Ok(buffer)
+    }
+
+    pub fn buffers(&self) -> Vec<wgpu::Buffer> {
+        lock(&self.0).values().cloned().collect()
+    }
+
+    pub fn clear(&self) {
+        lock(&self.0).clear();
+    }
+}

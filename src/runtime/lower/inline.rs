@@ -1,0 +1,91 @@
+//! Spares a plan of one workgroup its setup dispatch: the kernel computes its formulas itself.
+//!
+//! Each becomes a WGSL expression. Its numbers stay parameters, so one shader serves all formulas
+//! of a shape.
+
+use crate::data::LONG_WORDS;
+use crate::runtime::memory::{Access, Formula, Name, Node, Ports, View, Window};
+
+/// Scalars further apart than this do not share a binding.
+const REACH: u64 = 1 << 16;
+
+/// What the formulas read: a stretch of words in each buffer, and their constants.
+#[derive(Default)]
+struct Operands {
+    stretches: Vec<(Name, Window)>,
+    numbers: Vec<u32>,
+}
+
+/// Takes the values that are on the GPU out of `ports`, and returns an expression for each word.
+///
+/// It leaves them if the dispatch also writes a buffer that they read, or has no `bindings` to spare.
+pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(Name, Vec<String>)> {
+    let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
+    let on_gpu = || ports.values.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
+    let mut operands = Operands::default();
+    on_gpu().flatten().for_each(|formula| operands.add(formula));
+
+    let written = ports.views.iter().filter(|port| port.access != Access::Read);
+    let written = Vec::from_iter(written.map(|port| port.view.window().place));
+    let works = |(_, it): &(Name, Window)| it.size() <= REACH && !written.contains(&it.place);
+    let bound = ports.views.iter().filter(|port| port.view.is_memory()).count();
+    if !(bound + operands.stretches.len() <= bindings as usize
+        && operands.stretches.iter().all(works)
+        && on_gpu().all(|words| words.len() <= LONG_WORDS as usize))
+    {
+        return Vec::new();
+    }
+
+    let taken = ports.values.extract_if(.., |(_, words)| is_on_gpu(words));
+    let inlined = Vec::from_iter(taken.map(|(name, words)| {
+        (name, words.iter().map(|formula| operands.expression(formula)).collect())
+    }));
+    let mut more = Ports::new().flag("INLINED", !inlined.is_empty());
+    for (k, (name, window)) in operands.stretches.into_iter().enumerate() {
+        let len = (window.size() / 4) as u32;
+        let view = View::at(name, window.place, window.bytes.start, 1, len.into());
+        more = more.read(format!("operands{k}"), &view).value(format!("operands{k}_len"), len);
+    }
+    for (k, number) in operands.numbers.into_iter().enumerate() {
+        more = more.value(format!("number{k}"), number);
+    }
+    if !inlined.is_empty() {
+        *ports = std::mem::take(ports).and(more);
+    }
+    inlined
+}
+
+impl Operands {
+    fn add(&mut self, formula: &Formula) {
+        match formula.node() {
+            None => {}
+            Some(Node::Apply(_, a, b)) => [a, b].into_iter().for_each(|operand| self.add(operand)),
+            Some(Node::Read { name, word, .. }) => match self.stretch_of(word) {
+                Some(k) => self.stretches[k].1.cover(word),
+                None => self.stretches.push((name.clone(), word.clone())),
+            },
+        }
+    }
+
+    fn stretch_of(&self, word: &Window) -> Option<usize> {
+        self.stretches.iter().position(|(_, stretch)| stretch.place == word.place)
+    }
+
+    fn expression(&mut self, formula: &Formula) -> String {
+        match formula.node() {
+            None => {
+                self.numbers.push(formula.bound());
+                format!("param_number{}()", self.numbers.len() - 1)
+            }
+            Some(Node::Read { word, .. }) => {
+                let k = self.stretch_of(word).expect("it was added");
+                let index = (word.bytes.start - self.stretches[k].1.bytes.start) as u32 / 4;
+                format!("load_operands{k}({})", self.expression(&index.into()))
+            }
+            Some(Node::Apply(op, a, b)) => {
+                let (op, a, b) = (format!("{op:?}"), self.expression(a), self.expression(b));
+                format!("formula_{}({a}, {b})", op.to_lowercase())
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Lays a call's dispatches out as variants, bindings and parameters.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::bind::bind;
+use super::inline::inline;
+use super::params::Params;
+use super::plan::{Command, Launch, Plan};
+use super::setup::setups;
+use super::shader_set::ShaderSet;
+use super::slots::slots;
+use super::step::{Binding, Code, Grid, Resource, Step};
+use crate::data::LONG_WORDS;
+use crate::error::{Error, Result};
+use crate::runtime::device::Hardware;
+use crate::runtime::memory::{Content, Formula, Place, Port, Ports, View};
+use crate::runtime::shader::{PortKind, PortShape, Program, Shader, SlotShape, Variant};
+use crate::wgpu::{self, BufferUsages};
+
+/// Every dispatch of a plan, with nothing left to decide. Making this needs no device.
+pub(crate) struct Launches {
+    steps: Vec<Step>,
+    params: Params,
+}
+
+impl Launches {
+    /// Formulas count the `steps`, and those that are read first see what the `prologue` has written.
+    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>) -> Self {
+        let is_one_group = matches!(steps[..], [Step { grid: Grid::Direct([1, 1, 1]), .. }]);
+        let inlines = is_one_group && prologue.is_empty() && hardware.tuning.inline_formulas;
+        let mut params = Params::new(hardware.alignment());
+        let mut lay_out = |step| lay_out(hardware, &mut params, step, inlines);
+        let mut all = Vec::from_iter(prologue.into_iter().map(&mut lay_out));
+        let steps = Vec::from_iter(steps.into_iter().map(lay_out));
+
+        let mut setups = setups(hardware, &mut params).into_iter().peekable();
+        for (number, step) in steps.into_iter().enumerate() {
+            while let Some((_, setup)) = setups.next_if(|(before, _)| *before == number) {
+                all.push(setup);
+            }
+            all.push(step);
+        }
+        Self { steps: all, params }
+    }
+
+    /// Refuses a binding that is too large.
+    pub fn check(&self, hardware: &Hardware) -> Result<()> {
+        let mut bindings = self.steps.iter().flat_map(|step| &step.bindings);
+        bindings.try_for_each(|Binding { arguments, resource, .. }| {
+            let Resource::Buffer(window) = resource else { return Ok(()) };
+            let (what, most) =
+                (|| format!("`{}`", arguments.join("` with `")), hardware.max_binding_bytes());
+            Error::check_limit(what, "max_storage_buffer_binding_size", window.size(), most)
+        })
+    }
+
+    #[cfg(feature = "_testing")]
+    pub fn into_variants(self) -> impl Iterator<Item = Variant> {
+        let variant = |step: Step| if let Code::Variant(it) = step.code { Some(it) } else { None };
+        self.steps.into_iter().filter_map(variant)
+    }
+
+    /// Compiles the shader of each dispatch.
+    pub fn compile(&self, set: &ShaderSet) -> Result<Vec<Arc<Shader>>> {
+        let shader = |step: &Step| match &step.code {
+            Code::Variant(variant) => set.get(variant),
+            Code::Compiled(shader) => Ok(shader.clone()),
+            Code::Template(..) => unreachable!("it has been laid out"),
+        };
+        let shaders = self.steps.iter().map(shader).collect::<Result<Vec<_>>>()?;
+        Shader::warm(set.context().gpu(), shaders.iter().map(Arc::as_ref))?;
+        Ok(shaders)
+    }
+
+    /// Binds the `shaders` that [`compile`](Self::compile) gave, with scratch from these `buffers`.
+    pub fn finish(
+        self,
+        name: &'static str,
+        set: &ShaderSet,
+        shaders: Vec<Arc<Shader>>,
+        mut buffers: HashMap<Place, wgpu::Buffer>,
+    ) -> Result<Plan> {
+        let mut usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
+        let is_indirect = |step: &Step| matches!(step.grid, Grid::Indirect(_));
+        usage.set(BufferUsages::INDIRECT, self.steps.iter().any(is_indirect));
+        let words = if self.params.words().is_empty() { &[0] } else { self.params.words() };
+        let params =
+            set.context().gpu().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
+        buffers.insert(Place::Params, params.clone());
+
+        let command = |(step, shader): (Step, Arc<Shader>)| {
+            let (pipeline, groups) = bind(set.context(), &shader, &step.bindings, &buffers)?;
+            let launch = match step.grid {
+                Grid::Direct(size) => Launch::Direct(size),
+                Grid::Indirect(offset) => Launch::Indirect(params.clone(), offset),
+                Grid::Computed(_) => unreachable!("it has been laid out"),
+            };
+            Ok(Command { pipeline, groups, launch, _shader: shader })
+        };
+        let commands = self.steps.into_iter().zip(shaders).map(command).collect::<Result<_>>()?;
+        Ok(Plan::new(vec![name], commands))
+    }
+}
+
+fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlines: bool) -> Step {
+    if let Code::Template(program, ports) = step.code {
+        let variant = variant(hardware, params, program, ports, &mut step.bindings, inlines);
+        step.code = Code::Variant(variant);
+    }
+    for Binding { resource, .. } in &mut step.bindings {
+        if let Resource::Values(words) = resource {
+            *resource = Resource::Buffer(params.block(std::mem::take(words)));
+        }
+    }
+    if let Grid::Computed([width, height]) = step.grid {
+        let [first, ..] = [width, height, 1.into()].map(|size| params.push(size));
+        step.grid = Grid::Indirect(4 * u64::from(first));
+    }
+    step
+}
+
+/// Turns `ports` into `bindings`, and returns the variant of `program` that declares them.
+fn variant(
+    hardware: &Hardware,
+    params: &mut Params,
+    program: Program,
+    mut ports: Ports,
+    bindings: &mut Vec<Binding>,
+    inlines: bool,
+) -> Variant {
+    for Port { name, view, .. } in &mut ports.views {
+        ports.values.push((format!("{name}_len").into(), vec![view.len.clone()]));
+        // A binding cannot be empty. The planner has seen to those that are written.
+        if view.memory().is_some_and(|it| it.size() == 0 && it.place != Place::Tables) {
+            let zeros = params.block(vec![0.into(); view.item_words as usize]);
+            *view = View::at(
+                view.name.clone(),
+                zeros.place,
+                zeros.bytes.start,
+                view.item_words,
+                0.into(),
+            );
+        }
+    }
+    let most = hardware.limits.max_storage_buffers_per_shader_stage;
+    let inlined = if inlines { inline(&mut ports, most) } else { Vec::new() };
+    let Ports { views, mut values, flags } = ports;
+    let mut variant = Variant { inlined, ..program.into() };
+    variant.program.flags.extend(flags);
+
+    let slots = slots(&views, hardware.storage_alignment(), most);
+    for (index, slot) in slots.iter().enumerate() {
+        variant.slots.push(SlotShape { access: slot.access, vector: slot.vector });
+        let arguments = slot.ports.iter().map(|&port| views[port].view.name.clone()).collect();
+        let (variable, resource) =
+            (format!("slot{index}").into(), Resource::Buffer(slot.window.clone()));
+        bindings.push(Binding { variable, arguments, resource });
+    }
+    for (port, Port { name, access, view }) in views.into_iter().enumerate() {
+        let kind = match view.content {
+            Content::Memory { offset, .. } => {
+                let index = slots.iter().position(|slot| slot.ports.contains(&port));
+                let index = index.expect("all memory has a slot");
+                let at =
+                    (offset - slots[index].window.bytes.start) / 4 / u64::from(slots[index].vector);
+                values.push((format!("{name}_at").into(), vec![(at as u32).into()]));
+                PortKind::Slot(index)
+            }
+            Content::Computed(reader, .., texture) => {
+                let binding = |it| Binding::new(format!("{name}_texture"), view.name, it);
+                bindings.extend(texture.map(Resource::Texture).map(binding));
+                PortKind::Computed(reader)
+            }
+        };
+        variant.ports.push(PortShape { name, access, words: view.item_words, kind });
+    }
+
+    // Long values are arrays of vectors, which must be aligned.
+    let is_long = |words: &[Formula]| words.len() > LONG_WORDS as usize;
+    values.sort_by_key(|(_, words)| !is_long(words));
+    let mut block = Vec::new();
+    for (name, words) in values {
+        variant.values.push((name, words.len() as u32));
+        let padding = if is_long(&words) { words.len().wrapping_neg() % 4 } else { 0 };
+        block.extend(words.into_iter().chain(vec![0.into(); padding]));
+    }
+    bindings.push(Binding::new("params", "parameters", Resource::Values(block)));
+    variant
+}

@@ -1,0 +1,42 @@
+//! A plan's own buffer: uniform blocks, indirect arguments, and the code that fills them in.
+
+use crate::runtime::memory::{Formula, Place, Window};
+
+pub(super) struct Params {
+    words: Vec<u32>,
+    /// In words, for any binding.
+    alignment: usize,
+    /// The words that the GPU is to compute, by index.
+    pending: Vec<(u32, Formula)>,
+}
+
+impl Params {
+    pub fn new(alignment: u64) -> Self {
+        Self { words: Vec::new(), alignment: alignment as usize / 4, pending: Vec::new() }
+    }
+
+    /// A binding that holds `words` when the plan runs.
+    pub fn block(&mut self, words: impl IntoIterator<Item = Formula>) -> Window {
+        let start = self.words.len().next_multiple_of(self.alignment);
+        self.words.resize(start, 0);
+        words.into_iter().for_each(|word| _ = self.push(word));
+        self.words.resize(self.words.len().next_multiple_of(4), 0);
+        Window { place: Place::Params, bytes: start as u64 * 4..self.words.len() as u64 * 4 }
+    }
+
+    /// Returns the index of the new word.
+    pub fn push(&mut self, word: Formula) -> u32 {
+        let index = self.words.len() as u32;
+        self.words.push(word.bound());
+        self.pending.extend(word.is_on_gpu().then_some((index, word)));
+        index
+    }
+
+    pub fn pop_pending(&mut self) -> Option<(u32, Formula)> {
+        self.pending.pop()
+    }
+
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+}

@@ -1,0 +1,189 @@
+//! Validated work, ready to record.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::runtime::shader::Shader;
+use crate::wgpu;
+
+/// Dispatches with their bind groups, validated once and recorded any number of times.
+///
+/// A plan keeps its buffers alive and keeps nothing between runs. It can be recorded twice in one
+/// encoder, from several threads, and into encoders that are submitted in any order or never.
+/// Lengths and scalars on the GPU are read each time that it runs.
+///
+/// ```
+/// # use upsweep::{Gpu, Monoid, RadixSort, Scan};
+/// # let gpu = Gpu::new_blocking()?;
+/// # let (device, queue, cx) = (gpu.device(), gpu.queue(), gpu.context());
+/// let items = gpu.upload(&[3u32, 1, 2])?;
+/// let sort = RadixSort::new(cx)?.bind(&items).plan()?;
+/// let scan = Scan::inclusive(cx, Monoid::sum())?.bind(&items, &items).plan()?;
+///
+/// let mut encoder = device.create_command_encoder(&Default::default());
+/// sort.then(&scan).record(&mut encoder);
+/// queue.submit([encoder.finish()]);
+/// assert_eq!(gpu.read_blocking(&items)?, [1, 3, 6]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use = "a plan does nothing until it is recorded"]
+pub struct Plan {
+    /// Of its primitives, each once.
+    names: Vec<&'static str>,
+    label: Arc<str>,
+    work: Arc<Work>,
+}
+
+/// Commands, or the work of other plans, shared so that joining copies none. Nothing recurses
+/// through it, since a fold of `then` is as deep as it is long.
+struct Work {
+    commands: Vec<Command>,
+    parts: Vec<Arc<Work>>,
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        while let Some(part) = self.parts.pop() {
+            if let Some(mut part) = Arc::into_inner(part) {
+                self.parts.append(&mut part.parts);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Command {
+    pub pipeline: wgpu::ComputePipeline,
+    pub groups: Vec<wgpu::BindGroup>,
+    pub launch: Launch,
+    /// Keeps the pipeline in the context's cache.
+    pub _shader: Arc<Shader>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Launch {
+    Direct([u32; 3]),
+    Indirect(wgpu::Buffer, u64),
+}
+
+/// Where a plan can be recorded.
+///
+/// A [`wgpu::CommandEncoder`] gets one compute pass for each plan. A [`wgpu::ComputePass`] gets the
+/// dispatches alone, so its timestamp queries time the plan; set its pipeline and bind groups again
+/// before you dispatch in it yourself.
+pub trait Target: sealed::Sealed {}
+
+impl Target for wgpu::CommandEncoder {}
+impl Target for wgpu::ComputePass<'_> {}
+
+mod sealed {
+    use super::{Launch, Plan, wgpu};
+
+    /// No one else can make one, or call what takes one.
+    #[derive(Debug)]
+    pub struct Token;
+
+    pub trait Sealed {
+        fn append(&mut self, plan: &Plan, _: Token);
+    }
+
+    impl Sealed for wgpu::CommandEncoder {
+        fn append(&mut self, plan: &Plan, _: Token) {
+            let descriptor =
+                wgpu::ComputePassDescriptor { label: Some(&plan.label), timestamp_writes: None };
+            self.begin_compute_pass(&descriptor).append(plan, Token);
+        }
+    }
+
+    impl Sealed for wgpu::ComputePass<'_> {
+        fn append(&mut self, plan: &Plan, _: Token) {
+            for command in plan.commands() {
+                self.set_pipeline(&command.pipeline);
+                for (group, index) in command.groups.iter().zip(0..) {
+                    self.set_bind_group(index, group, &[]);
+                }
+                match &command.launch {
+                    &Launch::Direct([x, y, z]) => self.dispatch_workgroups(x, y, z),
+                    Launch::Indirect(buffer, offset) => {
+                        self.dispatch_workgroups_indirect(buffer, *offset)
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Plan {
+    pub(super) fn new(names: Vec<&'static str>, commands: Vec<Command>) -> Self {
+        Self::of(names, Work { commands, parts: Vec::new() })
+    }
+
+    fn of(names: Vec<&'static str>, work: Work) -> Self {
+        Self { label: format!("upsweep {}", names.join(", ")).into(), names, work: work.into() }
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Command> {
+        let (mut first, mut pending) = (Some(&*self.work), Vec::new());
+        let works = std::iter::from_fn(move || {
+            let work = first.take().or_else(|| pending.pop())?;
+            pending.extend(work.parts.iter().rev().map(Arc::as_ref));
+            Some(work)
+        });
+        works.flat_map(|work| &work.commands)
+    }
+
+    /// Records the dispatches. This creates no GPU object and cannot fail.
+    ///
+    /// A buffer that was mapped or destroyed after planning is wgpu's to report.
+    pub fn record(&self, target: &mut impl Target) {
+        target.append(self, sealed::Token);
+    }
+
+    /// This plan followed by `next`, in one compute pass. The two are shared, not copied.
+    pub fn then(&self, next: impl Borrow<Self>) -> Self {
+        [self, next.borrow()].into_iter().collect()
+    }
+
+    /// How many of its dispatches are direct, and how many indirect.
+    #[cfg(feature = "_testing")]
+    #[doc(hidden)]
+    pub fn dispatches(&self) -> (usize, usize) {
+        let direct = self.commands().filter(|c| matches!(c.launch, Launch::Direct(_))).count();
+        (direct, self.commands().count() - direct)
+    }
+
+    /// The first `count` dispatches, to time them.
+    #[cfg(feature = "_testing")]
+    #[doc(hidden)]
+    pub fn prefix(&self, count: usize) -> Self {
+        Self::new(self.names.clone(), self.commands().take(count).cloned().collect())
+    }
+}
+
+/// The plans one after another, in one compute pass. With none, it does nothing.
+impl<P: Borrow<Self>> FromIterator<P> for Plan {
+    fn from_iter<I: IntoIterator<Item = P>>(plans: I) -> Self {
+        let (mut names, mut parts) = (Vec::new(), Vec::new());
+        for plan in plans {
+            let plan = plan.borrow();
+            for name in &plan.names {
+                if !names.contains(name) {
+                    names.push(*name);
+                }
+            }
+            if !(plan.work.commands.is_empty() && plan.work.parts.is_empty()) {
+                parts.push(plan.work.clone());
+            }
+        }
+        Self::of(names, Work { commands: Vec::new(), parts })
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dispatches = self.commands().count();
+        f.debug_struct("Plan").field("label", &self.label).field("dispatches", &dispatches).finish()
+    }
+}

@@ -1,0 +1,65 @@
+//! One dispatch, before and after it is laid out.
+
+use std::sync::Arc;
+
+use crate::runtime::memory::{Formula, Name, Ports, Window};
+use crate::runtime::shader::{Program, Shader, Variant};
+use crate::wgpu;
+
+pub(crate) struct Step {
+    pub code: Code,
+    /// What it binds besides its ports.
+    pub bindings: Vec<Binding>,
+    pub grid: Grid,
+}
+
+pub(crate) enum Code {
+    Template(Program, Ports),
+    /// A template whose ports have become bindings.
+    Variant(Variant),
+    /// A user's shader.
+    Compiled(Arc<Shader>),
+}
+
+pub(crate) enum Grid {
+    Direct([u32; 3]),
+    /// Its width and height, of which the GPU computes at least one.
+    Computed([Formula; 2]),
+    /// As the parameter buffer says at this byte.
+    Indirect(u64),
+}
+
+/// A resource for one of a shader's variables.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    pub variable: Name,
+    /// What to blame if it cannot be bound.
+    pub arguments: Vec<Name>,
+    pub resource: Resource,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Resource {
+    Buffer(Window),
+    Buffers(Vec<Window>),
+    /// Words that are still to be given a place in the parameter buffer.
+    Values(Vec<Formula>),
+    Texture(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+impl Resource {
+    pub fn windows(&self) -> &[Window] {
+        match self {
+            Self::Buffer(window) => std::slice::from_ref(window),
+            Self::Buffers(windows) => windows,
+            _ => &[],
+        }
+    }
+}
+
+impl Binding {
+    pub fn new(variable: impl Into<Name>, argument: impl Into<Name>, resource: Resource) -> Self {
+        Self { variable: variable.into(), arguments: vec![argument.into()], resource }
+    }
+}

@@ -1,0 +1,44 @@
+//! Where memory is.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::wgpu;
+
+/// Of an argument in an error, or of a port in a shader.
+pub(crate) type Name = Cow<'static, str>;
+
+/// A buffer. Only the user's exist before the plan is finished.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Buffer(wgpu::Buffer),
+    /// The scratch array with this number in its plan.
+    Array(usize),
+    /// The small scratch tables, which share a buffer and are always bound as writable.
+    Tables,
+    /// The plan's own buffer of parameters.
+    Params,
+}
+
+/// A range of a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Window {
+    pub place: Place,
+    pub bytes: Range<u64>,
+}
+
+impl Window {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (a, b) = (&self.bytes, &other.bytes);
+        self.place == other.place && a.start.max(b.start) < a.end.min(b.end)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    /// Grows to cover `other` too, which is in the same place.
+    pub fn cover(&mut self, other: &Self) {
+        self.bytes = self.bytes.start.min(other.bytes.start)..self.bytes.end.max(other.bytes.end);
+    }
+}

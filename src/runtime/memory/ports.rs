@@ -1,0 +1,98 @@
+//! What one dispatch reads, writes and is told.
+
+use super::formula::Formula;
+use super::place::Name;
+use super::view::{Content, View};
+
+/// The arguments of one dispatch, under the names that its template uses.
+///
+/// | Here | In WGSL | In the template |
+/// |---|---|---|
+/// | `read("keys", ..)` | `load_keys(i)`, also `_clamped`; `param_keys_len()` | `ports.keys` |
+/// | `write("keys", ..)` | those, and `store_keys(i, bits)`, also `_unchecked` | |
+/// | `atomic("counts", ..)` | those, atomic, and `add_counts(i, n)` | |
+/// | `value("shift", ..)`, `words` | `param_shift()` | `values.shift` |
+/// | `flag("LAST", ..)` | a `const` | `LAST` |
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ports {
+    pub views: Vec<Port>,
+    pub values: Vec<(Name, Vec<Formula>)>,
+    pub flags: Vec<(&'static str, bool)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Port {
+    pub name: Name,
+    pub access: Access,
+    pub view: View,
+}
+
+/// In rising order of what the binding must allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    Atomic,
+}
+
+impl Ports {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds nothing if there is no `view`, and nor do the other two.
+    pub fn read<'a>(self, name: impl Into<Name>, view: impl Into<Option<&'a View>>) -> Self {
+        self.port(name.into(), Access::Read, view.into())
+    }
+
+    pub fn write<'a>(self, name: &'static str, view: impl Into<Option<&'a View>>) -> Self {
+        self.port(name.into(), Access::Write, view.into())
+    }
+
+    pub fn atomic<'a>(self, name: &'static str, words: impl Into<Option<&'a View>>) -> Self {
+        self.port(name.into(), Access::Atomic, words.into())
+    }
+
+    pub fn value(self, name: impl Into<Name>, value: impl Into<Formula>) -> Self {
+        self.words(name, [value])
+    }
+
+    /// A value of any number of words. With none, there is no such value.
+    pub fn words(
+        mut self,
+        name: impl Into<Name>,
+        words: impl IntoIterator<Item: Into<Formula>>,
+    ) -> Self {
+        let words = Vec::from_iter(words.into_iter().map(Into::into));
+        self.values.extend((!words.is_empty()).then(|| (name.into(), words)));
+        self
+    }
+
+    pub fn flag(mut self, name: &'static str, on: bool) -> Self {
+        self.flags.push((name, on));
+        self
+    }
+
+    /// These and all of `other`.
+    pub fn and(mut self, other: Self) -> Self {
+        self.views.extend(other.views);
+        self.values.extend(other.values);
+        self.flags.extend(other.flags);
+        self
+    }
+
+    /// What a view is computed from comes with it, under names that start with its own.
+    fn port(mut self, name: Name, access: Access, view: Option<&View>) -> Self {
+        let Some(view) = view else { return self };
+        if let Content::Computed(_, parts, numbers, _) = &view.content {
+            for (k, part) in parts.iter().enumerate() {
+                self = self.read(format!("{name}_{k}"), part);
+            }
+            for (suffix, number) in numbers {
+                self = self.value(format!("{name}_{suffix}"), number);
+            }
+        }
+        self.views.push(Port { name, access, view: view.clone() });
+        self
+    }
+}

@@ -1,0 +1,82 @@
+//! The memory that a call's arguments stand for, none of which may overlap what is written.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::error::{Error, Result};
+use crate::runtime::memory::Name;
+
+struct Footprint {
+    name: Name,
+    bytes: Range<u64>,
+    written: bool,
+}
+
+/// By buffer, in the order declared.
+pub(super) struct Footprints<Buffer>(BTreeMap<Buffer, Vec<Footprint>>);
+
+impl<Buffer: Ord + Clone> Footprints<Buffer> {
+    pub fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    pub fn has(&self, buffer: &Buffer) -> bool {
+        self.0.contains_key(buffer)
+    }
+
+    pub fn add(&mut self, buffer: &Buffer, name: Name, bytes: Range<u64>, written: bool) {
+        self.0.entry(buffer.clone()).or_default().push(Footprint { name, bytes, written });
+    }
+
+    /// Lets the work on the argument `name` be in place.
+    pub fn make_written(&mut self, buffer: &Buffer, name: &str) {
+        let mut all = self.0.get_mut(buffer).into_iter().flatten();
+        all.rfind(|footprint| footprint.name == name).expect("it was added").written = true;
+    }
+
+    /// Sweeps each buffer from its start, with the read and the write that reach furthest so far.
+    pub fn check(&self) -> Result<()> {
+        for all in self.0.values() {
+            let mut order = Vec::from_iter((0..all.len()).filter(|&k| !all[k].bytes.is_empty()));
+            order.sort_by_key(|&k| all[k].bytes.start);
+            let mut furthest: [Option<usize>; 2] = [None; 2];
+            for k in order {
+                let Footprint { bytes, written, .. } = &all[k];
+                let mut rivals = furthest[usize::from(!written)..].iter().flatten();
+                if let Some(&other) = rivals.find(|&&other| all[other].bytes.end > bytes.start) {
+                    let shared = bytes.start..bytes.end.min(all[other].bytes.end);
+                    let [first, second] =
+                        [k.min(other), k.max(other)].map(|k| all[k].name.to_string());
+                    let problem = format!(
+                        "share bytes {shared:?} of a buffer, and one is written: move them apart"
+                    );
+                    return Err(Error::Overlap { first, second, problem });
+                }
+                let own = &mut furthest[usize::from(*written)];
+                *own = own.filter(|&other| all[other].bytes.end > bytes.end).or(Some(k));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sweep_finds_what_comparing_all_pairs_does() {
+        for case in 0..1u64 << 15 {
+            let one =
+                |k: u64| (case >> (5 * k) & 3, case >> (5 * k + 2) & 3, case >> (5 * k + 4) & 1);
+            let all = [0, 1, 2].map(one).map(|(start, len, bit)| (start..start + len, bit == 1));
+            let mut footprints = Footprints::new();
+            all.iter().for_each(|it| footprints.add(&(), "it".into(), it.0.clone(), it.1));
+            let clash = [(0, 1), (0, 2), (1, 2)]
+                .map(|(a, b)| (&all[a], &all[b]))
+                .iter()
+                .any(|(a, b)| (a.1 || b.1) && a.0.start.max(b.0.start) < a.0.end.min(b.0.end));
+            assert_eq!(footprints.check().is_err(), clash, "{all:?}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Gives operators the parameters, tables, textures and samplers that they declare.
+
+use std::collections::HashMap;
+
+use super::call::Call;
+use crate::data::ArgKind;
+use crate::error::{Error, Result};
+use crate::ops::{ArgDecl, ArgType, merged_decls};
+use crate::runtime::lower::{Binding, Code, Resource};
+use crate::runtime::memory::{Formula, Place, View, check_texture};
+
+/// What a declaration is bound to. All dispatches of a plan share it.
+enum Value {
+    Param(Vec<Formula>),
+    Table(View),
+    /// Missing in a dry run.
+    Resource(Option<Resource>),
+}
+
+/// Adds to each dispatch what its operators read: declaration `k` is the value or port `arg{k}`.
+pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
+    let each = call.plan.steps_mut().iter().map(|step| match &step.code {
+        Code::Template(program, _) => program.linker.decls(program.label),
+        _ => Ok(Vec::new()),
+    });
+    let each = each.collect::<Result<Vec<_>>>()?;
+    let all = merged_decls(each.iter().flatten())?;
+    call.named.declare(all.iter().map(|decl| &decl.name))?;
+    let values = all.iter().map(|decl| Ok((&decl.name, resolve(call, decl)?)));
+    let values = values.collect::<Result<HashMap<_, _>>>()?;
+
+    for (step, decls) in call.plan.steps_mut().iter_mut().zip(&each) {
+        let Code::Template(_, ports) = &mut step.code else { continue };
+        for (k, decl) in decls.iter().enumerate() {
+            let (name, taken) = (format!("arg{k}"), std::mem::take(ports));
+            *ports = match &values[&decl.name] {
+                Value::Param(words) => taken.words(name, words),
+                Value::Table(view) => taken.read(name, view),
+                Value::Resource(resource) => {
+                    let binding = |it| Binding::new(decl.variable(), decl.name.clone(), it);
+                    step.bindings.extend(resource.clone().map(binding));
+                    taken
+                }
+            };
+        }
+    }
+    Ok(())
+}
+
+fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Value> {
+    if call.plan.is_dry_run() {
+        return Ok(match kind {
+            ArgType::Param(layout) => Value::Param(vec![0.into(); layout.words() as usize]),
+            ArgType::Table(it) => {
+                Value::Table(View::at("".into(), Place::Params, 0, it.words(), 0.into()))
+            }
+            ArgType::Texture(..) | ArgType::Sampler => Value::Resource(None),
+        });
+    }
+    Ok(match (kind, call.named.get(name, &kind.describe())?) {
+        (ArgType::Param(wanted), ArgKind::Value(layout, words)) if wanted == layout => {
+            Value::Param(words.iter().map(Into::into).collect())
+        }
+        (ArgType::Param(wanted), ArgKind::Scalar(layout, region)) if wanted == layout => {
+            Value::Param(call.scalar(name.clone(), region)?)
+        }
+        (ArgType::Table(wanted), ArgKind::Input(layout, source)) if wanted == layout => {
+            Value::Table(call.input(name.clone(), source)?)
+        }
+        (ArgType::Texture(component, _), ArgKind::Texture(view)) => {
+            check_texture(name, view.texture(), *component, None)?;
+            Value::Resource(Some(Resource::Texture(view.clone())))
+        }
+        (ArgType::Sampler, ArgKind::Sampler(sampler)) => {
+            Value::Resource(Some(Resource::Sampler(sampler.clone())))
+        }
+        (_, given) => {
+            let (given, wanted) = (given.describe(), kind.describe());
+            return Err(Error::argument(name, format!("is bound to {given}: pass {wanted}")));
+        }
+    })
+}

@@ -1,0 +1,85 @@
+//! A plan's temporary memory.
+//!
+//! An array's scope runs from the first dispatch that uses it to the last. Arrays whose scopes do
+//! not meet share a buffer. Nothing is released by hand, so nothing can be used after that.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use crate::error::Result;
+use crate::runtime::context::Context;
+use crate::runtime::memory::Place;
+use crate::wgpu;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// Each one's bytes, and the first and last dispatch of its scope.
+    arrays: Vec<(u64, Option<(usize, usize)>)>,
+    table_bytes: u64,
+}
+
+impl Scratch {
+    pub(super) fn array(&mut self, bytes: u64) -> Place {
+        self.arrays.push((bytes, None));
+        Place::Array(self.arrays.len() - 1)
+    }
+
+    /// Returns the new table's offset.
+    pub(super) fn table(&mut self, bytes: u64, alignment: u64) -> u64 {
+        let offset = self.table_bytes.next_multiple_of(alignment);
+        self.table_bytes = offset + bytes;
+        offset
+    }
+
+    /// Notes that dispatch number `now` uses `place`. No later one has been noted yet.
+    pub(super) fn touch(&mut self, place: &Place, now: usize) {
+        if let Place::Array(array) = *place {
+            self.arrays[array].1.get_or_insert((now, now)).1 = now;
+        }
+    }
+
+    /// The buffer of each place that is used, from the context's pool.
+    pub fn allocate(&self, cx: &Context) -> Result<HashMap<Place, wgpu::Buffer>> {
+        let buffer =
+            |(place, number, bytes)| Ok((place, cx.pool().at_least(cx.gpu(), number, bytes)?));
+        self.assign().into_iter().map(buffer).collect()
+    }
+
+    /// Each place with its buffer's number and its own size. The largest arrays come first and get
+    /// the lowest numbers, so that the buffers of different plans match.
+    fn assign(&self) -> Vec<(Place, usize, u64)> {
+        let mut arrays = Vec::from_iter(self.arrays.iter().enumerate());
+        arrays.sort_by_key(|(_, (bytes, _))| Reverse(bytes));
+        let mut places =
+            Vec::from_iter((self.table_bytes > 0).then_some((Place::Tables, 0, self.table_bytes)));
+        let mut scopes: Vec<BTreeMap<usize, usize>> = Vec::new();
+        for (array, &(bytes, scope)) in arrays {
+            let Some((first, last)) = scope else { continue };
+            let is_free = |taken: &BTreeMap<_, _>| {
+                taken.range(..=last).next_back().is_none_or(|(_, &end)| end < first)
+            };
+            let buffer = scopes.iter().position(is_free).unwrap_or(scopes.len());
+            scopes.resize_with(scopes.len().max(buffer + 1), BTreeMap::new);
+            scopes[buffer].insert(first, last);
+            places.push((Place::Array(array), 1 + buffer, bytes));
+        }
+        places
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrays_share_a_buffer_unless_their_scopes_meet() {
+        let mut scratch = Scratch::default();
+        let [a, b, c, _unused] = [8, 4, 16, 99].map(|bytes| scratch.array(bytes));
+        for (place, now) in [(&a, 0), (&a, 1), (&b, 1), (&b, 2), (&c, 2)] {
+            scratch.touch(place, now);
+        }
+        assert_eq!(scratch.assign(), [(c.clone(), 1, 16), (a.clone(), 1, 8), (b.clone(), 2, 4)]);
+        scratch.touch(&a, 3);
+        assert_eq!(scratch.assign(), [(c, 1, 16), (a, 2, 8), (b, 3, 4)]);
+    }
+}

@@ -1,0 +1,225 @@
+//! What an entry point binds and needs, by reflection.
+
+use std::num::NonZeroU32;
+
+use super::calls::check_calls;
+use super::source::Wgsl;
+use crate::bridge;
+use crate::error::{Error, Result};
+use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
+use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
+
+#[derive(Debug)]
+pub(crate) struct Interface {
+    /// The resources that the entry point uses, in order of group and binding.
+    pub variables: Vec<Variable>,
+    /// Which texture is read through which sampler, as indices into `variables`.
+    pub sampled: Vec<(usize, usize)>,
+    pub workgroup_size: [u32; 3],
+    /// Whether `workgroup_size` is only a lower bound, since an `override` sets it.
+    pub size_is_overridden: bool,
+    workgroup_bytes: u32,
+    /// Whether a user declared some of that memory, who may count on WGSL's zeros.
+    pub needs_zeros: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub group: u32,
+    pub entry: wgpu::BindGroupLayoutEntry,
+    /// For a buffer: the bytes before its runtime-sized array, or all of them if it has none.
+    pub fixed_bytes: u32,
+    /// For a buffer that is or ends in an array: the bytes from one element to the next.
+    pub stride: Option<u32>,
+    pub runtime_sized: bool,
+    /// For a number or a vector.
+    pub is_float: Option<bool>,
+}
+
+impl Interface {
+    pub fn of(wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+        let module = wgsl.parse()?;
+        check_calls(wgsl, &module, entry_point)?;
+        let info = wgsl.validate(&module)?;
+        let is_compute = |entry: &&naga::EntryPoint| entry.stage == naga::ShaderStage::Compute;
+        let Some((index, entry)) = module
+            .entry_points
+            .iter()
+            .enumerate()
+            .find(|(_, e)| is_compute(e) && e.name == entry_point)
+        else {
+            let names: Vec<&str> =
+                module.entry_points.iter().filter(is_compute).map(|e| &*e.name).collect();
+            let message =
+                format!("no compute entry point is called `{entry_point}`; it has {names:?}");
+            return Err(wgsl.error(&message, []));
+        };
+        let uses = info.get_entry_point(index);
+        let used =
+            || module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
+
+        let mut resources: Vec<_> =
+            used().filter_map(|(h, global)| Some((global.binding?, h))).collect();
+        resources.sort();
+        let position = |handle| resources.iter().position(|&(_, other)| other == handle);
+        let pair = |image, sampler| Some((position(image)?, position(sampler)?));
+        let variable = |&(at, handle)| {
+            Variable::of(&module, &module.global_variables[handle], at).ok_or_else(|| {
+                wgsl.error(
+                    "this kind of resource cannot be bound",
+                    [module.global_variables.get_span(handle)],
+                )
+            })
+        };
+        let in_workgroup = || used().filter(|(_, global)| global.space == AddressSpace::WorkGroup);
+        Ok(Self {
+            variables: resources.iter().map(variable).collect::<Result<_>>()?,
+            sampled: uses
+                .sampling_set
+                .iter()
+                .filter_map(|key| pair(key.image, key.sampler))
+                .collect(),
+            workgroup_size: entry.workgroup_size,
+            size_is_overridden: entry.workgroup_size_overrides.is_some(),
+            workgroup_bytes: in_workgroup()
+                .map(|(_, global)| {
+                    module.types[global.ty].inner.size(module.to_ctx()).next_multiple_of(16)
+                })
+                .sum(),
+            needs_zeros: in_workgroup()
+                .any(|(handle, _)| wgsl.is_users(module.global_variables.get_span(handle))),
+        })
+    }
+
+    /// naga checks none of these, and a browser would answer too late.
+    pub fn check_limits(&self, label: &str, limits: &wgpu::Limits) -> Result<()> {
+        let of_type =
+            |is: fn(&BindingType) -> bool| self.variables.iter().filter(move |it| is(&it.entry.ty));
+        let count = |is| of_type(is).count() as u32;
+        let storage = count(|ty| {
+            matches!(ty, BindingType::Buffer { ty: BufferBindingType::Storage { .. }, .. })
+        });
+        let uniforms =
+            of_type(|ty| matches!(ty, BindingType::Buffer { ty: BufferBindingType::Uniform, .. }));
+        let [x, y, z] = self.workgroup_size;
+        macro_rules! check {
+            ($($limit:ident: $needed:expr,)*) => {$(
+                Error::check_limit(|| label.into(), stringify!($limit), $needed, limits.$limit)?;
+            )*};
+        }
+        check! {
+            max_compute_workgroup_storage_size: self.workgroup_bytes,
+            max_compute_invocations_per_workgroup: x.saturating_mul(y).saturating_mul(z),
+            max_compute_workgroup_size_x: x,
+            max_compute_workgroup_size_y: y,
+            max_compute_workgroup_size_z: z,
+            max_bind_groups: self.groups(),
+            max_storage_buffers_per_shader_stage: storage,
+            max_uniform_buffers_per_shader_stage: uniforms.clone().count() as u32,
+            max_uniform_buffer_binding_size: uniforms.map(|it| it.fixed_bytes).max().unwrap_or(0),
+            max_sampled_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::Texture { .. })),
+            max_storage_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::StorageTexture { .. })),
+            max_samplers_per_shader_stage: count(|ty| matches!(ty, BindingType::Sampler(_))),
+        }
+        Ok(())
+    }
+
+    /// How many bind groups it takes, gaps included.
+    pub fn groups(&self) -> u32 {
+        self.variables.last().map_or(0, |variable| variable.group.saturating_add(1))
+    }
+}
+
+impl Variable {
+    fn of(
+        module: &naga::Module,
+        global: &naga::GlobalVariable,
+        at: naga::ResourceBinding,
+    ) -> Option<Self> {
+        let (inner, count) = match module.types[global.ty].inner {
+            TypeInner::BindingArray { base, size: naga::ArraySize::Constant(count) } => {
+                (&module.types[base].inner, Some::<NonZeroU32>(count))
+            }
+            TypeInner::BindingArray { .. } => return None,
+            ref inner => (inner, None),
+        };
+        let buffer =
+            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let ty = match (global.space, inner) {
+            (AddressSpace::Uniform, _) => buffer(BufferBindingType::Uniform),
+            (AddressSpace::Storage { access }, _) => buffer(BufferBindingType::Storage {
+                read_only: !access.contains(StorageAccess::STORE),
+            }),
+            (_, &TypeInner::Image { dim, arrayed, class }) => texture_binding(dim, arrayed, class)?,
+            (_, TypeInner::Sampler { comparison: true }) => {
+                BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
+            }
+            (_, TypeInner::Sampler { .. }) => {
+                BindingType::Sampler(wgpu::SamplerBindingType::Filtering)
+            }
+            _ => return None,
+        };
+        let (fixed_bytes, stride) = match ty {
+            BindingType::Buffer { .. } => buffer_shape(module, inner),
+            _ => (0, None),
+        };
+        let visibility = wgpu::ShaderStages::COMPUTE;
+        Some(Self {
+            name: global.name.clone()?,
+            group: at.group,
+            entry: wgpu::BindGroupLayoutEntry { binding: at.binding, visibility, ty, count },
+            fixed_bytes,
+            stride,
+            is_float: inner.scalar_kind().map(|kind| kind == naga::ScalarKind::Float),
+            runtime_sized: inner.is_dynamically_sized(&module.types),
+        })
+    }
+}
+
+fn buffer_shape(module: &naga::Module, inner: &TypeInner) -> (u32, Option<u32>) {
+    match inner {
+        TypeInner::Array { size: naga::ArraySize::Dynamic, stride, .. } => (0, Some(*stride)),
+        TypeInner::Array { stride, .. } => (inner.size(module.to_ctx()), Some(*stride)),
+        TypeInner::Struct { members, .. } if inner.is_dynamically_sized(&module.types) => {
+            let last = &members[members.len() - 1];
+            (last.offset, buffer_shape(module, &module.types[last.ty].inner).1)
+        }
+        _ => (inner.size(module.to_ctx()), None),
+    }
+}
+
+/// Float textures start out unfilterable, which every format accepts.
+fn texture_binding(dim: ImageDimension, arrayed: bool, class: ImageClass) -> Option<BindingType> {
+    use wgpu::{StorageTextureAccess as Access, TextureSampleType as Sample};
+    let view_dimension = match (dim, arrayed) {
+        (ImageDimension::D1, _) => TextureViewDimension::D1,
+        (ImageDimension::D2, false) => TextureViewDimension::D2,
+        (ImageDimension::D2, true) => TextureViewDimension::D2Array,
+        (ImageDimension::D3, _) => TextureViewDimension::D3,
+        (ImageDimension::Cube, false) => TextureViewDimension::Cube,
+        (ImageDimension::Cube, true) => TextureViewDimension::CubeArray,
+    };
+    let sampled = |sample_type, multisampled| BindingType::Texture {
+        sample_type,
+        view_dimension,
+        multisampled,
+    };
+    Some(match class {
+        ImageClass::Sampled { kind: naga::ScalarKind::Sint, multi } => sampled(Sample::Sint, multi),
+        ImageClass::Sampled { kind: naga::ScalarKind::Uint, multi } => sampled(Sample::Uint, multi),
+        ImageClass::Sampled { multi, .. } => sampled(Sample::Float { filterable: false }, multi),
+        ImageClass::Depth { multi } => sampled(Sample::Depth, multi),
+        ImageClass::Storage { format, access } => BindingType::StorageTexture {
+            access: match access {
+                _ if access.contains(StorageAccess::ATOMIC) => Access::Atomic,
+                StorageAccess::LOAD => Access::ReadOnly,
+                StorageAccess::STORE => Access::WriteOnly,
+                _ => Access::ReadWrite,
+            },
+            format: bridge::map_storage_format_from_naga(format),
+            view_dimension,
+        },
+        ImageClass::External => return None,
+    })
+}

@@ -1,0 +1,100 @@
+//! Turns a variant into WGSL: its operators, its constants, and then its template.
+
+use std::iter::successors;
+
+use minijinja::{Value, context};
+
+use super::program::{PortKind, PortShape, Variant};
+use super::source::Wgsl;
+use crate::data::{Adaptor, LONG_WORDS, bits_type};
+use crate::error::Result;
+use crate::ops::{Linked, RawMonoid, texture_type};
+use crate::runtime::device::{Dialect, Hardware};
+use crate::runtime::memory::{Access, Reader};
+
+/// If `traced`, each of the crate's lines says where it was written.
+pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Result<Wgsl> {
+    let Variant { program, slots, ports, values, inlined } = variant;
+    let (label, tile) = (program.label, program.tile);
+    let wgsl = |Linked { text, excerpts }, subgroups| {
+        let (label, own_start) = (label.into(), text.len());
+        Wgsl { label, text, excerpts, own_start, prefixed: true, subgroups }
+    };
+    let isolated = wgsl(program.linker.isolate(label)?, false);
+    isolated.with_stack(|| isolated.parse().map(drop))?;
+
+    // Only a workgroup that divides into whole subgroups can count on their being full.
+    let subgroups = hardware.subgroups.filter(|(_, widest)| tile.threads.is_multiple_of(*widest));
+    let mut wgsl = wgsl(program.linker.link(label)?, subgroups.is_some());
+    let mut constants = vec![("THREADS", tile.threads), ("ROWS", tile.rows), ("RUN", tile.run)];
+    constants.extend([("ITEMS", tile.items()), ("TILE", tile.size())]);
+    constants.extend(subgroups.iter().flat_map(|w| [("MIN_SUBGROUP", w.0), ("MAX_SUBGROUP", w.1)]));
+    let mut variables = Vec::new();
+    for &(name, value) in constants.iter().chain(&program.constants) {
+        wgsl.text += &format!("const {name} = {value}u;\n");
+        variables.push((name, Value::from(value)));
+    }
+    for &(name, on) in [("SUBGROUPS", subgroups.is_some())].iter().chain(&program.flags) {
+        wgsl.text += &format!("const {name} = {on};\n");
+        variables.push((name, on.into()));
+    }
+
+    let slots = slots.iter().map(|slot| {
+        let (writable, atomic) = (slot.access != Access::Read, slot.access == Access::Atomic);
+        context! { writable, atomic, vector => slot.vector, element => bits_type(slot.vector) }
+    });
+    let value = |name: &str, words: u32, formulas: &[String]| {
+        let formulas = Value::from_iter(formulas.to_vec());
+        (name.to_owned(), context! { name, words, bits => bits_type(words), formulas })
+    };
+    let values = values.iter().map(|(name, words)| value(name, *words, &[]));
+    let inlined = inlined.iter().map(|(name, words)| value(name, words.len() as u32, words));
+    variables.extend(program.linker.monoids().map(|(name, op)| (name, describe_monoid(name, op))));
+    variables.extend([
+        ("SCANS", program.linker.monoids().next().is_some().into()),
+        ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
+        ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
+        ("LONG_WORDS", LONG_WORDS.into()),
+        ("tuning", Value::from_pairs(hardware.tuning.numbers())),
+        ("slots", slots.collect()),
+        ("ports", Value::from_pairs(ports.iter().map(|port| (&port.name, describe_port(port))))),
+        ("uniforms", values.clone().map(|(_, value)| value).collect()),
+        ("values", Value::from_pairs(values.chain(inlined))),
+    ]);
+    let rendered = program.template.render(Value::from_pairs(variables), traced);
+    wgsl.text += &rendered.map_err(|error| {
+        let causes = successors(Some(&error as &dyn std::error::Error), |&cause| cause.source());
+        wgsl.error(&Vec::from_iter(causes.map(ToString::to_string)).join(": "), [])
+    })?;
+    Ok(wgsl)
+}
+
+/// What the names of a generic block stand for, and what it may assume.
+fn describe_monoid(name: &str, op: &RawMonoid) -> Value {
+    let own = |suffix: &str| format!("{name}{suffix}");
+    context! {
+        Acc => name, AccBits => own("Bits"), Acc_from => own("_from"), Acc_bits => own("_bits"),
+        combine => own("_combine"), identity => own("_identity"),
+        words => op.words(), commutative => op.commutative,
+    }
+}
+
+fn describe_port(port: &PortShape) -> Value {
+    let kind = match &port.kind {
+        PortKind::Slot(slot) => context! { slot => *slot },
+        PortKind::Computed(reader) => match *reader {
+            Reader::Indices => context! { reader => "indices" },
+            Reader::Words => context! { reader => "words" },
+            Reader::Mapped(_) => context! { reader => "mapped" },
+            Reader::Adapted(Adaptor::Strided(step)) => context! { reader => "strided", step },
+            Reader::Adapted(Adaptor::Unpacked(width)) => context! { reader => "unpacked", width },
+            Reader::Adapted(Adaptor::Zipped) => context! { reader => "zipped" },
+            Reader::Texels(component, shape) => {
+                let (texture, shape) = (texture_type(component, shape), format!("{shape:?}"));
+                context! { reader => "texels", texture, shape }
+            }
+        },
+    };
+    let (writable, atomic) = (port.access != Access::Read, port.access == Access::Atomic);
+    context! { words => port.words, bits => bits_type(port.words), writable, atomic, ..kind }
+}

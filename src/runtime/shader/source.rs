@@ -1,0 +1,149 @@
+//! WGSL text, and errors that quote it.
+
+use std::error::Error as _;
+
+use crate::bridge::features_to_naga_capabilities;
+use crate::error::{Error, Result};
+use crate::naga;
+use crate::naga::front::wgsl::{Frontend, Options};
+use crate::naga::valid::{Capabilities, ValidationFlags, Validator};
+use crate::ops::{Excerpt, unprefixed};
+use crate::wgpu::{DownlevelFlags, Features};
+
+/// A whole shader, and which parts of it a user wrote.
+#[derive(Clone, Debug)]
+pub(crate) struct Wgsl {
+    pub label: String,
+    pub text: String,
+    pub excerpts: Vec<Excerpt>,
+    /// Where the kernel starts, after the operators.
+    pub own_start: usize,
+    /// Whether the user's names have prefixes, which messages should not show.
+    pub prefixed: bool,
+    /// Whether a browser must be told that it uses subgroups. naga rejects the directive.
+    pub subgroups: bool,
+}
+
+impl Wgsl {
+    /// Runs `work`, which compiles the text, on a stack that is deep enough for it.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn with_stack<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        // naga recurses for each level of the syntax tree, in frames that are huge unless it is
+        // optimised, and in small ones along a chain of declarations.
+        let depth = self.excerpts.iter().map(|excerpt| excerpt.depth).max().unwrap_or(0);
+        let bytes: usize = self.excerpts.iter().map(|excerpt| excerpt.range.len()).sum();
+        let stack = depth * (64 << 10) + bytes * 64;
+        if stack <= 1 << 20 {
+            return work();
+        }
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(stack + (8 << 20));
+            let thread = thread.spawn_scoped(scope, work).map_err(|error| {
+                self.error(&format!("it is so deep that no thread can compile it ({error})"), [])
+            })?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn with_stack<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        work()
+    }
+
+    pub fn parse(&self) -> Result<naga::Module> {
+        self.parse_with(Capabilities::all())
+    }
+
+    /// Whether the device has the capabilities that the module needs is left to wgpu.
+    pub fn validate(&self, module: &naga::Module) -> Result<naga::valid::ModuleInfo> {
+        self.validate_with(module, Capabilities::all())
+    }
+
+    /// Why a device with these `features` refuses the text, if that is for want of an ability.
+    pub fn lack(&self, features: Features) -> Option<Error> {
+        let complaint = |capabilities| {
+            let module = self.parse_with(capabilities);
+            module.and_then(|module| self.validate_with(&module, capabilities)).err()
+        };
+        let with = |features| features_to_naga_capabilities(features, DownlevelFlags::all());
+        let Some(error) = complaint(with(features)) else {
+            return complaint(features_to_naga_capabilities(features, DownlevelFlags::empty()));
+        };
+        let cures = |&(_, feature): &(&str, Features)| {
+            let more = with(features | feature);
+            more != with(features) && complaint(more).as_ref() != Some(&error)
+        };
+        Some(match (Features::all().iter_names().find(cures), error) {
+            (Some((feature, _)), Error::Shader { what, message }) => {
+                let message = format!("the device lacks `Features::{feature}`: {message}");
+                Error::Shader { what, message }
+            }
+            (_, error) => error,
+        })
+    }
+
+    fn parse_with(&self, capabilities: Capabilities) -> Result<naga::Module> {
+        let options = Options { capabilities, ..Options::new() };
+        Frontend::new_with_options(options).parse(&self.text).map_err(|error| {
+            let spans = || error.labels().map(|(span, _)| span);
+            let labels = error.labels().map(|(_, label)| label).filter(|label| !label.is_empty());
+            let detail = labels.filter(|label| !error.message().contains(label));
+            let message = match error.message().split_once(", found ") {
+                // What it found is ours, and follows the user's text.
+                Some((wanted, _)) if spans().all(|span| self.follows_users(span)) => {
+                    format!("{wanted}, but the text ends")
+                }
+                _ => Vec::from_iter([error.message()].into_iter().chain(detail)).join(": "),
+            };
+            self.error(&message, spans())
+        })
+    }
+
+    fn validate_with(
+        &self,
+        module: &naga::Module,
+        capabilities: Capabilities,
+    ) -> Result<naga::valid::ModuleInfo> {
+        Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
+            let causes = std::iter::successors(error.as_inner().source(), |&cause| cause.source());
+            let causes: Vec<String> = causes.map(ToString::to_string).collect();
+            let message = if causes.is_empty() { error.to_string() } else { causes.join(": ") };
+            self.error(&message, error.spans().map(|(span, _)| *span))
+        })
+    }
+
+    /// An error that quotes the line of the narrowest span.
+    pub fn error(&self, message: &str, spans: impl IntoIterator<Item = naga::Span>) -> Error {
+        let ranges = spans.into_iter().filter_map(naga::Span::to_range);
+        let quote = ranges.min_by_key(|range| (self.excerpt_at(range).is_none(), range.len()));
+        let quote = quote.map(|range| self.quote(&range)).unwrap_or_default();
+        let message = if self.prefixed { unprefixed(message) } else { message.into() };
+        Error::Shader { what: self.label.clone(), message: message + &quote }
+    }
+
+    /// Whether a user wrote what `span` covers.
+    pub fn is_users(&self, span: naga::Span) -> bool {
+        span.to_range().is_some_and(|range| self.excerpt_at(&range).is_some())
+    }
+
+    fn follows_users(&self, span: naga::Span) -> bool {
+        !self.is_users(span) && span.to_range().is_none_or(|range| range.start < self.own_start)
+    }
+
+    fn excerpt_at(&self, range: &std::ops::Range<usize>) -> Option<&Excerpt> {
+        self.excerpts.iter().find(|e| e.range.start < range.end && range.start <= e.range.end)
+    }
+
+    fn quote(&self, range: &std::ops::Range<usize>) -> String {
+        // A missing brace or semicolon shows only in whatever follows the user's text.
+        let before = || self.excerpts.iter().rfind(|excerpt| excerpt.range.start <= range.start);
+        let Some(excerpt) =
+            self.excerpt_at(range).or_else(before).filter(|_| range.start < self.own_start)
+        else {
+            let start = self.text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
+            return format!("\n  {}", unprefixed(self.text[start..].lines().next().unwrap_or("")));
+        };
+        let at = range.start.clamp(excerpt.range.start, excerpt.range.end);
+        excerpt.quote(self.text.get(excerpt.range.start..at).unwrap_or(""))
+    }
+}

@@ -1,0 +1,122 @@
+//! The templates of `wgsl/`, in minijinja. Statements are comments that start with `//#`.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Rest;
+use minijinja::{Environment, Error, UndefinedBehavior, Value};
+
+use crate::ops::{declared, renamed};
+
+/// A file of `wgsl/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Template {
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+/// The template `wgsl/{name}.wgsl`.
+macro_rules! wgsl {
+    ($name:expr) => {
+        $crate::runtime::Template {
+            path: concat!($name, ".wgsl"),
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $name, ".wgsl")),
+        }
+    };
+}
+pub(crate) use wgsl;
+
+macro_rules! library {
+    ($($folder:ident: $($name:ident)*;)*) => {
+        &[$($(wgsl!(concat!(stringify!($folder), "/", stringify!($name))),)*)*]
+    };
+}
+
+/// What a template can include or import.
+const LIBRARY: &[Template] = library! {
+    runtime: entry fan_out formulas params ports sources tiles;
+    lib: balance bins bits broadcast chain compact digit_chain digits lanes long_items offsets order
+        rank same search segment_totals segments spans spin_limit stash tile_merge tile_reduce tile_scan
+        tile_sort tile_total u64 workgroup_scan;
+};
+
+impl Hash for Template {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+    }
+}
+
+impl Template {
+    /// If `traced`, each line of WGSL ends in a comment that says where it was written.
+    pub(super) fn render(&self, variables: Value, traced: bool) -> Result<String, Error> {
+        static PLAIN: LazyLock<Environment<'static>> = LazyLock::new(|| environment(false));
+        static TRACED: LazyLock<Environment<'static>> = LazyLock::new(|| environment(true));
+        let environment = if traced { &TRACED } else { &PLAIN };
+        environment.render_named_str(self.path, &self.source(traced), variables)
+    }
+
+    fn source(&self, traced: bool) -> String {
+        let line = |(line, number): (&str, u32)| match traced && !line.starts_with("//#") {
+            true => format!("{line} // wgsl/{}:{number}\n", self.path),
+            false => format!("{line}\n"),
+        };
+        self.text.lines().zip(1..).map(line).collect()
+    }
+}
+
+fn environment(traced: bool) -> Environment<'static> {
+    let mut environment = Environment::new();
+    let syntax =
+        SyntaxConfig::builder().line_statement_prefix("//#").keep_trailing_newline(true).build();
+    environment.set_syntax(syntax.expect("the prefix is valid"));
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.add_filter("instance", instance);
+    environment.add_filter("unroll", unroll);
+    environment.add_filter("full_tile_if", full_tile_if);
+    environment.add_filter("log2", u32::ilog2);
+    environment.set_loader(move |path| {
+        Ok(LIBRARY.iter().find(|file| file.path == path).map(|file| file.source(traced)))
+    });
+    environment
+}
+
+/// Makes an instance of a generic `block`. What it declares gets the `prefix`, and each name that
+/// one of the maps in `arguments` has a string for stands for that.
+fn instance(block: &str, prefix: &str, arguments: Rest<Value>) -> Result<String, Error> {
+    let mut names = HashMap::new();
+    for map in arguments.iter() {
+        for formal in map.try_iter()? {
+            let actual = map.get_item(&formal)?;
+            names.extend(actual.as_str().map(|actual| (formal.to_string(), actual.to_owned())));
+        }
+    }
+    if !prefix.is_empty() {
+        names.extend(declared(block).into_iter().map(|own| (own.into(), format!("{prefix}{own}"))));
+    }
+    Ok(renamed(block, |name, _| names.get(name).cloned()))
+}
+
+/// Repeats `body` with `index` as a constant from 0 below `count`, or loops over it if `rolled`.
+///
+/// wgpu adds a counter to every loop, which stops drivers from keeping arrays in registers.
+fn unroll(body: &str, index: &str, count: u32, rolled: Option<bool>) -> String {
+    if rolled == Some(true) {
+        return format!("for (var {index} = 0u; {index} < {count}u; {index}++) {{\n{body}}}\n");
+    }
+    (0..count).map(|k| format!("{{ const {index} = {k}u;\n{body}}}\n")).collect()
+}
+
+/// Compiles `body` twice: with `full_tile` set, and so no range checks, where `condition` holds.
+///
+/// A check around each store is a branch, which serialises the loads that feed it. Code that would
+/// gain little is compiled `once`, with its checks.
+fn full_tile_if(body: &str, condition: &str, once: Option<bool>) -> String {
+    if once == Some(true) {
+        return body.into();
+    }
+    format!(
+        "if {condition} {{\nfull_tile = true;\n{body}full_tile = false;\n}} else {{\n{body}}}\n"
+    )
+}

@@ -1,0 +1,165 @@
+//! The table: a row for each class of device.
+
+use super::{Kind, Rule, Tile, Tuning};
+
+const ANY: u32 = u32::MAX;
+
+/// `Kind, widest item in words, greatest capacity => threads, rows, run;`
+macro_rules! rules {
+    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rows:expr, $run:expr;)*) => {
+        &[$(Rule {
+            kind: Kind::$kind,
+            words: $words,
+            capacity: $capacity,
+            tile: Tile { threads: $threads, rows: $rows, run: $run },
+        }),*]
+    };
+}
+
+/// For any GPU, with WebGPU's default limits. No tile spills registers on AMD's, Intel's, Apple's
+/// or Qualcomm's.
+pub(crate) const DEFAULT: Tuning = Tuning {
+    tiles: &[DEFAULT_TILES],
+    direct_groups: 1024,
+    resident_groups: 256,
+    inline_formulas: true,
+    window: 96,
+    sort_window: 4,
+    // A cache line. Side by side, polling one post delays the write of the next.
+    post_words: 32,
+    spins: 64,
+    held_words: 1,
+    unrolled_words: 16,
+    unrolled_operators: 32,
+    scattered_words: 4,
+    gathered_words: 10,
+    guess_ranks: false,
+    segment_pass_threads: 256,
+    segment_groups: 256,
+    segment_tiles: 16,
+    listed_tiles: 16,
+    // Three steps settle a word of the key, with 8 KiB of counters.
+    top_k_bits: 11,
+    histogram_slots: 2048,
+    // Holds scratch memory to 3% of the lengths.
+    offset_stride: 32,
+    withhold_every: 0,
+    disprove: false,
+};
+
+const DEFAULT_TILES: &[Rule] = rules! {
+    Copy,              ANY, ANY => 256, 8, 1;
+    // 16 bytes in flight for each thread fill the memory system.
+    Transform,           1, ANY => 256, 4, 1;
+    Transform,           3, ANY => 256, 2, 1;
+    Transform,         ANY, ANY => 256, 1, 1;
+    Gather,            ANY, ANY => 256, 4, 1;
+    Scatter,           ANY, ANY => 256, 4, 1;
+
+    // About 32 registers of items and 40 bytes of workgroup memory for each thread.
+    Reduce,              1, ANY => 256, 8, 4;
+    Reduce,              2, ANY => 256, 4, 4;
+    Reduce,              4, ANY => 256, 2, 2;
+    Reduce,            ANY, ANY => 256, 1, 1;
+    Scan,                1, ANY => 256, 8, 4;
+    Scan,                2, ANY => 256, 4, 4;
+    Scan,                4, ANY => 256, 2, 2;
+    Scan,              ANY, ANY => 256, 1, 1;
+    WideFold,          ANY, ANY =>  64, 1, 16;
+    Compact,             4, ANY => 256, 8, 4;
+    Compact,           ANY, ANY => 256, 16, 2;
+
+    KeyedReduce,         1, ANY => 256, 3, 6;
+    KeyedReduce,         3, ANY => 256, 2, 4;
+    KeyedReduce,       ANY, ANY => 256, 1, 2;
+    SegmentedReduce,     1, ANY => 256, 3, 8;
+    SegmentedReduce,     3, ANY => 256, 2, 4;
+    SegmentedReduce,   ANY, ANY => 256, 1, 2;
+    SumLengths,        ANY, ANY => 256, 1, 1;
+    Expand,            ANY, ANY => 256, 16, 1;
+
+    Histogram,           1, ANY => 256, 16, 1;
+    Histogram,           3, ANY => 256, 8, 1;
+    Histogram,           7, ANY => 256, 4, 1;
+    Histogram,          15, ANY => 256, 2, 1;
+    Histogram,         ANY, ANY => 256, 1, 1;
+    Search,            ANY, ANY => 256, 1, 1;
+    // 11 KiB of workgroup memory.
+    Merge,               1, ANY => 256, 1, 11;
+    Merge,             ANY, ANY => 256, 1, 5;
+    TopK,                1, ANY => 256, 16, 1;
+    TopK,              ANY, ANY => 256, 8, 1;
+
+    SortOneTile,         1, ANY => 256, 1, 8;
+    SortOneTile,       ANY, ANY => 256, 1, 4;
+    SortHistogram,       1, ANY => 256, 16, 1;
+    SortHistogram,     ANY, ANY => 256, 8, 1;
+    SortScanCounts,    ANY, ANY => 256, 1, 8;
+    // Longer stretches of one digit store faster, so these are as large as 64 registers allow.
+    SortKeys,            1, ANY => 256, 2, 10;
+    SortKeys,          ANY, ANY => 256, 3, 4;
+    SortCountedKeys,     1, ANY => 256, 2, 9;
+    SortCountedKeys,   ANY, ANY => 256, 3, 4;
+    SortPairs,           1, ANY => 256, 2, 8;
+    SortPairs,         ANY, ANY => 256, 3, 4;
+    // Fills 16 KiB of workgroup memory.
+    SortShortSegments, ANY, ANY => 256, 1, 14;
+    SortSurvey,        ANY, ANY => 256, 1, 8;
+};
+
+/// What follows from NVIDIA's architecture, and not from a GPU's size.
+pub(crate) const NVIDIA: Tuning =
+    Tuning { tiles: &[NVIDIA_TILES, DEFAULT_TILES], guess_ranks: true, ..DEFAULT };
+
+/// Twice the threads halve the tiles of a look-back, which gains 5 to 10% on an H100.
+const NVIDIA_TILES: &[Rule] = rules! {
+    Scan,                1, ANY => 512, 8, 4;
+    Scan,                2, ANY => 512, 4, 4;
+    Compact,             4, ANY => 384, 8, 4;
+    Compact,           ANY, ANY => 384, 16, 2;
+    KeyedReduce,         1, ANY => 256, 4, 6;
+    SortOneTile,         1, ANY => 512, 1, 4;
+    SortOneTile,       ANY, ANY => 512, 1, 2;
+    SortKeys,            1, ANY => 512, 2, 10;
+    SortKeys,          ANY, ANY => 512, 3, 4;
+    SortCountedKeys,     1, ANY => 512, 2, 9;
+    SortCountedKeys,   ANY, ANY => 512, 3, 4;
+    SortPairs,           1, ANY => 512, 2, 8;
+    SortPairs,         ANY, ANY => 512, 3, 4;
+};
+
+/// It has 132 multiprocessors. An idle workgroup takes 0.6 ns, and an indirect dispatch 5.7 µs extra.
+pub(crate) const H100: Tuning =
+    Tuning { direct_groups: 10_000, resident_groups: 4 * 132, segment_groups: 3 * 132, ..NVIDIA };
+
+/// A software driver spends longer compiling an unrolled kernel than running it.
+pub(crate) const SOFTWARE: Tuning = Tuning {
+    tiles: &[SOFTWARE_TILES, DEFAULT_TILES],
+    direct_groups: 16,
+    resident_groups: 64,
+    segment_groups: 64,
+    held_words: 0,
+    ..DEFAULT
+};
+
+const SOFTWARE_TILES: &[Rule] = rules! {
+    Reduce,              2, ANY => 256, 4, 2;
+    Scan,                2, ANY => 256, 4, 2;
+    KeyedReduce,         1, ANY => 256, 4, 4;
+    SegmentedReduce,     1, ANY => 256, 4, 4;
+    SortKeys,            1, ANY => 256, 2, 6;
+    SortCountedKeys,     1, ANY => 256, 2, 6;
+    SortPairs,           1, ANY => 256, 2, 6;
+    SortShortSegments, ANY, ANY => 256, 1, 8;
+};
+
+/// Goes before any row where FXC may be the compiler, to keep each shader under 6 s.
+pub(crate) const FXC: &[Rule] = rules! {
+    SortKeys,            1, ANY => 256, 2, 10;
+    SortKeys,          ANY, ANY => 256, 3, 4;
+    SortCountedKeys,     1, ANY => 256, 2, 9;
+    SortCountedKeys,   ANY, ANY => 256, 3, 4;
+    SortPairs,           1, ANY => 256, 2, 8;
+    SortPairs,         ANY, ANY => 256, 3, 4;
+    SortShortSegments, ANY, ANY => 256, 1, 6;
+};

@@ -1,0 +1,135 @@
+// `reduce_segments(tile)` stores the total of each segment, with the monoids of `segments.wgsl`.
+//
+// It wants the scan only at heads, each of which ends the segment before it. So it keeps the heads
+// of a run as bits, and makes pairs only of whole runs.
+//
+//   load_run(first) -> u32      a bit for each head among RUN items, whose values it leaves in `loaded`
+//   opening(value) -> Value     what a segment starts with, at a head that has this value
+//   fetch(i) -> Fetched, finish(rank, i, fetched)    for each head i, once the total is stored
+//
+// The other arguments are those of `tile_total.wgsl` and `chain.wgsl`.
+
+//# from "lib/chain.wgsl" import chain
+//# from "lib/tile_total.wgsl" import tile_total
+
+//# macro segment_totals(op, load_run, opening, Fetched, fetch, finish, is_empty, sweep, open_tile=none, prefix="")
+//# filter instance(prefix, op, {"load_run": load_run, "opening": opening, "Fetched": Fetched, "fetch": fetch, "finish": finish})
+var<private> loaded: array<Value, RUN>;
+
+fn loaded_total(heads: u32) -> Acc {
+    var total = identity().value;
+//# filter unroll("k", RUN)
+    total = Value_combine(total, loaded[k]);
+    if (heads & (1u << k)) != 0u {
+        total = opening(loaded[k]);
+    }
+//# endfilter
+    return Acc(countOneBits(heads), total);
+}
+
+fn run_total(tile: u32, row: u32) -> Acc {
+    return loaded_total(load_run(run_start(tile, row)));
+}
+
+{{ tile_total(op, "run_total", is_empty, open_tile, checked=true) }}
+{{ chain(op, sweep) }}
+
+const BATCH = THREADS * ROWS;
+
+// Whether a run can have heads in the batch from rank `start`.
+fn reaches(before: Acc, start: u32) -> bool {
+    return before.heads - start + RUN < BATCH + RUN;
+}
+
+// Stashes the heads that the loaded run has in a batch: their places, and the totals that they end.
+fn list_heads(row: u32, heads: u32, before: Acc, start: u32) {
+    var at = before.heads - start;
+    var total = before.value;
+//# filter unroll("k", RUN)
+    if (heads & (1u << k)) != 0u {
+        if at < BATCH {
+            stash_store(at, Acc(run_offset(row) + k, total));
+        }
+        at++;
+        total = opening(loaded[k]);
+    } else {
+        total = Value_combine(total, loaded[k]);
+    }
+//# endfilter
+}
+
+var<private> before_run: array<Acc, ROWS>;
+
+// Batches after the first load their runs again, so that no registers hold them during the look-back.
+fn list_later_heads(tile: u32, start: u32) {
+    for (var row = 0u; row < ROWS; row++) {
+        // Rotated, since an index that varies would take the array out of the registers.
+        let before = before_run[0];
+//# filter unroll("k", ROWS - 1)
+        before_run[k] = before_run[k + 1u];
+//# endfilter
+        before_run[ROWS - 1u] = before;
+        if reaches(before, start) {
+            list_heads(row, load_run(run_start(tile, row)), before, start);
+        }
+    }
+}
+
+// Stores the total that each head ends, and returns that of all tiles up to and with this one.
+// There is something to load.
+fn reduce_segments(tile: u32) -> Acc {
+    var heads = 0u;
+    var values: array<array<Value, RUN>, ROWS>;
+//# filter unroll("row", ROWS)
+    let found = load_run(run_start(tile, row));
+    heads |= found << (row * RUN);
+    values[row] = loaded;
+    stash_store(row * THREADS + thread, loaded_total(found));
+//# endfilter
+    let runs = workgroup_scan(rake());
+    publish_total(tile, runs.total);
+    scan_stash(runs.before);
+//# filter unroll("row", ROWS)
+    before_run[row] = stash_load(row * THREADS + thread);
+//# endfilter
+
+    // The totals go through the stash, so that their stores coalesce however dense the heads are.
+    let count = broadcast(runs.total.heads);
+    var before_tile: Acc;
+//# filter unroll("row", ROWS)
+    let mine = extractBits(heads, row * RUN, RUN);
+    if (mine != 0u) & reaches(before_run[row], 0u) {
+        loaded = values[row];
+        list_heads(row, mine, before_run[row], 0u);
+    }
+//# endfilter
+    for (var start = 0u; start == 0u || start < count; start += BATCH) {
+        if start > 0u {
+            list_later_heads(tile, start);
+        }
+        workgroupBarrier();
+        var listed: array<Acc, ROWS>;
+        var fetched: array<Fetched, ROWS>;
+//# filter unroll("k", ROWS)
+        listed[k] = stash_load(k * THREADS + thread);
+        fetched[k] = fetch(tile * TILE + select(0u, listed[k].heads, start + k * THREADS + thread < count));
+//# endfilter
+        // Only now, so that `fetch` still finds the tile in the cache.
+        if start == 0u {
+            before_tile = tiles_before(tile, runs.total);
+        }
+//# filter unroll("k", ROWS)
+        let rank = start + k * THREADS + thread;
+        if rank < count {
+            let before = combine(before_tile, Acc(rank, listed[k].value));
+            // For the first head the index wraps, and the store is dropped.
+            store_output(before.heads - 1u, result_of(before.value));
+            finish(before.heads, tile * TILE + listed[k].heads, fetched[k]);
+        }
+//# endfilter
+        workgroupBarrier();
+    }
+    return combine(before_tile, runs.total);
+}
+//# endfilter
+//# endmacro

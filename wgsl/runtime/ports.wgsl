@@ -1,0 +1,89 @@
+// Declares the storage bindings, and the functions that load from and store to each port.
+
+//# from "runtime/fan_out.wgsl" import fan_out
+//# from "runtime/sources.wgsl" import computed
+
+//# for slot in slots
+@group(0) @binding({{ loop.index }})
+var<storage, {{ "read_write" if slot.writable else "read" }}>
+slot{{ loop.index0 }}: array<{{ "atomic<u32>" if slot.atomic else slot.element }}>;
+//# endfor
+
+//# macro in_memory(name, port, slot)
+//#   set parts = port.words // slot.vector
+//#   set first = "params." ~ name ~ "_at + i" ~ (" * " ~ parts ~ "u" if parts > 1 else "")
+//#   set array = "slot" ~ port.slot
+//#   set load = "atomicLoad(&%s[%s])" if slot.atomic else "%s[%s]"
+//#   set store = "atomicStore(&%s[%s], %s);" if slot.atomic else "%s[%s] = %s;"
+//#   set pointer = "bits: ptr<function, " ~ port.bits ~ ">, first: u32"
+//#   if port.words > LONG_WORDS
+//#     call fan_out("fill_" ~ name, port.words, pointer, "bits, first")
+    (*bits)[word] = {{ load | format(array, "first + word") }};
+//#     endcall
+//#   endif
+fn load_{{ name }}(i: u32) -> {{ port.bits }} {
+//#   if port.words > LONG_WORDS
+    var bits: {{ port.bits }};
+    fill_{{ name }}(&bits, {{ first }});
+    return bits;
+//#   else
+    return {{ port.bits }}(
+//#     for k in range(parts)
+        {{ load | format(array, first ~ (" + " ~ k if k else "")) }},
+//#     endfor
+    );
+//#   endif
+}
+//#   if port.writable
+
+//#     if port.words > LONG_WORDS
+//#       call fan_out("drain_" ~ name, port.words, pointer, "bits, first")
+    {{ store | format(array, "first + word", "(*bits)[word]") }}
+//#       endcall
+//#     endif
+//#     set stores
+//#       if port.words > LONG_WORDS
+    var words = bits;
+    drain_{{ name }}(&words, {{ first }});
+//#       else
+//#         for k in range(parts)
+    {{ store | format(array, first ~ (" + " ~ k if k else ""), "bits[" ~ k ~ "]" if parts > 1 else "bits") }}
+//#         endfor
+//#       endif
+//#     endset
+// A driver may clamp a store that is out of range onto the last item, so this drops it.
+fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
+    if full_tile | (i < param_{{ name }}_len()) {
+{{ stores }}
+    }
+}
+
+fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
+{{ stores }}
+}
+//#   endif
+//#   if port.atomic
+
+// Returns the sum before. `i` must be in range.
+fn add_{{ name }}(i: u32, n: u32) -> u32 {
+    return atomicAdd(&{{ array }}[{{ first }}], n);
+}
+//#   endif
+//# endmacro
+
+//# for name, port in ports | items
+//#   if port.texture
+@group(0) @binding({{ slots | length + loop.index }}) var {{ name }}_texture: {{ port.texture }};
+//#   endif
+{{ computed(name, port) if port.reader else in_memory(name, port, slots[port.slot]) }}
+
+// Past the end, the last item. An empty port gives garbage, which no map gets to see.
+fn load_{{ name }}_clamped(i: u32) -> {{ port.bits }} {
+//#   if port.reader is defined and port.reader == "mapped"
+    if !full_tile & (param_{{ name }}_len() == 0u) {
+        return {{ port.bits }}();
+    }
+//#   endif
+    return load_{{ name }}(select(min(i, max(param_{{ name }}_len(), 1u) - 1u), i, full_tile));
+}
+//# endfor
