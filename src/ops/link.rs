@@ -9,8 +9,9 @@ use super::codec::{Codecs, literal};
 use super::monoid::RawMonoid;
 use super::names::{Meaning, Scope, declared, renamed};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
+use super::source::Wgsl;
 use super::tokens::without_mark;
-use super::writer::{Linked, Writer, wraps_another};
+use super::writer::{Writer, wraps_another};
 use crate::data::{Layout, Owner, bits_type};
 use crate::error::{Error, Result};
 
@@ -59,15 +60,14 @@ impl Linker {
         merged_decls(self.chains(label)?.operators().flat_map(|operator| &operator.decls))
     }
 
-    /// The module for a kernel that errors call `label`.
-    pub fn link(&self, label: &str) -> Result<Linked> {
+    /// The start of a kernel that errors call `label`.
+    ///
+    /// The operators are first parsed in a module where every name has a prefix. So they can use no
+    /// name that they have not declared, and none of a kernel's.
+    pub fn link(&self, label: &str) -> Result<Wgsl> {
+        let isolated = self.module(label, None)?;
+        isolated.with_stack(|| isolated.parse().map(drop))?;
         self.module(label, Some(Codecs::default()))
-    }
-
-    /// The operators in a module where every name has a prefix. If that compiles they use no name
-    /// that they have not declared, and so none of a kernel's.
-    pub fn isolate(&self, label: &str) -> Result<Linked> {
-        self.module(label, None)
     }
 
     fn chains(&self, label: &str) -> Result<Chains<'_>> {
@@ -75,7 +75,7 @@ impl Linker {
         Chains::new(label, combines.chain(self.functions.iter().map(|(_, root)| &**root)))
     }
 
-    fn module(&self, label: &str, codecs: Option<Codecs>) -> Result<Linked> {
+    fn module(&self, label: &str, codecs: Option<Codecs>) -> Result<Wgsl> {
         let chains = self.chains(label)?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
@@ -84,7 +84,8 @@ impl Linker {
                 (|| format!("`{layout}` in {label}"), 4 * u64::from(layout.words()));
             Error::check_limit(what, "bytes", bytes, MAX_ELEMENT_BYTES)?;
         }
-        let mut out = Writer { label, linked: Linked::default(), scope: Scope::default(), codecs };
+        let linked = Wgsl { label: label.into(), prefixed: true, ..Wgsl::default() };
+        let mut out = Writer { label, linked, scope: Scope::default(), codecs };
 
         chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
         for name in &LIBRARY.0 {
@@ -118,7 +119,7 @@ impl Linker {
         if linked.text.contains(&Owner::Library.prefixed("")) {
             linked.text += &LIBRARY.1;
         }
-        Ok(linked)
+        Ok(Wgsl { own_start: linked.text.len(), ..linked })
     }
 }
 

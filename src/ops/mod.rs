@@ -1,5 +1,6 @@
-//! Operators: the WGSL that users and built-ins contribute to a kernel.
+//! Operators: the WGSL that users and built-ins contribute to a kernel, and the errors in it.
 
+mod calls;
 mod chain;
 mod codec;
 mod excerpt;
@@ -8,14 +9,17 @@ mod map;
 mod monoid;
 mod names;
 mod operator;
+mod source;
 mod tokens;
 mod writer;
 
+pub(crate) use calls::check_calls;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use link::Linker;
 pub use map::{Map, Predicate};
 pub use monoid::Monoid;
 pub(crate) use monoid::RawMonoid;
-pub(crate) use names::{declared, renamed, unprefixed};
+use names::unprefixed;
+pub(crate) use names::{declared, renamed};
 pub(crate) use operator::{ArgDecl, ArgType, Operator, merged_decls, texture_type};
-pub(crate) use writer::Linked;
+pub(crate) use source::Wgsl;

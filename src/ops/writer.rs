@@ -7,18 +7,12 @@ use super::codec::{Codecs, literal};
 use super::excerpt::Excerpt;
 use super::names::{Meaning, Scope, declared, directives_len, renamed};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator};
+use super::source::Wgsl;
 use super::tokens::{is_identifier, is_line_break};
 use crate::data::{Layout, Owner, Shape};
 use crate::error::{Error, Result};
 
-/// WGSL to put before a template, and which parts of it users wrote.
-#[derive(Debug, Default)]
-pub(crate) struct Linked {
-    pub text: String,
-    pub excerpts: Vec<Excerpt>,
-}
-
-impl Linked {
+impl Wgsl {
     /// Declares each struct in or under the `pending` layouts, unless it has been `seen`.
     pub(super) fn declare_structs<'a>(
         &mut self,
@@ -42,7 +36,7 @@ impl Linked {
     }
 
     /// Appends `text`, which stands for the `excerpt`.
-    fn quote(&mut self, text: &str, excerpt: Excerpt) {
+    fn append(&mut self, text: &str, excerpt: Excerpt) {
         let start = self.text.len();
         self.excerpts.push(Excerpt { range: start..start + text.len(), ..excerpt });
         self.text += text;
@@ -50,16 +44,16 @@ impl Linked {
     }
 
     /// Appends what follows the directives of `excerpt`, with the names that `resolve` gives.
-    fn quote_renamed(&mut self, excerpt: Excerpt, resolve: impl Fn(&str, bool) -> Option<String>) {
+    fn append_renamed(&mut self, excerpt: Excerpt, resolve: impl Fn(&str, bool) -> Option<String>) {
         let (directives, rest) = excerpt.original.split_at(directives_len(&excerpt.original));
         let blank_lines = directives.replace(|c| !is_line_break(c), " ");
-        self.quote(&(blank_lines + &renamed(rest, resolve)), excerpt);
+        self.append(&(blank_lines + &renamed(rest, resolve)), excerpt);
     }
 }
 
 pub(super) struct Writer<'a> {
     pub label: &'a str,
-    pub linked: Linked,
+    pub linked: Wgsl,
     pub scope: Scope<'a>,
     /// None in a module that is only checked, which must have no names but prefixed ones.
     pub codecs: Option<Codecs>,
@@ -70,7 +64,7 @@ impl<'a> Writer<'a> {
     pub fn hoist_directives(&mut self, text: &str) -> Result<()> {
         let len = directives_len(text);
         if len > 0 {
-            self.linked.quote(&text[..len], Excerpt::new(self.label, text)?);
+            self.linked.append(&text[..len], Excerpt::new(self.label, text)?);
         }
         Ok(())
     }
@@ -122,7 +116,7 @@ impl<'a> Writer<'a> {
         }
         for module in &operator.helpers {
             let resolve = |name: &str, is_called| self.scope.resolve(name, is_called);
-            self.linked.quote_renamed(Excerpt::new(self.label, module)?, resolve);
+            self.linked.append_renamed(Excerpt::new(self.label, module)?, resolve);
         }
         Ok(names)
     }
@@ -155,7 +149,7 @@ impl<'a> Writer<'a> {
                     "upsweep_pair" if wraps_another(operator) => Some(operator.input().wgsl()),
                     _ => self.scope.resolve(name, is_called),
                 };
-                self.linked.quote_renamed(Excerpt::new(self.label, body)?, resolve);
+                self.linked.append_renamed(Excerpt::new(self.label, body)?, resolve);
             }
             Body::Choose(name) => {
                 let selector = self.scope.resolve(name, false).expect("it is a parameter");

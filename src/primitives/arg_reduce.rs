@@ -93,7 +93,8 @@ impl<T: Key, In: Element> Primitive for ArgReduce<T, In> {
         let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
         let index = call.result("index", &args.index)?;
         let value = call.optional_result("value", args.value.as_ref())?;
-        append(&mut call.plan, self.options.order, &input, &index, value)
+        append(&mut call.plan, self.options.order, &input, &index, value);
+        Ok(())
     }
 }
 
@@ -110,7 +111,7 @@ pub(super) fn append(
     input: &View,
     index: &View,
     value: Option<View>,
-) -> Result<()> {
+) {
     // A key's words from low to high, and then its index.
     let (layout, b_is_less) = match order.words() {
         1 => (<[u32; 2]>::layout(), "less_u64(b.yx, a.yx)"),

@@ -100,9 +100,9 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
         let mut columns = Vec::new();
         for (nth, [from_a, from_b], to) in args.values.iter() {
             columns.push([
-                call.companion(nth.name("a_values"), from_a, &a.len)?,
-                call.companion(nth.name("b_values"), from_b, &b.len)?,
-                call.output(nth.name("output_values"), to, &len)?,
+                call.companion(&nth.name("a_values"), from_a, &a.len)?,
+                call.companion(&nth.name("b_values"), from_b, &b.len)?,
+                call.output(&nth.name("output_values"), to, &len)?,
             ]);
         }
         call.written(args.written.as_ref(), None, &len)?;
@@ -110,11 +110,13 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
         let KeyOptions { order, map } = &self.options;
         let keys = [&a, &b].map(|items| items.map(map.as_ref()));
         if map.is_none() {
-            return append(&mut call.plan, *order, &keys, Some(&output), &columns);
+            append(&mut call.plan, *order, &keys, Some(&output), &columns);
+            return Ok(());
         }
         // Computed keys are not what is written, so the items move as values do.
         columns.push([a, b, output]);
-        append(&mut call.plan, *order, &keys, None, &columns)
+        append(&mut call.plan, *order, &keys, None, &columns);
+        Ok(())
     }
 }
 
@@ -132,12 +134,12 @@ pub(super) fn append(
     [a, b]: &[View; 2],
     output: Option<&View>,
     columns: &[[View; 3]],
-) -> Result<()> {
+) {
     let len = a.len.plus(&b.len);
     let tile = plan.tile(Kind::Merge, order.words(), &len);
     let program = order.define(Program::new("merge", wgsl!("merge/merge"), tile));
     let keys = Ports::new().read("a", a).read("b", b);
-    let keys = keys.clone().and(split_tiles(plan, &program, keys, &len)?);
+    let keys = keys.clone().and(split_tiles(plan, &program, keys, &len));
 
     // A dispatch has bindings for one column, so each further one merges the keys again.
     let mut columns = columns.iter().map(|column| {
@@ -145,6 +147,7 @@ pub(super) fn append(
         ports.read("a_values", &a).read("b_values", &b).write("values", &to)
     });
     let first = columns.next().unwrap_or_default().write("output", output);
-    let mut all = [first].into_iter().chain(columns);
-    all.try_for_each(|outputs| plan.for_each_tile(&program, keys.clone().and(outputs), &len))
+    for outputs in [first].into_iter().chain(columns) {
+        plan.for_each_tile(&program, keys.clone().and(outputs), &len);
+    }
 }

@@ -139,7 +139,7 @@ pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> R
     let tile = plan.tile(Kind::SumLengths, 1, &lengths.len);
     let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), tile);
     let ports = Ports::new().read("lengths", lengths).write("sums", &offsets);
-    plan.for_each_tile(&sum_lengths.constant("STRIDE", stride), ports, &offsets.len)?;
+    plan.for_each_tile(&sum_lengths.constant("STRIDE", stride), ports, &offsets.len);
 
     let saturating_sum = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
     let options = scan::Options { total: Some(items.count.clone()), ..scan::Options::exclusive() };
@@ -149,7 +149,7 @@ pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> R
         &offsets,
         &offsets,
         options,
-    )?;
+    );
 
     // A dispatch has bindings for one column, so each further one expands the runs again.
     let mut columns = items.columns.iter().map(|Column { from, to }| {
@@ -165,9 +165,9 @@ pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> R
         (Ports::new().read("offsets", &offsets).read("lengths", lengths), plan.load(&items.count));
     let cuts = Cuts { stride, ..Cuts::new(cuts, &len.min(items.room), lengths.len.clone())? };
     let expansion = cuts.expansion(plan.tile(Kind::Expand, 1, &cuts.slots()));
-    let ports = cuts.split(plan, expansion.tile)?;
-    let mut all = [first].into_iter().chain(columns);
-    all.try_for_each(|outputs| {
-        plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots())
-    })
+    let ports = cuts.split(plan, expansion.tile);
+    for outputs in [first].into_iter().chain(columns) {
+        plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots());
+    }
+    Ok(())
 }

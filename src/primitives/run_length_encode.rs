@@ -109,7 +109,7 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
         let values = args
             .values
             .iter()
-            .map(|(nth, [], to)| call.output(nth.name("values"), to, &room.into()));
+            .map(|(nth, [], to)| call.output(&nth.name("values"), to, &room.into()));
         let values = values.collect::<Result<Vec<_>>>()?;
         let offsets = args
             .offsets
@@ -118,7 +118,8 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
         let offsets = offsets.transpose()?;
         let count = call.result("run_count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
-        append(&mut call.plan, &input, &Runs { count, values, lengths, offsets })
+        append(&mut call.plan, &input, &Runs { count, values, lengths, offsets });
+        Ok(())
     }
 }
 
@@ -137,7 +138,7 @@ pub(super) struct Runs {
 }
 
 /// Finds the runs of `input`.
-pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) -> Result<()> {
+pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
     // How many heads, and the index of the latest.
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
@@ -149,7 +150,7 @@ pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) -> Resul
         .write("lengths", &runs.lengths)
         .write("offsets", &runs.offsets)
         .write("count", &runs.count);
-    scan::chain(plan, &program.monoid("Heads", &heads), &heads, ports, &input.len, false)?;
+    scan::chain(plan, &program.monoid("Heads", &heads), &heads, ports, &input.len, false);
     let count = plan.load(&runs.count);
-    runs.values.iter().skip(1).try_for_each(|other| plan.copy(&runs.values[0].take(&count), other))
+    runs.values.iter().skip(1).for_each(|other| plan.copy(&runs.values[0].take(&count), other))
 }

@@ -68,7 +68,8 @@ impl<T: Element, In: Element> Primitive for Scatter<T, In> {
         let input = call.input("input", input)?.map(self.options.as_ref());
         let indices = call.companion("indices", indices, &input.len)?;
         let output = call.output("output", output, &output.capacity.into())?;
-        append(&mut call.plan, &input, &indices, &output)
+        append(&mut call.plan, &input, &indices, &output);
+        Ok(())
     }
 }
 
@@ -79,12 +80,7 @@ impl<T: Element, In: Element> Buildable for Scatter<T, In> {
 }
 
 /// Stores item `i` of `input` at `indices[i]` of `output`.
-pub(super) fn append(
-    plan: &mut Planner<'_>,
-    input: &View,
-    indices: &View,
-    output: &View,
-) -> Result<()> {
+pub(super) fn append(plan: &mut Planner<'_>, input: &View, indices: &View, output: &View) {
     let tile = plan.tile(Kind::Scatter, input.item_words, &input.len);
     let (ports, [from, to]) = by_words([input, output], plan.tuning().scattered_words);
     let ports = ports.value("places", &output.len).read("input", &from).read("indices", indices);

@@ -132,7 +132,8 @@ impl<T: Element, In: Element, Out: Element> Primitive for Select<T, In, Out> {
             predicate,
             emit.as_ref(),
             Selected { items, indices, rejected, count },
-        )
+        );
+        Ok(())
     }
 }
 
@@ -156,7 +157,7 @@ pub(super) fn append(
     predicate: &Arc<Operator>,
     emit: Option<&Arc<Operator>>,
     Selected { mut items, indices, mut rejected, count }: Selected,
-) -> Result<()> {
+) {
     let sum = Monoid::<u32>::sum().raw;
     let program = compaction(
         plan,

@@ -108,7 +108,8 @@ impl<K: Key, In: Element, Hay: Element> Primitive for SortedSearch<K, In, Hay> {
         let needles = call.input("needles", needles)?.map(map.as_ref());
         let output = call.output("output", output, &needles.len)?;
         let order = Order { descending: *descending, ..Order::ascending::<K>() };
-        append(&mut call.plan, order, *upper, &haystack, &needles, &output)
+        append(&mut call.plan, order, *upper, &haystack, &needles, &output);
+        Ok(())
     }
 }
 
@@ -126,7 +127,7 @@ pub(super) fn append(
     haystack: &View,
     needles: &View,
     output: &View,
-) -> Result<()> {
+) {
     let tile = plan.tile(Kind::Search, order.words(), &needles.len);
     let program = Program::new("sorted search", wgsl!("search/search"), tile).flag("UPPER", upper);
     let ports =

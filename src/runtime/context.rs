@@ -1,12 +1,14 @@
 //! The state that all primitives on one device share.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::device::{Device, Hardware, Pool};
-use super::shader::{Cache, Shader, Wgsl};
+use super::device::{Device, Hardware, Pool, lock};
+use super::shader::Shader;
 use crate::data::Element;
 use crate::error::Result;
+use crate::ops::Wgsl;
 use crate::wgpu;
 
 /// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.
@@ -31,7 +33,8 @@ pub struct Context(Arc<Shared>);
 
 struct Shared {
     device: Device,
-    shaders: Cache,
+    /// By source and entry point.
+    shaders: Mutex<HashMap<(String, String), Arc<Shader>>>,
     pool: Pool,
 }
 
@@ -51,8 +54,7 @@ impl Context {
 
     /// Starts a context that leaves some of the device's abilities unused.
     pub fn builder(device: &wgpu::Device) -> ContextBuilder {
-        let (raw, hardware) = (device.clone(), Hardware::of(device));
-        ContextBuilder { device: Device { raw, hardware, hooks: Default::default() } }
+        ContextBuilder { device: Device::new(device) }
     }
 
     /// The features of `adapter` that make primitives faster. None is required.
@@ -106,7 +108,7 @@ impl Context {
     /// Live plans keep their scratch, and stay valid.
     pub fn trim(&self) {
         self.0.pool.clear();
-        self.0.shaders.drop_unused();
+        lock(&self.0.shaders).retain(|_, shader| Arc::strong_count(shader) > 1);
     }
 
     /// Waits until the device has compiled what was built or planned so far.
@@ -148,12 +150,18 @@ impl Context {
     }
 
     pub(super) fn cached_shaders(&self) -> Vec<Arc<Shader>> {
-        self.0.shaders.all()
+        lock(&self.0.shaders).values().cloned().collect()
     }
 
     /// Compiles `wgsl`, unless this context has done so before.
     pub(crate) fn shader(&self, wgsl: Wgsl, entry_point: &str) -> Result<Arc<Shader>> {
-        self.0.shaders.get(self.gpu(), wgsl, entry_point)
+        let key = (wgsl.text.clone(), entry_point.to_owned());
+        if let Some(shader) = lock(&self.0.shaders).get(&key) {
+            return Ok(shader.clone());
+        }
+        // Unlocked, so that other threads can plan meanwhile.
+        let shader = wgsl.with_stack(|| Shader::compile(self.gpu(), &wgsl, entry_point))?;
+        Ok(lock(&self.0.shaders).entry(key).or_insert(Arc::new(shader)).clone())
     }
 }
 
@@ -183,10 +191,6 @@ impl ContextBuilder {
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Hardware { subgroups, single_pass, .. } = self.hardware();
-        f.debug_struct("Context")
-            .field("subgroups", subgroups)
-            .field("single_pass", single_pass)
-            .finish_non_exhaustive()
+        f.debug_tuple("Context").field(self.gpu()).finish()
     }
 }

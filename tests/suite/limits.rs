@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 use upsweep::*;
 
-use crate::support::types::{Bytes512, Kib2, Kib8, Kib32, Matrices, Ragged, whole};
+use crate::support::types::{Bytes512, Kib2, Kib6, Kib8, Kib32, Matrices, Ragged, whole};
 use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused, buffer};
 use crate::{
     merge, reduce, reference, run_length_decode, run_length_encode, scan, scatter, select,
@@ -166,6 +166,43 @@ fn what_only_moves_takes_one_shader_for_all_large_sizes() {
         ])
     }
     assert_eq!(shader_bytes(plans::<Bytes512>), shader_bytes(plans::<Kib32>));
+}
+
+#[test]
+fn shaders_stay_as_short_for_longer_elements_that_operators_see() {
+    fn built<V: Element>(cx: &Context) -> Result<impl Sized + use<V>> {
+        let latest = || Monoid::<V>::wgsl(Zeroable::zeroed(), "return b;");
+        let other = Map::<V, V>::wgsl("if i == 0u { return first; } return rest(i);");
+        Ok((
+            Transform::new(cx, other.param::<V>("first").table::<V>("rest"))?,
+            Scan::inclusive(cx, latest())?,
+            Reduce::new(cx, latest())?,
+            Select::new(cx, Predicate::<V>::wgsl("return i > 3u;"))?,
+            RunLengthEncode::<V>::new(cx)?,
+            ScanByKey::<V, u32>::inclusive(cx, Monoid::sum())?,
+        ))
+    }
+    let [short, long] = [shader_bytes(built::<Bytes512>), shader_bytes(built::<Kib6>)];
+    assert!(long < short + short / 4, "{short} bytes, and {long} for twelve times the words");
+}
+
+#[test]
+fn a_long_parameter_comes_whole_from_anywhere() {
+    let rig = Path::PLAIN.rig();
+    let map = Map::<u32, Ragged>::wgsl("if x == 0u { return given; } return baked;");
+    let words: [u32; 66] = from_fn(|k| if k % 3 == 0 { 0 } else { 0x3f80_0000 + k as u32 });
+    let value: Ragged = bytemuck::cast(words);
+    let copy = Transform::new(rig.context(), map.param::<Ragged>("given").constant("baked", value));
+    let (copy, output) = (copy.unwrap(), rig.zeroed(2).unwrap());
+    // It straddles two multiples of the alignment, and ends where its buffer does.
+    let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+    let uniform = Scalar::at(&buffer(rig.device(), 252 + 264, usage), 252);
+    rig.write_scalar(&uniform, value).unwrap();
+    for given in [Arg::from(value), (&rig.scalar(value).unwrap()).into(), (&uniform).into()] {
+        rig.write(&output, &[Zeroable::zeroed(); 2]).unwrap();
+        rig.run(&copy.bind(Indices::new(2), &output).arg("given", given).plan().unwrap()).unwrap();
+        assert_eq!(rig.read_blocking(&output).unwrap(), [value; 2]);
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn fill<T: bytemuck::Pod>(rig: &Rig, texture: &wgpu::Texture, mip_level: u32, te
     rig.queue().write_texture(target, bytemuck::cast_slice(texels), layout, size);
 }
 
-fn image<T: bytemuck::Pod>(
+pub fn image<T: bytemuck::Pod>(
     rig: &Rig,
     size: [u32; 2],
     format: TextureFormat,

@@ -1,7 +1,6 @@
 //! Work split evenly over items and segments: the host side of `lib/balance.wgsl`.
 
 use super::Cuts;
-use crate::error::Result;
 use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
 use crate::tuning::Tile;
 
@@ -13,9 +12,9 @@ impl Cuts {
 
     /// Finds where each `tile` of slots begins. Returns the ports that a kernel with such tiles
     /// needs, but `len`.
-    pub fn split(&self, plan: &mut Planner<'_>, tile: Tile) -> Result<Ports> {
-        let splits = split_tiles(plan, &self.expansion(tile), self.ports.clone(), &self.slots())?;
-        Ok(self.ports.clone().and(splits))
+    pub fn split(&self, plan: &mut Planner<'_>, tile: Tile) -> Ports {
+        let splits = split_tiles(plan, &self.expansion(tile), self.ports.clone(), &self.slots());
+        self.ports.clone().and(splits)
     }
 }
 
@@ -26,12 +25,12 @@ pub(crate) fn split_tiles(
     program: &Program,
     ports: Ports,
     len: &Formula,
-) -> Result<Ports> {
+) -> Ports {
     let splits = plan.table(1, len.tiles(program.tile.size()));
     let port = Ports::new().write("splits", &splits);
     if splits.len.bound() > 1 {
         let ports = ports.and(port.clone()).value("len", len).flag("SPLIT", true);
-        plan.dispatch(program, ports, splits.len.tiles(program.tile.threads))?;
+        plan.dispatch(program, ports, splits.len.tiles(program.tile.threads));
     }
-    Ok(port)
+    port
 }

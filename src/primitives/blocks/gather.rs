@@ -1,20 +1,15 @@
 //! Moves items into a given order.
 
 use super::Column;
-use crate::error::Result;
 use crate::runtime::{Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
 
 /// Gives place `i` of a column its item number `order[i]`.
-pub(crate) fn append(
-    plan: &mut Planner<'_>,
-    Column { from, to }: &Column,
-    order: &View,
-) -> Result<()> {
+pub(crate) fn append(plan: &mut Planner<'_>, Column { from, to }: &Column, order: &View) {
     let mut input = from.clone();
     if from.is_at(to) {
         input = plan.scratch(from.item_words, &from.len);
-        plan.copy(from, &input)?;
+        plan.copy(from, &input);
     }
     let tile = plan.tile(Kind::Gather, to.item_words, &to.len);
     let ports = Ports::new()

@@ -1,7 +1,6 @@
 //! Reductions by a tree of tiles.
 
 use super::tiling::{fold, groups, span};
-use crate::error::Result;
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, Template, View, wgsl};
 use crate::tuning::Kind;
@@ -13,7 +12,7 @@ pub(crate) fn append(
     input: &View,
     initial: Vec<Formula>,
     result: &View,
-) -> Result<()> {
+) {
     let ports = |initial| Ports::new().words("initial", super::or_identity(initial, op));
     let (inner, last) = (ports(Vec::new()), ports(initial).write("output", result));
     tree(plan, ("reduce", wgsl!("reduce/reduce")), op, input, |_, program| program, [inner, last])
@@ -30,7 +29,7 @@ pub(crate) fn tree(
     input: &View,
     adapt: impl Fn(bool, Program) -> Program,
     [inner, last]: [Ports; 2],
-) -> Result<()> {
+) {
     let (mut level, mut is_first) = (input.clone(), true);
     loop {
         let program = adapt(is_first, fold(plan, (label, template, Kind::Reduce), op, &level.len));
@@ -41,6 +40,6 @@ pub(crate) fn tree(
         // An empty level stays empty, so that the last one can tell.
         (level, is_first) = (plan.table(op.words(), level.len.div_ceil(span(&program))), false);
         let ports = ports.and(inner.clone()).write("output", &level);
-        plan.dispatch(&program, ports, groups(&program, &level.len.max(1)))?;
+        plan.dispatch(&program, ports, groups(&program, &level.len.max(1)));
     }
 }

@@ -2,7 +2,6 @@
 //! `lib/chain.wgsl`.
 
 use super::tiling::{fold, groups, span};
-use crate::error::Result;
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
@@ -28,7 +27,7 @@ pub(crate) fn append(
     input: &View,
     output: &View,
     Options { exclusive, initial, total }: Options,
-) -> Result<()> {
+) {
     let program = fold(plan, ("scan", wgsl!("scan/scan"), Kind::Scan), op, &input.len);
     let ports = Ports::new()
         .read("input", input)
@@ -49,14 +48,14 @@ pub(crate) fn chain(
     ports: Ports,
     len: &Formula,
     in_place: bool,
-) -> Result<()> {
+) {
     let (ports, tiles) = (ports.value("len", len), len.tiles(span(program)));
     if op.exact && !in_place && plan.hardware().single_pass {
         // The last tile posts nothing, so a lone one needs no clearing.
         let posts =
             plan.table(1, tiles.minus(1).times(plan.tuning().post_words.max(op.words() + 1)));
         if posts.len.bound() > 0 {
-            plan.clear(&posts)?;
+            plan.clear(&posts);
         }
         return plan.dispatch(
             program,
@@ -68,8 +67,8 @@ pub(crate) fn chain(
     let totals = plan.table(op.words(), &tiles);
     let (ports, groups) = (ports.write("chain", &totals), groups(program, &tiles));
     if tiles.bound() > 1 {
-        plan.dispatch(program, ports.clone().flag("TOTALS", true), &groups)?;
-        append(plan, op, &totals, &totals, Options::exclusive())?;
+        plan.dispatch(program, ports.clone().flag("TOTALS", true), &groups);
+        append(plan, op, &totals, &totals, Options::exclusive());
     }
     plan.dispatch(program, ports, groups)
 }

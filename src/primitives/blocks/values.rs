@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::data::{Region, Source};
 use crate::error::Result;
-use crate::runtime::{Call, Formula, Name, Ports, View};
+use crate::runtime::{Call, Formula, Ports, View};
 
 /// Items on their way somewhere. `from` and `to` may be the same memory.
 #[derive(Clone, Debug)]
@@ -56,8 +56,8 @@ impl Values<1> {
         to_len: &Formula,
     ) -> Result<Vec<Column>> {
         let declare = |(nth, [from], to): (Nth, &[Source; 1], &Region)| {
-            let from = call.companion(nth.name("values"), from, from_len)?;
-            Ok(Column { from, to: call.output(nth.name("output_values"), to, to_len)? })
+            let from = call.companion(&nth.name("values"), from, from_len)?;
+            Ok(Column { from, to: call.output(&nth.name("output_values"), to, to_len)? })
         };
         self.iter().map(declare).collect()
     }
@@ -72,8 +72,8 @@ pub(crate) struct Nth {
 
 impl Nth {
     /// What errors call this column's `argument`: `values` if it is alone, or else `values[2]`.
-    pub fn name(self, argument: &'static str) -> Name {
-        if self.of == 1 { argument.into() } else { format!("{argument}[{}]", self.index).into() }
+    pub fn name(self, argument: &str) -> String {
+        if self.of == 1 { argument.into() } else { format!("{argument}[{}]", self.index) }
     }
 }
 

@@ -94,7 +94,7 @@ pub(super) fn append(
         && 3 + tables(&input)? > plan.hardware().limits.max_storage_buffers_per_shader_stage
     {
         let keys = plan.scratch(order.words(), &input.len);
-        plan.copy(&input, &keys)?;
+        plan.copy(&input, &keys);
         input = keys;
     }
     // With more bins than slots, half of that memory says whose each slot is.
@@ -111,11 +111,12 @@ pub(super) fn append(
     let tiles = input.len.div_ceil(tile.size());
     let overwrites = tiles.bound() <= 1 && !many;
     if !overwrites {
-        plan.clear(counts)?;
+        plan.clear(counts);
     }
     let ports = bins.read("input", &input).atomic("counts", counts).value("len", &input.len);
     let ports = ports.value("tiles", &tiles).value("overwrites", u32::from(overwrites));
-    plan.dispatch(&order.define(program), ports, plan.resident(&tiles))
+    plan.dispatch(&order.define(program), ports, plan.resident(&tiles));
+    Ok(())
 }
 
 /// How many tables the map of `input` reads.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use crate::data::{Element, Input, Source};
 use crate::error::{Error, Result};
-use crate::ops::Excerpt;
+use crate::ops::{Excerpt, Wgsl};
 use crate::runtime::{
     Binding, Bound, Built, Call, Context, Grid, Interface, Primitive, Resource, Shader, ShaderSet,
-    Wgsl, primitive, wgsl,
+    primitive, wgsl,
 };
 use crate::{naga, wgpu};
 
@@ -152,13 +152,11 @@ impl Kernel {
         };
         let len = call.len_of("over", input)?;
         let groups = len.div_ceil(threads);
-        if !asks
-            && (len.is_on_gpu() || groups.bound() > call.plan.row_limit(Self::NAME, &groups)?)
-        {
+        if !asks && (len.is_on_gpu() || groups.bound() > call.plan.row_limit(Self::NAME, &groups)) {
             let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
             return Err(Error::argument("over", problem));
         }
-        let (grid, width) = call.plan.grid(Self::NAME, &groups)?;
+        let (grid, width) = call.plan.grid(Self::NAME, &groups);
         let resource = Resource::Values(vec![len, width.times(threads)]);
         bindings.push(Binding::new(LAUNCH, "over", resource));
         Ok(grid)

@@ -58,7 +58,7 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
                 format!("is bound to {}, but {}", arg.describe(), all.join(", ")),
             )
         })?;
-        bindings.push(Binding::new(variable.name.clone(), variable.name.clone(), resource));
+        bindings.push(Binding::new(&variable.name, &variable.name, resource));
     }
 
     for (writer, written) in bound.iter().filter(|(buffer, _)| buffer.writable) {
@@ -126,8 +126,8 @@ impl BufferVariable<'_> {
                 Resource::Values(words.iter().map(Into::into).collect())
             }
             (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) => match self.writable {
-                true => Resource::Buffer(call.variable(name.clone(), region)?),
-                false => Resource::Values(call.scalar(name.clone(), region)?),
+                true => Resource::Buffer(call.variable(name, region)?),
+                false => Resource::Values(call.scalar(name, region)?),
             },
             _ => return Ok(None),
         }))
@@ -154,7 +154,8 @@ impl BufferVariable<'_> {
         let needed = least.div_ceil(region.item_words * 4);
         if region.capacity == 0 && *fixed_bytes == 0 {
             let zeroed = call.plan.scratch(region.item_words, needed);
-            return call.plan.clear(&zeroed).map(|()| zeroed.window());
+            call.plan.clear(&zeroed);
+            return Ok(zeroed.window());
         }
         if region.capacity < needed {
             return Err(Error::TooSmall {
@@ -171,7 +172,7 @@ impl BufferVariable<'_> {
             });
         }
         let region = region.room(if *runtime_sized { u32::MAX } else { needed });
-        let window = call.reserve(name.clone().into(), &region, self.writable).window();
+        let window = call.reserve(name, &region, self.writable).window();
         Error::check_limit(|| format!("`{name}`"), limit, window.size(), allowed)?;
         Ok(window)
     }

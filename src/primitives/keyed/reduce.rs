@@ -113,7 +113,8 @@ impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
             &values,
             initial,
             &Runs { totals, unique, count },
-        )
+        );
+        Ok(())
     }
 }
 
@@ -137,7 +138,7 @@ pub(crate) fn append(
     values: &View,
     initial: Vec<Formula>,
     runs: &Runs,
-) -> Result<()> {
+) {
     let kernel = ("reduce by key", wgsl!("keyed/keyed"), Kind::KeyedReduce);
     let (program, pairs) = segmented_scan(plan, kernel, op, &keys.len);
     let ports = Ports::new()

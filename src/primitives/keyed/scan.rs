@@ -86,7 +86,8 @@ impl<K: Element, T: Element, In: Element> Primitive for ScanByKey<K, T, In> {
             call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
-        append(&mut call.plan, &self.options, &keys, &values, initial, &output)
+        append(&mut call.plan, &self.options, &keys, &values, initial, &output);
+        Ok(())
     }
 }
 
@@ -104,7 +105,7 @@ pub(crate) fn append(
     values: &View,
     initial: Vec<Formula>,
     output: &View,
-) -> Result<()> {
+) {
     let kernel = ("scan by key", wgsl!("keyed/keyed"), Kind::Scan);
     let (program, pairs) = segmented_scan(plan, kernel, &options.op, &keys.len);
     let ports = Ports::new().read("keys", keys).read("values", values).words("initial", initial);

@@ -10,7 +10,6 @@ pub use sort::SegmentedSort;
 
 use super::blocks::{Cuts, ScanOptions, scan::chain, segmented_scan};
 use crate::data::{Region, Segments, Source};
-use crate::error::Result;
 use crate::runtime::{Formula, Planner, Ports, View, wgsl};
 use crate::tuning::Kind;
 
@@ -32,12 +31,12 @@ fn append(
     (input, cuts): (&View, &Cuts),
     initial: Vec<Formula>,
     output: &View,
-) -> Result<()> {
+) {
     let kernel = (label, wgsl!("segmented/segmented"), kind);
     let (program, pairs) = segmented_scan(plan, kernel, &options.op, &cuts.slots());
     let program = program.constant("STRIDE", cuts.stride).flag("EXCLUSIVE", options.exclusive);
     let ports =
         Ports::new().read("values", input).words("initial", initial).write("output", output);
-    let ports = cuts.split(plan, program.tile)?.and(ports);
+    let ports = cuts.split(plan, program.tile).and(ports);
     chain(plan, &program, &pairs, ports, &cuts.slots(), input.is_at(output))
 }

@@ -76,7 +76,8 @@ impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
     fn plan(&self, (args, segments): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let columns = args.declare(call, &self.options)?;
         let cuts = Cuts::declare(call, segments, &columns.items.from.len)?;
-        columns.append(&mut call.plan, |plan, job| append(plan, job, &cuts))
+        columns.append(&mut call.plan, |plan, job| append(plan, job, &cuts));
+        Ok(())
     }
 }
 
@@ -87,7 +88,7 @@ impl<K: Key, In: Element> Buildable for SegmentedSort<K, In> {
 }
 
 /// Sorts each segment of `job`.
-pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) -> Result<()> {
+pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
     if job.places() == 0 {
         return passes(plan, job, None);
     }
@@ -113,17 +114,17 @@ pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) -> Result<(
     let survey = Program::new("segmented sort: survey", wgsl!("segmented/survey"), tile);
     let ports = cuts.ports.clone().value("long_tile", long_tile).value("most_long", most_long);
     let ports = ports.write("spans", &table).atomic("counts", &counts).atomic("heads", &heads);
-    plan.clear(&found)?;
-    plan.for_each_tile(&survey.constant("SHORT", short), ports, &cuts.segments)?;
+    plan.clear(&found);
+    plan.for_each_tile(&survey.constant("SHORT", short), ports, &cuts.segments);
 
     // Each workgroup's stretch ends in a tile that is part empty, so they are long, once there are
     // enough of them to fill the GPU.
     let groups = len.tiles(plan.tuning().segment_tiles * short).max(plan.tuning().segment_groups);
     let groups = groups.min(len.tiles(short / 2));
     let ports = short_ports.read("heads", &heads).value("stretch", len.div_ceil(&groups));
-    plan.dispatch(&sort_short, ports, groups)?;
+    plan.dispatch(&sort_short, ports, groups);
     if most_long == 0 {
-        return Ok(());
+        return;
     }
     let segments = plan.load(&counts.skip(1)).min(most_long);
     let spans = Spans { table: table.take(plan.load(&counts)), segments };

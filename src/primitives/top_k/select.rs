@@ -1,6 +1,5 @@
 //! A radix selection of candidates, and then a sort of those.
 
-use crate::error::Result;
 use crate::ops::Monoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
 use crate::primitives::blocks::{Column, Order, gather};
@@ -16,7 +15,7 @@ pub(crate) struct Top {
 }
 
 /// Finds the `keys` that come first in `order`.
-pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &Top) -> Result<()> {
+pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &Top) {
     // Room to spare lets the selection stop early. It is at least a ninth of a sort's tile.
     let one_tile = sort::one_tile(plan, order, &top.k).size();
     let room = top.k.plus(top.k.div_ceil(8)).max(one_tile);
@@ -24,17 +23,17 @@ pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &To
     let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
     if keys.len.bound() > if room.is_on_gpu() { one_tile } else { room.bound() } {
         [candidates, origins] =
-            select(plan, order, keys, &top.k, &room.min(keys.len.bound()), one_tile)?;
+            select(plan, order, keys, &top.k, &room.min(keys.len.bound()), one_tile);
         // Which of two equal keys comes first shows only in their indices and values.
         if wants_order {
             let (order, bits) = (Order::ascending::<u32>(), index_bits(&keys.len));
             let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&candidates)));
-            sort::append(plan, &Job { keys, values, order, bits })?;
+            sort::append(plan, &Job { keys, values, order, bits });
         }
     } else if keys.mapped().is_some() {
         // A sort would compute each key several times.
         candidates = plan.scratch(keys.item_words, &keys.len);
-        plan.copy(keys, &candidates)?;
+        plan.copy(keys, &candidates);
     }
 
     // One tile can store its first k and drop the rest.
@@ -45,14 +44,11 @@ pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &To
     };
     let (keys, origins) = (sorted(candidates, &top.keys), sorted(origins, &top.indices));
     let values = wants_order.then(|| origins.clone());
-    sort::append(plan, &Job { keys: keys.clone(), values, order, bits: 0..order.bits() })?;
+    sort::append(plan, &Job { keys: keys.clone(), values, order, bits: 0..order.bits() });
     for (column, output) in [(&keys, &top.keys), (&origins, &top.indices)] {
-        output
-            .iter()
-            .filter(|_| !direct)
-            .try_for_each(|to| plan.copy(&column.to.take(&top.k), to))?;
+        output.iter().filter(|_| !direct).for_each(|to| plan.copy(&column.to.take(&top.k), to));
     }
-    top.columns.iter().try_for_each(|column| gather::append(plan, column, &origins.to))
+    top.columns.iter().for_each(|column| gather::append(plan, column, &origins.to))
 }
 
 /// At most `room` of `keys`, and their indices, in no order. They include the first `k`.
@@ -63,7 +59,7 @@ fn select(
     k: &Formula,
     room: &Formula,
     one_tile: u32,
-) -> Result<[View; 2]> {
+) -> [View; 2] {
     let (words, len, digit_bits) = (order.words(), &keys.len, plan.tuning().top_k_bits);
     // A range of indices that is no wider than the least spare room needs no more narrowing.
     let index_bits = index_bits(len).end;
@@ -94,10 +90,10 @@ fn select(
         .write("count", &count)
         .write("candidates", &candidates)
         .write("origins", &origins);
-    plan.clear(&counts)?;
+    plan.clear(&counts);
     for step in 0..=steps {
-        plan.dispatch(&program, ports.clone().value("step", step), plan.resident(&tiles))?;
+        plan.dispatch(&program, ports.clone().value("step", step), plan.resident(&tiles));
     }
     let len = if padded > 0 { padded.into() } else { plan.load(&count) };
-    Ok([candidates.take(&len), origins.take(&len)])
+    [candidates.take(&len), origins.take(&len)]
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::primitive::Primitive;
+use super::Primitive;
 use crate::data::Arg;
 use crate::error::Result;
 use crate::runtime::lower::{Launches, Plan, ShaderSet, Target};

@@ -1,8 +1,7 @@
 //! The build step, which is the same for every primitive.
 
 use super::bound::Bound;
-use super::placeholders::Placeholders;
-use super::primitive::{Built, Primitive};
+use super::{Built, Placeholders, Primitive};
 use crate::error::Result;
 use crate::runtime::context::Context;
 use crate::runtime::lower::ShaderSet;

@@ -7,8 +7,6 @@ mod primitive;
 #[cfg(feature = "_testing")]
 mod testing;
 
-pub use bound::Bound;
-pub(crate) use builder::Buildable;
-pub use builder::Builder;
-pub(crate) use placeholders::Placeholders;
-pub(crate) use primitive::{Built, Primitive, primitive};
+pub(crate) use self::builder::Buildable;
+pub use self::{bound::Bound, builder::Builder};
+pub(crate) use self::{placeholders::*, primitive::*};

@@ -41,8 +41,6 @@ impl Placeholders {
     }
 
     fn next(&self) -> wgpu::Buffer {
-        let mut buffers = self.0.borrow_mut();
-        buffers.rotate_left(1);
-        buffers[0].clone()
+        self.0.borrow_mut().pop().expect("a typical call has few arguments")
     }
 }

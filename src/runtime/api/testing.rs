@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::Primitive;
 use super::bound::Bound;
-use super::primitive::Primitive;
 use crate::error::{Error, Result};
 use crate::runtime::context::{Context, ContextBuilder};
 use crate::runtime::device::Dialect;
@@ -90,13 +90,13 @@ impl ContextBuilder {
 
     /// Passes the text of each shader through `rewrite`, after those given before.
     pub fn rewrite(mut self, rewrite: impl Fn(String) -> String + Send + Sync + 'static) -> Self {
-        self.device.hooks.rewrites.push(Arc::new(rewrite));
+        self.device.hooks.0.push(Arc::new(rewrite));
         self
     }
 
     /// Binds a texture that a rewrite declares.
     pub fn texture(mut self, variable: &'static str, view: wgpu::TextureView) -> Self {
-        self.device.hooks.textures.push((variable, view));
+        self.device.hooks.1.push((variable, view));
         self
     }
 }

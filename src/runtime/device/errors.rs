@@ -15,9 +15,9 @@ pub(crate) fn checked<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Res
         return Ok(work());
     }
     let (value, reports) = scoped(device, work);
+    let mut context = Context::from_waker(Waker::noop());
     for report in reports {
-        if let Poll::Ready(Some(error)) = pin!(report).poll(&mut Context::from_waker(Waker::noop()))
-        {
+        if let Poll::Ready(Some(error)) = pin!(report).poll(&mut context) {
             return Err(Error::from_wgpu(&error));
         }
     }

@@ -3,35 +3,39 @@
 use std::fmt;
 use std::sync::{Mutex, MutexGuard};
 
-use super::errors::{checked, lock};
-use super::hardware::Hardware;
+use super::{Hardware, checked, lock};
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BufferUsages};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Device {
     pub raw: wgpu::Device,
     pub hardware: Hardware,
-    #[cfg_attr(not(feature = "_testing"), expect(dead_code))]
-    pub hooks: Hooks,
+    /// How the crate's own tests change its shaders, and the textures that they add.
+    #[cfg(feature = "_testing")]
+    pub hooks: (Vec<Rewrite>, Vec<(&'static str, wgpu::TextureView)>),
 }
 
-/// How the crate's own tests change its shaders, and the textures that they add.
-#[derive(Clone, Default)]
-pub(crate) struct Hooks {
-    #[cfg(feature = "_testing")]
-    pub rewrites: Vec<std::sync::Arc<dyn Fn(String) -> String + Send + Sync>>,
-    #[cfg(feature = "_testing")]
-    pub textures: Vec<(&'static str, wgpu::TextureView)>,
-}
+#[cfg(feature = "_testing")]
+type Rewrite = std::sync::Arc<dyn Fn(String) -> String + Send + Sync>;
 
-impl fmt::Debug for Hooks {
+impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hooks").finish_non_exhaustive()
+        let Hardware { subgroups, single_pass, .. } = self.hardware;
+        write!(f, "subgroups: {subgroups:?}, single_pass: {single_pass}")
     }
 }
 
 impl Device {
+    pub fn new(raw: &wgpu::Device) -> Self {
+        Self {
+            raw: raw.clone(),
+            hardware: Hardware::of(raw),
+            #[cfg(feature = "_testing")]
+            hooks: Default::default(),
+        }
+    }
+
     /// On GL, keeps other threads from building and planning while the guard lives.
     ///
     /// wgpu holds its one GL context throughout a compile, and panics in a thread that waits for it

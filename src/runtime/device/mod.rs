@@ -5,7 +5,4 @@ mod handle;
 mod hardware;
 mod pool;
 
-pub(crate) use errors::{awaited, checked, lock};
-pub(crate) use handle::Device;
-pub(crate) use hardware::{Dialect, Hardware};
-pub(crate) use pool::Pool;
+pub(crate) use self::{errors::*, handle::*, hardware::*, pool::*};

@@ -6,8 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::errors::{checked, lock};
-use super::handle::Device;
+use super::{Device, checked, lock};
 use crate::error::{Error, Result};
 use crate::wgpu;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::step::{Binding, Resource};
+use super::{Binding, Resource};
 use crate::error::{Error, Result};
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
@@ -20,7 +20,7 @@ pub(super) fn bind(
     let (device, variables) = (cx.device(), &shader.interface.variables);
     #[cfg(feature = "_testing")]
     let bindings = {
-        let added = cx.gpu().hooks.textures.iter().cloned();
+        let added = cx.gpu().hooks.1.iter().cloned();
         let added = added.map(|(name, view)| Binding::new(name, name, Resource::Texture(view)));
         &Vec::from_iter(added.chain(bindings.iter().cloned()))
     };

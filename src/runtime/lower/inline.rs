@@ -4,7 +4,7 @@
 //! of a shape.
 
 use crate::data::LONG_WORDS;
-use crate::runtime::memory::{Access, Formula, Name, Node, Ports, View, Window};
+use crate::runtime::memory::{Access, Formula, Node, Ports, View, Window};
 
 /// Scalars further apart than this do not share a binding.
 const REACH: u64 = 1 << 16;
@@ -12,14 +12,14 @@ const REACH: u64 = 1 << 16;
 /// What the formulas read: a stretch of words in each buffer, and their constants.
 #[derive(Default)]
 struct Operands {
-    stretches: Vec<(Name, Window)>,
+    stretches: Vec<(String, Window)>,
     numbers: Vec<u32>,
 }
 
 /// Takes the values that are on the GPU out of `ports`, and returns an expression for each word.
 ///
 /// It leaves them if the dispatch also writes a buffer that they read, or has no `bindings` to spare.
-pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(Name, Vec<String>)> {
+pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<String>)> {
     let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
     let on_gpu = || ports.values.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
     let mut operands = Operands::default();
@@ -27,7 +27,7 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(Name, Vec<String>
 
     let written = ports.views.iter().filter(|port| port.access != Access::Read);
     let written = Vec::from_iter(written.map(|port| port.view.window().place));
-    let works = |(_, it): &(Name, Window)| it.size() <= REACH && !written.contains(&it.place);
+    let works = |(_, it): &(String, Window)| it.size() <= REACH && !written.contains(&it.place);
     let bound = ports.views.iter().filter(|port| port.view.is_memory()).count();
     if !(bound + operands.stretches.len() <= bindings as usize
         && operands.stretches.iter().all(works)
@@ -43,12 +43,11 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(Name, Vec<String>
     let mut more = Ports::new().flag("INLINED", !inlined.is_empty());
     for (k, (name, window)) in operands.stretches.into_iter().enumerate() {
         let len = (window.size() / 4) as u32;
-        let view = View::at(name, window.place, window.bytes.start, 1, len.into());
-        more = more.read(format!("operands{k}"), &view).value(format!("operands{k}_len"), len);
+        let view = View::at(&name, window.place, window.bytes.start, 1, len);
+        more = more.read(&format!("operands{k}"), &view).value(&format!("operands{k}_len"), len);
     }
-    for (k, number) in operands.numbers.into_iter().enumerate() {
-        more = more.value(format!("number{k}"), number);
-    }
+    let numbers = operands.numbers.iter().enumerate();
+    more = numbers.fold(more, |more, (k, number)| more.value(&format!("number{k}"), number));
     if !inlined.is_empty() {
         *ports = std::mem::take(ports).and(more);
     }

@@ -8,13 +8,12 @@ use super::inline::inline;
 use super::params::Params;
 use super::plan::{Command, Launch, Plan};
 use super::setup::setups;
-use super::shader_set::ShaderSet;
 use super::slots::slots;
-use super::step::{Binding, Code, Grid, Resource, Step};
+use super::{Binding, Code, Grid, Resource, ShaderSet, Step};
 use crate::data::LONG_WORDS;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Content, Formula, Place, Port, Ports, View};
+use crate::runtime::memory::{Content, Formula, Place, Port, Ports};
 use crate::runtime::shader::{PortKind, PortShape, Program, Shader, SlotShape, Variant};
 use crate::wgpu::{self, BufferUsages};
 
@@ -130,17 +129,11 @@ fn variant(
     inlines: bool,
 ) -> Variant {
     for Port { name, view, .. } in &mut ports.views {
-        ports.values.push((format!("{name}_len").into(), vec![view.len.clone()]));
+        ports.values.push((format!("{name}_len"), vec![view.len.clone()]));
         // A binding cannot be empty. The planner has seen to those that are written.
         if view.memory().is_some_and(|it| it.size() == 0 && it.place != Place::Tables) {
             let zeros = params.block(vec![0.into(); view.item_words as usize]);
-            *view = View::at(
-                view.name.clone(),
-                zeros.place,
-                zeros.bytes.start,
-                view.item_words,
-                0.into(),
-            );
+            view.content = Content::Memory { place: zeros.place, offset: zeros.bytes.start };
         }
     }
     let most = hardware.limits.max_storage_buffers_per_shader_stage;
@@ -153,9 +146,8 @@ fn variant(
     for (index, slot) in slots.iter().enumerate() {
         variant.slots.push(SlotShape { access: slot.access, vector: slot.vector });
         let arguments = slot.ports.iter().map(|&port| views[port].view.name.clone()).collect();
-        let (variable, resource) =
-            (format!("slot{index}").into(), Resource::Buffer(slot.window.clone()));
-        bindings.push(Binding { variable, arguments, resource });
+        let resource = Resource::Buffer(slot.window.clone());
+        bindings.push(Binding { variable: format!("slot{index}"), arguments, resource });
     }
     for (port, Port { name, access, view }) in views.into_iter().enumerate() {
         let kind = match view.content {
@@ -164,11 +156,11 @@ fn variant(
                 let index = index.expect("all memory has a slot");
                 let at =
                     (offset - slots[index].window.bytes.start) / 4 / u64::from(slots[index].vector);
-                values.push((format!("{name}_at").into(), vec![(at as u32).into()]));
+                values.push((format!("{name}_at"), vec![(at as u32).into()]));
                 PortKind::Slot(index)
             }
             Content::Computed(reader, .., texture) => {
-                let binding = |it| Binding::new(format!("{name}_texture"), view.name, it);
+                let binding = |it| Binding::new(&format!("{name}_texture"), &view.name, it);
                 bindings.extend(texture.map(Resource::Texture).map(binding));
                 PortKind::Computed(reader)
             }

@@ -10,7 +10,5 @@ mod shader_set;
 mod slots;
 mod step;
 
-pub(crate) use launches::Launches;
-pub use plan::{Plan, Target};
-pub(crate) use shader_set::ShaderSet;
-pub(crate) use step::{Binding, Code, Grid, Resource, Step};
+pub use self::plan::{Plan, Target};
+pub(crate) use self::{launches::*, shader_set::*, step::*};

@@ -168,11 +168,7 @@ impl<P: Borrow<Self>> FromIterator<P> for Plan {
         let (mut names, mut parts) = (Vec::new(), Vec::new());
         for plan in plans {
             let plan = plan.borrow();
-            for name in &plan.names {
-                if !names.contains(name) {
-                    names.push(*name);
-                }
-            }
+            names.extend(Vec::from_iter(plan.names.iter().filter(|&name| !names.contains(name))));
             if !(plan.work.commands.is_empty() && plan.work.parts.is_empty()) {
                 parts.push(plan.work.clone());
             }

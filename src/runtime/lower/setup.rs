@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use super::params::Params;
-use super::step::{Binding, Code, Grid, Resource, Step};
+use super::{Binding, Code, Grid, Resource, Step};
 use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Formula, Name, Node, Place, Window};
+use crate::runtime::memory::{Formula, Node, Place, Window};
 use crate::runtime::shader::{Program, wgsl};
 use crate::tuning::Tile;
 
@@ -25,7 +25,7 @@ const STACK: u32 = 12;
 /// The programs of one dispatch, and the bindings that they read.
 #[derive(Default)]
 struct Batch {
-    sources: Vec<(Name, Window)>,
+    sources: Vec<(String, Window)>,
     programs: Vec<Vec<[u32; 2]>>,
 }
 
@@ -72,7 +72,7 @@ struct Assembler<'a> {
     hardware: &'a Hardware,
     params: &'a mut Params,
     now: usize,
-    sources: Vec<(Name, Window)>,
+    sources: Vec<(String, Window)>,
     code: Vec<[u32; 2]>,
 }
 
@@ -93,7 +93,7 @@ impl Assembler<'_> {
             Some(Node::Read { name, word, .. }) => {
                 let start = word.bytes.start - word.bytes.start % self.hardware.storage_alignment();
                 let same =
-                    |it: &(Name, Window)| it.1.place == word.place && it.1.bytes.start == start;
+                    |it: &(String, Window)| it.1.place == word.place && it.1.bytes.start == start;
                 let index = self.sources.iter().position(same).unwrap_or(self.sources.len());
                 if index == self.sources.len() {
                     self.sources
@@ -126,7 +126,7 @@ impl Batch {
         let own = [("code", code), ("params", results.clone())];
         let own = own.map(|(name, window)| Binding::new(name, name, Resource::Buffer(window)));
         let sources = self.sources.into_iter().zip(0..).map(|((name, window), k)| {
-            Binding::new(format!("source{k}"), name, Resource::Buffer(window))
+            Binding::new(&format!("source{k}"), &name, Resource::Buffer(window))
         });
         let bindings = own.into_iter().chain(sources).collect();
         Step { code: Code::Variant(program.into()), bindings, grid: Grid::Direct([groups, 1, 1]) }

@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn ports_share_a_binding_only_where_they_must() {
-        let pairs = |place, offset| View::at("view".into(), place, offset, 2, 4.into());
+        let pairs = |place, offset| View::at("view", place, offset, 2, 4);
         let [a, b, c] = [0, 36, 512].map(|offset| pairs(Place::Array(0), offset));
         let [x, y] = [0, 256].map(|offset| pairs(Place::Tables, offset));
         let shapes = |ports: Ports, most| {

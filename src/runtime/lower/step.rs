@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::runtime::memory::{Formula, Name, Ports, Window};
+use crate::runtime::memory::{Formula, Ports, Window};
 use crate::runtime::shader::{Program, Shader, Variant};
 use crate::wgpu;
 
@@ -32,9 +32,9 @@ pub(crate) enum Grid {
 /// A resource for one of a shader's variables.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
-    pub variable: Name,
+    pub variable: String,
     /// What to blame if it cannot be bound.
-    pub arguments: Vec<Name>,
+    pub arguments: Vec<String>,
     pub resource: Resource,
 }
 
@@ -59,7 +59,7 @@ impl Resource {
 }
 
 impl Binding {
-    pub fn new(variable: impl Into<Name>, argument: impl Into<Name>, resource: Resource) -> Self {
+    pub fn new(variable: &str, argument: &str, resource: Resource) -> Self {
         Self { variable: variable.into(), arguments: vec![argument.into()], resource }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::place::{Name, Window};
+use super::Window;
 
 /// A `u32`, from the host or from the GPU.
 ///
@@ -18,7 +18,7 @@ pub(crate) struct Formula {
 pub(crate) enum Node {
     /// A word of the argument `name`, as it is just before dispatch number `before`.
     Read {
-        name: Name,
+        name: String,
         word: Window,
         before: usize,
     },
@@ -37,7 +37,7 @@ pub(crate) enum Op {
 }
 
 impl Formula {
-    pub(super) fn read(name: Name, word: Window, before: usize) -> Self {
+    pub(super) fn read(name: String, word: Window, before: usize) -> Self {
         Self { bound: u32::MAX, node: Some(Arc::new(Node::Read { name, word, before })) }
     }
 

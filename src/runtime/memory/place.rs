@@ -1,12 +1,8 @@
 //! Where memory is.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::wgpu;
-
-/// Of an argument in an error, or of a port in a shader.
-pub(crate) type Name = Cow<'static, str>;
 
 /// A buffer. Only the user's exist before the plan is finished.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

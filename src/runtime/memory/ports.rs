@@ -1,8 +1,6 @@
 //! What one dispatch reads, writes and is told.
 
-use super::formula::Formula;
-use super::place::Name;
-use super::view::{Content, View};
+use super::{Content, Formula, View};
 
 /// The arguments of one dispatch, under the names that its template uses.
 ///
@@ -16,13 +14,13 @@ use super::view::{Content, View};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ports {
     pub views: Vec<Port>,
-    pub values: Vec<(Name, Vec<Formula>)>,
+    pub values: Vec<(String, Vec<Formula>)>,
     pub flags: Vec<(&'static str, bool)>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Port {
-    pub name: Name,
+    pub name: String,
     pub access: Access,
     pub view: View,
 }
@@ -41,28 +39,24 @@ impl Ports {
     }
 
     /// Adds nothing if there is no `view`, and nor do the other two.
-    pub fn read<'a>(self, name: impl Into<Name>, view: impl Into<Option<&'a View>>) -> Self {
-        self.port(name.into(), Access::Read, view.into())
+    pub fn read<'a>(self, name: &str, view: impl Into<Option<&'a View>>) -> Self {
+        self.port(name, Access::Read, view.into())
     }
 
-    pub fn write<'a>(self, name: &'static str, view: impl Into<Option<&'a View>>) -> Self {
-        self.port(name.into(), Access::Write, view.into())
+    pub fn write<'a>(self, name: &str, view: impl Into<Option<&'a View>>) -> Self {
+        self.port(name, Access::Write, view.into())
     }
 
-    pub fn atomic<'a>(self, name: &'static str, words: impl Into<Option<&'a View>>) -> Self {
-        self.port(name.into(), Access::Atomic, words.into())
+    pub fn atomic<'a>(self, name: &str, words: impl Into<Option<&'a View>>) -> Self {
+        self.port(name, Access::Atomic, words.into())
     }
 
-    pub fn value(self, name: impl Into<Name>, value: impl Into<Formula>) -> Self {
+    pub fn value(self, name: &str, value: impl Into<Formula>) -> Self {
         self.words(name, [value])
     }
 
     /// A value of any number of words. With none, there is no such value.
-    pub fn words(
-        mut self,
-        name: impl Into<Name>,
-        words: impl IntoIterator<Item: Into<Formula>>,
-    ) -> Self {
+    pub fn words(mut self, name: &str, words: impl IntoIterator<Item: Into<Formula>>) -> Self {
         let words = Vec::from_iter(words.into_iter().map(Into::into));
         self.values.extend((!words.is_empty()).then(|| (name.into(), words)));
         self
@@ -82,17 +76,17 @@ impl Ports {
     }
 
     /// What a view is computed from comes with it, under names that start with its own.
-    fn port(mut self, name: Name, access: Access, view: Option<&View>) -> Self {
+    fn port(mut self, name: &str, access: Access, view: Option<&View>) -> Self {
         let Some(view) = view else { return self };
         if let Content::Computed(_, parts, numbers, _) = &view.content {
             for (k, part) in parts.iter().enumerate() {
-                self = self.read(format!("{name}_{k}"), part);
+                self = self.read(&format!("{name}_{k}"), part);
             }
             for (suffix, number) in numbers {
-                self = self.value(format!("{name}_{suffix}"), number);
+                self = self.value(&format!("{name}_{suffix}"), number);
             }
         }
-        self.views.push(Port { name, access, view: view.clone() });
+        self.views.push(Port { name: name.into(), access, view: view.clone() });
         self
     }
 }

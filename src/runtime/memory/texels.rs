@@ -1,18 +1,17 @@
 //! A texture as an input.
 
-use super::place::Name;
-use super::view::{Content, Reader, View};
+use super::{Content, Reader, View};
 use crate::data::{Mip, Number};
 use crate::error::{Error, Result};
 use crate::runtime::device::checked;
 use crate::wgpu::{self, TextureDimension, TextureSampleType, TextureViewDimension};
 
 /// The texels of one mip level.
-pub(crate) fn texels(device: &wgpu::Device, name: Name, mip: &Mip) -> Result<View> {
-    let (Mip { texture, level, component }, (size, len)) = (mip, extent(&name, mip)?);
+pub(crate) fn texels(device: &wgpu::Device, name: &str, mip: &Mip) -> Result<View> {
+    let (Mip { texture, level, component }, (size, len)) = (mip, extent(name, mip)?);
     let depth = texture.format().has_depth_aspect();
     let aspect = if depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All };
-    check_texture(&name, texture, *component, Some(aspect))?;
+    check_texture(name, texture, *component, Some(aspect))?;
     let shape = match texture.dimension() {
         TextureDimension::D1 => TextureViewDimension::D1,
         TextureDimension::D2 if size.depth_or_array_layers == 1 => TextureViewDimension::D2,
@@ -29,10 +28,10 @@ pub(crate) fn texels(device: &wgpu::Device, name: Name, mip: &Mip) -> Result<Vie
         ..Default::default()
     };
     let view = checked(device, || texture.create_view(&descriptor))
-        .map_err(|error| Error::argument(&name, format!("cannot be viewed: {error}")))?;
+        .map_err(|error| Error::argument(name, format!("cannot be viewed: {error}")))?;
     let numbers = vec![("width", size.width), ("height", size.height)];
     let content = Content::Computed(Reader::Texels(*component, shape), vec![], numbers, Some(view));
-    Ok(View { name, content, item_words: 4, len: len.into() })
+    Ok(View { name: name.into(), content, item_words: 4, len: len.into() })
 }
 
 /// The size of a mip level, and its texels.

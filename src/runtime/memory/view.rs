@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::formula::Formula;
-use super::place::{Name, Place, Window};
+use super::{Formula, Place, Window};
 use crate::data::{Adaptor, Number};
 use crate::ops::Operator;
 use crate::wgpu;
@@ -12,7 +11,7 @@ use crate::wgpu;
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     /// The argument to blame if it cannot be bound.
-    pub name: Name,
+    pub name: String,
     pub content: Content,
     pub item_words: u32,
     /// Stores past it are dropped.
@@ -39,13 +38,14 @@ pub(crate) enum Reader {
 }
 
 impl View {
-    pub fn at(name: Name, place: Place, offset: u64, item_words: u32, len: Formula) -> Self {
-        Self { name, content: Content::Memory { place, offset }, item_words, len }
+    pub fn at(name: &str, place: Place, offset: u64, words: u32, len: impl Into<Formula>) -> Self {
+        let content = Content::Memory { place, offset };
+        Self { name: name.into(), content, item_words: words, len: len.into() }
     }
 
     /// Stands in for an output that nobody wants, so that the kernel is the same without it.
     pub fn discarded(item_words: u32) -> Self {
-        Self::at("nothing".into(), Place::Tables, 0, item_words, 0.into())
+        Self::at("nothing", Place::Tables, 0, item_words, 0)
     }
 
     fn computed(reader: Reader, parts: Vec<Self>, item_words: u32, len: Formula) -> Self {
@@ -93,7 +93,7 @@ impl View {
     pub fn skip(&self, start: u32) -> Self {
         let Window { place, bytes } = self.window();
         let offset = bytes.start + u64::from(start) * u64::from(self.item_words) * 4;
-        Self::at(self.name.clone(), place, offset, self.item_words, self.len.minus(start))
+        Self::at(&self.name, place, offset, self.item_words, self.len.minus(start))
     }
 
     /// Its first word, as it is just before dispatch number `before`.

@@ -4,22 +4,34 @@ use std::collections::BTreeMap;
 
 use super::footprints::Footprints;
 use super::named::Named;
-use super::schedule::{Mode, Planner};
-use super::scratch::Scratch;
+use super::{Planner, Scratch};
 use crate::data::{Arg, Count, Region, Source};
 use crate::error::{Error, Result};
 use crate::runtime::device::Device;
 use crate::runtime::lower::Launches;
-use crate::runtime::memory::{Formula, Name, Place, Ports, View, Window, extent, texels};
+use crate::runtime::memory::{Formula, Place, Ports, View, Window, extent, texels};
 use crate::runtime::shader::{Program, wgsl};
 use crate::tuning::Tile;
 use crate::wgpu::{self, BufferUsages};
+
+const STORAGE: BufferUsages = BufferUsages::STORAGE;
+const UNIFORM: BufferUsages = BufferUsages::UNIFORM;
+
+/// What a call is planned for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// With its inputs cut to at most so many items.
+    Real(u32),
+    /// Only to compile: its arguments are placeholders, which nothing checks.
+    DryRun,
+}
 
 /// One use of a primitive. It declares its arguments here, and appends its algorithm to `plan`.
 pub(crate) struct Call<'a> {
     pub plan: Planner<'a>,
     pub named: Named<'a>,
     pub device: &'a Device,
+    pub(super) mode: Mode,
     footprints: Footprints<wgpu::Buffer>,
     /// The dispatches that copy scalars out at the end.
     epilogue: Vec<Ports>,
@@ -27,47 +39,36 @@ pub(crate) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(device: &'a Device, named: &'a BTreeMap<String, Arg>, mode: Mode) -> Self {
-        let (plan, named) = (Planner::new(&device.hardware, mode), Named::new(named));
-        Self { plan, named, device, footprints: Footprints::new(), epilogue: Vec::new() }
+        let (plan, named) = (Planner::new(&device.hardware), Named::new(named));
+        Self { plan, named, device, mode, footprints: Footprints::new(), epilogue: Vec::new() }
     }
 
     /// An input, with its own length.
-    pub fn input(&mut self, name: impl Into<Name>, source: &Source) -> Result<View> {
-        self.read(name.into(), source, None)
+    pub fn input(&mut self, name: &str, source: &Source) -> Result<View> {
+        self.read(name, source, None)
     }
 
     /// An input that goes with `len` items of another. Its own GPU length is ignored.
-    pub fn companion(
-        &mut self,
-        name: impl Into<Name>,
-        source: &Source,
-        len: &Formula,
-    ) -> Result<View> {
-        let name = name.into();
-        fitted(&name, self.read(name.clone(), source, Some(len.bound()))?, len)
+    pub fn companion(&mut self, name: &str, source: &Source, len: &Formula) -> Result<View> {
+        fitted(name, self.read(name, source, Some(len.bound()))?, len)
     }
 
     /// An output that must have room for `len` items.
-    pub fn output(
-        &mut self,
-        name: impl Into<Name>,
-        region: &Region,
-        len: &Formula,
-    ) -> Result<View> {
+    pub fn output(&mut self, name: &str, region: &Region, len: &Formula) -> Result<View> {
         self.output_over(name, region, len, &View::indices(0))
     }
 
     /// An output that may also be the very same slice as `input`.
     pub fn output_over(
         &mut self,
-        name: impl Into<Name>,
+        name: &str,
         region: &Region,
         len: &Formula,
         input: &View,
     ) -> Result<View> {
-        let (name, input) = (name.into(), input.source());
-        self.check(&name, region, BufferUsages::STORAGE)?;
-        let view = fitted(&name, view_of(name.clone(), region), len)?;
+        let input = input.source();
+        self.check(name, region, STORAGE)?;
+        let view = fitted(name, view_of(name, region), len)?;
         match input.is_at(&view) && input.item_words == view.item_words {
             true => self.footprints.make_written(&region.buffer, &input.name),
             false => _ = self.reserve(name, &region.room(len.bound()), true),
@@ -79,7 +80,7 @@ impl<'a> Call<'a> {
     /// for. They all stop there.
     pub fn short_outputs<const N: usize>(
         &mut self,
-        outputs: [(&'static str, Option<&Region>); N],
+        outputs: [(&str, Option<&Region>); N],
         most: u32,
     ) -> Result<([Option<View>; N], u32)> {
         let room = outputs.iter().filter_map(|(_, it)| Some((*it)?.capacity)).fold(most, u32::min);
@@ -91,7 +92,7 @@ impl<'a> Call<'a> {
     }
 
     /// The length of an input whose items are not read.
-    pub fn len_of(&mut self, name: &'static str, source: &Source) -> Result<Formula> {
+    pub fn len_of(&mut self, name: &str, source: &Source) -> Result<Formula> {
         match source {
             Source::Buffer(region) => {
                 self.check(name, region, BufferUsages::empty())?;
@@ -106,25 +107,21 @@ impl<'a> Call<'a> {
     ///
     /// If its buffer is bound for something else, that is a table, which an epilogue copies from.
     /// This keeps inputs read-only and the kernel's bindings as they always are.
-    pub fn result(&mut self, name: &'static str, region: &Region) -> Result<View> {
-        self.stage(name.into(), region, false).map(|(_, staged)| staged)
+    pub fn result(&mut self, name: &str, region: &Region) -> Result<View> {
+        self.stage(name, region, false).map(|(_, staged)| staged)
     }
 
     /// A result that the user may not have asked for.
-    pub fn optional_result(
-        &mut self,
-        name: &'static str,
-        region: Option<&Region>,
-    ) -> Result<Option<View>> {
+    pub fn optional_result(&mut self, name: &str, region: Option<&Region>) -> Result<Option<View>> {
         region.map(|region| self.result(name, region)).transpose()
     }
 
     /// A scalar that a user's kernel reads and writes, as a binding that starts with it.
-    pub fn variable(&mut self, name: String, region: &Region) -> Result<Window> {
+    pub fn variable(&mut self, name: &str, region: &Region) -> Result<Window> {
         let misaligned = !region.offset.is_multiple_of(self.device.hardware.alignment());
-        let (view, staged) = self.stage(name.into(), region, misaligned)?;
+        let (view, staged) = self.stage(name, region, misaligned)?;
         if !staged.is_at(&view) {
-            self.plan.copy(&view, &staged)?;
+            self.plan.copy(&view, &staged);
         }
         Ok(staged.window())
     }
@@ -138,85 +135,72 @@ impl<'a> Call<'a> {
     ) -> Result<()> {
         let Some(region) = region else { return Ok(()) };
         let written = self.output("written", region, &1.into())?;
-        self.epilogue.push(
-            Ports::new().read("input", count).value("limit", limit).write("output", &written),
-        );
+        let ports = Ports::new().read("input", count).value("limit", limit);
+        self.epilogue.push(ports.write("output", &written));
         Ok(())
     }
 
     /// The words of a scalar, as they are before the plan writes anything.
-    pub fn scalar(&mut self, name: impl Into<Name>, region: &Region) -> Result<Vec<Formula>> {
-        let (name, usage) = (name.into(), region.buffer.usage());
-        let is_uniform =
-            usage.contains(BufferUsages::UNIFORM) && !usage.contains(BufferUsages::STORAGE);
-        self.check(
-            &name,
-            region,
-            if is_uniform { BufferUsages::UNIFORM } else { BufferUsages::STORAGE },
-        )?;
-        let mut words = view_of(name.clone(), region).words();
-        if is_uniform {
-            words = self.plan.copy_from_uniform(name, words.window())?;
-        }
+    pub fn scalar(&mut self, name: &str, region: &Region) -> Result<Vec<Formula>> {
+        let (usage, words) = (region.buffer.usage(), view_of(name, region).words());
+        let is_uniform = usage & (UNIFORM | STORAGE) == UNIFORM;
+        self.check(name, region, if is_uniform { UNIFORM } else { STORAGE })?;
+        let words =
+            if is_uniform { self.plan.copy_from_uniform(name, words.window()) } else { words };
         Ok((0..region.item_words).map(|k| words.skip(k).first_word(0)).collect())
     }
 
     /// The same, with no words if it is not given.
-    pub fn optional_scalar(
-        &mut self,
-        name: &'static str,
-        region: Option<&Region>,
-    ) -> Result<Vec<Formula>> {
+    pub fn optional_scalar(&mut self, name: &str, region: Option<&Region>) -> Result<Vec<Formula>> {
         region.map_or(Ok(Vec::new()), |region| self.scalar(name, region))
     }
 
     /// Notes that `region` is used, so that nothing written may overlap it.
-    pub fn reserve(&mut self, name: Name, region: &Region, written: bool) -> View {
-        self.footprints.add(&region.buffer, name.clone(), region.bytes(), written);
+    pub fn reserve(&mut self, name: &str, region: &Region, written: bool) -> View {
+        self.footprints.add(&region.buffer, name, region.bytes(), written);
         view_of(name, region)
     }
 
     /// Checks what only shows once all arguments are known, and lays the dispatches out.
     pub fn finish(mut self) -> Result<(Launches, Scratch)> {
         let program = Program::new("scalar results", wgsl!("runtime/epilogue"), Tile::ONE);
-        self.epilogue.into_iter().try_for_each(|ports| self.plan.dispatch(&program, ports, 1))?;
-        let (is_dry_run, (launches, scratch)) = (self.plan.is_dry_run(), self.plan.lower());
-        if !is_dry_run {
-            self.footprints.check()?;
-            launches.check(&self.device.hardware)?;
+        self.epilogue.into_iter().for_each(|ports| self.plan.dispatch(&program, ports, 1));
+        let (grids, (launches, scratch)) = (self.plan.check_grids(), self.plan.lower());
+        if self.mode != Mode::DryRun {
+            self.footprints.check().and(launches.check(&self.device.hardware)).and(grids)?;
         }
         Ok((launches, scratch))
     }
 
     /// A view of `source`. If only so many items are `needed`, it takes no length from the GPU.
-    fn read(&mut self, name: Name, source: &Source, needed: Option<u32>) -> Result<View> {
+    fn read(&mut self, name: &str, source: &Source, needed: Option<u32>) -> Result<View> {
         match source {
             Source::Buffer(region) => {
-                self.check(&name, region, BufferUsages::STORAGE)?;
+                self.check(name, region, STORAGE)?;
                 if let Some(needed) = needed {
                     return Ok(self.reserve(name, &region.room(needed), false));
                 }
-                let len = self.length(&name, region.capacity, region.count.as_ref())?;
+                let len = self.length(name, region.capacity, region.count.as_ref())?;
                 Ok(View { len, ..self.reserve(name, region, false) })
             }
             Source::Indices { capacity, .. } if needed.is_some() => Ok(View::indices(capacity)),
             Source::Indices { capacity, count } => {
-                Ok(View::indices(self.length(&name, *capacity, count.as_ref())?))
+                Ok(View::indices(self.length(name, *capacity, count.as_ref())?))
             }
+            Source::Texels(mip) if needed.is_some() => texels(&self.device.raw, name, mip),
             Source::Texels(mip) => {
-                let most = needed.unwrap_or(self.plan.most_items());
-                Ok(texels(&self.device.raw, name, mip)?.take(most))
+                let texels = texels(&self.device.raw, name, mip)?;
+                Ok(texels.take(self.length(name, texels.len.bound(), None)?))
             }
             Source::Adapted(adaptor, parts) => {
-                let parts =
-                    parts.iter().map(|it| self.read(name.clone(), it, needed.and(Some(u32::MAX))));
+                let parts = parts.iter().map(|it| self.read(name, it, needed.and(Some(u32::MAX))));
                 Ok(View::adapted(*adaptor, parts.collect::<Result<_>>()?))
             }
         }
     }
 
     /// A written scalar, and the place that stands in for it.
-    fn stage(&mut self, name: Name, region: &Region, always: bool) -> Result<(View, View)> {
+    fn stage(&mut self, name: &str, region: &Region, always: bool) -> Result<(View, View)> {
         let is_staged = always || self.footprints.has(&region.buffer);
         let view = self.output(name, region, &1.into())?;
         if !is_staged {
@@ -229,19 +213,19 @@ impl<'a> Call<'a> {
     }
 
     fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Formula> {
-        let capacity = capacity.min(self.plan.most_items());
+        let capacity = if let Mode::Real(most) = self.mode { most.min(capacity) } else { capacity };
         let Some(Count { scalar, skipped }) = count else { return Ok(capacity.into()) };
-        Ok(self.scalar(format!("{name}'s length"), scalar)?[0].minus(skipped).min(capacity))
+        Ok(self.scalar(&format!("{name}'s length"), scalar)?[0].minus(skipped).min(capacity))
     }
 
     fn check(&self, name: &str, region: &Region, usage: BufferUsages) -> Result<()> {
-        if self.plan.is_dry_run() { Ok(()) } else { region.check(name, usage) }
+        if self.mode == Mode::DryRun { Ok(()) } else { region.check(name, usage) }
     }
 }
 
-fn view_of(name: Name, region: &Region) -> View {
+fn view_of(name: &str, region: &Region) -> View {
     let place = Place::Buffer(region.buffer.clone());
-    View::at(name, place, region.offset, region.item_words, region.capacity.into())
+    View::at(name, place, region.offset, region.item_words, region.capacity)
 }
 
 /// `view` with the length `len`, which it must have room for.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::runtime::memory::Name;
 
 struct Footprint {
-    name: Name,
+    name: String,
     bytes: Range<u64>,
     written: bool,
 }
@@ -24,8 +23,9 @@ impl<Buffer: Ord + Clone> Footprints<Buffer> {
         self.0.contains_key(buffer)
     }
 
-    pub fn add(&mut self, buffer: &Buffer, name: Name, bytes: Range<u64>, written: bool) {
-        self.0.entry(buffer.clone()).or_default().push(Footprint { name, bytes, written });
+    pub fn add(&mut self, buffer: &Buffer, name: &str, bytes: Range<u64>, written: bool) {
+        let footprint = Footprint { name: name.into(), bytes, written };
+        self.0.entry(buffer.clone()).or_default().push(footprint);
     }
 
     /// Lets the work on the argument `name` be in place.
@@ -45,8 +45,7 @@ impl<Buffer: Ord + Clone> Footprints<Buffer> {
                 let mut rivals = furthest[usize::from(!written)..].iter().flatten();
                 if let Some(&other) = rivals.find(|&&other| all[other].bytes.end > bytes.start) {
                     let shared = bytes.start..bytes.end.min(all[other].bytes.end);
-                    let [first, second] =
-                        [k.min(other), k.max(other)].map(|k| all[k].name.to_string());
+                    let [first, second] = [k.min(other), k.max(other)].map(|k| all[k].name.clone());
                     let problem = format!(
                         "share bytes {shared:?} of a buffer, and one is written: move them apart"
                     );
@@ -71,7 +70,7 @@ mod tests {
                 |k: u64| (case >> (5 * k) & 3, case >> (5 * k + 2) & 3, case >> (5 * k + 4) & 1);
             let all = [0, 1, 2].map(one).map(|(start, len, bit)| (start..start + len, bit == 1));
             let mut footprints = Footprints::new();
-            all.iter().for_each(|it| footprints.add(&(), "it".into(), it.0.clone(), it.1));
+            all.iter().for_each(|it| footprints.add(&(), "it", it.0.clone(), it.1));
             let clash = [(0, 1), (0, 2), (1, 2)]
                 .map(|(a, b)| (&all[a], &all[b]))
                 .iter()

@@ -7,7 +7,4 @@ mod operators;
 mod schedule;
 mod scratch;
 
-pub(crate) use call::Call;
-pub(crate) use operators::supply_operators;
-pub(crate) use schedule::{Mode, Planner};
-pub(crate) use scratch::Scratch;
+pub(crate) use self::{call::*, operators::*, schedule::*, scratch::*};

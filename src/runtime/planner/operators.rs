@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::call::Call;
+use super::{Call, Mode};
 use crate::data::ArgKind;
 use crate::error::{Error, Result};
 use crate::ops::{ArgDecl, ArgType, merged_decls};
@@ -34,10 +34,10 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
         for (k, decl) in decls.iter().enumerate() {
             let (name, taken) = (format!("arg{k}"), std::mem::take(ports));
             *ports = match &values[&decl.name] {
-                Value::Param(words) => taken.words(name, words),
-                Value::Table(view) => taken.read(name, view),
+                Value::Param(words) => taken.words(&name, words),
+                Value::Table(view) => taken.read(&name, view),
                 Value::Resource(resource) => {
-                    let binding = |it| Binding::new(decl.variable(), decl.name.clone(), it);
+                    let binding = |it| Binding::new(&decl.variable(), &decl.name, it);
                     step.bindings.extend(resource.clone().map(binding));
                     taken
                 }
@@ -48,12 +48,10 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
 }
 
 fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Value> {
-    if call.plan.is_dry_run() {
+    if call.mode == Mode::DryRun {
         return Ok(match kind {
             ArgType::Param(layout) => Value::Param(vec![0.into(); layout.words() as usize]),
-            ArgType::Table(it) => {
-                Value::Table(View::at("".into(), Place::Params, 0, it.words(), 0.into()))
-            }
+            ArgType::Table(it) => Value::Table(View::at(name, Place::Params, 0, it.words(), 0)),
             ArgType::Texture(..) | ArgType::Sampler => Value::Resource(None),
         });
     }
@@ -62,10 +60,10 @@ fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Valu
             Value::Param(words.iter().map(Into::into).collect())
         }
         (ArgType::Param(wanted), ArgKind::Scalar(layout, region)) if wanted == layout => {
-            Value::Param(call.scalar(name.clone(), region)?)
+            Value::Param(call.scalar(name, region)?)
         }
         (ArgType::Table(wanted), ArgKind::Input(layout, source)) if wanted == layout => {
-            Value::Table(call.input(name.clone(), source)?)
+            Value::Table(call.input(name, source)?)
         }
         (ArgType::Texture(component, _), ArgKind::Texture(view)) => {
             check_texture(name, view.texture(), *component, None)?;

@@ -2,11 +2,10 @@
 
 use std::num::NonZeroU32;
 
-use super::calls::check_calls;
-use super::source::Wgsl;
 use crate::bridge;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
+use crate::ops::{Wgsl, check_calls};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
 
 #[derive(Debug)]

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::interface::Interface;
-use super::source::Wgsl;
+use super::Interface;
 use crate::error::{Error, Result};
 use crate::naga;
+use crate::ops::Wgsl;
 use crate::runtime::device::{Device, awaited, checked, lock};
 use crate::wgpu::{self, BindingType, TextureSampleType};
 
@@ -36,12 +36,11 @@ pub(crate) struct Pipeline {
 }
 
 impl Shader {
-    pub(super) fn compile(device: &Device, wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+    pub fn compile(device: &Device, wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
         let original = wgsl.clone();
         #[cfg(feature = "_testing")]
         let wgsl = &{
-            let text =
-                device.hooks.rewrites.iter().fold(wgsl.text.clone(), |text, hook| hook(text));
+            let text = device.hooks.0.iter().fold(wgsl.text.clone(), |text, hook| hook(text));
             // Users' text has moved, if anything has changed.
             let excerpts = if text == wgsl.text { wgsl.excerpts.clone() } else { Vec::new() };
             Wgsl { text, excerpts, ..wgsl.clone() }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::templates::Template;
+use super::Template;
 use crate::ops::{Linker, Operator, RawMonoid};
-use crate::runtime::memory::{Access, Name, Reader};
+use crate::runtime::memory::{Access, Reader};
 use crate::tuning::Tile;
 
 /// A kernel with its tile, constants and operators. Its template defines `fn run(group: u32)`.
@@ -44,7 +44,7 @@ impl Program {
         self
     }
 
-    /// Declares `name(bits, i)`, which calls a map or a predicate. A map's result is bits too.
+    /// Declares `name(bits, i)` as a map to bits or a predicate, if there is one.
     pub fn function(mut self, name: &'static str, operator: Option<&Arc<Operator>>) -> Self {
         operator.inspect(|operator| self.linker.function(name, operator));
         self
@@ -58,9 +58,9 @@ pub(crate) struct Variant {
     pub slots: Vec<SlotShape>,
     pub ports: Vec<PortShape>,
     /// Each parameter's name and words, in the order of the uniform block.
-    pub values: Vec<(Name, u32)>,
+    pub values: Vec<(String, u32)>,
     /// The parameters that the kernel computes itself: an expression for each word.
-    pub inlined: Vec<(Name, Vec<String>)>,
+    pub inlined: Vec<(String, Vec<String>)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -72,7 +72,7 @@ pub(crate) struct SlotShape {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct PortShape {
-    pub name: Name,
+    pub name: String,
     pub access: Access,
     pub words: u32,
     pub kind: PortKind,

@@ -4,11 +4,10 @@ use std::iter::successors;
 
 use minijinja::{Value, context};
 
-use super::program::{PortKind, PortShape, Variant};
-use super::source::Wgsl;
+use super::{PortKind, PortShape, Variant};
 use crate::data::{Adaptor, LONG_WORDS, bits_type};
 use crate::error::Result;
-use crate::ops::{Linked, RawMonoid, texture_type};
+use crate::ops::{RawMonoid, Wgsl, texture_type};
 use crate::runtime::device::{Dialect, Hardware};
 use crate::runtime::memory::{Access, Reader};
 
@@ -16,16 +15,10 @@ use crate::runtime::memory::{Access, Reader};
 pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Result<Wgsl> {
     let Variant { program, slots, ports, values, inlined } = variant;
     let (label, tile) = (program.label, program.tile);
-    let wgsl = |Linked { text, excerpts }, subgroups| {
-        let (label, own_start) = (label.into(), text.len());
-        Wgsl { label, text, excerpts, own_start, prefixed: true, subgroups }
-    };
-    let isolated = wgsl(program.linker.isolate(label)?, false);
-    isolated.with_stack(|| isolated.parse().map(drop))?;
 
     // Only a workgroup that divides into whole subgroups can count on their being full.
     let subgroups = hardware.subgroups.filter(|(_, widest)| tile.threads.is_multiple_of(*widest));
-    let mut wgsl = wgsl(program.linker.link(label)?, subgroups.is_some());
+    let mut wgsl = Wgsl { subgroups: subgroups.is_some(), ..program.linker.link(label)? };
     let mut constants = vec![("THREADS", tile.threads), ("ROWS", tile.rows), ("RUN", tile.run)];
     constants.extend([("ITEMS", tile.items()), ("TILE", tile.size())]);
     constants.extend(subgroups.iter().flat_map(|w| [("MIN_SUBGROUP", w.0), ("MAX_SUBGROUP", w.1)]));

@@ -56,5 +56,5 @@ pub(crate) use op::for_each_built_in;
 pub use path::{PATHS, Path, rigs, spread};
 pub(crate) use refusal::assert_refused;
 pub use rig::{Rig, buffer};
-pub use translate::save;
+pub use translate::{save, translate};
 pub use trial::{Exercise, Trial};

@@ -48,9 +48,9 @@ impl SortArgs {
         let mut values = Vec::new();
         let output_name = if self.output_values.is_empty() { "values" } else { "output_values" };
         for (nth, [from], to) in self.paired_values()?.iter() {
-            let from = call.companion(nth.name("values"), from, &len)?;
+            let from = call.companion(&nth.name("values"), from, &len)?;
             values.push(Column {
-                to: call.output_over(nth.name(output_name), to, &len, &from)?,
+                to: call.output_over(&nth.name(output_name), to, &len, &from)?,
                 from,
             });
         }
@@ -116,18 +116,14 @@ pub(crate) struct Columns {
 
 impl Columns {
     /// Computes the keys, has `sort` order them with at most one column, and gathers the others.
-    pub fn append(
-        self,
-        plan: &mut Planner<'_>,
-        sort: impl FnOnce(&mut Planner<'_>, &Job) -> Result<()>,
-    ) -> Result<()> {
+    pub fn append(self, plan: &mut Planner<'_>, sort: impl FnOnce(&mut Planner<'_>, &Job)) {
         let Self { options: KeyOptions { order, map }, bits, items, values: mut columns, indices } =
             self;
         let len = items.from.len.clone();
         // Keys are computed once, since a map may depend on where its item was.
         let keys = if map.is_some() {
             let keys = plan.scratch(order.words(), &len);
-            plan.copy(&items.from.map(map.as_ref()), &keys)?;
+            plan.copy(&items.from.map(map.as_ref()), &keys);
             columns.push(items);
             Column::in_place(&keys)
         } else {
@@ -142,9 +138,9 @@ impl Columns {
             }
         };
         let job = Job { keys, values, order, bits };
-        sort(plan, &job)?;
-        let Some(Column { to: order, .. }) = &job.values else { return Ok(()) };
-        columns.iter().try_for_each(|column| gather::append(plan, column, order))
+        sort(plan, &job);
+        let Some(Column { to: order, .. }) = &job.values else { return };
+        columns.iter().for_each(|column| gather::append(plan, column, order))
     }
 }
 

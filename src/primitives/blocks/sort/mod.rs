@@ -11,7 +11,6 @@ pub(crate) use passes::{Spans, pass_tile, passes};
 pub(crate) use tile::{tile_ports, tile_sort};
 
 use super::{Column, Order};
-use crate::error::Result;
 use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
 use crate::tuning::{Kind, Tile};
 
@@ -63,7 +62,7 @@ pub(crate) fn one_tile(plan: &Planner<'_>, order: Order, len: &Formula) -> Tile 
 }
 
 /// Sorts a whole input.
-pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) -> Result<()> {
+pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) {
     let len = &job.keys.from.len;
     let tile = one_tile(plan, job.order, len);
     if job.places() == 0 || len.bound() > tile.size() {

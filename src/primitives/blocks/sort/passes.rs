@@ -1,7 +1,6 @@
 //! The passes of a radix sort over many tiles.
 
 use super::{Job, guesses};
-use crate::error::Result;
 use crate::ops::Monoid;
 use crate::primitives::blocks::Column;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
@@ -29,12 +28,12 @@ pub(crate) fn pass_tile(plan: &Planner<'_>, job: &Job, in_segments: bool) -> Til
 }
 
 /// Sorts all of `job`, or else each of `spans` by itself.
-pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) -> Result<()> {
+pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) {
     let (len, places, order) = (&job.keys.from.len, job.places(), job.order);
-    let keys = route(plan, &job.keys, places)?;
-    let values = job.values.as_ref().map(|values| route(plan, values, places)).transpose()?;
+    let keys = route(plan, &job.keys, places);
+    let values = job.values.as_ref().map(|values| route(plan, values, places));
     if places == 0 {
-        return Ok(());
+        return;
     }
 
     let (look_back, tile) = (plan.hardware().single_pass, pass_tile(plan, job, spans.is_some()));
@@ -50,8 +49,8 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) -
         let histogram = Program::new("sort: histogram", wgsl!("sort/histogram"), tile);
         let ports = common.clone().value("tiles", tiles_of(tile)).read("keys", &keys[0]);
         let ports = ports.atomic("totals", &totals).write("posts", &posts[0]);
-        plan.clear(&totals)?;
-        plan.dispatch(&order.define(histogram), ports, plan.resident(&tiles_of(tile)))?;
+        plan.clear(&totals);
+        plan.dispatch(&order.define(histogram), ports, plan.resident(&tiles_of(tile)));
     }
 
     let count = order.define(Program::new("sort: count", wgsl!("sort/count"), tile));
@@ -70,9 +69,9 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) -
             ports = ports.write("next_posts", &posts[1 - place % 2]);
         } else {
             let counts = Ports::new().value("tiles", &tiles).write("posts", &posts[0]);
-            plan.dispatch(&count, pass.and(counts.clone()), &tiles)?;
+            plan.dispatch(&count, pass.and(counts.clone()), &tiles);
             let counts = counts.value("place", place as u32).write("totals", &totals);
-            plan.dispatch(&scan_counts, counts, RADIX)?;
+            plan.dispatch(&scan_counts, counts, RADIX);
             ports = ports.read("posts", &posts[0]);
         }
         if let Some(values) = &values {
@@ -80,25 +79,24 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) -
         }
         // Keys that the later passes leave tied are the same key, unless values tell them apart.
         let stable = place > 0 || values.is_some() || job.bits.len() < order.bits() as usize;
-        plan.dispatch(&scatter, ports.value("stable", u32::from(stable)), &tiles)?;
+        plan.dispatch(&scatter, ports.value("stable", u32::from(stable)), &tiles);
     }
-    Ok(())
 }
 
 /// Where a column is before each pass and after the last. Passes go between `to` and a spare.
-fn route(plan: &mut Planner<'_>, Column { from, to }: &Column, passes: u32) -> Result<Vec<View>> {
+fn route(plan: &mut Planner<'_>, Column { from, to }: &Column, passes: u32) -> Vec<View> {
     let in_place = from.is_at(to);
     if passes == 0 && !in_place {
-        plan.copy(from, to)?;
+        plan.copy(from, to);
     }
     let spare = plan.scratch(to.item_words, &to.len);
     let mut stops: Vec<View> = (0..=passes)
         .map(|stop| if (passes - stop).is_multiple_of(2) { to } else { &spare }.clone())
         .collect();
     if in_place && passes % 2 == 1 {
-        plan.copy(from, &spare)?;
+        plan.copy(from, &spare);
     } else {
         stops[0] = from.clone();
     }
-    Ok(stops)
+    stops
 }

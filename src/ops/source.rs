@@ -2,16 +2,16 @@
 
 use std::error::Error as _;
 
+use super::{Excerpt, unprefixed};
 use crate::bridge::features_to_naga_capabilities;
 use crate::error::{Error, Result};
 use crate::naga;
 use crate::naga::front::wgsl::{Frontend, Options};
 use crate::naga::valid::{Capabilities, ValidationFlags, Validator};
-use crate::ops::{Excerpt, unprefixed};
 use crate::wgpu::{DownlevelFlags, Features};
 
-/// A whole shader, and which parts of it a user wrote.
-#[derive(Clone, Debug)]
+/// A shader or the start of one, and which parts of it a user wrote.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Wgsl {
     pub label: String,
     pub text: String,

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::source::Wgsl;
+use super::Wgsl;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, Expression, Function, SampleLevel, Span, Statement};
 
 /// Drivers inline every call, so helpers that each call the next twice double at each step.
 const MAX_INLINED: u64 = 1 << 25;
 
-pub(super) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str) -> Result<()> {
+pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str) -> Result<()> {
     let is_ours = |entry: &&naga::EntryPoint| {
         entry.name == entry_point && entry.stage == naga::ShaderStage::Compute
     };

@@ -1,0 +1,34 @@
+//! The crate's modules import one way.
+
+use std::fs;
+use std::path::Path;
+
+/// Asserts that no file of a layer in `folder` names a later one by its path from `root`.
+fn assert_one_way(folder: &str, root: &str, layers: &[&str]) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    for (k, layer) in layers.iter().enumerate() {
+        let text = text_of(&folder.join(layer));
+        // Not tests, documentation or what a macro expands to.
+        let lines = text.lines().filter(|line| !line.contains("///") && !line.contains("$crate"));
+        let code = String::from_iter(lines);
+        for later in &layers[k + 1..] {
+            assert!(!code.contains(&format!("{root}::{later}")), "{layer} imports {later}");
+        }
+    }
+}
+
+fn text_of(module: &Path) -> String {
+    match fs::read_dir(module) {
+        _ if module.ends_with("tests.rs") => String::new(),
+        Ok(entries) => entries.map(|entry| text_of(&entry.unwrap().path())).collect(),
+        Err(_) => fs::read_to_string(module.with_extension("rs")).unwrap(),
+    }
+}
+
+#[test]
+fn each_layer_imports_only_those_before_it() {
+    let layers = ["error", "data", "ops", "tuning", "runtime", "primitives", "host"];
+    assert_one_way("src", "crate", &layers);
+    let layers = ["device", "memory", "shader", "context", "lower", "planner", "api"];
+    assert_one_way("src/runtime", "crate::runtime", &layers);
+}

@@ -1,0 +1,114 @@
+//! Every shader that each primitive may need, validated and translated with no GPU.
+
+use std::collections::BTreeSet;
+
+use upsweep::wgpu::{self, Backend};
+use upsweep::*;
+
+use crate::support::{NOOP, Path, Rig, buffer, translate};
+
+type Shaders = BTreeSet<(String, String)>;
+
+/// Arguments of so many items, each in a buffer of its own.
+struct Any<'a>(&'a Rig, u32);
+
+impl Any<'_> {
+    fn slice<T: Element>(&self) -> Slice<T> {
+        let size = u64::from(self.1) * size_of::<T>() as u64;
+        Slice::new(&buffer(self.0.device(), size, wgpu::BufferUsages::STORAGE))
+    }
+
+    fn input<T: Element>(&self) -> Slice<T> {
+        self.slice().with_len(&self.scalar())
+    }
+
+    fn scalar<T: Element>(&self) -> Scalar<T> {
+        Any(self.0, 1).slice().first()
+    }
+}
+
+/// Each primitive with the fewest and the most options. They list their variants, or are planned.
+fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
+    let (cx, mut shaders) = (any.0.context(), Shaders::new());
+    macro_rules! call {
+        ($call:expr $(, $($option:ident($($argument:expr),*)).+)*) => {
+            if lists { shaders.extend($call.variants()?) } else { drop($call.plan()?) }
+            $(call!($call$(.$option($($argument),*))+);)*
+        };
+    }
+    let (words, floats, one) =
+        (|| any.slice::<u32>(), || any.slice::<f32>(), || any.scalar::<u32>());
+    let (input, sum, real) = (any.input::<u32>(), Monoid::<u32>::sum, Monoid::<f32>::sum);
+    let (reals, wide) = (any.input::<f32>(), any.input::<u64>());
+    let both = Any(any.0, 2 * any.1);
+
+    call!(Transform::new(cx, Map::wgsl("return x;"))?.bind(&input, &words()));
+    call!(Scatter::new(cx)?.bind(&input, &words(), &words()));
+    call!(DispatchArgs::new(cx)?.bind(&input, 64, &any.scalar()));
+    call!(Reduce::new(cx, real())?.bind(&reals, &any.scalar()), initial(&any.scalar()));
+    call!(ArgReduce::min(cx)?.bind(&wide, &one()));
+    call!(Scan::exclusive(cx, sum())?.bind(&input, &words()));
+    call!(Scan::inclusive(cx, real())?.bind(&reals, &reals));
+    call!(
+        Select::new(cx, Predicate::wgsl("return x > 9u;"))?.bind(&input, &words(), &one()),
+        indices(&words()).rejected(&words()).written(&one())
+    );
+    call!(
+        RunLengthEncode::new(cx)?.bind(&input, &one()),
+        values(&words()).lengths(&words()).offsets(&words())
+    );
+    call!(
+        RunLengthDecode::new(cx)?.bind(&input, &one()),
+        values(&floats(), &floats()).ranks(&words())
+    );
+    call!(ReduceByKey::new(cx, real())?.bind(&input, &floats(), &floats(), &one()).keys(&words()));
+    call!(ScanByKey::exclusive(cx, sum())?.bind(&input, &words(), &words()).initial(&one()));
+    for cuts in [Segments::fixed(100), Segments::offsets(&words())] {
+        call!(SegmentedReduce::new(cx, sum())?.bind(&input, &cuts, &words()));
+        call!(SegmentedScan::inclusive(cx, real())?.bind(&reals, &cuts, &floats()));
+        call!(SegmentedSort::new(cx)?.bind(&input, &cuts).indices(&words()));
+    }
+    call!(RadixSort::new(cx)?.bind(&input), values(&floats()));
+    call!(RadixSort::new(cx)?.bind(&wide).values(&floats()).values(&words()));
+    call!(TopK::largest(cx)?.bind(&reals, &floats().take(100)), indices(&words()).k(&one()));
+    call!(
+        Merge::new(cx)?.bind(&input, &input, &both.slice()),
+        values(&floats(), &floats(), &both.slice())
+    );
+    call!(SortedSearch::lower_bound(cx)?.bind(&wide, &wide, &words()));
+    call!(Histogram::new(cx)?.bind(&reals, &Any(any.0, 256).slice(), Bins::even(0.0..1.0)));
+    call!(Histogram::new(cx)?.bind(
+        &input,
+        &Any(any.0, 5000).slice(),
+        Bins::edges(&Indices::new(5001))
+    ));
+    Ok(if lists { shaders } else { cx.shaders().into_iter().collect() })
+}
+
+fn rig(path: Path) -> Rig {
+    path.tune("inline_formulas", "true").private_rig(&NOOP, |_| ())
+}
+
+fn listed(path: Path) -> Shaders {
+    calls(&Any(&rig(path), 1 << 23), true).unwrap()
+}
+
+#[test]
+fn a_browser_without_look_back_has_only_valid_variants() {
+    let path = Path::OTHER_GPUS.without_subgroups().multi_pass();
+    let shaders = listed(path.in_dialect_of(Backend::BrowserWebGpu));
+    assert!(shaders.len() > 50);
+    shaders.into_iter().for_each(|(_, text)| translate(text));
+}
+
+#[test]
+fn the_list_is_valid_and_has_all_that_smaller_calls_compile() {
+    let (shaders, rig) = (listed(Path::NVIDIA), rig(Path::NVIDIA));
+    shaders.iter().for_each(|(_, text)| translate(text.clone()));
+    let built = calls(&Any(&rig, 1 << 23), false).unwrap();
+    for len in [3, 777, 5000, 70_000, 1_234_567] {
+        let planned = calls(&Any(&rig, len), false).unwrap();
+        let missing = planned.difference(&built).find(|&shader| !shaders.contains(shader));
+        assert_eq!(missing.map(|(label, _)| label), None, "at {len} items");
+    }
+}
