@@ -8,7 +8,7 @@ pub struct Case {
     pub items: u32,
     pub plan: Plan,
     /// After one run: is the result that of a CPU?
-    pub check: Box<dyn Fn() -> Result<bool>>,
+    pub check: Box<dyn Fn() -> Result<bool> + Send>,
 }
 
 const MIX: &str = "fn mix(seed: u32) -> u32 {
@@ -17,6 +17,9 @@ const MIX: &str = "fn mix(seed: u32) -> u32 {
     h = (h ^ (h >> 15u)) * 0x846ca68bu;
     return h ^ (h >> 16u);
 }";
+
+/// The random float of item `x`.
+pub const UNIT: &str = "f32(mix(x) >> 8u) / 16777216.0";
 
 fn mix(seed: u32) -> u32 {
     let h = seed.wrapping_add(1);
@@ -60,6 +63,11 @@ impl Data<'_> {
         })
     }
 
+    /// Floats from 0 to 1.
+    pub fn floats(&self) -> Result<Slice<f32>> {
+        self.input(UNIT)
+    }
+
     pub fn random(&self) -> Result<Slice<u32>> {
         self.input(self.pattern())
     }
@@ -98,7 +106,25 @@ impl Data<'_> {
         }
     }
 
-    pub fn case(&self, plan: Plan, check: impl Fn(&Gpu) -> Result<bool> + 'static) -> Result<Case> {
+    /// Rows of one width, or ragged ones of that mean width: as offsets, and for the GPU.
+    pub fn rows(&self, width: u32, ragged: bool) -> Result<(Vec<u32>, Segments)> {
+        let count = if ragged { (self.n / width).max(1) } else { self.n.div_ceil(width) };
+        let offset =
+            |row| row * width + if ragged && row % count > 0 { mix(row) % width } else { 0 };
+        let offsets = Vec::from_iter((0..=count).map(offset));
+        let segments = if ragged {
+            Segments::offsets(&self.gpu.upload(&offsets)?)
+        } else {
+            Segments::fixed(width)
+        };
+        Ok((offsets, segments))
+    }
+
+    pub fn case(
+        &self,
+        plan: Plan,
+        check: impl Fn(&Gpu) -> Result<bool> + Send + 'static,
+    ) -> Result<Case> {
         let gpu = self.gpu.clone();
         Ok(Case { items: self.n, plan, check: Box::new(move || check(&gpu)) })
     }
@@ -107,4 +133,19 @@ impl Data<'_> {
 pub fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
     let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
     Ok(bytemuck::cast_slice::<T, u32>(&actual) == bytemuck::cast_slice::<T, u32>(expected))
+}
+
+/// Whether `slice` starts with floats that are as near to `expected` as rounding allows.
+pub fn is_near(gpu: &Gpu, slice: &Slice<f32>, expected: &[f64]) -> Result<bool> {
+    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
+    let near = |(&x, &y): (&f32, &f64)| (f64::from(x) - y).abs() <= 1e-5 * y.abs() + 1e-30;
+    Ok(actual.len() == expected.len() && actual.iter().zip(expected).all(near))
+}
+
+/// The inclusive scan of `items` by addition, in double precision.
+pub fn running_sums(items: &[f32]) -> impl Iterator<Item = f64> {
+    items.iter().scan(0.0, |sum, &x| {
+        *sum += f64::from(x);
+        Some(*sum)
+    })
 }

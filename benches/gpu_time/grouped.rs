@@ -1,107 +1,59 @@
-//! The cases whose items come in runs, in segments or from two inputs.
+//! The cases whose items are selected, or come in runs or segments.
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use upsweep::*;
 
 use crate::Result;
-use crate::data::{Case, Data, starts_with};
+use crate::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
 
-fn sum(items: &[u32]) -> u32 {
-    items.iter().copied().fold(0, u32::wrapping_add)
-}
-
-fn running_sums(items: &[u32]) -> impl Iterator<Item = u32> {
-    items.iter().scan(0, |sum: &mut u32, &x| {
-        *sum = sum.wrapping_add(x);
-        Some(*sum)
+pub fn select(data: &Data, limit: u32, keeps_rejected: bool) -> Result<Case> {
+    let (input, kept, rejected, count) =
+        (data.random()?, data.output()?, data.output()?, data.gpu.scalar(0)?);
+    let below = Predicate::wgsl("return x < limit;").param::<u32>("limit");
+    let select = Select::new(data.gpu.context(), below)?;
+    let call = select.bind(&input, &kept, &count).arg("limit", limit);
+    data.case(if keeps_rejected { call.rejected(&rejected) } else { call }.plan()?, move |gpu| {
+        let (low, high): (Vec<u32>, Vec<u32>) =
+            gpu.read_blocking(&input)?.iter().partition(|&&x| x < limit);
+        Ok(gpu.read_blocking(&kept.with_len(&count))? == low
+            && (!keeps_rejected || starts_with(gpu, &rejected, &high)?))
     })
 }
 
-/// `values`, cut where `keys` change.
-fn runs<'a>(keys: &'a [u32], mut values: &'a [u32]) -> impl Iterator<Item = (u32, &'a [u32])> {
-    keys.chunk_by(u32::eq).filter_map(move |run| Some((run[0], values.split_off(..run.len())?)))
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Particle {
+    head: [u32; 4],
+    tail: [u32; 4],
 }
+element!(Particle { head, tail });
 
-fn segments<'a>(items: &'a [u32], offsets: &'a [u32]) -> impl Iterator<Item = &'a [u32]> {
-    let clamped = |offset: u32| items.len().min(offset as usize);
-    offsets.windows(2).map(move |ends| &items[clamped(ends[0])..clamped(ends[1])])
-}
-
-pub fn reduce_by_key(data: &Data) -> Result<Case> {
-    let (keys, values) = (data.input("mix(x / 8u)")?, data.filled("mix(x)")?);
-    let (unique, sums, count) = (data.output()?, data.output()?, data.gpu.scalar(0)?);
-    let reduce = ReduceByKey::new(data.gpu.context(), Monoid::sum())?;
-    data.case(reduce.bind(&keys, &values, &sums, &count).keys(&unique).plan()?, move |gpu| {
-        let (keys, values) = (gpu.read_blocking(&keys)?, gpu.read_blocking(&values)?);
-        let expected: (Vec<u32>, Vec<u32>) =
-            runs(&keys, &values).map(|(key, run)| (key, sum(run))).unzip();
-        Ok(expected
-            == (
-                gpu.read_blocking(&unique.with_len(&count))?,
-                gpu.read_blocking(&sums.with_len(&count))?,
-            ))
+/// As many bytes as the other cases have.
+pub fn select_particles(data: &Data) -> Result<Case> {
+    let cast =
+        |words: Slice<u32>| Slice::<Particle>::at(words.buffer(), words.offset(), data.n / 8);
+    let (input, kept, count) = (cast(data.random()?), cast(data.output()?), data.gpu.scalar(0)?);
+    let select =
+        Select::new(data.gpu.context(), Predicate::wgsl("return x.head.x < 0x80000000u;"))?;
+    data.case(select.bind(&input, &kept, &count).plan()?, move |gpu| {
+        let mut alive = gpu.read_blocking(&input)?;
+        alive.retain(|particle| particle.head[0] < 1 << 31);
+        Ok(gpu.read_blocking(&kept.with_len(&count))? == alive)
     })
 }
 
-pub fn scan_by_key(data: &Data) -> Result<Case> {
-    let (keys, values, output) =
-        (data.input("mix(x / 8u)")?, data.filled("mix(x)")?, data.output()?);
-    let scan = ScanByKey::inclusive(data.gpu.context(), Monoid::sum())?;
-    data.case(scan.bind(&keys, &values, &output).plan()?, move |gpu| {
-        let (keys, values) = (gpu.read_blocking(&keys)?, gpu.read_blocking(&values)?);
-        starts_with(
-            gpu,
-            &output,
-            &Vec::from_iter(runs(&keys, &values).flat_map(|(_, run)| running_sums(run))),
-        )
+pub fn encode(data: &Data, input: Slice<u32>, has_lengths: bool) -> Result<Case> {
+    let (count, values, lengths) = (data.gpu.scalar(0)?, data.output()?, data.output()?);
+    let encode = RunLengthEncode::new(data.gpu.context())?;
+    let call = encode.bind(&input, &count).values(&values);
+    data.case(if has_lengths { call.lengths(&lengths) } else { call }.plan()?, move |gpu| {
+        let items = gpu.read_blocking(&input)?;
+        let runs: (Vec<u32>, Vec<u32>) =
+            items.chunk_by(u32::eq).map(|run| (run[0], run.len() as u32)).unzip();
+        Ok(gpu.read_blocking(&values.with_len(&count))? == runs.0
+            && (!has_lengths || starts_with(gpu, &lengths, &runs.1)?))
     })
-}
-
-/// An input, with its offsets on the host and on the GPU.
-fn segmented(data: &Data) -> Result<(Slice<u32>, Vec<u32>, Segments)> {
-    let offsets = data.offsets();
-    let segments = Segments::offsets(&data.gpu.upload(&offsets)?);
-    Ok((data.random()?.take(offsets[offsets.len() - 1]), offsets, segments))
-}
-
-pub fn segmented_reduce(data: &Data) -> Result<Case> {
-    let ((input, offsets, cuts), output) = (segmented(data)?, data.output()?);
-    let reduce = SegmentedReduce::new(data.gpu.context(), Monoid::sum())?;
-    data.case(reduce.bind(&input, &cuts, &output).plan()?, move |gpu| {
-        starts_with(
-            gpu,
-            &output,
-            &Vec::from_iter(segments(&gpu.read_blocking(&input)?, &offsets).map(sum)),
-        )
-    })
-}
-
-pub fn segmented_scan(data: &Data) -> Result<Case> {
-    let ((input, offsets, cuts), output) = (segmented(data)?, data.output()?);
-    let scan = SegmentedScan::inclusive(data.gpu.context(), Monoid::sum())?;
-    data.case(scan.bind(&input, &cuts, &output).plan()?, move |gpu| {
-        starts_with(
-            gpu,
-            &output,
-            &Vec::from_iter(segments(&gpu.read_blocking(&input)?, &offsets).flat_map(running_sums)),
-        )
-    })
-}
-
-pub fn segmented_sort(data: &Data) -> Result<Case> {
-    let ((keys, offsets, cuts), output) = (segmented(data)?, data.output()?);
-    data.case(
-        SegmentedSort::new(data.gpu.context())?.bind(&keys, &cuts).output(&output).plan()?,
-        move |gpu| {
-            let mut expected = Vec::new();
-            for segment in segments(&gpu.read_blocking(&keys)?, &offsets) {
-                let start = expected.len();
-                expected.extend(segment);
-                expected[start..].par_sort_unstable();
-            }
-            starts_with(gpu, &output, &expected)
-        },
-    )
 }
 
 pub fn run_length_decode(data: &Data) -> Result<Case> {
@@ -121,35 +73,73 @@ pub fn run_length_decode(data: &Data) -> Result<Case> {
     )
 }
 
-/// The two halves of the random input, each sorted.
-fn sorted_halves(data: &Data) -> Result<[Slice<u32>; 2]> {
-    let (keys, sort) = (data.random()?, RadixSort::new(data.gpu.context())?);
-    let halves = [keys.range(..data.n / 2), keys.range(data.n / 2..)];
-    halves.iter().try_for_each(|half| data.gpu.run(&sort.bind(half).plan()?))?;
-    Ok(halves)
+/// `values`, cut where `keys` change.
+fn runs<'a, T>(keys: &'a [u32], mut values: &'a [T]) -> impl Iterator<Item = (u32, &'a [T])> {
+    keys.chunk_by(u32::eq).filter_map(move |run| Some((run[0], values.split_off(..run.len())?)))
 }
 
-pub fn merge(data: &Data) -> Result<Case> {
-    let ([a, b], output) = (sorted_halves(data)?, data.output()?);
-    data.case(Merge::new(data.gpu.context())?.bind(&a, &b, &output).plan()?, move |gpu| {
-        let mut expected = [gpu.read_blocking(&a)?, gpu.read_blocking(&b)?].concat();
-        expected.par_sort();
-        starts_with(gpu, &output, &expected)
+fn sum(items: &[f32]) -> f64 {
+    items.iter().copied().map(f64::from).sum()
+}
+
+pub fn reduce_by_key(data: &Data) -> Result<Case> {
+    let (keys, values) = (data.input("mix(x / 8u)")?, data.filled(UNIT)?);
+    let (unique, sums, count) = (data.output()?, data.output()?, data.gpu.scalar(0)?);
+    let reduce = ReduceByKey::new(data.gpu.context(), Monoid::sum())?;
+    data.case(reduce.bind(&keys, &values, &sums, &count).keys(&unique).plan()?, move |gpu| {
+        let (keys, values) = (gpu.read_blocking(&keys)?, gpu.read_blocking(&values)?);
+        let expected: (Vec<u32>, Vec<f64>) =
+            runs(&keys, &values).map(|(key, run)| (key, sum(run))).unzip();
+        Ok(gpu.read_blocking(&unique.with_len(&count))? == expected.0
+            && is_near(gpu, &sums, &expected.1)?)
     })
 }
 
-pub fn sorted_search(data: &Data) -> Result<Case> {
-    let ([haystack, needles], output) = (sorted_halves(data)?, data.output()?);
-    data.case(
-        SortedSearch::lower_bound(data.gpu.context())?.bind(&haystack, &needles, &output).plan()?,
-        move |gpu| {
-            let haystack = gpu.read_blocking(&haystack)?;
-            let bound = |needle: u32| haystack.partition_point(|&key| key < needle) as u32;
-            starts_with(
-                gpu,
-                &output,
-                &gpu.read_blocking(&needles)?.into_par_iter().map(bound).collect::<Vec<_>>(),
-            )
-        },
-    )
+pub fn scan_by_key(data: &Data) -> Result<Case> {
+    let (keys, values, output) = (data.input("mix(x / 8u)")?, data.filled("x")?, data.output()?);
+    let scan = ScanByKey::inclusive(data.gpu.context(), Monoid::sum())?;
+    data.case(scan.bind(&keys, &values, &output).plan()?, move |gpu| {
+        let (keys, values) = (gpu.read_blocking(&keys)?, gpu.read_blocking(&values)?);
+        let add = |sum: &mut u32, &x: &u32| {
+            *sum = sum.wrapping_add(x);
+            Some(*sum)
+        };
+        let sums = runs(&keys, &values).flat_map(|(_, run)| run.iter().scan(0, add));
+        starts_with(gpu, &output, &Vec::from_iter(sums))
+    })
+}
+
+/// Reduces, scans, sorts or argsorts segments of floats, as `verb` says.
+pub fn rows(data: &Data, verb: &str, (offsets, segments): (Vec<u32>, Segments)) -> Result<Case> {
+    let (cx, input, output, indices) =
+        (data.gpu.context(), data.floats()?, data.output()?, data.output()?);
+    let totals = data.gpu.zeroed(offsets.len() as u32)?;
+    let sort = || SegmentedSort::new(cx);
+    let plan = match verb {
+        "reduce" => {
+            SegmentedReduce::new(cx, Monoid::sum())?.bind(&input, &segments, &totals).plan()
+        }
+        "scan" => {
+            SegmentedScan::inclusive(cx, Monoid::sum())?.bind(&input, &segments, &output).plan()
+        }
+        "sort" => sort()?.bind(&input, &segments).output(&output).plan(),
+        "argsort" => sort()?.bind(&input, &segments).output(&output).indices(&indices).plan(),
+        _ => return Err(format!("rows cannot {verb}: try reduce, scan, sort or argsort").into()),
+    };
+    let verb = verb.to_owned();
+    data.case(plan?, move |gpu| {
+        let items = gpu.read_blocking(&input)?;
+        let clamped = |offset: u32| items.len().min(offset as usize);
+        let ranges = offsets.windows(2).map(|ends| clamped(ends[0])..clamped(ends[1]));
+        let rows = ranges.clone().map(|range| &items[range]);
+        match verb.as_str() {
+            "reduce" => return is_near(gpu, &totals, &Vec::from_iter(rows.map(sum))),
+            "scan" => return is_near(gpu, &output, &Vec::from_iter(rows.flat_map(running_sums))),
+            _ => {}
+        }
+        let mut order = Vec::from_iter(0..items.len() as u32);
+        ranges.for_each(|range| order[range].par_sort_by_key(|&i| items[i as usize].to_bits()));
+        Ok(starts_with(gpu, &output, &crate::order::gathered(&items, &order))?
+            && (verb == "sort" || starts_with(gpu, &indices, &order)?))
+    })
 }

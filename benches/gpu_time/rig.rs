@@ -1,15 +1,18 @@
 //! A device that can time a pass.
 
 use upsweep::wgpu::{self, BufferUsages};
-use upsweep::{Context, Gpu, Plan, Slice};
+use upsweep::{Context, ContextBuilder, Gpu, Plan, Slice};
 
 use crate::Result;
 
-const WARM_UPS: usize = 3;
-const RUNS: usize = 15;
+const RUNS: usize = 5;
+
+/// About how long the shorter of two series takes.
+const SERIES_MICROSECONDS: f64 = 500.0;
 
 pub struct Rig {
-    pub gpu: Gpu,
+    gpu: Gpu,
+    builder: ContextBuilder,
     queries: wgpu::QuerySet,
     stamps: Slice<u64>,
     between_passes: bool,
@@ -46,8 +49,8 @@ impl Rig {
         if given("--single-pass") || given("--multi-pass") {
             context = context.single_pass(given("--single-pass"));
         }
-        for (name, value) in args.iter().filter_map(|arg| arg.split_once('=')) {
-            context = context.tune(name, value)?;
+        if given("--default-row") {
+            context = context.tuned_for_any_gpu();
         }
         let ty = wgpu::QueryType::Timestamp;
         let queries =
@@ -58,8 +61,21 @@ impl Rig {
             usage: BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         }));
-        let gpu = Gpu::from_context(&context.build(), &queue);
-        Ok(Self { gpu, queries, stamps, between_passes: given("--between-passes") })
+        let gpu = Gpu::from_context(&context.clone().build(), &queue);
+        Ok(Self {
+            gpu,
+            builder: context,
+            queries,
+            stamps,
+            between_passes: given("--between-passes"),
+        })
+    }
+
+    /// A new context, with these entries of the tuning table replaced.
+    pub fn tuned(&self, entries: &[(&str, &str)]) -> Result<Gpu> {
+        let tune = |builder: ContextBuilder, &(name, value)| builder.tune(name, value);
+        let builder = entries.iter().try_fold(self.builder.clone(), tune)?;
+        Ok(Gpu::from_context(&builder.build(), self.gpu.queue()))
     }
 
     pub fn largest_binding(&self) -> u64 {
@@ -70,15 +86,24 @@ impl Rig {
         self.gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// In microseconds.
-    pub fn median(&self, plan: &Plan) -> Result<f64> {
-        let mut times =
-            (0..WARM_UPS + RUNS).map(|_| self.time(plan)).collect::<Result<Vec<f64>>>()?;
-        times[WARM_UPS..].sort_by(f64::total_cmp);
-        Ok(times[WARM_UPS + RUNS / 2])
+    /// The microseconds that one more call adds to a series.
+    pub fn time(&self, plan: &Plan) -> Result<f64> {
+        let once = self.median(plan, 1)?;
+        if self.between_passes || self.is_software() {
+            return Ok(once);
+        }
+        let calls = ((SERIES_MICROSECONDS / once) as u32).clamp(1, 50);
+        Ok((self.median(plan, 3 * calls)? - self.median(plan, calls)?) / f64::from(2 * calls))
     }
 
-    fn time(&self, plan: &Plan) -> Result<f64> {
+    fn median(&self, plan: &Plan, calls: u32) -> Result<f64> {
+        let series = Plan::from_iter((0..calls).map(|_| plan));
+        let mut times = (0..RUNS).map(|_| self.run(&series)).collect::<Result<Vec<f64>>>()?;
+        times.sort_by(f64::total_cmp);
+        Ok(times[RUNS / 2])
+    }
+
+    fn run(&self, plan: &Plan) -> Result<f64> {
         let stamped =
             |beginning_of_pass_write_index, end_of_pass_write_index| wgpu::ComputePassDescriptor {
                 label: None,

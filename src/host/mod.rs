@@ -186,6 +186,6 @@ impl Gpu {
     }
 
     fn check_alive(&self) -> Result<()> {
-        self.context.gpu().check_alive()
+        self.context.handle().check_alive()
     }
 }

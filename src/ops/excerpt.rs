@@ -118,7 +118,7 @@ fn depth(text: &str) -> Result<usize, Token<'_>> {
                 group.end_item();
                 group.branches = branches;
             }
-            symbol if !token.is_word() => {
+            symbol if !token.is_alphanumeric() => {
                 group.links += 1;
                 group.angles = match symbol {
                     "<" => group.angles + 1,

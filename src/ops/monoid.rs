@@ -78,8 +78,8 @@ impl<T: Element> Monoid<T> {
         self
     }
 
-    /// Declares a value `name`, as [`Map::param`](crate::Map::param) does. The identity must be one
-    /// whatever that is bound to.
+    /// Declares a value `name`, as [`Map::param`](crate::Map::param) does. The identity must hold
+    /// for every value of it.
     pub fn param<V: Element>(mut self, name: &str) -> Self {
         let combine = self.raw.combine_mut();
         *combine = combine.clone().declare(name, ArgType::Param(V::layout()));

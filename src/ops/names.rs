@@ -73,7 +73,7 @@ pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>
     let (mut tokens, mut position) = (tokens(text).peekable(), Position::default());
     while let Some(token) = tokens.next() {
         let next = tokens.peek().map_or("", |next| next.text);
-        if token.is_word() {
+        if token.is_alphanumeric() {
             let is_name = position.takes_name(token.text, next);
             let name = is_name.then(|| resolve(token.text, next == "(")).flatten();
             out += &text[copied..token.start];
@@ -97,15 +97,15 @@ struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    fn takes_name(&self, word: &str, next: &str) -> bool {
-        match (self.behind, word) {
+    fn takes_name(&self, name: &str, next: &str) -> bool {
+        match (self.behind, name) {
             ([_, "." | "@"], _) => false,
             _ if self.in_labels || (self.in_struct && next == ":") => false,
             (["var" | "ptr", "<"], "function" | "private" | "workgroup") => false,
             // A parameter may be called as a keyword is. It is meant where an operand is due.
             (_, "default") if self.in_selectors => false,
             (["for", "("], "var" | "let" | "const") => false,
-            ([_, "" | "{" | "}" | ";" | ")" | ":" | "else" | "break"], _) => !is_keyword(word),
+            ([_, "" | "{" | "}" | ";" | ")" | ":" | "else" | "break"], _) => !is_keyword(name),
             _ => true,
         }
     }
@@ -124,18 +124,18 @@ impl<'a> Position<'a> {
     }
 }
 
-/// Whether `word` can open a declaration, a statement or a clause.
-fn is_keyword(word: &str) -> bool {
+/// Whether `name` can open a declaration, a statement or a clause.
+fn is_keyword(name: &str) -> bool {
     "_ alias break case const const_assert continue continuing default discard else fn for if let \
      loop override return struct switch var while"
         .split(' ')
-        .any(|keyword| keyword == word)
+        .any(|keyword| keyword == name)
 }
 
 /// A compiler's message with the user's own names again.
 pub(crate) fn unprefixed(message: &str) -> String {
-    let words = message.split_inclusive(|c| !unicode_ident::is_xid_continue(c));
-    words.map(|word| without_prefix(word).unwrap_or(word)).collect()
+    let names = message.split_inclusive(|c| !unicode_ident::is_xid_continue(c));
+    names.map(|name| without_prefix(name).unwrap_or(name)).collect()
 }
 
 #[cfg(test)]

@@ -186,7 +186,7 @@ impl ArgType {
     pub fn describe(&self) -> String {
         match self {
             Self::Param(layout) => format!("a value of type {layout} or a Scalar<{layout}>"),
-            Self::Table(layout) => format!("a Slice<{layout}>"),
+            Self::Table(layout) => format!("a Slice<{layout}> or another input of that type"),
             Self::Texture(component, shape) => {
                 format!("a view for {}", texture_type(*component, *shape))
             }

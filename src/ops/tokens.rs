@@ -4,7 +4,7 @@ use unicode_ident::is_xid_continue;
 
 const DIGRAPHS: [&str; 8] = ["&&", "||", "==", "!=", "<=", ">=", "<<", ">>"];
 
-/// A word, a number's digits or a symbol, and the byte at which it starts.
+/// A name or keyword, a number's digits or a symbol, and the byte at which it starts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Token<'a> {
     pub text: &'a str,
@@ -16,7 +16,7 @@ impl Token<'_> {
         self.start + self.text.len()
     }
 
-    pub fn is_word(&self) -> bool {
+    pub fn is_alphanumeric(&self) -> bool {
         self.text.starts_with(is_xid_continue)
     }
 }

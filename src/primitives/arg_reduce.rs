@@ -93,7 +93,7 @@ impl<T: Key, In: Element> Primitive for ArgReduce<T, In> {
         let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
         let index = call.result("index", &args.index)?;
         let value = call.optional_result("value", args.value.as_ref())?;
-        append(&mut call.plan, self.options.order, &input, &index, value);
+        append(&mut call.planner, self.options.order, &input, &index, value);
         Ok(())
     }
 }
@@ -127,7 +127,7 @@ pub(super) fn append(
         Ports::new()
             .write("index", &index.take(len))
             .write("value", &value.take(len))
-            .words("none", &none)
+            .wide_value("none", &none)
     };
     let ports = [results(0), results(1).write("output", &View::discarded(least.words()))];
     let adapt = |is_first, program: Program| order.define(program).flag("FIRST", is_first);

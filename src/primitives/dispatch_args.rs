@@ -77,14 +77,14 @@ impl Primitive for DispatchArgs {
         }
         let len = call.len_of("input", &args.input)?;
         let groups = len.div_ceil(args.items_per_group);
-        let limit = call.plan.row_limit(Self::NAME, &groups);
+        let limit = call.planner.row_limit(Self::NAME, &groups);
         let grid = [groups.min(limit), groups.tiles(limit), 1.into()];
-        let ports = Ports::new().words("grid", grid).value("count", len);
+        let ports = Ports::new().wide_value("grid", grid).value("count", len);
         let ports = ports.write("args", &call.result("args", &args.args)?);
         let clamped = call.optional_result("len", args.len.as_ref())?;
         let ports = ports.write("clamped", &clamped.unwrap_or_else(|| View::discarded(1)));
         let program = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), Tile::ONE);
-        call.plan.dispatch(&program, ports, 1);
+        call.planner.dispatch(&program, ports, 1);
         Ok(())
     }
 }

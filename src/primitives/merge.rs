@@ -110,12 +110,12 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
         let KeyOptions { order, map } = &self.options;
         let keys = [&a, &b].map(|items| items.map(map.as_ref()));
         if map.is_none() {
-            append(&mut call.plan, *order, &keys, Some(&output), &columns);
+            append(&mut call.planner, *order, &keys, Some(&output), &columns);
             return Ok(());
         }
         // Computed keys are not what is written, so the items move as values do.
         columns.push([a, b, output]);
-        append(&mut call.plan, *order, &keys, None, &columns);
+        append(&mut call.planner, *order, &keys, None, &columns);
         Ok(())
     }
 }
@@ -139,7 +139,7 @@ pub(super) fn append(
     let tile = plan.tile(Kind::Merge, order.words(), &len);
     let program = order.define(Program::new("merge", wgsl!("merge/merge"), tile));
     let keys = Ports::new().read("a", a).read("b", b);
-    let keys = keys.clone().and(split_tiles(plan, &program, keys, &len));
+    let keys = keys.clone().and(split_tiles(plan, &program, keys, &len, true));
 
     // A dispatch has bindings for one column, so each further one merges the keys again.
     let mut columns = columns.iter().map(|column| {

@@ -1,4 +1,4 @@
-//! One file or folder for each public struct: its options, its tuning and its dispatches.
+//! One file or folder for each public struct: its options, its arguments and its algorithm.
 
 mod arg_reduce;
 mod blocks;

@@ -73,7 +73,7 @@ impl<T: Element, In: Element> Primitive for Reduce<T, In> {
         let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let result = call.result("result", &args.result)?;
-        reduce::append(&mut call.plan, &self.options.op, &input, initial, &result);
+        reduce::append(&mut call.planner, &self.options.op, &input, initial, &result);
         Ok(())
     }
 }

@@ -113,7 +113,7 @@ impl<In: Element> Primitive for RunLengthDecode<In> {
         let columns = args.values.declare(call, &lengths.len, &room.into())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
-        append(&mut call.plan, &lengths, &Items { count, room, run_indices, ranks, columns })
+        append(&mut call.planner, &lengths, &Items { count, room, run_indices, ranks, columns })
     }
 }
 
@@ -135,7 +135,7 @@ pub(super) struct Items {
 /// Expands runs of these `lengths`.
 pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
     let stride = plan.tuning().offset_stride;
-    let offsets = plan.scratch(1, lengths.len.plus(1).div_ceil(stride));
+    let offsets = plan.table(1, lengths.len.plus(1).div_ceil(stride));
     let tile = plan.tile(Kind::SumLengths, 1, &lengths.len);
     let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), tile);
     let ports = Ports::new().read("lengths", lengths).write("sums", &offsets);

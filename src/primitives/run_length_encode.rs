@@ -118,7 +118,7 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
         let offsets = offsets.transpose()?;
         let count = call.result("run_count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
-        append(&mut call.plan, &input, &Runs { count, values, lengths, offsets });
+        append(&mut call.planner, &input, &Runs { count, values, lengths, offsets });
         Ok(())
     }
 }

@@ -95,7 +95,7 @@ impl<T: Element, In: Element> Primitive for Scan<T, In> {
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let total = call.optional_result("total", args.total.as_ref())?;
         let options = scan::Options { exclusive: *exclusive, initial, total };
-        scan::append(&mut call.plan, op, &input, &output, options);
+        scan::append(&mut call.planner, op, &input, &output, options);
         Ok(())
     }
 }

@@ -68,7 +68,7 @@ impl<T: Element, In: Element> Primitive for Scatter<T, In> {
         let input = call.input("input", input)?.map(self.options.as_ref());
         let indices = call.companion("indices", indices, &input.len)?;
         let output = call.output("output", output, &output.capacity.into())?;
-        append(&mut call.plan, &input, &indices, &output);
+        append(&mut call.planner, &input, &indices, &output);
         Ok(())
     }
 }

@@ -127,7 +127,7 @@ impl<T: Element, In: Element, Out: Element> Primitive for Select<T, In, Out> {
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         append(
-            &mut call.plan,
+            &mut call.planner,
             &input,
             predicate,
             emit.as_ref(),

@@ -69,7 +69,7 @@ impl<K: Key, In: Element> Primitive for RadixSort<K, In> {
     type Args = SortArgs;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        args.declare(call, &self.options)?.append(&mut call.plan, sort::append);
+        args.declare(call, &self.options)?.append(&mut call.planner, sort::append);
         Ok(())
     }
 }

@@ -108,7 +108,7 @@ impl<K: Key, In: Element, Hay: Element> Primitive for SortedSearch<K, In, Hay> {
         let needles = call.input("needles", needles)?.map(map.as_ref());
         let output = call.output("output", output, &needles.len)?;
         let order = Order { descending: *descending, ..Order::ascending::<K>() };
-        append(&mut call.plan, order, *upper, &haystack, &needles, &output);
+        append(&mut call.planner, order, *upper, &haystack, &needles, &output);
         Ok(())
     }
 }

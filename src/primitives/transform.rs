@@ -45,7 +45,7 @@ impl<T: Element, In: Element> Primitive for Transform<T, In> {
     fn plan(&self, (input, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let input = call.input("input", input)?.map(Some(&self.options));
         let output = call.output_over("output", output, &input.len, &input)?;
-        call.plan.copy(&input, &output);
+        call.planner.copy(&input, &output);
         Ok(())
     }
 }

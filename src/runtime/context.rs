@@ -132,12 +132,12 @@ impl Context {
     pub async fn compiled(&self) -> Result<()> {
         let mut outcome = Ok(());
         for shader in self.cached_shaders() {
-            outcome = outcome.and(shader.confirm(self.gpu()).await);
+            outcome = outcome.and(shader.confirm(self.handle()).await);
         }
         outcome
     }
 
-    pub(crate) fn gpu(&self) -> &Device {
+    pub(crate) fn handle(&self) -> &Device {
         &self.0.device
     }
 
@@ -160,7 +160,7 @@ impl Context {
             return Ok(shader.clone());
         }
         // Unlocked, so that other threads can plan meanwhile.
-        let shader = wgsl.with_stack(|| Shader::compile(self.gpu(), &wgsl, entry_point))?;
+        let shader = wgsl.with_stack(|| Shader::compile(self.handle(), &wgsl, entry_point))?;
         Ok(lock(&self.0.shaders).entry(key).or_insert(Arc::new(shader)).clone())
     }
 }
@@ -191,6 +191,6 @@ impl ContextBuilder {
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Context").field(self.gpu()).finish()
+        f.debug_tuple("Context").field(self.handle()).finish()
     }
 }

@@ -1,8 +1,9 @@
-//! Every number that is chosen for speed. Any choice gives correct results.
+//! Every number that is chosen for speed. A kernel asserts what it needs of its tile, so a choice
+//! that compiles gives correct results.
 
-mod rows;
+mod table;
 
-pub(crate) use rows::{DEFAULT, FXC, H100, NVIDIA, SOFTWARE};
+pub(crate) use table::{DEFAULT, FXC, H100, NVIDIA, SOFTWARE};
 
 /// What a workgroup handles: `rows` rows, in each of which a thread has `run` neighbouring items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,11 +28,10 @@ impl Tile {
     }
 }
 
-/// The kernels that have a tile of their own. Unless it says otherwise, the width that picks one's
-/// tile is that of an item.
+/// The kinds of kernel, each of which has its own tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// Counts words.
+    /// Its items are single words.
     Copy,
     Transform,
     Gather,
@@ -41,18 +41,24 @@ pub(crate) enum Kind {
     Scan,
     /// Folds items that are too wide for workgroup memory.
     WideFold,
-    /// Needs 32 items a thread.
+    /// Needs `run` to divide 4, and at most 32 items a thread.
     Compact,
     KeyedReduce,
     /// Needs `run` to divide 32.
     SegmentedReduce,
+    /// For these two and `SortRows`, the width of a row stands for the capacity. `threads` must be
+    /// a power of two.
+    RowReduce,
+    RowScan,
     SumLengths,
     Expand,
     Histogram,
+    /// Its size must be a power of two.
     Search,
     /// An odd `run` starts the threads in different banks.
     Merge,
     TopK,
+    /// A rule for a capacity must hold that many items.
     SortOneTile,
     SortHistogram,
     SortScanCounts,
@@ -62,6 +68,7 @@ pub(crate) enum Kind {
     SortCountedKeys,
     /// The same with values, or with keys that take registers to encode.
     SortPairs,
+    SortRows,
     SortShortSegments,
     SortSurvey,
 }
@@ -110,20 +117,34 @@ tuning! {
     direct_groups: u32,
     /// The workgroups of a kernel that loops over its tiles: enough to fill the GPU.
     resident_groups: u32,
-    /// Whether a plan of one workgroup computes its GPU lengths itself, in a variant of its shader.
-    inline_formulas: bool,
+    /// A plan of one dispatch of up to so many workgroups computes its GPU lengths itself, in a
+    /// variant of its shader.
+    inlined_groups: u32,
+    /// Up to so many tiles each search for where they begin, which spares a dispatch.
+    searching_tiles: u32,
+    /// Without look-back, up to so many tiles each add up the totals before them.
+    summed_tiles: u32,
+    /// The tiles that a workgroup takes of one row, before rows are shared among several.
+    row_steps: u32,
 
-    /// How many tiles a look-back watches at once.
-    window: u32,
-    /// The same for each digit of a sort.
-    sort_window: u32,
-    /// The words from one tile's post to the next.
+    /// The widest total that is posted, and the most tiles that look back.
+    look_back_words: u32,
+    look_back_tiles: u32,
+    /// The tiles that are posted once more as a block.
+    block_tiles: u32,
+    /// Posts start at multiples of so many words.
     post_words: u32,
+    /// A plan keeps up to so many words of posts between runs. It clears more than that each time.
+    state_words: u32,
+    /// How many tiles a sort's look-back watches at once for each digit.
+    sort_window: u32,
     /// How often a look-back polls a tile before it recomputes it.
     spins: u32,
 
     /// A compaction keeps items of up to so many words in registers.
     held_words: u32,
+    /// The words of workgroup memory for each thread through which it packs them.
+    listed_words: u32,
     /// Wider items, or longer chains of operators, make a compaction loop where it would unroll.
     unrolled_words: u32,
     unrolled_operators: u32,
@@ -134,16 +155,22 @@ tuning! {
 
     /// Whether a sort tries ranks from bare atomics first. Without subgroups it always does.
     guess_ranks: bool,
+    /// How many keys of each thread it looks at to tell if digits are too skewed for that.
+    skew_samples: u32,
     /// The most threads in a pass over long segments, each of which ends in a part-empty tile.
     segment_pass_threads: u32,
     /// The workgroups that sort short segments, unless each would then have more tiles than
     /// `segment_tiles`.
     segment_groups: u32,
     segment_tiles: u32,
+    /// The most of those workgroups for each tile of items.
+    segment_groups_per_tile: u32,
     /// A whole workgroup lists the tiles of a segment that has more than this.
     listed_tiles: u32,
     /// The bits that a step of top-k settles.
     top_k_bits: u32,
+    /// It may keep one candidate more for so many that are wanted, and so stop early.
+    top_k_slack: u32,
     /// A histogram's counters in workgroup memory.
     histogram_slots: u32,
     /// Run-length decoding keeps one offset for so many runs.

@@ -14,7 +14,7 @@ type Build = fn(&Context) -> Exercise;
 pub fn stalls(build: Build) {
     for path in [
         Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("withhold_every", "1"),
-        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", "2").tune("window", "4"),
+        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", "2").tune("block_tiles", "4"),
     ] {
         let (rig, mut rng) = (path.rig(), Rng(2));
         let exercise = build(rig.context());
@@ -66,7 +66,7 @@ pub fn shared_buffers(build: Build) {
 
 /// A lone workgroup reads its lengths and scalars itself.
 pub fn one_workgroup(build: Build) {
-    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inline_formulas", "true").rig();
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "1").rig();
     let exercise = build(rig.context());
     for (len, length) in [(0, Length::Gpu(99)), (31, Length::Gpu(3)), (30, Length::Above(u32::MAX))]
     {

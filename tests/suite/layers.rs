@@ -7,13 +7,21 @@ use std::path::Path;
 fn assert_one_way(folder: &str, root: &str, layers: &[&str]) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     for (k, layer) in layers.iter().enumerate() {
-        let text = text_of(&folder.join(layer));
+        let (text, is_file) = (text_of(&folder.join(layer)), !folder.join(layer).is_dir());
         // Not tests, documentation or what a macro expands to.
         let lines = text.lines().filter(|line| !line.contains("///") && !line.contains("$crate"));
         let code = String::from_iter(lines);
         for later in &layers[k + 1..] {
-            assert!(!code.contains(&format!("{root}::{later}")), "{layer} imports {later}");
+            let by_super = is_file && code.contains(&format!("super::{later}"));
+            assert!(
+                !by_super && !code.contains(&format!("{root}::{later}")),
+                "{layer} imports {later}"
+            );
         }
+        // A group, or what the root exports again, would hide the layer.
+        let root = format!("{root}::");
+        let hides = |path: &str| path.starts_with(|first: char| !first.is_lowercase());
+        assert!(!code.split(&root).skip(1).any(hides), "{layer} imports from {root}");
     }
 }
 

@@ -352,7 +352,7 @@ fn a_second_map_runs_first() {
 
 #[test]
 fn a_lone_workgroup_leaves_the_users_own_params_alone() {
-    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inline_formulas", "true").rig();
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "1").rig();
     let map = Map::<u32, u32>::wgsl("let params = Sizes(x); return params.len;");
     let copy = Transform::new(rig.context(), map.helpers("struct Sizes { len: u32 }")).unwrap();
     let (len, output) = (rig.scalar(2).unwrap(), rig.upload(&[9; 3]).unwrap());

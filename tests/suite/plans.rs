@@ -219,8 +219,7 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
 fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
     use upsweep::*;
 
-    let rig =
-        Path::NVIDIA.tune("inline_formulas", "true").private_rig(&crate::support::NOOP, |_| ());
+    let rig = Path::NVIDIA.tune("inlined_groups", "1").private_rig(&crate::support::NOOP, |_| ());
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
     let [items, a, b, c] = [(); 4].map(|()| rig.zeroed::<u32>(1024).unwrap());
     let [len, initial, result] = [(); 3].map(|()| rig.scalar(0u32).unwrap());

@@ -1,11 +1,11 @@
-// Finds the least (encoded key, index) pair, level by level as `reduce.wgsl` does. The identity is
+// Finds the least (encoded key, index) pair, as `reduce.wgsl` does. The identity is
 // all ones, so an index of `u32::MAX` means that no item qualified.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
-//# from "lib/tile_reduce.wgsl" import tile_reduce
+//# from "lib/reduction.wgsl" import reduction
 
-{{ tile_reduce(Acc, "item") }}
+{{ reduction(Acc, "item", "finish") }}
 
 fn item(i: u32) -> Acc {
 //# if FIRST
@@ -19,12 +19,9 @@ fn item(i: u32) -> Acc {
 //# endif
 }
 
-fn run(tile: u32) {
-    let best = tile_total(tile);
-    if thread == 0u {
-        let index = best[KEY_WORDS];
-        store_output(tile, best);
-        store_index(0u, index);
-        store_value(0u, select(decode(best.{{ "x" if KEY_WORDS == 1 else "xy" }}), param_none(), index == ~0u));
-    }
+fn finish(tile: u32, best: Acc) {
+    let index = best[KEY_WORDS];
+    store_output(tile, best);
+    store_index(0u, index);
+    store_value(0u, select(decode(best.{{ "x" if KEY_WORDS == 1 else "xy" }}), param_none(), index == ~0u));
 }

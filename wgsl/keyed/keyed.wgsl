@@ -20,7 +20,8 @@ fn opening(value: Value) -> Value {
 {{ segment_totals(Pair, "load_run", "opening", "KeyBits", "fetch", "finish", "has_no_items", "sweep") }}
 
 // The end of the input counts as a head, which ends the last run. What follows it is never used.
-fn load_run(first: u32) -> u32 {
+fn load_run(tile: u32, row: u32) -> u32 {
+    let first = run_start(tile, row);
     var heads = u32(first == 0u);
     var previous = load_keys(clamped(max(first, 1u) - 1u));
 //#   filter unroll("k", RUN)
@@ -29,7 +30,9 @@ fn load_run(first: u32) -> u32 {
     previous = key;
     loaded[k] = value_at(clamped(first + k));
 //#   endfilter
-    return (heads | ~bits_below(param_len(), first)) & bits_below(param_len() + 1u, first) & ((1u << RUN) - 1u);
+    // The end is found within the tile, since indices past it may wrap.
+    let count = items_in(tile);
+    return (heads | ~bits_below(count, run_offset(row))) & bits_below(count + 1u, run_offset(row)) & ((1u << RUN) - 1u);
 }
 
 fn fetch(i: u32) -> KeyBits {
@@ -65,7 +68,8 @@ fn sweep(tile: u32) {
 // An inclusive scan compares each key with the one before, and an exclusive scan with the one after.
 var<private> last_key: KeyBits;
 
-fn open_run(first: u32) {
+fn open_run(tile: u32, row: u32) {
+    let first = run_start(tile, row);
     last_key = load_keys(clamped({{ "first" if EXCLUSIVE else "max(first, 1u) - 1u" }}));
 }
 

@@ -3,26 +3,18 @@
 // and end segments. Cut j takes slot `offset + j`.
 //
 // Only every STRIDEth offset is known, and the port `lengths` leads from one to the next. A dispatch
-// with SPLIT set first finds where tiles begin.
+// with SPLIT set finds where tiles begin, unless they do so themselves.
 
 //# include "lib/offsets.wgsl"
 //# from "lib/search.wgsl" import merge_path
-
-// After the last cut, garbage.
-fn next_offset(cut: u32, offset: u32) -> u32 {
-//# if STRIDE > 1
-    return offset + min(load_lengths_clamped(cut), param_items() - offset);
-//# else
-    return offset_of(min(cut + 1u, param_cuts() - 1u));
-//# endif
-}
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
 // Each known cut stands for STRIDE cuts, which shifts the items that follow it.
 fn cut_goes_first(known: u32, item: u32) -> bool {
     return offset_of(known) + known * (STRIDE - 1u) <= item;
 }
 
-{{ merge_path("known_cuts_before", "cut_goes_first") }}
+{{ merge_path("known_cuts_before", "cut_goes_first", STRIDE == 1 and not SPLIT) }}
 
 fn known_cuts() -> u32 {
     return (param_cuts() - 1u) / STRIDE + 1u;
@@ -53,6 +45,40 @@ fn layer_of(tile: u32) -> u32 {
     return {{ "u32(tile != own_tile)" if LOOK_BACK else "0u" }};
 }
 
+//# if STRIDE == 1 and not SPLIT
+{{ workgroup_scan(Count, prefix="cuts_") }}
+
+var<workgroup> cut_bits: array<atomic<u32>, TILE / 32u>;
+
+// Each cut marks its own slot.
+fn lay_out(tile: u32) {
+    let has_slots = thread < TILE / 32u;
+    if has_slots {
+        atomicStore(&cut_bits[thread], 0u);
+    }
+    workgroupBarrier();
+    let first = {{ "load_splits(tile)" if ports.splits else "known_cuts_before(tile * TILE, param_cuts(), param_len())" }};
+    // The bound on the steps matters only if the offsets are malformed.
+    for (var cut = first + thread; cut < min(param_cuts(), first + TILE); cut += THREADS) {
+        let at = offset_of(cut) + cut - tile * TILE;
+        if at >= TILE {
+            break;
+        }
+        atomicOr(&cut_bits[at / 32u], 1u << (at % 32u));
+    }
+    workgroupBarrier();
+    var cuts = 0u;
+    if has_slots {
+        cuts = atomicLoad(&cut_bits[thread]);
+    }
+    let cuts_before = first + cuts_workgroup_scan(countOneBits(cuts)).before;
+    if has_slots {
+        laid_out[layer_of(tile)][thread] = Slots(cuts, cuts_before);
+    }
+    workgroupBarrier();
+}
+//# elif not SPLIT
+// Each thread walks through the cuts of 32 slots.
 fn lay_out(tile: u32) {
     workgroupBarrier();
     let first = tile * TILE + thread * 32u;
@@ -87,10 +113,11 @@ fn find_slots(tile: u32, first: u32) -> Slots {
         } else {
             found.cuts |= 1u << (offset + cut - first);
         }
-        offset = next_offset(cut, offset);
+        offset += min(load_lengths_clamped(cut), param_items() - offset);
     }
     return found;
 }
+//# endif
 
 struct Slot {
     // A bit for it and for each slot after it among the 32, set for cuts.

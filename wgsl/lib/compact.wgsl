@@ -7,7 +7,7 @@
 //   marks_in(summary) -> u32
 //   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
 //
-// A thread has 32 items. If they are HELD, they wait in registers. Wider ones are loaded again.
+// A thread has up to 32 items. If they are HELD, they wait in registers. Wider ones are loaded again.
 // Marks know their index if `indexed`. If the code for one item is long, it is ROLLED into loops.
 
 //# from "lib/chain.wgsl" import chain
@@ -17,7 +17,9 @@
 //# filter instance(prefix, op, {"Item": Item, "item": item, "marks": marks, "summary": summary, "marks_in": marks_in, "emit": emit})
 //# include "lib/bits.wgsl"
 
+const_assert ITEMS <= 32u && 4u % RUN == 0u;
 const ROW_WORDS = THREADS * RUN / 32u;
+//# set loops = not HELD and (ROLLED or ITEMS > 8)
 
 var<private> loaded: array<Item, RUN>;
 
@@ -30,7 +32,7 @@ fn run_total(tile: u32, row: u32) -> Acc {
     return summary(run_marks(tile, row), run_start(tile, row));
 }
 
-{{ tile_total(op, "run_total", "has_no_items", rolled=not HELD, checked=ROLLED) }}
+{{ tile_total(op, "run_total", "has_no_items", rolled=loops, checked=ROLLED) }}
 {{ chain(op, sweep) }}
 
 // The tile's marks in item order, and how many come before each word of them.
@@ -49,10 +51,13 @@ var<private> held: array<array<Item, RUN>, ROWS>;
 
 // Returns the summaries of the tiles before, and of this one.
 fn mark_tile(tile: u32) -> Scanned {
-    atomicStore(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS], 0u);
+    let has_word = (ITEMS == 32u) | (thread < ROWS * ROW_WORDS);
+    if has_word {
+        atomicStore(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS], 0u);
+    }
     workgroupBarrier();
     if param_len() > 0u {
-//# filter unroll("row", ROWS, not HELD)
+//# filter unroll("row", ROWS, loops)
         my_marks |= run_marks(tile, row) << (row * RUN);
 //#   if HELD
         held[row] = loaded;
@@ -65,12 +70,17 @@ fn mark_tile(tile: u32) -> Scanned {
     atomicOr(&bitmap[row][word_at], extractBits(my_marks, row * RUN, RUN) << bit_at);
 //# endfilter
     workgroupBarrier();
-    let word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
+    var word = 0u;
+    if has_word {
+        word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
+    }
     let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
     publish_total(tile, words.total);
-    marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
+    if has_word {
+        marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
+    }
     tile_marks = marks_in(words.total);
-    return Scanned(tiles_before(tile, words.total), words.total);
+    return Scanned(tiles_before(tile), words.total);
 }
 
 struct Mark {
@@ -78,8 +88,9 @@ struct Mark {
     index: u32,
 }
 
-//# set BATCH_ROWS = (4 if HELD and indexed else 8) // RUN
+//# set BATCH_ROWS = [tuning.listed_words // (2 if HELD and indexed else 1) // RUN, ROWS] | min
 const BATCH_ROWS = {{ BATCH_ROWS }}u;
+const_assert ROWS % BATCH_ROWS == 0u;
 const BATCH = THREADS * RUN * BATCH_ROWS;
 //# if HELD
 var<workgroup> listed_values: array<Item, BATCH>;
@@ -106,7 +117,7 @@ fn compact(tile: u32, kind: u32, base: u32, before_first: u32) {
     let word_at = thread * RUN / 32u;
     let earlier = (1u << (thread * RUN % 32u)) - 1u;
     var before_batch = before_first;
-//# filter unroll("batch", ROWS // BATCH_ROWS, not HELD)
+//# filter unroll("batch", ROWS // BATCH_ROWS, loops)
     workgroupBarrier();
     let first_row = batch * BATCH_ROWS;
     let end_row = first_row + BATCH_ROWS;

@@ -184,7 +184,7 @@ fn looks_skewed() -> bool {
     var twins = 0u;
 //# if GUESS and SUBGROUPS
     if subgroup == 0u {
-//#   filter unroll("k", [4, ITEMS] | min)
+//#   filter unroll("k", [tuning.skew_samples, ITEMS] | min)
         twins += u32(digit_at(k) == subgroupShuffleXor(digit_at(k), 3u));
 //#   endfilter
         twins = subgroupAdd(twins);

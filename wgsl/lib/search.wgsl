@@ -17,14 +17,32 @@ fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
 }
 //# endmacro
 
+// The same, by all threads together, with arguments that they agree on. It takes few steps, so it
+// suits a workgroup that has nothing else to do meanwhile. Needs `broadcast.wgsl`.
+//# macro workgroup_partition_point(name, below, Target)
+fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
+    var low = from_index;
+    var high = to_index;
+    while low < high {
+        // Odd, so that the probes spread over the cache's sets.
+        let step = ((high - low - 1u) / THREADS + 1u) | 1u;
+        let probe = (thread + 1u) * step - 1u;
+        let is_below = {{ below }}(low + min(probe, high - low - 1u), sought);
+        low += step * workgroup_max(select(0u, thread + 1u, is_below & (probe < high - low)));
+        high = low + min(high - low, step - 1u);
+    }
+    return low;
+}
+//# endmacro
+
 // Declares `name(diagonal, a_len, b_len)`: how many of the first `diagonal` merged items come from
-// a, where `a_first(i, j)` says whether a[i] goes before b[j].
-//# macro merge_path(name, a_first)
+// a, where `a_first(i, j)` says whether a[i] goes before b[j]. A workgroup may search `together`.
+//# macro merge_path(name, a_first, together=false)
 fn {{ name }}_below(i: u32, diagonal: u32) -> bool {
     return {{ a_first }}(i, diagonal - 1u - i);
 }
 
-{{ partition_point(name ~ "_within", name ~ "_below", "u32") }}
+{{ (workgroup_partition_point if together else partition_point)(name ~ "_within", name ~ "_below", "u32") }}
 
 fn {{ name }}(diagonal: u32, a_len: u32, b_len: u32) -> u32 {
     return {{ name }}_within(diagonal - min(diagonal, b_len), min(diagonal, a_len), diagonal);

@@ -1,9 +1,10 @@
-// `reduce_segments(tile)` stores the total of each segment, with the monoids of `segments.wgsl`.
+// `reduce_segments(tile)` stores the total of each segment, to the port `output`. It stands on
+// `segments.wgsl`, and `op` is its monoid of pairs.
 //
 // It wants the scan only at heads, each of which ends the segment before it. So it keeps the heads
 // of a run as bits, and makes pairs only of whole runs.
 //
-//   load_run(first) -> u32      a bit for each head among RUN items, whose values it leaves in `loaded`
+//   load_run(tile, row) -> u32  a bit for each head among RUN items, whose values it leaves in `loaded`
 //   opening(value) -> Value     what a segment starts with, at a head that has this value
 //   fetch(i) -> Fetched, finish(rank, i, fetched)    for each head i, once the total is stored
 //
@@ -14,6 +15,8 @@
 
 //# macro segment_totals(op, load_run, opening, Fetched, fetch, finish, is_empty, sweep, open_tile=none, prefix="")
 //# filter instance(prefix, op, {"load_run": load_run, "opening": opening, "Fetched": Fetched, "fetch": fetch, "finish": finish})
+const_assert ITEMS <= 32u;
+
 var<private> loaded: array<Value, RUN>;
 
 fn loaded_total(heads: u32) -> Acc {
@@ -28,7 +31,7 @@ fn loaded_total(heads: u32) -> Acc {
 }
 
 fn run_total(tile: u32, row: u32) -> Acc {
-    return loaded_total(load_run(run_start(tile, row)));
+    return loaded_total(load_run(tile, row));
 }
 
 {{ tile_total(op, "run_total", is_empty, open_tile, checked=true) }}
@@ -70,7 +73,7 @@ fn list_later_heads(tile: u32, start: u32) {
 //# endfilter
         before_run[ROWS - 1u] = before;
         if reaches(before, start) {
-            list_heads(row, load_run(run_start(tile, row)), before, start);
+            list_heads(row, load_run(tile, row), before, start);
         }
     }
 }
@@ -81,7 +84,7 @@ fn reduce_segments(tile: u32) -> Acc {
     var heads = 0u;
     var values: array<array<Value, RUN>, ROWS>;
 //# filter unroll("row", ROWS)
-    let found = load_run(run_start(tile, row));
+    let found = load_run(tile, row);
     heads |= found << (row * RUN);
     values[row] = loaded;
     stash_store(row * THREADS + thread, loaded_total(found));
@@ -116,7 +119,7 @@ fn reduce_segments(tile: u32) -> Acc {
 //# endfilter
         // Only now, so that `fetch` still finds the tile in the cache.
         if start == 0u {
-            before_tile = tiles_before(tile, runs.total);
+            before_tile = tiles_before(tile);
         }
 //# filter unroll("k", ROWS)
         let rank = start + k * THREADS + thread;

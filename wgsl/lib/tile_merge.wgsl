@@ -1,7 +1,8 @@
 // Merges two sorted stretches of `staged`, the first one first among equals. Each thread finds its
 // share by the merge path, and merges it serially.
 //
-//   Item, less(a, b) -> bool
+//   Item                  a number or a vector, such as a key or the index of a wider item
+//   less(a, b) -> bool
 
 //# from "lib/search.wgsl" import merge_path
 

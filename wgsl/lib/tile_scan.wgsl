@@ -9,6 +9,8 @@
 {{ tile_reduce(op, item, open_run, open_tile) }}
 {{ chain(op, sweep) }}
 
+const_assert ROWS % RUN == 0u;
+
 var<private> items: array<Acc, ITEMS>;
 
 // Leaves in `items[k]` the scan within `tile` at its item `k * THREADS + thread`, and returns the
@@ -43,7 +45,7 @@ fn scan_tile(tile: u32) -> Scanned {
     publish_total(tile, runs.total);
     items[0] = {{ "runs.before" if exclusive else "combine(runs.before, items[0])" }};
 //# endif
-    return Scanned(tiles_before(tile, runs.total), runs.total);
+    return Scanned(tiles_before(tile), runs.total);
 }
 
 //# if ROWS > 1

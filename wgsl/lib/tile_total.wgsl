@@ -6,16 +6,18 @@
 //   open_tile(tile)                optional: what must come before the loads
 //
 // Code that is long for each row can be `rolled` into a loop, and left `checked` in full tiles too.
+// Unless it `is_sweep` itself, a look-back calls it only to redo a sweep's total, and in the same order.
 
 //# from "lib/stash.wgsl" import stash
 //# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro tile_total(op, run_total, is_empty, open_tile=none, rolled=false, checked=false, prefix="")
+//# macro tile_total(op, run_total, is_empty, open_tile=none, rolled=false, checked=false, is_sweep=false, prefix="")
 //# filter instance(prefix, op, {"run_total": run_total, "is_empty": is_empty, "open_tile": open_tile})
 {{ workgroup_scan(op) }}
 {{ stash(op) }}
 
-//# set in_order = ROWS > 1 and not op.commutative
+//# set is_fallback = LOOK_BACK is true and not is_sweep
+//# set in_order = ROWS > 1 and not (op.commutative and (op.exact or not is_fallback))
 fn tile_total(tile: u32) -> Acc {
     if is_empty() {
         return identity();
@@ -27,10 +29,12 @@ fn tile_total(tile: u32) -> Acc {
 //# if in_order
     workgroupBarrier();
 //# endif
-    // As the fallback of a look-back this is rare, and must leave the registers to its caller.
-//# filter unroll("row", ROWS, rolled or LOOK_BACK is true) | full_tile_if("is_full(tile)", checked or LOOK_BACK is true)
+    // As a fallback this is rare, and must leave the registers to its caller.
+//# filter unroll("row", ROWS, rolled or is_fallback) | full_tile_if("is_full(tile)", checked or is_fallback)
 //#   if in_order
     stash_store(row * THREADS + thread, run_total(tile, row));
+//#   elif ROWS == 1
+    mine = run_total(tile, row);
 //#   else
     mine = combine(mine, run_total(tile, row));
 //#   endif

@@ -24,30 +24,36 @@ fn from_lane(x: Acc, source: u32) -> Acc {
     return Acc_from(bits);
 }
 
-fn subgroup_scan(x: Acc) -> Scanned {
+// Within aligned teams of `width` lanes, a power of two.
+fn subgroup_scan(x: Acc, width: u32) -> Scanned {
+    let member = lane & (width - 1u);
     var through = x;
 //#   filter unroll("step", MAX_SUBGROUP | log2)
-    if {{ "lanes > (1u << step)" if MIN_SUBGROUP < MAX_SUBGROUP else "true" }} {
+    if width > (1u << step) {
         let earlier = from_lane(through, (lane - (1u << step)) & (lanes - 1u));
-        if lane >= (1u << step) {
+        if member >= (1u << step) {
             through = combine(earlier, through);
         }
     }
 //#   endfilter
     var before = from_lane(through, (lane - 1u) & (lanes - 1u));
-    if lane == 0u {
+    if member == 0u {
         before = identity();
     }
-    return Scanned(before, from_lane(through, lanes - 1u));
+    return Scanned(before, from_lane(through, lane | (width - 1u)));
+}
+
+fn share_totals(total: Acc) {
+    workgroupBarrier();
+    if lane == 0u {
+        subgroup_totals[subgroup] = Acc_bits(total);
+    }
+    workgroupBarrier();
 }
 
 fn workgroup_scan(x: Acc) -> Scanned {
-    let mine = subgroup_scan(x);
-    workgroupBarrier();
-    if lane == 0u {
-        subgroup_totals[subgroup] = Acc_bits(mine.total);
-    }
-    workgroupBarrier();
+    let mine = subgroup_scan(x, lanes);
+    share_totals(mine.total);
 
     // Each subgroup scans all the totals, in several rounds if they outnumber its lanes.
     var all = Scanned(identity(), identity());
@@ -59,7 +65,7 @@ fn workgroup_scan(x: Acc) -> Scanned {
         if (first + lane) * lanes < THREADS {
             total = Acc_from(subgroup_totals[first + lane]);
         }
-        let scanned = subgroup_scan(total);
+        let scanned = subgroup_scan(total, lanes);
         let before = from_lane(scanned.before, subgroup & (lanes - 1u));
         if subgroup >= first && subgroup < first + lanes {
             all.before = combine(all.total, before);
@@ -78,23 +84,28 @@ fn share_total(x: Acc) {
     workgroupBarrier();
 }
 
-fn total_behind(distance: u32) -> Acc {
-    if thread < distance {
+fn total_behind(distance: u32, member: u32) -> Acc {
+    if member < distance {
         return identity();
     }
     return Acc_from(thread_totals[thread - distance]);
 }
 
-// Hillis and Steele's scan, four ways at each step to halve the barriers.
-fn workgroup_scan(x: Acc) -> Scanned {
+// Hillis and Steele's scan within aligned teams of `width`, four ways at each step to halve the barriers.
+fn scan_in_memory(x: Acc, width: u32) -> Scanned {
+    let member = thread % width;
     var through = x;
     share_total(through);
-    for (var reach = 1u; reach < THREADS; reach *= 4u) {
-        let far = combine(total_behind(3u * reach), total_behind(2u * reach));
-        through = combine(far, combine(total_behind(reach), through));
+    for (var reach = 1u; reach < width; reach *= 4u) {
+        let far = combine(total_behind(3u * reach, member), total_behind(2u * reach, member));
+        through = combine(far, combine(total_behind(reach, member), through));
         share_total(through);
     }
-    return Scanned(total_behind(1u), Acc_from(thread_totals[THREADS - 1u]));
+    return Scanned(total_behind(1u, member), Acc_from(thread_totals[thread - member + width - 1u]));
+}
+
+fn workgroup_scan(x: Acc) -> Scanned {
+    return scan_in_memory(x, THREADS);
 }
 //# endif
 //# endfilter

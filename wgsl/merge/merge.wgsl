@@ -1,7 +1,8 @@
-// Merges two sorted inputs, a first among equals. A dispatch with SPLIT set finds how much of a
-// lies before each tile. Each tile then does the same for its threads, in workgroup memory.
+// Merges two sorted inputs, a first among equals. Each tile finds how much of a lies before it, or
+// a dispatch with SPLIT set has, and then does the same for its threads in workgroup memory.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/broadcast.wgsl"
 //# include "lib/order.wgsl"
 //# from "lib/search.wgsl" import merge_path
 //# from "lib/long_items.wgsl" import move_item
@@ -13,13 +14,13 @@ fn {{ side }}_key(i: u32) -> Key {
 }
 //# endfor
 
-//# if SPLIT
 fn a_first(i: u32, j: u32) -> bool {
     return !precedes(b_key(j), a_key(i));
 }
 
-{{ merge_path("split", "a_first") }}
+{{ merge_path("split", "a_first", not SPLIT) }}
 
+//# if SPLIT
 fn run(group: u32) {
     let tile = group * THREADS + thread;
     if tile < param_splits_len() {
@@ -31,8 +32,17 @@ fn run(group: u32) {
 
 fn run(tile: u32) {
     let count = items_in(tile);
-    let a_start = select(load_splits(tile), 0u, tile == 0u);
+//#   if ports.splits
+    let a_start = load_splits(tile);
     let a_end = select(param_a_len(), load_splits_clamped(tile + 1u), tile + 1u < param_splits_len());
+//#   else
+    reset_max();
+    workgroupBarrier();
+    let a_start = split(tile * TILE, param_a_len(), param_b_len());
+    let diagonal = tile * TILE + count;
+    let least = max(a_start, diagonal - min(diagonal, param_b_len()));
+    let a_end = split_within(least, min(a_start + count, param_a_len()), diagonal);
+//#   endif
     let b_start = tile * TILE - a_start;
     // The clamp matters only if the inputs are not sorted, and keeps the reads inside them.
     let a_count = clamp(a_end - min(a_end, a_start), count - min(count, param_b_len() - b_start), count);
@@ -64,7 +74,22 @@ fn run(tile: u32) {
     keys[k] = Key(merged.origins[k]);
 //#     endfilter
     restage(keys);
-//#     filter unroll("k", ITEMS)
+//#     if ports.values.words <= 2 and not BY_WORDS
+    // All loads first, so that they are in flight together.
+    var values: array<{{ ports.values.bits }}, ITEMS>;
+//#       filter unroll("k", ITEMS)
+    let origin = bits_from(staged[k * THREADS + thread], 0u);
+    if origin < a_count {
+        values[k] = load_a_values_clamped(a_start + origin);
+    } else {
+        values[k] = load_b_values_clamped(b_start + origin - a_count);
+    }
+//#       endfilter
+//#       filter unroll("k", ITEMS) | full_tile_if("count == TILE")
+    store_values(tile * TILE + k * THREADS + thread, values[k]);
+//#       endfilter
+//#     else
+//#       filter unroll("k", ITEMS)
     let origin = bits_from(staged[k * THREADS + thread], 0u);
     let place = tile * TILE + k * THREADS + thread;
     if k * THREADS + thread < count {
@@ -74,7 +99,8 @@ fn run(tile: u32) {
 {{ move_item("values", "place", "b_values", "b_start + origin - a_count") }}
         }
     }
-//#     endfilter
+//#       endfilter
+//#     endif
 //#   endif
 }
 //# endif

@@ -1,20 +1,18 @@
-// Reduces each tile to one item. Dispatched again on its own output until one is left.
+// Reduces all items to one, or else each tile, and is then dispatched again on its own output.
 
 //# include "runtime/entry.wgsl"
-//# from "lib/tile_reduce.wgsl" import tile_reduce
+//# from "lib/reduction.wgsl" import reduction
 
-{{ tile_reduce(Acc, "item") }}
+{{ reduction(Acc, "item", "finish") }}
 
 fn item(i: u32) -> Acc {
     return Acc_from(load_input(i));
 }
 
-fn run(tile: u32) {
+fn finish(tile: u32, total: Acc) {
     var result = Acc_from(param_initial());
     if param_len() > 0u {
-        result = Acc_combine(result, tile_total(tile));
+        result = Acc_combine(result, total);
     }
-    if thread == 0u {
-        store_output(tile, Acc_bits(result));
-    }
+    store_output(tile, Acc_bits(result));
 }

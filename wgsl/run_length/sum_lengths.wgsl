@@ -2,6 +2,8 @@
 
 //# include "runtime/entry.wgsl"
 
+const_assert ITEMS == 1u;
+
 fn run(group: u32) {
     let chunk = group * THREADS + thread;
     var sum = 0u;

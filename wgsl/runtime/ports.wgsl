@@ -27,11 +27,14 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     fill_{{ name }}(&bits, {{ first }});
     return bits;
 //#   else
-    return {{ port.bits }}(
 //#     for k in range(parts)
-        {{ load | format(array, first ~ (" + " ~ k if k else "")) }},
+    let part{{ k }} = {{ load | format(array, first ~ (" + " ~ k if k else "")) }};
 //#     endfor
-    );
+//#     if parts == 1
+    return part0;
+//#     else
+    return {{ port.bits }}({% for k in range(port.words) %}part{{ k // slot.vector }}{{ "[" ~ k % slot.vector ~ "]" if slot.vector > 1 else "" }}, {% endfor %});
+//#     endif
 //#   endif
 }
 //#   if port.writable
@@ -47,7 +50,8 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     drain_{{ name }}(&words, {{ first }});
 //#       else
 //#         for k in range(parts)
-    {{ store | format(array, first ~ (" + " ~ k if k else ""), "bits[" ~ k ~ "]" if parts > 1 else "bits") }}
+//#           set words = "bits[" ~ range(k * slot.vector, (k + 1) * slot.vector) | join("], bits[") ~ "]"
+    {{ store | format(array, first ~ (" + " ~ k if k else ""), slot.element ~ "(" ~ words ~ ")" if parts > 1 else "bits") }}
 //#         endfor
 //#       endif
 //#     endset

@@ -1,20 +1,86 @@
-// A binary search for each needle, so that needles may come in any order.
+// Finds each needle's bound by binary search, so that needles may come in any order.
+//
+// With several needles for each thread, a tile first narrows the haystack to what lies between its
+// least and greatest, and stages evenly spaced keys of that. Sorted needles then find all that they
+// need in workgroup memory, and random ones the top levels of their search.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/broadcast.wgsl"
 //# include "lib/order.wgsl"
-//# from "lib/search.wgsl" import partition_point
+//# from "lib/search.wgsl" import partition_point, workgroup_partition_point
 
-fn is_below(i: u32, needle: Key) -> bool {
-    let key = encode(load_haystack(i));
+fn counts(key: Key, needle: Key) -> bool {
     return select(precedes(key, needle), !precedes(needle, key), UPPER);
 }
 
+fn is_below(i: u32, needle: Key) -> bool {
+    return counts(encode(load_haystack(i)), needle);
+}
+
+//# if ITEMS == 1
 {{ partition_point("bound", "is_below", "Key") }}
 
 fn run(tile: u32) {
     let i = tile * TILE + thread;
     if i < param_len() {
-        let needle = encode(load_needles(i));
-        store_output(i, bound(0u, param_haystack_len(), needle));
+        store_output(i, bound(0u, param_haystack_len(), encode(load_needles(i))));
     }
 }
+//# else
+{{ workgroup_partition_point("bound", "is_below", "Key") }}
+
+const_assert countOneBits(TILE) == 1u;
+var<workgroup> samples: array<Key, TILE * 33u / 32u>;
+
+fn run(tile: u32) {
+    if has_no_items() {
+        return;
+    }
+    reset_max();
+    // The complement of the least needle's top word, and the greatest needle's.
+    var extremes = vec2u();
+    var needles: array<Key, ITEMS>;
+//#   filter unroll("k", ITEMS)
+    needles[k] = encode(load_needles(clamped(tile * TILE + k * THREADS + thread)));
+    let top = bits_from(needles[k], 32u * (KEY_WORDS - 1u));
+    extremes = max(extremes, vec2(~top, top));
+//#   endfilter
+    workgroupBarrier();
+    let least = Key({{ "0u, " if KEY_WORDS == 2 else "" }}~workgroup_max(extremes.x));
+    let greatest = Key({{ "~0u, " if KEY_WORDS == 2 else "" }}workgroup_max(extremes.y));
+    let low = bound(0u, param_haystack_len(), least);
+    let len = bound(low, param_haystack_len(), greatest) - low;
+
+    // Each sample is the last of `stride` keys. A long stride is odd, to spread over the cache's sets.
+    let stride = (len / TILE + 1u) | u32(len >= 8u * TILE);
+    let count = len / stride;
+    if count > 0u {
+//#   filter unroll("k", ITEMS)
+        let at = k * THREADS + thread;
+        samples[padded(at)] = encode(load_haystack(low + min(at + 1u, count) * stride - 1u));
+//#   endfilter
+    }
+    workgroupBarrier();
+
+    var found: array<u32, ITEMS>;
+    for (var step = select(TILE / 2u, 0u, count == 0u); step > 0u; step /= 2u) {
+//#   filter unroll("k", ITEMS)
+        let next = found[k] + step;
+        found[k] = select(found[k], next, (next <= count) & counts(samples[padded(next - 1u)], needles[k]));
+//#   endfilter
+    }
+//#   filter unroll("k", ITEMS)
+    found[k] *= stride;
+//#   endfilter
+    // The keys between two samples, by halves that are rounded down.
+    for (var left = stride; left > 1u; left -= left / 2u) {
+//#   filter unroll("k", ITEMS)
+        let next = found[k] + left / 2u;
+        found[k] = select(found[k], next, (next <= len) & is_below(low + min(next, len) - 1u, needles[k]));
+//#   endfilter
+    }
+//#   filter unroll("k", ITEMS)
+    store_output(tile * TILE + k * THREADS + thread, low + found[k]);
+//#   endfilter
+}
+//# endif

@@ -5,14 +5,17 @@
 //# include "lib/balance.wgsl"
 //# include "lib/segments.wgsl"
 
+// A run does not straddle two words of slots.
+const_assert 32u % RUN == 0u;
+
 // The cuts and the item that come next in the thread's run.
 var<private> cuts_ahead: u32;
 var<private> next_item: u32;
 
-fn open_run(first: u32) {
-    let slot = slot_at(first / TILE, first % TILE);
+fn open_run(tile: u32, row: u32) {
+    let slot = slot_at(tile, run_offset(row));
     cuts_ahead = slot.cuts;
-    next_item = first - slot.cuts_before;
+    next_item = run_start(tile, row) - slot.cuts_before;
 }
 
 // Returns the item at the next slot, or for a cut the one after it.
@@ -32,8 +35,8 @@ fn is_empty() -> bool {
 
 {{ segment_totals(Pair, "load_run", "opening", "u32", "fetch", "finish", "is_empty", "sweep", "lay_out") }}
 
-fn load_run(first: u32) -> u32 {
-    open_run(first);
+fn load_run(tile: u32, row: u32) -> u32 {
+    open_run(tile, row);
     let cuts = cuts_ahead & ((1u << RUN) - 1u);
 //#   filter unroll("k", RUN)
     loaded[k] = value_at(take_slot());

@@ -81,15 +81,19 @@ fn run(group: u32) {
     }
 }
 //# else
-// All items and cuts fit one tile, so it finds the heads itself.
+// Each workgroup has `param_rows()` segments, which fit a tile, and finds their heads itself.
 fn run(group: u32) {
+    let start = group * param_stretch();
+    let first_cut = group * param_rows();
     reset_max();
     atomicStore(&arena[thread], 0u);
     workgroupBarrier();
-    for (var cut = thread; cut < param_cuts(); cut += THREADS) {
-        atomicOr(&arena[offset_of(cut) / 32u], 1u << (offset_of(cut) % 32u));
+    for (var cut = first_cut + thread; cut < min(param_cuts(), first_cut + param_rows() + 1u); cut += THREADS) {
+        let at = offset_of(cut) - start;
+        atomicOr(&arena[at / 32u], 1u << (at % 32u));
     }
     workgroupBarrier();
-    sort_segments(0u, param_items(), with_unsegmented(atomicLoad(&arena[thread]), thread * 32u));
+    let heads = with_unsegmented(atomicLoad(&arena[thread]), start + thread * 32u);
+    sort_segments(start, min(param_items() - start, param_stretch()), heads);
 }
 //# endif

@@ -16,6 +16,7 @@
 //# set share = 2 ** DIGIT_BITS // THREADS
 const DIGITS = 1u << DIGIT_BITS;
 const SHARE = DIGITS / THREADS;
+const_assert SHARE * THREADS == DIGITS && ITEMS <= 32u;
 
 // The index, and then the key's words from low to high.
 alias Indexed = vec{{ KEY_WORDS + 1 }}u;

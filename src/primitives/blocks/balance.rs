@@ -10,22 +10,32 @@ impl Cuts {
         Program::new("expand", wgsl!("segmented/expand"), tile).constant("STRIDE", self.stride)
     }
 
-    /// Finds where each `tile` of slots begins. Returns the ports that a kernel with such tiles
-    /// needs, but `len`.
+    /// Returns the ports that a kernel with such a `tile` of slots needs, except `len`.
     pub fn split(&self, plan: &mut Planner<'_>, tile: Tile) -> Ports {
-        let splits = split_tiles(plan, &self.expansion(tile), self.ports.clone(), &self.slots());
+        let splits = split_tiles(
+            plan,
+            &self.expansion(tile),
+            self.ports.clone(),
+            &self.slots(),
+            self.stride == 1,
+        );
         self.ports.clone().and(splits)
     }
 }
 
 /// Runs `program` with `SPLIT` set and a thread for each tile of a merge of `len`, unless there is
-/// only one. Returns the port `splits` that it fills.
+/// only one. Returns the port `splits` that it fills, or none if tiles `can_search` and are few.
 pub(crate) fn split_tiles(
     plan: &mut Planner<'_>,
     program: &Program,
     ports: Ports,
     len: &Formula,
+    can_search: bool,
 ) -> Ports {
+    if can_search && len.tiles(program.tile.size()).bound() <= plan.tuning().searching_tiles.max(1)
+    {
+        return Ports::new();
+    }
     let splits = plan.table(1, len.tiles(program.tile.size()));
     let port = Ports::new().write("splits", &splits);
     if splits.len.bound() > 1 {

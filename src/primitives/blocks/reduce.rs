@@ -1,5 +1,6 @@
-//! Reductions by a tree of tiles.
+//! Reductions: the host side of `lib/reduction.wgsl`.
 
+use super::look_back::{can_look_back, look_back};
 use super::tiling::{fold, groups, span};
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, Template, View, wgsl};
@@ -13,12 +14,12 @@ pub(crate) fn append(
     initial: Vec<Formula>,
     result: &View,
 ) {
-    let ports = |initial| Ports::new().words("initial", super::or_identity(initial, op));
+    let ports = |initial| Ports::new().wide_value("initial", super::or_identity(initial, op));
     let (inner, last) = (ports(Vec::new()), ports(initial).write("output", result));
     tree(plan, ("reduce", wgsl!("reduce/reduce")), op, input, |_, program| program, [inner, last])
 }
 
-/// Runs a kernel on `input`, and on each level of totals until one tile holds them.
+/// Runs a kernel on `input`, and on each level of totals until one dispatch can finish.
 ///
 /// It is told by `adapt` whether it reads the input. The last dispatch gets the ports `last`, and
 /// the others `inner` and an `output`.
@@ -33,7 +34,11 @@ pub(crate) fn tree(
     let (mut level, mut is_first) = (input.clone(), true);
     loop {
         let program = adapt(is_first, fold(plan, (label, template, Kind::Reduce), op, &level.len));
-        let ports = Ports::new().read("input", &level).value("len", &level.len);
+        let ports = Ports::new().read("input", &level);
+        if can_look_back(plan, &program, op, &level.len) {
+            return look_back(plan, &program, op, ports.and(last), &level.len);
+        }
+        let ports = ports.value("len", &level.len);
         if level.len.bound() <= span(&program) {
             return plan.dispatch(&program, ports.and(last), 1);
         }

@@ -1,7 +1,8 @@
 //! Scans, and other kernels whose tiles need the total of those before: the host side of
 //! `lib/chain.wgsl`.
 
-use super::tiling::{fold, groups, span};
+use super::look_back::{can_look_back, look_back};
+use super::tiling::{fold, groups, is_wide, span};
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
@@ -31,16 +32,14 @@ pub(crate) fn append(
     let program = fold(plan, ("scan", wgsl!("scan/scan"), Kind::Scan), op, &input.len);
     let ports = Ports::new()
         .read("input", input)
-        .words("initial", super::or_identity(initial, op))
+        .wide_value("initial", super::or_identity(initial, op))
         .write("output", output)
         .write("total", &total.unwrap_or_else(|| View::discarded(op.words())));
     chain(plan, &program.flag("EXCLUSIVE", exclusive), op, ports, &input.len, input.is_at(output))
 }
 
-/// Runs `program`, whose tiles are chained by `op`, over `len` items.
-///
-/// A look-back groups terms by timing, which only exact operators hide. And a tile cannot redo
-/// another's work if that is `in_place`.
+/// Runs `program`, whose tiles are chained by `op`, over `len` items. A tile cannot redo another's
+/// work if that is `in_place`, so there it does not look back.
 pub(crate) fn chain(
     plan: &mut Planner<'_>,
     program: &Program,
@@ -49,26 +48,18 @@ pub(crate) fn chain(
     len: &Formula,
     in_place: bool,
 ) {
-    let (ports, tiles) = (ports.value("len", len), len.tiles(span(program)));
-    if op.exact && !in_place && plan.hardware().single_pass {
-        // The last tile posts nothing, so a lone one needs no clearing.
-        let posts =
-            plan.table(1, tiles.minus(1).times(plan.tuning().post_words.max(op.words() + 1)));
-        if posts.len.bound() > 0 {
-            plan.clear(&posts);
-        }
-        return plan.dispatch(
-            program,
-            ports.atomic("chain", &posts).flag("LOOK_BACK", true),
-            tiles,
-        );
+    if !in_place && can_look_back(plan, program, op, len) {
+        return look_back(plan, program, op, ports, len);
     }
-
-    let totals = plan.table(op.words(), &tiles);
-    let (ports, groups) = (ports.write("chain", &totals), groups(program, &tiles));
+    let tiles = len.tiles(span(program));
+    let (totals, groups) = (plan.table(op.words(), &tiles), groups(program, &tiles));
+    let ports = ports.value("len", len).value("tiles", &tiles).write("chain", &totals);
     if tiles.bound() > 1 {
         plan.dispatch(program, ports.clone().flag("TOTALS", true), &groups);
+    }
+    let is_scanned = tiles.bound() > if is_wide(program) { 1 } else { plan.tuning().summed_tiles };
+    if is_scanned {
         append(plan, op, &totals, &totals, Options::exclusive());
     }
-    plan.dispatch(program, ports, groups)
+    plan.dispatch(program, ports.flag("SCANNED", is_scanned), groups);
 }

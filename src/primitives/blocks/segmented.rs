@@ -32,8 +32,8 @@ pub(crate) fn segmented_scan(
     let words = pairs.words();
     // A reduction stashes a pair for each thread besides the one that the workgroup's scan takes.
     let tile = match reduces {
-        true => fitted(plan, plan.tile(kind, op.words(), len), 2 * words + 1),
-        false => fitted(plan, plan.tile(kind, words, len), words),
+        true => fitted(plan, plan.tile(kind, op.words(), len), 2 * words + 2),
+        false => fitted(plan, plan.tile(kind, words, len), words + 1),
     };
     let program = Program::new(label, template, tile).flag("REDUCES", reduces);
     (program.monoid("Pair", &pairs).monoid("Value", op), pairs)

@@ -25,7 +25,7 @@ impl Primitive for Probe {
         let program = Program::new(Self::NAME, self.options, Tile { threads: 128, ..Tile::ONE })
             .monoid("Sum", &Monoid::<u32>::sum().raw)
             .monoid("Peak", &Monoid::<[f32; 2]>::max().raw);
-        call.plan.dispatch(&program, ports, 1);
+        call.planner.dispatch(&program, ports, 1);
         Ok(())
     }
 }

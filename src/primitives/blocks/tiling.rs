@@ -33,9 +33,13 @@ pub(crate) fn fold(
     Program::new(label, template, tile).monoid("Acc", op)
 }
 
+pub(crate) fn is_wide(program: &Program) -> bool {
+    program.template == WIDE
+}
+
 /// How many items `program` makes one total of.
 pub(crate) fn span(program: &Program) -> u32 {
-    if program.template == WIDE { program.tile.items() } else { program.tile.size() }
+    if is_wide(program) { program.tile.items() } else { program.tile.size() }
 }
 
 /// The workgroups of `program` for so many `totals`.

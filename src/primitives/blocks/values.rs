@@ -33,7 +33,7 @@ impl<const N: usize> Values<N> {
         self.0.iter().map(|(_, output)| output.capacity).fold(u32::MAX, u32::min)
     }
 
-    /// The columns in order. One that is given twice comes once, or it would overlap itself.
+    /// The columns in order. Slices that are given twice come once, or they would overlap.
     pub fn iter(&self) -> impl Iterator<Item = (Nth, &[Source; N], &Region)> {
         let (mut seen, of) = (HashSet::new(), self.0.len());
         let identity = |it: &Region| (it.buffer.clone(), it.bytes(), it.item_words);

@@ -71,10 +71,11 @@ impl<T: Key> Bins<T> {
             }
             number => {
                 let range = integer(number, &high) - integer(number, &low);
-                Ports::new().words("factors", integer_factors(range, bins).ok_or_else(unusable)?)
+                Ports::new()
+                    .wide_value("factors", integer_factors(range, bins).ok_or_else(unusable)?)
             }
         };
-        Ok(Ports::new().words("low", low).words("high", high).and(ports))
+        Ok(Ports::new().wide_value("low", low).wide_value("high", high).and(ports))
     }
 }
 

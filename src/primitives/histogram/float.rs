@@ -26,7 +26,7 @@ impl FloatBins {
         let starts = self.upload_starts(call)?;
         let starts = call.companion("bins", &starts.source(), &self.bins.into())?;
         let ports =
-            Ports::new().read("starts", &starts).words("factors", factors.map(f32::to_bits));
+            Ports::new().read("starts", &starts).wide_value("factors", factors.map(f32::to_bits));
         Ok(ports.flag("SEARCH", search))
     }
 
@@ -62,7 +62,8 @@ impl FloatBins {
 
     /// A buffer of each bin's start, encoded as by `key_of`.
     fn upload_starts(&self, call: &Call<'_>) -> Result<Slice<u32>> {
-        let (size, allowed) = (4 * u64::from(self.bins), call.plan.hardware().max_binding_bytes());
+        let (size, allowed) =
+            (4 * u64::from(self.bins), call.planner.hardware().max_binding_bytes());
         Error::check_limit(|| "`counts`".into(), "max_storage_buffer_binding_size", size, allowed)?;
         let key = |x: f32| if x < 0.0 { !x.to_bits() } else { x.to_bits() | 1 << 31 };
         let keys = Vec::from_iter((0..self.bins).map(|bin| key(self.start(bin))));

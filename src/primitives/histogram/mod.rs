@@ -70,7 +70,7 @@ impl<T: Key, In: Element> Primitive for Histogram<T, In> {
         let input = call.input("input", input)?.map(self.options.as_ref());
         let counts = call.output("counts", counts, &counts.capacity.max(1).into())?;
         let bins = bins.ports(call, counts.len.bound())?;
-        append(&mut call.plan, Order::ascending::<T>(), &input, bins, &counts)
+        append(&mut call.planner, Order::ascending::<T>(), &input, bins, &counts)
     }
 }
 
@@ -97,7 +97,7 @@ pub(super) fn append(
         plan.copy(&input, &keys);
         input = keys;
     }
-    // With more bins than slots, half of that memory says whose each slot is.
+    // With more bins than slots, half of that memory holds each slot's bin.
     let (slots, tile) = (
         plan.tuning().histogram_slots,
         plan.tile(Kind::Histogram, input.source().item_words, &input.len),

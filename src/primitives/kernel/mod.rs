@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use crate::data::{Element, Input, Source};
 use crate::error::{Error, Result};
+use crate::naga;
 use crate::ops::{Excerpt, Wgsl};
 use crate::runtime::{
     Binding, Bound, Built, Call, Context, Grid, Interface, Primitive, Resource, Shader, ShaderSet,
     primitive, wgsl,
 };
-use crate::{naga, wgpu};
+use crate::wgpu;
 
 const LAUNCH: &str = "upsweep_launch";
 
@@ -110,10 +111,10 @@ impl Kernel {
         let draft = with_launch(0, 0);
         let (declared, [group, binding]) = draft.with_stack(|| Ok(survey(&draft.parse()?)))?;
 
-        let _turn = cx.gpu().take_turn();
-        cx.gpu().check_alive()?;
+        let _turn = cx.handle().take_turn();
+        cx.handle().check_alive()?;
         let shader = cx.shader(with_launch(group, binding), entry_point)?;
-        Shader::warm(cx.gpu(), [&*shader])?;
+        Shader::warm(cx.handle(), [&*shader])?;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
         let bindings = variables.map(|variable| {
@@ -152,11 +153,13 @@ impl Kernel {
         };
         let len = call.len_of("over", input)?;
         let groups = len.div_ceil(threads);
-        if !asks && (len.is_on_gpu() || groups.bound() > call.plan.row_limit(Self::NAME, &groups)) {
+        if !asks
+            && (len.is_on_gpu() || groups.bound() > call.planner.row_limit(Self::NAME, &groups))
+        {
             let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
             return Err(Error::argument("over", problem));
         }
-        let (grid, width) = call.plan.grid(Self::NAME, &groups);
+        let (grid, width) = call.planner.grid(Self::NAME, &groups);
         let resource = Resource::Values(vec![len, width.times(threads)]);
         bindings.push(Binding::new(LAUNCH, "over", resource));
         Ok(grid)
@@ -222,7 +225,7 @@ impl Primitive for Kernel {
             Some(Extent::Workgroups(size)) if launch_variable.is_empty() => {
                 let (largest, limit) = (
                     size[0].max(size[1]).max(size[2]),
-                    call.plan.hardware().limits.max_compute_workgroups_per_dimension,
+                    call.planner.hardware().limits.max_compute_workgroups_per_dimension,
                 );
                 Error::check_limit(
                     || "`workgroups`".into(),
@@ -245,7 +248,7 @@ impl Primitive for Kernel {
                 ));
             }
         };
-        call.plan.launch(self.options.shader.clone(), bindings, grid);
+        call.planner.launch(self.options.shader.clone(), bindings, grid);
         Ok(())
     }
 }

@@ -136,7 +136,7 @@ impl BufferVariable<'_> {
     /// Binds `region` where it is.
     fn direct(self, call: &mut Call<'_>, region: &Region) -> Result<Window> {
         let (Variable { name, fixed_bytes, stride, runtime_sized, .. }, hardware) =
-            (self.variable, call.plan.hardware());
+            (self.variable, call.planner.hardware());
         let alignment = hardware.alignment();
         let (usage, limit, allowed) = if self.uniform {
             let limits = &hardware.limits;
@@ -153,8 +153,8 @@ impl BufferVariable<'_> {
         let least = fixed_bytes + stride.filter(|_| *runtime_sized).unwrap_or(0);
         let needed = least.div_ceil(region.item_words * 4);
         if region.capacity == 0 && *fixed_bytes == 0 {
-            let zeroed = call.plan.scratch(region.item_words, needed);
-            call.plan.clear(&zeroed);
+            let zeroed = call.planner.scratch(region.item_words, needed);
+            call.planner.clear(&zeroed);
             return Ok(zeroed.window());
         }
         if region.capacity < needed {

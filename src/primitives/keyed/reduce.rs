@@ -107,7 +107,7 @@ impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         append(
-            &mut call.plan,
+            &mut call.planner,
             &self.options.op,
             &keys,
             &values,
@@ -144,7 +144,7 @@ pub(crate) fn append(
     let ports = Ports::new()
         .read("keys", keys)
         .read("values", values)
-        .words("initial", initial)
+        .wide_value("initial", initial)
         .write("output", &runs.totals)
         .write("unique", &runs.unique)
         .write("count", &runs.count);

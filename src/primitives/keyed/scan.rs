@@ -86,7 +86,7 @@ impl<K: Element, T: Element, In: Element> Primitive for ScanByKey<K, T, In> {
             call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
-        append(&mut call.plan, &self.options, &keys, &values, initial, &output);
+        append(&mut call.planner, &self.options, &keys, &values, initial, &output);
         Ok(())
     }
 }
@@ -108,7 +108,8 @@ pub(crate) fn append(
 ) {
     let kernel = ("scan by key", wgsl!("keyed/keyed"), Kind::Scan);
     let (program, pairs) = segmented_scan(plan, kernel, &options.op, &keys.len);
-    let ports = Ports::new().read("keys", keys).read("values", values).words("initial", initial);
+    let ports =
+        Ports::new().read("keys", keys).read("values", values).wide_value("initial", initial);
     let ports = ports.write("output", output).flag("EXCLUSIVE", options.exclusive);
     scan::chain(plan, &program, &pairs, ports, &keys.len, values.is_at(output))
 }

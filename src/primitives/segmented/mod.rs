@@ -8,8 +8,10 @@ pub use reduce::SegmentedReduce;
 pub use scan::SegmentedScan;
 pub use sort::SegmentedSort;
 
+use super::blocks::rows::{self, Rows};
 use super::blocks::{Cuts, ScanOptions, scan::chain, segmented_scan};
 use crate::data::{Region, Segments, Source};
+use crate::ops::Monoid;
 use crate::runtime::{Formula, Planner, Ports, View, wgsl};
 use crate::tuning::Kind;
 
@@ -32,11 +34,26 @@ fn append(
     initial: Vec<Formula>,
     output: &View,
 ) {
+    let ScanOptions { op, exclusive, .. } = options;
+    // Each level of long rows reads its input again, so a scan that may look back does better.
+    let looks_back = |width| {
+        let tile = plan.tile(Kind::RowScan, op.words(), &Formula::from(width));
+        op.exact && plan.hardware().single_pass && width > plan.tuning().row_steps * tile.size()
+    };
+    if let Some(width) = cuts.width.filter(|&width| kind != Kind::Scan || !looks_back(width)) {
+        let rows =
+            Rows { width: width.min(input.len.bound().max(1)), count: cuts.segments.clone() };
+        return match kind {
+            Kind::Scan => rows::scan(plan, (op, *exclusive), input, &rows, initial, output),
+            _ => rows::reduce(plan, op, input, &rows, initial, output),
+        };
+    }
     let kernel = (label, wgsl!("segmented/segmented"), kind);
-    let (program, pairs) = segmented_scan(plan, kernel, &options.op, &cuts.slots());
-    let program = program.constant("STRIDE", cuts.stride).flag("EXCLUSIVE", options.exclusive);
+    let (program, pairs) = segmented_scan(plan, kernel, op, &cuts.slots());
+    let program = program.constant("STRIDE", cuts.stride).flag("EXCLUSIVE", *exclusive);
+    let program = program.monoid("Count", &Monoid::<u32>::sum().raw);
     let ports =
-        Ports::new().read("values", input).words("initial", initial).write("output", output);
+        Ports::new().read("values", input).wide_value("initial", initial).write("output", output);
     let ports = cuts.split(plan, program.tile).and(ports);
     chain(plan, &program, &pairs, ports, &cuts.slots(), input.is_at(output))
 }

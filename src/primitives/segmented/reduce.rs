@@ -72,7 +72,7 @@ impl<T: Element, In: Element> Primitive for SegmentedReduce<T, In> {
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let kernel = (Self::NAME, Kind::SegmentedReduce);
-        append(&mut call.plan, kernel, &self.options, (&input, &cuts), initial, &output);
+        append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
         Ok(())
     }
 }

@@ -78,7 +78,7 @@ impl<T: Element, In: Element> Primitive for SegmentedScan<T, In> {
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let kernel = (Self::NAME, Kind::Scan);
-        append(&mut call.plan, kernel, &self.options, (&input, &cuts), initial, &output);
+        append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
         Ok(())
     }
 }

@@ -76,7 +76,7 @@ impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
     fn plan(&self, (args, segments): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let columns = args.declare(call, &self.options)?;
         let cuts = Cuts::declare(call, segments, &columns.items.from.len)?;
-        columns.append(&mut call.plan, |plan, job| append(plan, job, &cuts));
+        columns.append(&mut call.planner, |plan, job| append(plan, job, &cuts));
         Ok(())
     }
 }
@@ -93,18 +93,28 @@ pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
         return passes(plan, job, None);
     }
     let len = &cuts.items;
-    let tile = plan.tile(Kind::SortShortSegments, job.order.words(), len);
-    let sort_short = Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
-    let (sort_short, short) = (tile_sort(sort_short, job, guesses(plan)), tile.size());
+    let words = job.order.words();
+    let sort_short =
+        |tile| Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
     let short_ports = tile_ports(job).and(cuts.ports.clone());
+    let row_tile = plan.tile(Kind::SortRows, words, &cuts.width.unwrap_or(u32::MAX).into());
+    if let Some(width) = cuts.width.filter(|&width| width <= row_tile.size()) {
+        let (program, rows) =
+            (tile_sort(sort_short(row_tile), job, guesses(plan)), row_tile.size() / width);
+        let ports = short_ports.value("rows", rows).value("stretch", rows * width);
+        return plan.dispatch(&program, ports, len.tiles(rows * width));
+    }
+    let tile = plan.tile(Kind::SortShortSegments, words, len);
+    let (sort_short, short) = (tile_sort(sort_short(tile), job, guesses(plan)), tile.size());
     if len.bound().max(cuts.segments.bound()) <= short {
-        return plan.dispatch(&sort_short, short_ports, 1);
+        return plan.dispatch(
+            &sort_short,
+            short_ports.value("rows", short).value("stretch", short),
+            1,
+        );
     }
 
-    let most_long = match cuts.width {
-        Some(width) if width <= short => 0,
-        _ => cuts.segments.bound().min(len.bound() / (short + 1)),
-    };
+    let most_long = cuts.segments.bound().min(len.bound() / (short + 1));
     let long_tile = pass_tile(plan, job, true).size();
     let table =
         plan.scratch(4, if most_long > 0 { most_long + len.bound() / long_tile } else { 0 });
@@ -120,7 +130,7 @@ pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
     // Each workgroup's stretch ends in a tile that is part empty, so they are long, once there are
     // enough of them to fill the GPU.
     let groups = len.tiles(plan.tuning().segment_tiles * short).max(plan.tuning().segment_groups);
-    let groups = groups.min(len.tiles(short / 2));
+    let groups = groups.min(len.tiles(short / plan.tuning().segment_groups_per_tile));
     let ports = short_ports.read("heads", &heads).value("stretch", len.div_ceil(&groups));
     plan.dispatch(&sort_short, ports, groups);
     if most_long == 0 {

@@ -131,7 +131,7 @@ impl<K: Key, In: Element> Primitive for TopK<K, In> {
         let keys = map.is_none().then(|| output.clone());
         columns.extend(map.is_some().then(|| Column { from: items.clone(), to: output }));
         let top = select::Top { k, keys, indices, columns };
-        select::append(&mut call.plan, *order, &items.map(map.as_ref()), &top);
+        select::append(&mut call.planner, *order, &items.map(map.as_ref()), &top);
         Ok(())
     }
 }

@@ -16,9 +16,9 @@ pub(crate) struct Top {
 
 /// Finds the `keys` that come first in `order`.
 pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &Top) {
-    // Room to spare lets the selection stop early. It is at least a ninth of a sort's tile.
-    let one_tile = sort::one_tile(plan, order, &top.k).size();
-    let room = top.k.plus(top.k.div_ceil(8)).max(one_tile);
+    // Room to spare lets the selection stop early.
+    let one_tile = sort::one_tile(plan, order, &u32::MAX.into()).size();
+    let room = top.k.plus(top.k.div_ceil(plan.tuning().top_k_slack)).max(one_tile);
     let wants_order = top.indices.is_some() || !top.columns.is_empty();
     let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
     if keys.len.bound() > if room.is_on_gpu() { one_tile } else { room.bound() } {
@@ -64,7 +64,7 @@ fn select(
     // A range of indices that is no wider than the least spare room needs no more narrowing.
     let index_bits = index_bits(len).end;
     let steps = words * 32_u32.div_ceil(digit_bits)
-        + (index_bits - (one_tile / 9).ilog2()).div_ceil(digit_bits);
+        + (index_bits - (one_tile / (plan.tuning().top_k_slack + 1)).ilog2()).div_ceil(digit_bits);
     let (counts, count) = (plan.table(1, (steps + 1) << digit_bits), plan.table(1, 1));
     let (candidates, origins) = (plan.scratch(words, room.bound()), plan.scratch(1, room.bound()));
     // One tile sorts as fast with padding, and then needs no length from the GPU.

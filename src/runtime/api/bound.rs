@@ -38,7 +38,7 @@ impl<'a, P: Primitive> Bound<'a, P> {
     /// Any argument that cannot work, by name. Nothing has been recorded or written then.
     pub fn plan(self) -> Result<Plan> {
         let (set, cx) = (self.shaders(), self.shaders().context());
-        let _turn = cx.gpu().take_turn();
+        let _turn = cx.handle().take_turn();
         let (launches, scratch) = self.lower(Mode::Real(u32::MAX))?;
         let shaders = launches.compile(set)?;
         launches.finish(P::NAME, set, shaders, scratch.allocate(cx)?)
@@ -58,7 +58,7 @@ impl<'a, P: Primitive> Bound<'a, P> {
     }
 
     pub(super) fn lower(&self, mode: Mode) -> Result<(Launches, Scratch)> {
-        let mut call = Call::new(self.shaders().context().gpu(), &self.named, mode);
+        let mut call = Call::new(self.shaders().context().handle(), &self.named, mode);
         self.primitive.plan(&self.args, &mut call)?;
         supply_operators(&mut call)?;
         call.finish()

@@ -37,8 +37,8 @@ impl<P: Buildable> Builder<P> {
     /// Bad WGSL in an operator, a limit that it or a kernel passes, or a lost device. What only a
     /// browser rejects comes from [`Context::compiled`].
     pub fn build(self, cx: &Context) -> Result<P> {
-        let _turn = cx.gpu().take_turn();
-        cx.gpu().check_alive()?;
+        let _turn = cx.handle().take_turn();
+        cx.handle().check_alive()?;
         let primitive = P::from_parts(ShaderSet::new(cx), self.options);
         let typical = primitive.typical(&Placeholders::new(cx)?);
         typical.lower(Mode::DryRun)?.0.compile(primitive.shaders())?;

@@ -10,7 +10,8 @@ use crate::runtime::context::{Context, ContextBuilder};
 use crate::runtime::device::Dialect;
 use crate::runtime::planner::Mode;
 use crate::runtime::shader::render;
-use crate::{tuning, wgpu};
+use crate::tuning;
+use crate::wgpu;
 
 #[doc(hidden)]
 #[expect(private_bounds)]

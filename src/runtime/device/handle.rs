@@ -59,6 +59,13 @@ impl Device {
         })?
     }
 
+    /// A new storage buffer.
+    pub fn zeroed(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
+        let (label, usage) = (Some(label), BufferUsages::STORAGE);
+        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false };
+        checked(&self.raw, || self.raw.create_buffer(&descriptor))
+    }
+
     /// A lost device reports no errors and makes invalid objects. Only mapping one shows it.
     pub fn check_alive(&self) -> Result<()> {
         self.buffer("upsweep probe", BufferUsages::MAP_WRITE, &[0]).map(drop)

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use super::{Device, checked, lock};
+use super::{Device, lock};
 use crate::error::{Error, Result};
 use crate::wgpu;
 
@@ -24,13 +24,8 @@ impl Pool {
         Error::check_limit(|| "scratch memory".into(), "max_buffer_size", bytes, most)?;
         // Steps of 1/32 spare a slowly growing job from allocating every frame.
         let step = (bytes.next_power_of_two() / 64).max(1024);
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some(&format!("upsweep scratch {number}")),
-            size: bytes.next_multiple_of(step).min(most & !3),
-            usage: wgpu::BufferUsages::STORAGE,
-            mapped_at_creation: false,
-        };
-        let buffer = checked(&device.raw, || device.raw.create_buffer(&descriptor))?;
+        let size = bytes.next_multiple_of(step).min(most & !3);
+        let buffer = device.zeroed(&format!("upsweep scratch {number}"), size)?;
         buffers.insert(number, buffer.clone());
         Ok(buffer)
     }

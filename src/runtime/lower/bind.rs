@@ -20,7 +20,7 @@ pub(super) fn bind(
     let (device, variables) = (cx.device(), &shader.interface.variables);
     #[cfg(feature = "_testing")]
     let bindings = {
-        let added = cx.gpu().hooks.1.iter().cloned();
+        let added = cx.handle().hooks.1.iter().cloned();
         let added = added.map(|(name, view)| Binding::new(name, name, Resource::Texture(view)));
         &Vec::from_iter(added.chain(bindings.iter().cloned()))
     };

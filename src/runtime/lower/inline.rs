@@ -1,4 +1,4 @@
-//! Spares a plan of one workgroup its setup dispatch: the kernel computes its formulas itself.
+//! Spares a plan of one dispatch its setup dispatch: the kernel computes its formulas itself.
 //!
 //! Each becomes a WGSL expression. Its numbers stay parameters, so one shader serves all formulas
 //! of a shape.
@@ -40,7 +40,7 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<Strin
     let inlined = Vec::from_iter(taken.map(|(name, words)| {
         (name, words.iter().map(|formula| operands.expression(formula)).collect())
     }));
-    let mut more = Ports::new().flag("INLINED", !inlined.is_empty());
+    let mut more = Ports::new();
     for (k, (name, window)) in operands.stretches.into_iter().enumerate() {
         let len = (window.size() / 4) as u32;
         let view = View::at(&name, window.place, window.bytes.start, 1, len);
@@ -48,9 +48,7 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<Strin
     }
     let numbers = operands.numbers.iter().enumerate();
     more = numbers.fold(more, |more, (k, number)| more.value(&format!("number{k}"), number));
-    if !inlined.is_empty() {
-        *ports = std::mem::take(ports).and(more);
-    }
+    *ports = std::mem::take(ports).and(more);
     inlined
 }
 

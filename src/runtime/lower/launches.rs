@@ -24,10 +24,12 @@ pub(crate) struct Launches {
 }
 
 impl Launches {
-    /// Formulas count the `steps`, and those that are read first see what the `prologue` has written.
+    /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read.
     pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>) -> Self {
-        let is_one_group = matches!(steps[..], [Step { grid: Grid::Direct([1, 1, 1]), .. }]);
-        let inlines = is_one_group && prologue.is_empty() && hardware.tuning.inline_formulas;
+        let is_small =
+            |size: [u32; 3]| size[0].saturating_mul(size[1]) <= hardware.tuning.inlined_groups;
+        let inlines = prologue.is_empty()
+            && matches!(steps[..], [Step { grid: Grid::Direct(size), .. }] if is_small(size));
         let mut params = Params::new(hardware.alignment());
         let mut lay_out = |step| lay_out(hardware, &mut params, step, inlines);
         let mut all = Vec::from_iter(prologue.into_iter().map(&mut lay_out));
@@ -68,7 +70,7 @@ impl Launches {
             Code::Template(..) => unreachable!("it has been laid out"),
         };
         let shaders = self.steps.iter().map(shader).collect::<Result<Vec<_>>>()?;
-        Shader::warm(set.context().gpu(), shaders.iter().map(Arc::as_ref))?;
+        Shader::warm(set.context().handle(), shaders.iter().map(Arc::as_ref))?;
         Ok(shaders)
     }
 
@@ -85,7 +87,7 @@ impl Launches {
         usage.set(BufferUsages::INDIRECT, self.steps.iter().any(is_indirect));
         let words = if self.params.words().is_empty() { &[0] } else { self.params.words() };
         let params =
-            set.context().gpu().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
+            set.context().handle().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
         buffers.insert(Place::Params, params.clone());
 
         let command = |(step, shader): (Step, Arc<Shader>)| {

@@ -3,6 +3,7 @@
 //! wgpu tracks usage by buffer, and browsers refuse writable bindings that overlap. So a buffer
 //! that any port writes is writable for all, and ports whose bindings would then overlap share one.
 
+use crate::data::LONG_WORDS;
 use crate::runtime::memory::{Access, Place, Port, Window};
 
 /// One storage binding.
@@ -27,9 +28,10 @@ pub(super) fn slots(ports: &[Port], alignment: u64, most: u32) -> Vec<Slot> {
         let bytes = bytes.start - bytes.start % alignment
             ..bytes.end.max(bytes.start + u64::from(view.item_words) * 4);
         let access = if writes(&place) { Access::Write.max(*access) } else { *access };
-        let is_aligned = view.window().bytes.start % (u64::from(view.item_words) * 4) == 0;
-        let is_vector = is_aligned && access != Access::Atomic && matches!(view.item_words, 2 | 4);
-        let vector = if is_vector { view.item_words } else { 1 };
+        let vector = (1 << view.item_words.trailing_zeros()).min(4);
+        let is_aligned = view.window().bytes.start % (u64::from(vector) * 4) == 0;
+        let is_vector = is_aligned && access != Access::Atomic && view.item_words <= LONG_WORDS;
+        let vector = if is_vector { vector } else { 1 };
         Some(Slot { window: Window { place, bytes }, access, vector, ports: vec![index] })
     };
     let mut slots = Vec::from_iter(ports.iter().enumerate().filter_map(slot));

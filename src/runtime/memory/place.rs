@@ -12,6 +12,8 @@ pub(crate) enum Place {
     Array(usize),
     /// The small scratch tables, which share a buffer and are always bound as writable.
     Tables,
+    /// What the plan keeps from one run to the next. It starts as zeros.
+    State,
     /// The plan's own buffer of parameters.
     Params,
 }

@@ -9,7 +9,7 @@ use super::{Content, Formula, View};
 /// | `read("keys", ..)` | `load_keys(i)`, also `_clamped`; `param_keys_len()` | `ports.keys` |
 /// | `write("keys", ..)` | those, and `store_keys(i, bits)`, also `_unchecked` | |
 /// | `atomic("counts", ..)` | those, atomic, and `add_counts(i, n)` | |
-/// | `value("shift", ..)`, `words` | `param_shift()` | `values.shift` |
+/// | `value("shift", ..)`, `wide_value` | `param_shift()` | `values.shift` |
 /// | `flag("LAST", ..)` | a `const` | `LAST` |
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ports {
@@ -38,7 +38,7 @@ impl Ports {
         Self::default()
     }
 
-    /// Adds nothing if there is no `view`, and nor do the other two.
+    /// This, `write` and `atomic` add no port if the view is `None`.
     pub fn read<'a>(self, name: &str, view: impl Into<Option<&'a View>>) -> Self {
         self.port(name, Access::Read, view.into())
     }
@@ -52,11 +52,11 @@ impl Ports {
     }
 
     pub fn value(self, name: &str, value: impl Into<Formula>) -> Self {
-        self.words(name, [value])
+        self.wide_value(name, [value])
     }
 
     /// A value of any number of words. With none, there is no such value.
-    pub fn words(mut self, name: &str, words: impl IntoIterator<Item: Into<Formula>>) -> Self {
+    pub fn wide_value(mut self, name: &str, words: impl IntoIterator<Item: Into<Formula>>) -> Self {
         let words = Vec::from_iter(words.into_iter().map(Into::into));
         self.values.extend((!words.is_empty()).then(|| (name.into(), words)));
         self

@@ -26,9 +26,9 @@ pub(crate) enum Mode {
     DryRun,
 }
 
-/// One use of a primitive. It declares its arguments here, and appends its algorithm to `plan`.
+/// One use of a primitive. It declares its arguments here, and appends its algorithm to `planner`.
 pub(crate) struct Call<'a> {
-    pub plan: Planner<'a>,
+    pub planner: Planner<'a>,
     pub named: Named<'a>,
     pub device: &'a Device,
     pub(super) mode: Mode,
@@ -39,8 +39,8 @@ pub(crate) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(device: &'a Device, named: &'a BTreeMap<String, Arg>, mode: Mode) -> Self {
-        let (plan, named) = (Planner::new(&device.hardware), Named::new(named));
-        Self { plan, named, device, mode, footprints: Footprints::new(), epilogue: Vec::new() }
+        let (planner, named) = (Planner::new(&device.hardware), Named::new(named));
+        Self { planner, named, device, mode, footprints: Footprints::new(), epilogue: Vec::new() }
     }
 
     /// An input, with its own length.
@@ -50,7 +50,7 @@ impl<'a> Call<'a> {
 
     /// An input that goes with `len` items of another. Its own GPU length is ignored.
     pub fn companion(&mut self, name: &str, source: &Source, len: &Formula) -> Result<View> {
-        fitted(name, self.read(name, source, Some(len.bound()))?, len)
+        with_room(name, self.read(name, source, Some(len.bound()))?, len)
     }
 
     /// An output that must have room for `len` items.
@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
     ) -> Result<View> {
         let input = input.source();
         self.check(name, region, STORAGE)?;
-        let view = fitted(name, view_of(name, region), len)?;
+        let view = with_room(name, view_of(name, region), len)?;
         match input.is_at(&view) && input.item_words == view.item_words {
             true => self.footprints.make_written(&region.buffer, &input.name),
             false => _ = self.reserve(name, &region.room(len.bound()), true),
@@ -121,7 +121,7 @@ impl<'a> Call<'a> {
         let misaligned = !region.offset.is_multiple_of(self.device.hardware.alignment());
         let (view, staged) = self.stage(name, region, misaligned)?;
         if !staged.is_at(&view) {
-            self.plan.copy(&view, &staged);
+            self.planner.copy(&view, &staged);
         }
         Ok(staged.window())
     }
@@ -146,7 +146,7 @@ impl<'a> Call<'a> {
         let is_uniform = usage & (UNIFORM | STORAGE) == UNIFORM;
         self.check(name, region, if is_uniform { UNIFORM } else { STORAGE })?;
         let words =
-            if is_uniform { self.plan.copy_from_uniform(name, words.window()) } else { words };
+            if is_uniform { self.planner.copy_from_uniform(name, words.window()) } else { words };
         Ok((0..region.item_words).map(|k| words.skip(k).first_word(0)).collect())
     }
 
@@ -164,8 +164,8 @@ impl<'a> Call<'a> {
     /// Checks what only shows once all arguments are known, and lays the dispatches out.
     pub fn finish(mut self) -> Result<(Launches, Scratch)> {
         let program = Program::new("scalar results", wgsl!("runtime/epilogue"), Tile::ONE);
-        self.epilogue.into_iter().for_each(|ports| self.plan.dispatch(&program, ports, 1));
-        let (grids, (launches, scratch)) = (self.plan.check_grids(), self.plan.lower());
+        self.epilogue.into_iter().for_each(|ports| self.planner.dispatch(&program, ports, 1));
+        let (grids, (launches, scratch)) = (self.planner.check_grids(), self.planner.lower());
         if self.mode != Mode::DryRun {
             self.footprints.check().and(launches.check(&self.device.hardware)).and(grids)?;
         }
@@ -206,7 +206,7 @@ impl<'a> Call<'a> {
         if !is_staged {
             return Ok((view.clone(), view));
         }
-        let staged = self.plan.table(region.item_words, 1);
+        let staged = self.planner.table(region.item_words, 1);
         let ports = Ports::new().read("input", &staged.words()).value("limit", u32::MAX);
         self.epilogue.push(ports.write("output", &view.words()));
         Ok((view, staged))
@@ -229,7 +229,7 @@ fn view_of(name: &str, region: &Region) -> View {
 }
 
 /// `view` with the length `len`, which it must have room for.
-fn fitted(name: &str, view: View, len: &Formula) -> Result<View> {
+fn with_room(name: &str, view: View, len: &Formula) -> Result<View> {
     let (capacity, needed) = (view.len.bound().into(), len.bound().into());
     if capacity < needed {
         return Err(Error::TooSmall { argument: name.into(), capacity, needed });

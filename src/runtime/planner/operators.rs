@@ -19,7 +19,7 @@ enum Value {
 
 /// Adds to each dispatch what its operators read: declaration `k` is the value or port `arg{k}`.
 pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
-    let each = call.plan.steps_mut().iter().map(|step| match &step.code {
+    let each = call.planner.steps_mut().iter().map(|step| match &step.code {
         Code::Template(program, _) => program.linker.decls(program.label),
         _ => Ok(Vec::new()),
     });
@@ -29,12 +29,12 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
     let values = all.iter().map(|decl| Ok((&decl.name, resolve(call, decl)?)));
     let values = values.collect::<Result<HashMap<_, _>>>()?;
 
-    for (step, decls) in call.plan.steps_mut().iter_mut().zip(&each) {
+    for (step, decls) in call.planner.steps_mut().iter_mut().zip(&each) {
         let Code::Template(_, ports) = &mut step.code else { continue };
         for (k, decl) in decls.iter().enumerate() {
             let (name, taken) = (format!("arg{k}"), std::mem::take(ports));
             *ports = match &values[&decl.name] {
-                Value::Param(words) => taken.words(&name, words),
+                Value::Param(words) => taken.wide_value(&name, words),
                 Value::Table(view) => taken.read(&name, view),
                 Value::Resource(resource) => {
                     let binding = |it| Binding::new(&decl.variable(), &decl.name, it);

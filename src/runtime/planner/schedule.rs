@@ -17,7 +17,7 @@ pub(crate) struct Planner<'a> {
     /// Runs first, to bring scalars out of uniform buffers.
     prologue: Vec<Step>,
     steps: Vec<Step>,
-    /// Of any grid, and whose that is.
+    /// The largest grid, and its kernel's label.
     most_groups: (u32, &'static str),
 }
 
@@ -54,9 +54,18 @@ impl<'a> Planner<'a> {
 
     /// The same for few items, such as one for each tile. Tables can share a binding.
     pub fn table(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
-        let (len, alignment) = (len.into(), self.hardware.alignment().max(16));
-        let offset = self.scratch.table(bytes(item_words, &len), alignment);
-        View::at("scratch memory", Place::Tables, offset, item_words, len)
+        self.packed(Place::Tables, item_words, len.into())
+    }
+
+    /// So many words that start as zeros, and that this plan alone keeps between its runs.
+    pub fn state(&mut self, words: u32) -> View {
+        self.packed(Place::State, 1, words.into())
+    }
+
+    fn packed(&mut self, place: Place, item_words: u32, len: Formula) -> View {
+        let alignment = self.hardware.alignment().max(16);
+        let offset = self.scratch.append(&place, bytes(item_words, &len), alignment);
+        View::at("scratch memory", place, offset, item_words, len)
     }
 
     /// The first word of `view`, as the dispatches so far leave it.
@@ -65,7 +74,7 @@ impl<'a> Planner<'a> {
         view.first_word(self.steps.len())
     }
 
-    /// Runs `program` in so many workgroups, of which only the GPU may count none.
+    /// Runs `program` in so many workgroups. A count that the host knows must be at least 1.
     pub fn dispatch(&mut self, program: &Program, ports: Ports, groups: impl Into<Formula>) {
         let step = self.step(program.clone(), ports, groups.into());
         self.steps.push(step);
@@ -183,7 +192,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// Never none, so that it can be bound.
+/// At least one item, so that it can be bound.
 fn bytes(item_words: u32, len: &Formula) -> u64 {
     u64::from(len.bound().max(1)) * u64::from(item_words) * 4
 }

@@ -16,6 +16,7 @@ pub(crate) struct Scratch {
     /// Each one's bytes, and the first and last dispatch of its scope.
     arrays: Vec<(u64, Option<(usize, usize)>)>,
     table_bytes: u64,
+    state_bytes: u64,
 }
 
 impl Scratch {
@@ -24,10 +25,12 @@ impl Scratch {
         Place::Array(self.arrays.len() - 1)
     }
 
-    /// Returns the new table's offset.
-    pub(super) fn table(&mut self, bytes: u64, alignment: u64) -> u64 {
-        let offset = self.table_bytes.next_multiple_of(alignment);
-        self.table_bytes = offset + bytes;
+    /// Returns the offset of so many new `bytes` among the tables, or in the state.
+    pub(super) fn append(&mut self, place: &Place, bytes: u64, alignment: u64) -> u64 {
+        let end =
+            if *place == Place::State { &mut self.state_bytes } else { &mut self.table_bytes };
+        let offset = end.next_multiple_of(alignment);
+        *end = offset + bytes;
         offset
     }
 
@@ -41,8 +44,9 @@ impl Scratch {
     /// The buffer of each place that is used, from the context's pool.
     pub fn allocate(&self, cx: &Context) -> Result<HashMap<Place, wgpu::Buffer>> {
         let buffer =
-            |(place, number, bytes)| Ok((place, cx.pool().at_least(cx.gpu(), number, bytes)?));
-        self.assign().into_iter().map(buffer).collect()
+            |(place, number, bytes)| Ok((place, cx.pool().at_least(cx.handle(), number, bytes)?));
+        let state = || Ok((Place::State, cx.handle().zeroed("upsweep state", self.state_bytes)?));
+        self.assign().into_iter().map(buffer).chain((self.state_bytes > 0).then(state)).collect()
     }
 
     /// Each place with its buffer's number and its own size. The largest arrays come first and get

@@ -42,12 +42,18 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 11] = [
+const SMALL_TILES: [(&str, &str); 17] = [
+    ("RowReduce", "64x1x2"),
+    ("RowScan", "64x1x2"),
+    ("row_steps", "2"),
+    ("Search", "128x2x1"),
+    ("SortRows", "256x1x2"),
+    ("searching_tiles", "8"),
     ("Reduce", "256x1x1"),
     ("Scan", "256x1x1"),
     ("KeyedReduce", "256x1x2"),
     ("SegmentedReduce", "256x1x2"),
-    ("Compact", "32x8x4"),
+    ("Compact", "64x4x4"),
     ("SortKeys", "256x2x2"),
     ("SortCountedKeys", "256x2x2"),
     ("SortPairs", "256x2x2"),
@@ -159,7 +165,7 @@ impl Path {
         };
         if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
             // Kernels that read their own scalars would double what each test has it compile.
-            builder = builder.tune("inline_formulas", "false").unwrap();
+            builder = builder.tune("inlined_groups", "0").unwrap();
         }
         if let Some(backend) = self.dialect {
             builder = builder.in_dialect_of(backend);

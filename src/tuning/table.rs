@@ -22,24 +22,34 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     tiles: &[DEFAULT_TILES],
     direct_groups: 1024,
     resident_groups: 256,
-    inline_formulas: true,
-    window: 96,
+    inlined_groups: 1,
+    searching_tiles: 256,
+    summed_tiles: 1024,
+    row_steps: 8,
+    look_back_words: 17,
+    look_back_tiles: 1 << 17,
+    block_tiles: 64,
+    state_words: 1 << 17,
     sort_window: 4,
-    // A cache line. Side by side, polling one post delays the write of the next.
-    post_words: 32,
+    // A sector. Side by side, polling one post delays the write of the next.
+    post_words: 8,
     spins: 64,
     held_words: 1,
+    listed_words: 8,
     unrolled_words: 16,
     unrolled_operators: 32,
     scattered_words: 4,
     gathered_words: 10,
     guess_ranks: false,
+    skew_samples: 4,
     segment_pass_threads: 256,
     segment_groups: 256,
     segment_tiles: 16,
+    segment_groups_per_tile: 2,
     listed_tiles: 16,
     // Three steps settle a word of the key, with 8 KiB of counters.
     top_k_bits: 11,
+    top_k_slack: 8,
     histogram_slots: 2048,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
@@ -75,6 +85,15 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SegmentedReduce,     1, ANY => 256, 3, 8;
     SegmentedReduce,     3, ANY => 256, 2, 4;
     SegmentedReduce,   ANY, ANY => 256, 1, 2;
+    RowReduce,           1,  64 => 256, 1, 4;
+    RowReduce,           1, ANY => 256, 1, 16;
+    RowReduce,           4, ANY => 256, 1, 4;
+    RowReduce,         ANY, ANY => 256, 1, 2;
+    RowScan,             1,   4 => 256, 1, 4;
+    RowScan,             1, ANY => 256, 1, 8;
+    RowScan,             2, ANY => 256, 1, 4;
+    RowScan,             4, ANY => 256, 1, 2;
+    RowScan,           ANY, ANY => 256, 1, 1;
     SumLengths,        ANY, ANY => 256, 1, 1;
     Expand,            ANY, ANY => 256, 16, 1;
 
@@ -83,7 +102,9 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Histogram,           7, ANY => 256, 4, 1;
     Histogram,          15, ANY => 256, 2, 1;
     Histogram,         ANY, ANY => 256, 1, 1;
-    Search,            ANY, ANY => 256, 1, 1;
+    Search,            ANY, 1 << 17 => 256, 1, 1;
+    Search,              1, ANY => 256, 8, 1;
+    Search,            ANY, ANY => 256, 4, 1;
     // 11 KiB of workgroup memory.
     Merge,               1, ANY => 256, 1, 11;
     Merge,             ANY, ANY => 256, 1, 5;
@@ -103,6 +124,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortPairs,           1, ANY => 256, 2, 8;
     SortPairs,         ANY, ANY => 256, 3, 4;
     // Fills 16 KiB of workgroup memory.
+    SortRows,          ANY, ANY => 256, 1, 14;
     SortShortSegments, ANY, ANY => 256, 1, 14;
     SortSurvey,        ANY, ANY => 256, 1, 8;
 };
@@ -111,7 +133,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
 pub(crate) const NVIDIA: Tuning =
     Tuning { tiles: &[NVIDIA_TILES, DEFAULT_TILES], guess_ranks: true, ..DEFAULT };
 
-/// Twice the threads halve the tiles of a look-back, which gains 5 to 10% on an H100.
+/// Every generation allows 1,024 threads with 64 registers each. Twice the threads halve the tiles.
 const NVIDIA_TILES: &[Rule] = rules! {
     Scan,                1, ANY => 512, 8, 4;
     Scan,                2, ANY => 512, 4, 4;
@@ -138,6 +160,8 @@ pub(crate) const SOFTWARE: Tuning = Tuning {
     direct_groups: 16,
     resident_groups: 64,
     segment_groups: 64,
+    summed_tiles: 64,
+    searching_tiles: 16,
     held_words: 0,
     ..DEFAULT
 };
@@ -150,6 +174,7 @@ const SOFTWARE_TILES: &[Rule] = rules! {
     SortKeys,            1, ANY => 256, 2, 6;
     SortCountedKeys,     1, ANY => 256, 2, 6;
     SortPairs,           1, ANY => 256, 2, 6;
+    SortRows,          ANY, ANY => 256, 1, 8;
     SortShortSegments, ANY, ANY => 256, 1, 8;
 };
 
@@ -161,5 +186,6 @@ pub(crate) const FXC: &[Rule] = rules! {
     SortCountedKeys,   ANY, ANY => 256, 3, 4;
     SortPairs,           1, ANY => 256, 2, 8;
     SortPairs,         ANY, ANY => 256, 3, 4;
+    SortRows,          ANY, ANY => 256, 1, 6;
     SortShortSegments, ANY, ANY => 256, 1, 6;
 };
