@@ -58,7 +58,7 @@ pub(crate) enum Kind {
     /// An odd `run` starts the threads in different banks.
     Merge,
     TopK,
-    /// A rule for a capacity must hold that many items.
+    TopKRank,
     SortOneTile,
     SortHistogram,
     SortScanCounts,
@@ -171,6 +171,9 @@ tuning! {
     top_k_bits: u32,
     /// It may keep one candidate more for so many that are wanted, and so stop early.
     top_k_slack: u32,
+    /// Up to so many candidates are ranked by comparing all pairs, with so many threads for each.
+    ranked_keys: u32,
+    rank_team: u32,
     /// A histogram's counters in workgroup memory.
     histogram_slots: u32,
     /// Run-length decoding keeps one offset for so many runs.

@@ -28,7 +28,7 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     row_steps: 8,
     look_back_words: 17,
     look_back_tiles: 1 << 17,
-    block_tiles: 64,
+    block_tiles: 128,
     state_words: 1 << 17,
     sort_window: 4,
     // A sector. Side by side, polling one post delays the write of the next.
@@ -50,6 +50,8 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     // Three steps settle a word of the key, with 8 KiB of counters.
     top_k_bits: 11,
     top_k_slack: 8,
+    ranked_keys: 2048,
+    rank_team: 32,
     histogram_slots: 2048,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
@@ -70,6 +72,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Reduce,              1, ANY => 256, 8, 4;
     Reduce,              2, ANY => 256, 4, 4;
     Reduce,              4, ANY => 256, 2, 2;
+    Reduce,              8, 1 << 17 => 256, 1, 4;
+    Reduce,              8, ANY => 256, 1, 8;
     Reduce,            ANY, ANY => 256, 1, 1;
     Scan,                1, ANY => 256, 8, 4;
     Scan,                2, ANY => 256, 4, 4;
@@ -77,7 +81,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Scan,              ANY, ANY => 256, 1, 1;
     WideFold,          ANY, ANY =>  64, 1, 16;
     Compact,             4, ANY => 256, 8, 4;
-    Compact,           ANY, ANY => 256, 16, 2;
+    Compact,           ANY, 1 << 15 => 256, 1, 1;
+    Compact,           ANY, ANY => 256, 4, 1;
 
     KeyedReduce,         1, ANY => 256, 3, 6;
     KeyedReduce,         3, ANY => 256, 2, 4;
@@ -110,6 +115,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Merge,             ANY, ANY => 256, 1, 5;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
+    TopKRank,          ANY, ANY => 256, 4, 1;
 
     SortOneTile,         1, ANY => 256, 1, 8;
     SortOneTile,       ANY, ANY => 256, 1, 4;
@@ -138,7 +144,6 @@ const NVIDIA_TILES: &[Rule] = rules! {
     Scan,                1, ANY => 512, 8, 4;
     Scan,                2, ANY => 512, 4, 4;
     Compact,             4, ANY => 384, 8, 4;
-    Compact,           ANY, ANY => 384, 16, 2;
     KeyedReduce,         1, ANY => 256, 4, 6;
     SortOneTile,         1, ANY => 512, 1, 4;
     SortOneTile,       ANY, ANY => 512, 1, 2;
@@ -151,8 +156,35 @@ const NVIDIA_TILES: &[Rule] = rules! {
 };
 
 /// It has 132 multiprocessors. An idle workgroup takes 0.6 ns, and an indirect dispatch 5.7 µs extra.
-pub(crate) const H100: Tuning =
-    Tuning { direct_groups: 10_000, resident_groups: 4 * 132, segment_groups: 3 * 132, ..NVIDIA };
+pub(crate) const H100: Tuning = Tuning {
+    tiles: &[H100_TILES, NVIDIA_TILES, DEFAULT_TILES],
+    direct_groups: 10_000,
+    resident_groups: 4 * 132,
+    searching_tiles: 1536,
+    segment_groups: 3 * 132,
+    ..NVIDIA
+};
+
+/// A tile is fastest while there are no more than two for each multiprocessor.
+const H100_TILES: &[Rule] = rules! {
+    Reduce,              2, 1 << 17 => 256, 1, 4;
+    Scan,                2, 1 << 17 => 256, 2, 2;
+    Scan,                1, 1 << 19 => 256, 4, 4;
+    Scan,                1, ANY => 256, 8, 4;
+    Scan,                2, 1 << 20 => 256, 4, 4;
+    Scan,                2, ANY => 256, 8, 4;
+    Compact,             4, 1 << 17 => 256, 1, 4;
+    Compact,             4, 1 << 20 => 256, 4, 4;
+    KeyedReduce,         1, 1 << 17 => 256, 1, 4;
+    SegmentedReduce,     1, 1 << 19 => 256, 1, 8;
+    Merge,               1, 1 << 17 => 256, 1, 3;
+    SortRows,          ANY, 1024 => 256, 1, 4;
+    SortRows,          ANY, ANY => 512, 1, 8;
+    SortKeys,          ANY, 1 << 18 => 256, 1, 8;
+    SortKeys,          ANY, 1 << 20 => 512, 2, 4;
+    SortPairs,         ANY, 1 << 18 => 256, 1, 8;
+    SortHistogram,     ANY, 1 << 19 => 256, 8, 1;
+};
 
 /// A software driver spends longer compiling an unrolled kernel than running it.
 pub(crate) const SOFTWARE: Tuning = Tuning {

@@ -7,10 +7,13 @@ use upsweep::__private::naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 use crate::{Result, Shader};
 
-/// Drivers name their statistics as they like. These are Mesa's for AMD, Intel, Apple and Adreno.
-const REGISTERS: [&str; 4] = ["VGPRs", "Max live registers", "GPRs", "Registers used"];
+/// Drivers name their statistics as they like. These are Mesa's for AMD, Intel, Apple and Adreno,
+/// and NVIDIA's own.
+const REGISTERS: [&str; 5] =
+    ["Register Count", "VGPRs", "Max live registers", "GPRs", "Registers used"];
 const LOOPS: [&str; 2] = ["Loop count", "Loops"];
-const SPILLS: [&str; 8] = [
+const SPILLS: [&str; 9] = [
+    "Stack Size",
     "Spilled SGPRs",
     "Spilled VGPRs",
     "Scratch size",

@@ -158,10 +158,5 @@ fn run(group: u32) {
         count_digits(group, range);
     } else if range.step == param_step() && count > 0u {
         collect(group, range.low | open_mask(range.open));
-        // Padding, which sorts last.
-        for (var at = count + group * THREADS + thread; at < param_padded(); at += param_groups() * THREADS) {
-            store_candidates(at, decode(LAST_KEY));
-            store_origins(at, ~0u);
-        }
     }
 }

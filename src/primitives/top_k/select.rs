@@ -1,5 +1,7 @@
 //! A radix selection of candidates, and then a sort of those.
 
+use std::ops::Range;
+
 use crate::ops::Monoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
 use crate::primitives::blocks::{Column, Order, gather};
@@ -14,61 +16,106 @@ pub(crate) struct Top {
     pub columns: Vec<Column>,
 }
 
+/// Keys that include the first k, in no order, with their indices in the input.
+struct Candidates {
+    keys: View,
+    origins: View,
+    /// How many of those there are, if not all.
+    count: Option<View>,
+}
+
 /// Finds the `keys` that come first in `order`.
 pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &Top) {
     // Room to spare lets the selection stop early.
-    let one_tile = sort::one_tile(plan, order, &u32::MAX.into()).size();
-    let room = top.k.plus(top.k.div_ceil(plan.tuning().top_k_slack)).max(one_tile);
-    let wants_order = top.indices.is_some() || !top.columns.is_empty();
-    let (mut candidates, mut origins) = (keys.clone(), View::indices(&keys.len));
-    if keys.len.bound() > if room.is_on_gpu() { one_tile } else { room.bound() } {
-        [candidates, origins] =
-            select(plan, order, keys, &top.k, &room.min(keys.len.bound()), one_tile);
-        // Which of two equal keys comes first shows only in their indices and values.
-        if wants_order {
-            let (order, bits) = (Order::ascending::<u32>(), index_bits(&keys.len));
-            let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&candidates)));
-            sort::append(plan, &Job { keys, values, order, bits });
-        }
+    let few = plan.tuning().ranked_keys;
+    let room = top.k.plus(top.k.div_ceil(plan.tuning().top_k_slack)).max(few);
+    let mut candidates =
+        Candidates { keys: keys.clone(), origins: View::indices(&keys.len), count: None };
+    if keys.len.bound() > if room.is_on_gpu() { few } else { room.bound() } {
+        candidates = select(plan, order, keys, &top.k, &room.min(keys.len.bound()));
     } else if keys.mapped().is_some() {
-        // A sort would compute each key several times.
-        candidates = plan.scratch(keys.item_words, &keys.len);
-        plan.copy(keys, &candidates);
+        // What follows would compute each key several times.
+        candidates.keys = plan.scratch(keys.item_words, &keys.len);
+        plan.copy(keys, &candidates.keys);
     }
 
-    // One tile can store its first k and drop the rest.
-    let direct = candidates.len.bound() <= one_tile;
-    let mut sorted = |from: View, output: &Option<View>| {
-        let to = output.clone().filter(|_| direct);
-        Column { to: to.unwrap_or_else(|| plan.scratch(from.item_words, &from.len)), from }
-    };
-    let (keys, origins) = (sorted(candidates, &top.keys), sorted(origins, &top.indices));
-    let values = wants_order.then(|| origins.clone());
-    sort::append(plan, &Job { keys: keys.clone(), values, order, bits: 0..order.bits() });
-    for (column, output) in [(&keys, &top.keys), (&origins, &top.indices)] {
-        output.iter().filter(|_| !direct).for_each(|to| plan.copy(&column.to.take(&top.k), to));
+    let own_indices = (!top.columns.is_empty()).then(|| plan.scratch(1, &top.k));
+    let indices = top.indices.clone().or(own_indices);
+    let outputs = [top.keys.clone(), indices.clone()];
+    match candidates.keys.len.bound() <= few {
+        true => rank(plan, order, &candidates, outputs),
+        false => sort(plan, order, candidates, index_bits(&keys.len), outputs),
     }
-    top.columns.iter().for_each(|column| gather::append(plan, column, &origins.to))
+    for (column, indices) in top.columns.iter().zip(indices.iter().cycle()) {
+        gather::append(plan, column, indices);
+    }
 }
 
-/// At most `room` of `keys`, and their indices, in no order. They include the first `k`.
+/// Writes the first of a few candidates in one dispatch.
+fn rank(
+    plan: &mut Planner<'_>,
+    order: Order,
+    candidates: &Candidates,
+    [keys, indices]: [Option<View>; 2],
+) {
+    let (len, team) = (&candidates.keys.len, plan.tuning().rank_team);
+    let tile = plan.tile(Kind::TopKRank, order.words(), len);
+    let program = Program::new("top k: rank", wgsl!("top_k/rank"), tile).constant("TEAM", team);
+    let ports = Ports::new()
+        .read("candidates", &candidates.keys)
+        .read("origins", &candidates.origins)
+        .read("count", &candidates.count)
+        .write("keys", &keys.unwrap_or_else(|| View::discarded(order.words())))
+        .write("indices", &indices.unwrap_or_else(|| View::discarded(1)));
+    plan.dispatch(&order.define(program), ports, len.bound().div_ceil(tile.threads / team).max(1));
+}
+
+/// Sorts many candidates, and copies the first ones out.
+fn sort(
+    plan: &mut Planner<'_>,
+    order: Order,
+    candidates: Candidates,
+    index_bits: Range<u32>,
+    outputs: [Option<View>; 2],
+) {
+    let Candidates { mut keys, mut origins, count } = candidates;
+    // Which of two equal keys comes first shows only in their indices.
+    let wants_order = outputs[1].is_some();
+    if let Some(count) = count.map(|count| plan.load(&count)) {
+        (keys, origins) = (keys.take(&count), origins.take(&count));
+        if wants_order {
+            let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&keys)));
+            sort::append(
+                plan,
+                &Job { keys, values, order: Order::ascending::<u32>(), bits: index_bits },
+            );
+        }
+    }
+    let columns =
+        [keys, origins].map(|from| Column { to: plan.scratch(from.item_words, &from.len), from });
+    let (keys, values) = (columns[0].clone(), wants_order.then(|| columns[1].clone()));
+    sort::append(plan, &Job { keys, values, order, bits: 0..order.bits() });
+    for (Column { to: sorted, .. }, output) in columns.iter().zip(&outputs) {
+        output.iter().for_each(|output| plan.copy(&sorted.take(&output.len), output));
+    }
+}
+
+/// At most `room` of `keys`, which include the first `k`.
 fn select(
     plan: &mut Planner<'_>,
     order: Order,
     keys: &View,
     k: &Formula,
     room: &Formula,
-    one_tile: u32,
-) -> [View; 2] {
+) -> Candidates {
     let (words, len, digit_bits) = (order.words(), &keys.len, plan.tuning().top_k_bits);
     // A range of indices that is no wider than the least spare room needs no more narrowing.
     let index_bits = index_bits(len).end;
     let steps = words * 32_u32.div_ceil(digit_bits)
-        + (index_bits - (one_tile / (plan.tuning().top_k_slack + 1)).ilog2()).div_ceil(digit_bits);
+        + (index_bits - (plan.tuning().ranked_keys / (plan.tuning().top_k_slack + 1)).ilog2())
+            .div_ceil(digit_bits);
     let (counts, count) = (plan.table(1, (steps + 1) << digit_bits), plan.table(1, 1));
     let (candidates, origins) = (plan.scratch(words, room.bound()), plan.scratch(1, room.bound()));
-    // One tile sorts as fast with padding, and then needs no length from the GPU.
-    let padded = if room.bound() <= one_tile { room.bound() } else { 0 };
 
     let tile = plan.tile(Kind::TopK, words, len);
     let program = order
@@ -83,7 +130,6 @@ fn select(
         .value("index_bits", index_bits)
         .value("k", k)
         .value("room", room)
-        .value("padded", padded)
         .atomic("counts", &counts)
         .write("lows", &plan.table(words + 1, steps + 1))
         .write("sizes", &plan.table(4, steps + 1))
@@ -94,6 +140,5 @@ fn select(
     for step in 0..=steps {
         plan.dispatch(&program, ports.clone().value("step", step), plan.resident(&tiles));
     }
-    let len = if padded > 0 { padded.into() } else { plan.load(&count) };
-    [candidates.take(&len), origins.take(&len)]
+    Candidates { keys: candidates, origins, count: Some(count) }
 }

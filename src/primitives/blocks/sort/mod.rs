@@ -12,7 +12,7 @@ pub(crate) use tile::{tile_ports, tile_sort};
 
 use super::{Column, Order};
 use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
-use crate::tuning::{Kind, Tile};
+use crate::tuning::Kind;
 
 /// Keys, at most one column that travels with them, and what to order them by.
 pub(crate) struct Job {
@@ -56,15 +56,10 @@ pub(crate) fn index_bits(len: &Formula) -> Range<u32> {
     0..u32::BITS - len.bound().saturating_sub(1).leading_zeros()
 }
 
-/// The tile in which one dispatch sorts keys of this `order`, if `len` of them fit.
-pub(crate) fn one_tile(plan: &Planner<'_>, order: Order, len: &Formula) -> Tile {
-    plan.tile(Kind::SortOneTile, order.words(), len)
-}
-
 /// Sorts a whole input.
 pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) {
     let len = &job.keys.from.len;
-    let tile = one_tile(plan, job.order, len);
+    let tile = plan.tile(Kind::SortOneTile, job.order.words(), len);
     if job.places() == 0 || len.bound() > tile.size() {
         return passes(plan, job, None);
     }
