@@ -12,8 +12,8 @@ use crate::wgpu;
 pub(crate) struct Placeholders(RefCell<Vec<wgpu::Buffer>>);
 
 impl Placeholders {
-    /// Large enough for every level of a tree.
-    pub const LARGE: u32 = 1 << 27;
+    /// What a frame has.
+    pub const LARGE: u32 = 1 << 20;
 
     pub(super) fn new(cx: &Context) -> Result<Self> {
         let descriptor = wgpu::BufferDescriptor {

@@ -1,6 +1,7 @@
 //! The memory that a call's arguments stand for, none of which may overlap what is written.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
@@ -11,12 +12,12 @@ struct Footprint {
     written: bool,
 }
 
-/// By buffer, in the order declared.
-pub(super) struct Footprints<Buffer>(BTreeMap<Buffer, Vec<Footprint>>);
+/// By buffer, both in the order declared.
+pub(super) struct Footprints<Buffer>(HashMap<Buffer, usize>, Vec<Vec<Footprint>>);
 
-impl<Buffer: Ord + Clone> Footprints<Buffer> {
+impl<Buffer: Eq + Hash + Clone> Footprints<Buffer> {
     pub fn new() -> Self {
-        Self(BTreeMap::new())
+        Self(HashMap::new(), Vec::new())
     }
 
     pub fn has(&self, buffer: &Buffer) -> bool {
@@ -25,18 +26,21 @@ impl<Buffer: Ord + Clone> Footprints<Buffer> {
 
     pub fn add(&mut self, buffer: &Buffer, name: &str, bytes: Range<u64>, written: bool) {
         let footprint = Footprint { name: name.into(), bytes, written };
-        self.0.entry(buffer.clone()).or_default().push(footprint);
+        match *self.0.entry(buffer.clone()).or_insert(self.1.len()) {
+            known if known < self.1.len() => self.1[known].push(footprint),
+            _ => self.1.push(vec![footprint]),
+        }
     }
 
     /// Lets the work on the argument `name` be in place.
     pub fn make_written(&mut self, buffer: &Buffer, name: &str) {
-        let mut all = self.0.get_mut(buffer).into_iter().flatten();
+        let mut all = self.1[self.0[buffer]].iter_mut();
         all.rfind(|footprint| footprint.name == name).expect("it was added").written = true;
     }
 
     /// Sweeps each buffer from its start, with the read and the write that reach furthest so far.
     pub fn check(&self) -> Result<()> {
-        for all in self.0.values() {
+        for all in &self.1 {
             let mut order = Vec::from_iter((0..all.len()).filter(|&k| !all[k].bytes.is_empty()));
             order.sort_by_key(|&k| all[k].bytes.start);
             let mut furthest: [Option<usize>; 2] = [None; 2];

@@ -44,7 +44,7 @@ pub const PATHS: [Path; 5] = [
 
 const SMALL_TILES: [(&str, &str); 17] = [
     ("RowReduce", "64x1x2"),
-    ("RowScan", "64x1x2"),
+    ("RowScan", "128x1x2"),
     ("row_steps", "2"),
     ("Search", "128x2x1"),
     ("SortRows", "256x1x2"),
