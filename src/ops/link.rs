@@ -37,9 +37,6 @@ static LIBRARY: LazyLock<(Vec<&str>, String)> = LazyLock::new(|| {
 pub(crate) struct Linker {
     monoids: Vec<(&'static str, RawMonoid)>,
     functions: Vec<(Cow<'static, str>, Arc<Operator>)>,
-    /// Whether every copy of an inexact `combine` must round alike. Its operands then pass through
-    /// an exclusive or with `param_zero()`, across which a compiler can neither fuse nor regroup.
-    pub pinned: bool,
 }
 
 impl Linker {
@@ -105,7 +102,7 @@ impl Linker {
             .declare_structs(self.monoids().map(|(_, op)| op.layout()).collect(), &mut structs)?;
 
         let load_params = declare_args(&self.decls(label)?, &mut out);
-        let combines = self.monoids().map(|(name, _)| format!("{name}_typed"));
+        let combines = self.monoids().map(|(name, _)| format!("{name}_combine"));
         let names = combines.chain(self.functions.iter().map(|(name, _)| format!("{name}_typed")));
         for (root, name) in chains.roots().zip(names) {
             let entry = out.codecs.is_some().then_some((name.as_str(), load_params.as_str()));
@@ -113,10 +110,7 @@ impl Linker {
         }
         let Writer { mut linked, codecs, .. } = out;
         if let Some(mut codecs) = codecs {
-            linked.text.extend(
-                self.monoids()
-                    .map(|(name, op)| monoid(name, op, self.pinned && !op.exact, &mut codecs)),
-            );
+            linked.text.extend(self.monoids().map(|(name, op)| monoid(name, op, &mut codecs)));
             linked
                 .text
                 .extend(self.functions.iter().map(|(name, it)| on_bits(name, it, &mut codecs)));
@@ -136,24 +130,14 @@ impl Operator {
     }
 }
 
-fn monoid(name: &str, op: &RawMonoid, pinned: bool, codecs: &mut Codecs) -> String {
+fn monoid(name: &str, op: &RawMonoid, codecs: &mut Codecs) -> String {
     let (wgsl, bits) = (op.layout().wgsl(), bits_type(op.words()));
     let (decoded, encoded) = (codecs.decoded(op.layout()), codecs.encoded(op.layout()));
-    let word = |k| if op.words() == 1 { "bits".into() } else { format!("bits[{k}]") };
-    let pins = String::from_iter((0..op.words()).map(|k| format!(" {} ^= param_zero();", word(k))));
-    let combine = match pinned {
-        true => format!(
-            "return {name}_typed({name}_pinned(a), {name}_pinned(b)); }}\n\
-             fn {name}_pinned(x: {wgsl}) -> {wgsl} {{ var bits = {name}_bits(x);{pins} return {name}_from(bits);"
-        ),
-        false => format!("return {name}_typed(a, b);"),
-    };
     // The identity goes through a call, so that an infinite one is no constant expression.
     format!(
         "alias {name} = {wgsl};\nalias {name}Bits = {bits};\n\
          fn {name}_from(bits: {bits}) -> {wgsl} {{ return {decoded}; }}\n\
          fn {name}_bits(x: {wgsl}) -> {bits} {{ return {encoded}; }}\n\
-         fn {name}_combine(a: {wgsl}, b: {wgsl}) -> {wgsl} {{ {combine} }}\n\
          fn {name}_identity() -> {wgsl} {{ {} return {name}_from(bits); }}\n",
         literal(&op.identity),
     )

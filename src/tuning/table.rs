@@ -22,7 +22,7 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     tiles: &[DEFAULT_TILES],
     direct_groups: 1024,
     resident_groups: 256,
-    inlined_groups: 1,
+    inlined_groups: u32::MAX,
     searching_tiles: 256,
     summed_tiles: 1024,
     row_steps: 8,
@@ -178,8 +178,12 @@ const H100_TILES: &[Rule] = rules! {
     KeyedReduce,         1, 1 << 17 => 256, 1, 4;
     SegmentedReduce,     1, 1 << 19 => 256, 1, 8;
     Merge,               1, 1 << 17 => 256, 1, 3;
-    SortRows,          ANY, 1024 => 256, 1, 4;
-    SortRows,          ANY, ANY => 512, 1, 8;
+    TopK,                1, ANY => 512, 8, 1;
+    Histogram,           1, 1 << 17 => 256, 4, 1;
+    SortRows,          ANY, 2048 => 256, 1, 8;
+    SortRows,          ANY, ANY => 256, 1, 16;
+    SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
+    SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
     SortKeys,          ANY, 1 << 18 => 256, 1, 8;
     SortKeys,          ANY, 1 << 20 => 512, 2, 4;
     SortPairs,         ANY, 1 << 18 => 256, 1, 8;
@@ -192,6 +196,7 @@ pub(crate) const SOFTWARE: Tuning = Tuning {
     direct_groups: 16,
     resident_groups: 64,
     segment_groups: 64,
+    inlined_groups: 1,
     summed_tiles: 64,
     searching_tiles: 16,
     held_words: 0,

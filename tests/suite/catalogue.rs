@@ -14,7 +14,7 @@ macro_rules! catalogue {
         $(mod $name {
             use super::*;
 
-            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse one_workgroup);
+            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse one_dispatch);
 
             #[test]
             #[ignore = "is slow to compile; CI runs it on other back ends and widths"]

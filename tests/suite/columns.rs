@@ -243,7 +243,7 @@ fn errors_name_the_column() {
     let second = moved().values(b).output_values(floats);
     assert_refused!(second.plan(), Argument, "`output_values[1]` holds f32");
     let swapped = one().values(b).output_values(b).output_values(a);
-    assert_refused!(swapped.plan(), Overlap, "`output_values[0]` and `values[1]`");
+    assert_refused!(swapped.plan(), Overlap, "`values[0]` and `output_values[1]`");
 
     let top = TopK::largest(cx).unwrap();
     let call = top.bind(keys, e).values(a, c).values(b, c);

@@ -64,12 +64,16 @@ pub fn shared_buffers(build: Build) {
     }
 }
 
-/// A lone workgroup reads its lengths and scalars itself.
-pub fn one_workgroup(build: Build) {
-    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "1").rig();
+/// A lone dispatch reads its lengths and scalars itself.
+pub fn one_dispatch(build: Build) {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "100000").rig();
     let exercise = build(rig.context());
-    for (len, length) in [(0, Length::Gpu(99)), (31, Length::Gpu(3)), (30, Length::Above(u32::MAX))]
-    {
+    for (len, length) in [
+        (0, Length::Gpu(99)),
+        (31, Length::Gpu(3)),
+        (30, Length::Above(u32::MAX)),
+        (1500, Length::Gpu(900)),
+    ] {
         rig.check(Case { length, seed: 1, ..Case::of(len) }, &exercise);
     }
 }

@@ -43,7 +43,7 @@ macro_rules! default_shaders {
         #[ignore = "serves the stages of CI that run other compilers"]
         fn $platform() {
             for path in [$($path),+] {
-                let rig = path.tune("inlined_groups", "1").private_rig(&NOOP, |_| ());
+                let rig = path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ());
                 plan_usual_calls(&rig);
                 let shaders = rig.context().shaders();
                 assert!(shaders.len() > catalogue::all(rig.context()).len());

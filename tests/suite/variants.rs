@@ -86,7 +86,7 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
 }
 
 fn rig(path: Path) -> Rig {
-    path.tune("inlined_groups", "1").private_rig(&NOOP, |_| ())
+    path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ())
 }
 
 fn listed(path: Path) -> Shaders {

@@ -17,7 +17,7 @@ fn opening(value: Value) -> Value {
 //#   include "lib/bits.wgsl"
 //#   from "lib/segment_totals.wgsl" import segment_totals
 
-{{ segment_totals(Pair, "load_run", "opening", "KeyBits", "fetch", "finish", "has_no_items", "sweep") }}
+{{ segment_totals(Pair, "load_run", "opening", "KeyBits", "fetch", "finish", "has_no_items", "store_tile") }}
 
 // The end of the input counts as a head, which ends the last run. What follows it is never used.
 fn load_run(tile: u32, row: u32) -> u32 {
@@ -47,10 +47,11 @@ fn finish(rank: u32, i: u32, key: KeyBits) {
 //#   endif
 }
 
-fn sweep(tile: u32) {
+fn store_tile(tile: u32, before: Pair, in_tile: Pair) {
     var all = restart();
     if !has_no_items() {
-        all = reduce_segments(tile);
+        store_totals(tile, before);
+        all = Pair_combine(before, in_tile);
     }
     if is_last(tile) && thread == 0u {
         // After a full tile, the end lies in none.
@@ -63,7 +64,7 @@ fn sweep(tile: u32) {
 //# else
 //#   from "lib/tile_scan.wgsl" import tile_scan
 
-{{ tile_scan(Pair, "item", "sweep", EXCLUSIVE, "open_run") }}
+{{ tile_scan(Pair, "item", "store_tile", EXCLUSIVE, "open_run") }}
 
 // An inclusive scan compares each key with the one before, and an exclusive scan with the one after.
 var<private> last_key: KeyBits;
@@ -89,8 +90,7 @@ fn item(i: u32) -> Pair {
 //#   endif
 }
 
-fn sweep(tile: u32) {
-    let before = scan_tile(tile).before;
+fn store_tile(tile: u32, before: Pair, in_tile: Pair) {
 //#   filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
     store_output(tile * TILE + k * THREADS + thread, result_of(Pair_combine(before, items[k]).value));
 //#   endfilter

@@ -37,13 +37,7 @@ struct Slots {
 //# endif
 }
 
-// The fallback of a look-back lays another tile out beside the workgroup's own.
-var<workgroup> laid_out: array<array<Slots, TILE / 32u>, {{ 2 if LOOK_BACK else 1 }}>;
-var<private> own_tile: u32;
-
-fn layer_of(tile: u32) -> u32 {
-    return {{ "u32(tile != own_tile)" if LOOK_BACK else "0u" }};
-}
+var<workgroup> laid_out: array<Slots, TILE / 32u>;
 
 //# if STRIDE == 1 and not SPLIT
 {{ workgroup_scan(Count, prefix="cuts_") }}
@@ -73,7 +67,7 @@ fn lay_out(tile: u32) {
     }
     let cuts_before = first + cuts_workgroup_scan(countOneBits(cuts)).before;
     if has_slots {
-        laid_out[layer_of(tile)][thread] = Slots(cuts, cuts_before);
+        laid_out[thread] = Slots(cuts, cuts_before);
     }
     workgroupBarrier();
 }
@@ -88,7 +82,7 @@ fn lay_out(tile: u32) {
         if first < param_len() {
             mine = find_slots(tile, first);
         }
-        laid_out[layer_of(tile)][thread] = mine;
+        laid_out[thread] = mine;
     }
     workgroupBarrier();
 }
@@ -132,7 +126,7 @@ struct Slot {
 
 // Slot `at` of a tile that is laid out.
 fn slot_at(tile: u32, at: u32) -> Slot {
-    let slots = laid_out[layer_of(tile)][at >> 5u];
+    let slots = laid_out[at >> 5u];
     let below = slots.cuts & ((1u << (at & 31u)) - 1u);
     var slot: Slot;
     slot.cuts = slots.cuts >> (at & 31u);

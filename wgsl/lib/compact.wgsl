@@ -6,14 +6,15 @@
 //   summary(marks, first) -> Acc     what the chain carries, for up to 32 items
 //   marks_in(summary) -> u32
 //   emit(rank, mark, previous, kind) for `mark`, which follows the one at index `previous`
+//   store_tile(tile, before, total)  as in `chain.wgsl`. It calls `compact`.
 //
 // A thread has up to 32 items. If they are HELD, they wait in registers. Wider ones are loaded again.
 // Marks know their index if `indexed`. If the code for one item is long, it is ROLLED into loops.
 
 //# from "lib/chain.wgsl" import chain
-//# from "lib/tile_total.wgsl" import tile_total
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro compact(op, Item, item, marks, summary, marks_in, emit, sweep, indexed, prefix="")
+//# macro compact(op, Item, item, marks, summary, marks_in, emit, store_tile, indexed, prefix="")
 //# filter instance(prefix, op, {"Item": Item, "item": item, "marks": marks, "summary": summary, "marks_in": marks_in, "emit": emit})
 //# include "lib/bits.wgsl"
 
@@ -28,12 +29,8 @@ fn run_marks(tile: u32, row: u32) -> u32 {
     return marks(run_start(tile, row)) & bits_below(items_in(tile), run_offset(row));
 }
 
-fn run_total(tile: u32, row: u32) -> Acc {
-    return summary(run_marks(tile, row), run_start(tile, row));
-}
-
-{{ tile_total(op, "run_total", "has_no_items", rolled=loops, checked=ROLLED) }}
-{{ chain(op, sweep) }}
+{{ workgroup_scan(op) }}
+{{ chain(op, "mark_tile", none, store_tile) }}
 
 // The tile's marks in item order, and how many come before each word of them.
 var<workgroup> bitmap: array<array<atomic<u32>, ROW_WORDS>, ROWS>;
@@ -49,8 +46,9 @@ var<private> my_marks: u32;
 var<private> held: array<array<Item, RUN>, ROWS>;
 //# endif
 
-// Returns the summaries of the tiles before, and of this one.
-fn mark_tile(tile: u32) -> Scanned {
+// Returns the summary of the tile.
+fn mark_tile(tile: u32) -> Acc {
+    my_marks = 0u;
     let has_word = (ITEMS == 32u) | (thread < ROWS * ROW_WORDS);
     if has_word {
         atomicStore(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS], 0u);
@@ -75,12 +73,11 @@ fn mark_tile(tile: u32) -> Scanned {
         word = atomicLoad(&bitmap[thread / ROW_WORDS][thread % ROW_WORDS]);
     }
     let words = workgroup_scan(summary(word, tile * TILE + thread * 32u));
-    publish_total(tile, words.total);
     if has_word {
         marks_before[thread / ROW_WORDS][thread % ROW_WORDS] = marks_in(words.before);
     }
     tile_marks = marks_in(words.total);
-    return Scanned(tiles_before(tile), words.total);
+    return words.total;
 }
 
 struct Mark {

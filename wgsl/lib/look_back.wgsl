@@ -3,17 +3,20 @@
 //
 // Each tile posts its total, and the tile after each BLOCK of them posts that block's. A tile adds up
 // the older blocks and then the latest one or two tile by tile, so no post waits for a prefix. Whoever
-// has waited too long for a post computes it instead, to the same bits (Smith, Levien and Owens).
+// has waited too long for a post computes it instead (Smith, Levien and Owens). It does so by running
+// the code of its own tile again, which gives the same bits and takes no registers of its own.
 //
 // Nothing is cleared between runs. Every workgroup counts the runs in a word of its own, tags its
 // posts with that count, and overwrites them on each run even if it has no tile.
+//
+// In a reduction, `only_last` tile wants the total of the others.
 
-//# macro look_back(op, sweep, prefix="")
-//# filter instance(prefix, op, {"sweep": sweep})
+//# macro look_back(op, load_tile, meanwhile, store_tile, only_last=false, prefix="")
+//# filter instance(prefix, op, {"load_tile": load_tile, "meanwhile": meanwhile, "store_tile": store_tile})
 //# include "lib/spin_limit.wgsl"
 
 const BLOCK = min({{ tuning.block_tiles }}u, THREADS);
-const NO_BLOCK = ~0u;
+const NONE = ~0u;
 
 // The count of runs, of which a post keeps two bits.
 var<private> epoch: u32;
@@ -67,51 +70,74 @@ fn peek(slot: u32) -> Post {
 
 // The block that `tile` adds up, if any.
 fn block_before(tile: u32) -> u32 {
-    return select(NO_BLOCK, tile / BLOCK - 1u, tile % BLOCK == 0u);
+    return select(NONE, tile / BLOCK - 1u, tile % BLOCK == 0u);
 }
 
-fn run(group: u32) {
+fn run(own: u32) {
     // Only thread 0's copy counts. It is not needed until the tile's own loads have arrived.
-    epoch = load_chain(group * POST_WORDS);
-    reset_max();
-    if group < param_tiles() {
-        sweep(group);
-    } else {
-        publish_total(group, identity());
+    let runs = load_chain(own * POST_WORDS);
+    if own >= param_tiles() {
+        publish(own, own, runs + 1u, identity());
+        return;
     }
+    reset_max();
+    var tile = own;
+    var total: Acc;
+    var spins = SPINS;
+    loop {
+        total = load_tile(tile);
+        publish(own, tile, runs + 1u, total);
+//# if meanwhile
+        meanwhile(tile);
+//# endif
+//# if only_last
+        if (own + 1u < param_tiles()) & (block_before(own) == NONE) {
+            return;
+        }
+//# endif
+        if tile != own {
+            storageBarrier();
+        }
+        epoch = broadcast(runs + 1u);
+        let missing = add_up_posts(own, {{ "select(0u, own, own + 1u == param_tiles())" if only_last else "own" }}, spins);
+        if (missing == NONE) & (tile == own) {
+            break;
+        }
+        tile = select(missing, own, missing == NONE);
+        // Having waited once, it has given the others time too.
+        spins = 1u;
+    }
+    store_tile(own, added_up, total);
 }
 
-fn publish_total(tile: u32, total: Acc) {
-    epoch += 1u;
+// Posts the `total` of `tile`, in the workgroup `own`.
+fn publish(own: u32, tile: u32, tag: u32, total: Acc) {
     if thread == 0u {
-        let is_absent = (tile >= param_tiles()) | withheld(tile);
-        store_chain_unchecked(tile * POST_WORDS, epoch);
-        post(tile, epoch - u32(is_absent), total);
-        if is_absent & (block_before(tile) != NO_BLOCK) {
-            post(block_slot(block_before(tile)), epoch - 1u, total);
+        let is_absent = (tile == own) & ((own >= param_tiles()) | withheld(own));
+        store_chain_unchecked(own * POST_WORDS, tag);
+        post(tile, tag - u32(is_absent), total);
+        if is_absent & (block_before(own) != NONE) {
+            post(block_slot(block_before(own)), tag - 1u, total);
         }
     }
 }
 
-fn tiles_before(tile: u32) -> Acc {
-    return add_up_posts(tile, tile);
-}
+var<private> added_up: Acc;
 
-// Posts the block that `tile` is to, and returns the total of the tiles below `end`.
-fn add_up_posts(tile: u32, end: u32) -> Acc {
+// Posts the block that the tile `own` is to, and leaves the total of the tiles below `end` in
+// `added_up`. Returns a tile that it has given up on, or NONE.
+fn add_up_posts(own: u32, end: u32, spins: u32) -> u32 {
     let old_blocks = max(end / BLOCK, 1u) - 1u;
     let terms = end - old_blocks * (BLOCK - 1u);
-    var block = select(block_before(tile), NO_BLOCK, withheld(tile));
+    var block = select(block_before(own), NONE, withheld(own));
     var done = 0u;
-    var total = identity();
-    var spins = SPINS;
-    epoch = broadcast(epoch);
-    while (done < terms) | (block != NO_BLOCK) {
+    added_up = identity();
+    while (done < terms) | (block != NONE) {
         // Each thread watches a tile of the block, or if that is done, a term.
         let term = done + thread;
         var slot = select(term + old_blocks * (BLOCK - 1u), block_slot(term), term < old_blocks);
         var watches = term < terms;
-        if block != NO_BLOCK {
+        if block != NONE {
             slot = block * BLOCK + thread;
             watches = thread < BLOCK;
         }
@@ -120,29 +146,25 @@ fn add_up_posts(tile: u32, end: u32) -> Acc {
             seen = peek(slot);
         }
 
-        // A post that is made good is stored by the thread that looks at it next, which must see it.
         let missing = workgroup_max(select(slot + 1u, 0u, seen.is_there));
         if missing > param_first_block() {
             block = missing - 1u - param_first_block();
-        } else if missing > 0u {
-            let redone = tile_total(missing - 1u);
-            if watches & (slot == missing - 1u) {
-                post(slot, epoch, redone);
-            }
-        } else {
-            let sum = workgroup_scan(seen.value).total;
-            if block == NO_BLOCK {
-                total = combine(total, sum);
-                done += THREADS;
-            } else if thread == block % THREADS {
-                post(block_slot(block), epoch, sum);
-            }
-            block = NO_BLOCK;
+            continue;
         }
-        // Having waited once, it has given the others time too.
-        spins = select(spins, 1u, missing > 0u);
+        if missing > 0u {
+            return missing - 1u;
+        }
+        let sum = workgroup_scan(seen.value).total;
+        if block == NONE {
+            added_up = combine(added_up, sum);
+            done += THREADS;
+        } else if thread == block % THREADS {
+            // This is the thread that would look at it next, and so must see it.
+            post(block_slot(block), epoch, sum);
+        }
+        block = NONE;
     }
-    return total;
+    return NONE;
 }
 //# endfilter
 //# endmacro

@@ -1,24 +1,41 @@
-// Declares the `run` of a reduction by `op` of `item(i)`. One thread calls `finish(tile, total)`: with
-// LOOK_BACK for all items and as tile 0, and else for each tile.
+// Declares the `run` of a reduction by `op` of `item(i)`, in order unless that commutes. One thread
+// calls `finish(tile, total)`: with LOOK_BACK for all items and as tile 0, and else for each tile.
 
-//# from "lib/chain.wgsl" import chain
-//# from "lib/tile_reduce.wgsl" import tile_reduce
+//# from "lib/look_back.wgsl" import look_back
+//# from "lib/runs.wgsl" import runs
 
 //# macro reduction(op, item, finish, prefix="")
 //# filter instance(prefix, op, {"finish": finish})
-{{ tile_reduce(op, item, is_sweep=true) }}
+{{ runs(op, item) }}
+
+//# set in_order = ROWS > 1 and not op.commutative
+fn tile_total(tile: u32) -> Acc {
+    var mine = identity();
+    if has_no_items() {
+        return mine;
+    }
+//# filter unroll("row", ROWS) | full_tile_if("is_full(tile)")
+    load_run(tile, row);
+    var total = loaded[0];
+//#   filter unroll("k", RUN - 1)
+    total = combine(total, loaded[k + 1u]);
+//#   endfilter
+//#   if in_order
+    stash_store(row * THREADS + thread, total);
+//#   else
+    mine = {{ "combine(mine, total)" if ROWS > 1 else "total" }};
+//#   endif
+//# endfilter
+    return workgroup_scan({{ "rake()" if in_order else "mine" }}).total;
+}
 
 //# if LOOK_BACK
-{{ chain(op, "reduce_tile") }}
+//#   include "lib/broadcast.wgsl"
+{{ look_back(op, "tile_total", none, "finish_last", only_last=true) }}
 
-fn reduce_tile(tile: u32) {
-    let total = tile_total(tile);
-    publish_total(tile, total);
-    if is_last(tile) | (block_before(tile) != NO_BLOCK) {
-        let before = add_up_posts(tile, select(0u, tile, is_last(tile)));
-        if is_last(tile) & (thread == 0u) {
-            finish(0u, combine(before, total));
-        }
+fn finish_last(tile: u32, before: Acc, total: Acc) {
+    if (tile + 1u == param_tiles()) & (thread == 0u) {
+        finish(0u, combine(before, total));
     }
 }
 //# else

@@ -1,4 +1,4 @@
-// `reduce_segments(tile)` stores the total of each segment, to the port `output`. It stands on
+// Declares the `run` of a reduction of segments, whose totals go to the port `output`. It stands on
 // `segments.wgsl`, and `op` is its monoid of pairs.
 //
 // It wants the scan only at heads, each of which ends the segment before it. So it keeps the heads
@@ -7,14 +7,16 @@
 //   load_run(tile, row) -> u32  a bit for each head among RUN items, whose values it leaves in `loaded`
 //   opening(value) -> Value     what a segment starts with, at a head that has this value
 //   fetch(i) -> Fetched, finish(rank, i, fetched)    for each head i, once the total is stored
-//
-// The other arguments are those of `tile_total.wgsl` and `chain.wgsl`.
+//   open_tile(tile)             optional: what must come before a tile's runs
+//   is_empty() -> bool          whether there is nothing to load
+//   store_tile(tile, before, total)    as in `chain.wgsl`. It calls `store_totals` unless there is nothing.
 
 //# from "lib/chain.wgsl" import chain
-//# from "lib/tile_total.wgsl" import tile_total
+//# from "lib/stash.wgsl" import stash
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro segment_totals(op, load_run, opening, Fetched, fetch, finish, is_empty, sweep, open_tile=none, prefix="")
-//# filter instance(prefix, op, {"load_run": load_run, "opening": opening, "Fetched": Fetched, "fetch": fetch, "finish": finish})
+//# macro segment_totals(op, load_run, opening, Fetched, fetch, finish, is_empty, store_tile, open_tile=none, prefix="")
+//# filter instance(prefix, op, {"load_run": load_run, "opening": opening, "Fetched": Fetched, "fetch": fetch, "finish": finish, "is_empty": is_empty, "open_tile": open_tile})
 const_assert ITEMS <= 32u;
 
 var<private> loaded: array<Value, RUN>;
@@ -30,12 +32,9 @@ fn loaded_total(heads: u32) -> Acc {
     return Acc(countOneBits(heads), total);
 }
 
-fn run_total(tile: u32, row: u32) -> Acc {
-    return loaded_total(load_run(tile, row));
-}
-
-{{ tile_total(op, "run_total", is_empty, open_tile, checked=true) }}
-{{ chain(op, sweep) }}
+{{ workgroup_scan(op) }}
+{{ stash(op) }}
+{{ chain(op, "load_tile", "list_first_heads", store_tile) }}
 
 const BATCH = THREADS * ROWS;
 
@@ -78,48 +77,71 @@ fn list_later_heads(tile: u32, start: u32) {
     }
 }
 
-// Stores the total that each head ends, and returns that of all tiles up to and with this one.
-// There is something to load.
-fn reduce_segments(tile: u32) -> Acc {
-    var heads = 0u;
-    var values: array<array<Value, RUN>, ROWS>;
+var<private> my_heads: u32;
+var<private> values: array<array<Value, RUN>, ROWS>;
+var<private> before_mine: Acc;
+
+fn load_tile(tile: u32) -> Acc {
+    if is_empty() {
+        return identity();
+    }
+//# if open_tile
+    open_tile(tile);
+//# endif
+    my_heads = 0u;
 //# filter unroll("row", ROWS)
     let found = load_run(tile, row);
-    heads |= found << (row * RUN);
+    my_heads |= found << (row * RUN);
     values[row] = loaded;
     stash_store(row * THREADS + thread, loaded_total(found));
 //# endfilter
-    let runs = workgroup_scan(rake());
-    publish_total(tile, runs.total);
-    scan_stash(runs.before);
+    let scanned = workgroup_scan(rake());
+    before_mine = scanned.before;
+    tile_heads = scanned.total.heads;
+    return scanned.total;
+}
+
+// The totals go through the stash, so that their stores coalesce however dense the heads are.
+var<private> tile_heads: u32;
+var<private> listed: array<Acc, ROWS>;
+var<private> fetched: array<Fetched, ROWS>;
+
+fn take_batch(tile: u32, start: u32) {
+    workgroupBarrier();
+//# filter unroll("k", ROWS)
+    listed[k] = stash_load(k * THREADS + thread);
+    fetched[k] = fetch(tile * TILE + select(0u, listed[k].heads, start + k * THREADS + thread < tile_heads));
+//# endfilter
+}
+
+// Ahead of the look-back, so that `fetch` still finds the tile in the cache.
+fn list_first_heads(tile: u32) {
+    if is_empty() {
+        return;
+    }
+    scan_stash(before_mine);
 //# filter unroll("row", ROWS)
     before_run[row] = stash_load(row * THREADS + thread);
 //# endfilter
-
-    // The totals go through the stash, so that their stores coalesce however dense the heads are.
-    let count = broadcast(runs.total.heads);
-    var before_tile: Acc;
+    workgroupBarrier();
 //# filter unroll("row", ROWS)
-    let mine = extractBits(heads, row * RUN, RUN);
+    let mine = extractBits(my_heads, row * RUN, RUN);
     if (mine != 0u) & reaches(before_run[row], 0u) {
         loaded = values[row];
         list_heads(row, mine, before_run[row], 0u);
     }
 //# endfilter
-    for (var start = 0u; start == 0u || start < count; start += BATCH) {
+    take_batch(tile, 0u);
+}
+
+// Stores the total that each head ends.
+fn store_totals(tile: u32, before_tile: Acc) {
+    let count = broadcast(tile_heads);
+    for (var start = 0u; start < count; start += BATCH) {
         if start > 0u {
+            workgroupBarrier();
             list_later_heads(tile, start);
-        }
-        workgroupBarrier();
-        var listed: array<Acc, ROWS>;
-        var fetched: array<Fetched, ROWS>;
-//# filter unroll("k", ROWS)
-        listed[k] = stash_load(k * THREADS + thread);
-        fetched[k] = fetch(tile * TILE + select(0u, listed[k].heads, start + k * THREADS + thread < count));
-//# endfilter
-        // Only now, so that `fetch` still finds the tile in the cache.
-        if start == 0u {
-            before_tile = tiles_before(tile);
+            take_batch(tile, start);
         }
 //# filter unroll("k", ROWS)
         let rank = start + k * THREADS + thread;
@@ -130,9 +152,7 @@ fn reduce_segments(tile: u32) -> Acc {
             finish(before.heads, tile * TILE + listed[k].heads, fetched[k]);
         }
 //# endfilter
-        workgroupBarrier();
     }
-    return combine(before_tile, runs.total);
 }
 //# endfilter
 //# endmacro

@@ -1,25 +1,32 @@
-// `scan_tile(tile)` scans a tile in registers, and chains it to those before. The arguments are those
-// of `tile_reduce.wgsl` and `chain.wgsl`.
+// Declares the `run` of a scan by `op`, which keeps a tile in registers. `store_tile` is called as in
+// `chain.wgsl`, and finds in `items[k]` the scan within the tile at its item `k * THREADS + thread`.
+//
+//   item, open_run      as in `runs.wgsl`
+//   open_tile(tile)     optional: what must come before a tile's runs
+//   is_empty() -> bool  whether there is nothing to load
 
 //# from "lib/chain.wgsl" import chain
-//# from "lib/tile_reduce.wgsl" import tile_reduce
+//# from "lib/runs.wgsl" import runs
 
-//# macro tile_scan(op, item, sweep, exclusive, open_run=none, open_tile=none, prefix="")
-//# filter instance(prefix, op)
-{{ tile_reduce(op, item, open_run, open_tile) }}
-{{ chain(op, sweep) }}
+//# macro tile_scan(op, item, store_tile, exclusive, open_run=none, open_tile=none, is_empty="has_no_items", prefix="")
+//# filter instance(prefix, op, {"open_tile": open_tile, "is_empty": is_empty})
+{{ runs(op, item, open_run) }}
+{{ chain(op, "load_tile", "scan_tile", store_tile) }}
 
 const_assert ROWS % RUN == 0u;
 
 var<private> items: array<Acc, ITEMS>;
+// The total before the thread's share of the stash, or with one row before its item.
+var<private> before_mine: Acc;
 
-// Leaves in `items[k]` the scan within `tile` at its item `k * THREADS + thread`, and returns the
-// tile's total and what comes before it.
-fn scan_tile(tile: u32) -> Scanned {
+fn load_tile(tile: u32) -> Acc {
 //# filter unroll("k", ITEMS)
     items[k] = identity();
 //# endfilter
-    if param_len() > 0u {
+    if !is_empty() {
+//# if open_tile
+        open_tile(tile);
+//# endif
 //# filter unroll("row", ROWS) | full_tile_if("is_full(tile)", open_tile is not none)
         load_run(tile, row);
 //#   filter unroll("k", RUN)
@@ -27,25 +34,25 @@ fn scan_tile(tile: u32) -> Scanned {
 //#   endfilter
 //# endfilter
     }
-//# if ROWS > 1
-//#   filter unroll("row", ROWS)
-//#     filter unroll("k", RUN - 1)
+//# filter unroll("row", ROWS if ROWS > 1 else 0)
+//#   filter unroll("k", RUN - 1)
     items[row * RUN + k + 1u] = combine(items[row * RUN + k], items[row * RUN + k + 1u]);
-//#     endfilter
-    stash_store(row * THREADS + thread, items[row * RUN + RUN - 1u]);
 //#   endfilter
-    let runs = workgroup_scan(rake());
-    publish_total(tile, runs.total);
-    // These fill the wait for the tiles before.
-    scan_stash(runs.before);
+    stash_store(row * THREADS + thread, items[row * RUN + RUN - 1u]);
+//# endfilter
+    let scanned = workgroup_scan({{ "rake()" if ROWS > 1 else "items[0]" }});
+    before_mine = scanned.before;
+    return scanned.total;
+}
+
+fn scan_tile(tile: u32) {
+//# if ROWS > 1
+    scan_stash(before_mine);
     add_earlier_runs();
     stripe();
 //# else
-    let runs = workgroup_scan(items[0]);
-    publish_total(tile, runs.total);
-    items[0] = {{ "runs.before" if exclusive else "combine(runs.before, items[0])" }};
+    items[0] = {{ "before_mine" if exclusive else "combine(before_mine, items[0])" }};
 //# endif
-    return Scanned(tiles_before(tile), runs.total);
 }
 
 //# if ROWS > 1

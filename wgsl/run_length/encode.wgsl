@@ -10,7 +10,7 @@ alias Item = {{ ports.input.bits }};
 
 {{ same("same_item", ports.input) }}
 //# set indexed = not HELD or ports.lengths or ports.offsets
-{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "sweep", indexed) }}
+{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", indexed) }}
 
 // The head flags.
 fn marks(first: u32) -> u32 {
@@ -54,11 +54,10 @@ fn emit(rank: u32, head: Mark, previous: u32, kind: u32) {
     finalize_lengths(rank, head.index, previous);
 }
 
-fn sweep(tile: u32) {
-    let heads = mark_tile(tile);
-    let all = Heads_combine(heads.before, heads.total);
+fn store_tile(tile: u32, before: Heads, heads: Heads) {
+    let all = Heads_combine(before, heads);
 //# if ports.values or ports.lengths or ports.offsets
-    compact(tile, MARKED, heads.before.x, heads.before.y);
+    compact(tile, MARKED, before.x, before.y);
 //# endif
     if is_last(tile) && thread == 0u {
         finalize_lengths(all.x, param_len(), all.y);

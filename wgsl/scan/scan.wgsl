@@ -4,23 +4,22 @@
 //# include "runtime/entry.wgsl"
 //# from "lib/tile_scan.wgsl" import tile_scan
 
-{{ tile_scan(Acc, "item", "sweep", EXCLUSIVE) }}
+{{ tile_scan(Acc, "item", "store_tile", EXCLUSIVE) }}
 
 fn item(i: u32) -> Acc {
     return Acc_from(load_input(i));
 }
 
-fn sweep(tile: u32) {
-    let scanned = scan_tile(tile);
+fn store_tile(tile: u32, before_tile: Acc, in_tile: Acc) {
     let initial = Acc_from(param_initial());
-    let before = Acc_combine(initial, scanned.before);
+    let before = Acc_combine(initial, before_tile);
 //# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
     store_output(tile * TILE + k * THREADS + thread, Acc_bits(Acc_combine(before, items[k])));
 //# endfilter
     if is_last(tile) && thread == 0u {
         var total = initial;
         if param_len() > 0u {
-            total = Acc_combine(before, scanned.total);
+            total = Acc_combine(before, in_tile);
         }
         store_total(0u, Acc_bits(total));
     }

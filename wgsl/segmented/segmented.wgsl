@@ -33,7 +33,7 @@ fn is_empty() -> bool {
 //# if REDUCES
 //#   from "lib/segment_totals.wgsl" import segment_totals
 
-{{ segment_totals(Pair, "load_run", "opening", "u32", "fetch", "finish", "is_empty", "sweep", "lay_out") }}
+{{ segment_totals(Pair, "load_run", "opening", "u32", "fetch", "finish", "is_empty", "store_tile", "lay_out") }}
 
 fn load_run(tile: u32, row: u32) -> u32 {
     open_run(tile, row);
@@ -55,21 +55,19 @@ fn fetch(slot: u32) -> u32 {
 
 fn finish(rank: u32, slot: u32, key: u32) {}
 
-fn sweep(tile: u32) {
+fn store_tile(tile: u32, before: Pair, in_tile: Pair) {
     if is_empty() {
         for (var at = thread; at < TILE; at += THREADS) {
             store_output(tile * TILE + at, result_of(Value_identity()));
         }
         return;
     }
-    own_tile = tile;
-    lay_out(tile);
-    reduce_segments(tile);
+    store_totals(tile, before);
 }
 //# else
 //#   from "lib/tile_scan.wgsl" import tile_scan
 
-{{ tile_scan(Pair, "item", "sweep", EXCLUSIVE, "open_run", "lay_out") }}
+{{ tile_scan(Pair, "item", "store_tile", EXCLUSIVE, "open_run", "lay_out", "is_empty") }}
 
 fn item(slot: u32) -> Pair {
     let is_cut = (cuts_ahead & 1u) != 0u;
@@ -86,13 +84,10 @@ fn item(slot: u32) -> Pair {
     return found;
 }
 
-fn sweep(tile: u32) {
+fn store_tile(tile: u32, before: Pair, in_tile: Pair) {
     if is_empty() {
         return;
     }
-    own_tile = tile;
-    lay_out(tile);
-    let before = scan_tile(tile).before;
 //#   filter unroll("k", ITEMS)
     let result = Pair_combine(before, items[k]);
     let is_cut = (slot_at(tile, k * THREADS + thread).cuts & 1u) != 0u;

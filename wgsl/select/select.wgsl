@@ -8,7 +8,7 @@
 alias Item = {{ ports.input.bits }};
 
 //# set indexed = not HELD or ports.indices or EMITS
-{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "sweep", indexed) }}
+{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", indexed) }}
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
@@ -53,14 +53,12 @@ fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
     }
 }
 
-fn sweep(tile: u32) {
-    let selected = mark_tile(tile);
-    let through = selected.before + selected.total;
-    compact(tile, MARKED, selected.before, 0u);
+fn store_tile(tile: u32, before: u32, selected: u32) {
+    compact(tile, MARKED, before, 0u);
 //# if ports.rejected
-    compact(tile, UNMARKED, tile * TILE - selected.before, 0u);
+    compact(tile, UNMARKED, tile * TILE - before, 0u);
 //# endif
     if is_last(tile) && thread == 0u {
-        store_count(0u, through);
+        store_count(0u, before + selected);
     }
 }

@@ -37,12 +37,7 @@ pub(crate) fn look_back(
     if !keeps && most > 1 {
         plan.clear(&posts);
     }
-    let mut program = program.clone().constant("POST_WORDS", post_words).flag("LOOK_BACK", true);
-    program.linker.pinned = true;
+    let program = program.clone().constant("POST_WORDS", post_words).flag("LOOK_BACK", true);
     let ports = ports.value("len", len).value("tiles", &tiles).value("first_block", most);
-    plan.dispatch(
-        &program,
-        ports.value("zero", 0).atomic("chain", &posts),
-        if keeps { most.into() } else { tiles },
-    );
+    plan.dispatch(&program, ports.atomic("chain", &posts), if keeps { most.into() } else { tiles });
 }

@@ -61,13 +61,10 @@ fn a_fault_in_a_template_quotes_its_file_and_line() {
     assert!(message.ends_with("misspelt(); // wgsl/probe.wgsl:3"), "{message}");
 
     let text = r#"//# include "runtime/entry.wgsl"
-//# from "lib/tile_reduce.wgsl" import tile_reduce
-{{ tile_reduce(Sum, "missing") }}
+//# from "lib/runs.wgsl" import runs
+{{ runs(Sum, "missing") }}
 fn run(group: u32) {}
 fn clamped(i: u32) -> u32 { return i; }"#;
     let message = run(text, &[0]).unwrap_err().to_string();
-    assert!(
-        message.contains("missing(") && message.contains("wgsl/lib/tile_reduce.wgsl:"),
-        "{message}"
-    );
+    assert!(message.contains("missing(") && message.contains("wgsl/lib/runs.wgsl:"), "{message}");
 }

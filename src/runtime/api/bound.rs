@@ -40,7 +40,7 @@ impl<'a, P: Primitive> Bound<'a, P> {
         let (set, cx) = (self.shaders(), self.shaders().context());
         let _turn = cx.handle().take_turn();
         let (launches, scratch) = self.lower(Mode::Real(u32::MAX))?;
-        let shaders = launches.compile(set)?;
+        let shaders = Launches::compile(&[&launches], set)?;
         launches.finish(P::NAME, set, shaders, scratch.allocate(cx)?)
     }
 

@@ -4,7 +4,7 @@ use super::bound::Bound;
 use super::{Built, Placeholders, Primitive};
 use crate::error::Result;
 use crate::runtime::context::Context;
-use crate::runtime::lower::ShaderSet;
+use crate::runtime::lower::{Launches, ShaderSet};
 use crate::runtime::planner::Mode;
 
 /// A primitive whose shaders follow from its options.
@@ -40,8 +40,10 @@ impl<P: Buildable> Builder<P> {
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
         let primitive = P::from_parts(ShaderSet::new(cx), self.options);
-        let typical = primitive.typical(&Placeholders::new(cx)?);
-        typical.lower(Mode::DryRun)?.0.compile(primitive.shaders())?;
+        // A kernel that computes its lengths itself differs from one that is told them.
+        let lower = |on_gpu| primitive.typical(&Placeholders::new(cx, on_gpu)?).lower(Mode::DryRun);
+        let (on_gpu, on_host) = (lower(true)?.0, lower(false)?.0);
+        Launches::compile(&[&on_gpu, &on_host], primitive.shaders())?;
         Ok(primitive)
     }
 }

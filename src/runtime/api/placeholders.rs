@@ -9,13 +9,16 @@ use crate::runtime::device::checked;
 use crate::wgpu;
 
 /// A dry run checks nothing and binds nothing.
-pub(crate) struct Placeholders(RefCell<Vec<wgpu::Buffer>>);
+pub(crate) struct Placeholders {
+    buffers: RefCell<Vec<wgpu::Buffer>>,
+    has_gpu_lengths: bool,
+}
 
 impl Placeholders {
     /// What a frame has.
     pub const LARGE: u32 = 1 << 20;
 
-    pub(super) fn new(cx: &Context) -> Result<Self> {
+    pub(super) fn new(cx: &Context, has_gpu_lengths: bool) -> Result<Self> {
         let descriptor = wgpu::BufferDescriptor {
             label: Some("upsweep placeholder"),
             size: 4,
@@ -24,12 +27,13 @@ impl Placeholders {
         };
         let buffers =
             || (0..16).map(|_| cx.device().create_buffer(&descriptor)).collect::<Vec<_>>();
-        Ok(Self(checked(cx.device(), buffers)?.into()))
+        Ok(Self { buffers: checked(cx.device(), buffers)?.into(), has_gpu_lengths })
     }
 
-    /// A large slice with a GPU length, in a buffer of its own.
+    /// A slice in a buffer of its own.
     pub fn slice<T: Element>(&self) -> Slice<T> {
-        Slice::at(&self.next(), 0, Self::LARGE).with_len(&self.scalar())
+        let slice = Slice::at(&self.next(), 0, Self::LARGE);
+        if self.has_gpu_lengths { slice.with_len(&self.scalar()) } else { slice }
     }
 
     pub fn scalar<T: Element>(&self) -> Scalar<T> {
@@ -41,6 +45,6 @@ impl Placeholders {
     }
 
     fn next(&self) -> wgpu::Buffer {
-        self.0.borrow_mut().pop().expect("a typical call has few arguments")
+        self.buffers.borrow_mut().pop().expect("a typical call has few arguments")
     }
 }

@@ -62,14 +62,15 @@ impl Launches {
         self.steps.into_iter().filter_map(variant)
     }
 
-    /// Compiles the shader of each dispatch.
-    pub fn compile(&self, set: &ShaderSet) -> Result<Vec<Arc<Shader>>> {
+    /// Compiles the shader of each dispatch of `all`, side by side.
+    pub fn compile(all: &[&Self], set: &ShaderSet) -> Result<Vec<Arc<Shader>>> {
         let shader = |step: &Step| match &step.code {
             Code::Variant(variant) => set.get(variant),
             Code::Compiled(shader) => Ok(shader.clone()),
             Code::Template(..) => unreachable!("it has been laid out"),
         };
-        let shaders = self.steps.iter().map(shader).collect::<Result<Vec<_>>>()?;
+        let shaders =
+            all.iter().flat_map(|it| &it.steps).map(shader).collect::<Result<Vec<_>>>()?;
         Shader::warm(set.context().handle(), shaders.iter().map(Arc::as_ref))?;
         Ok(shaders)
     }

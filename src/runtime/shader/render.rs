@@ -68,7 +68,7 @@ fn describe_monoid(name: &str, op: &RawMonoid) -> Value {
     context! {
         Acc => name, AccBits => own("Bits"), Acc_from => own("_from"), Acc_bits => own("_bits"),
         combine => own("_combine"), identity => own("_identity"),
-        words => op.words(), commutative => op.commutative, exact => op.exact,
+        words => op.words(), commutative => op.commutative,
     }
 }
 

@@ -38,9 +38,9 @@ macro_rules! library {
 const LIBRARY: &[Template] = library! {
     runtime: entry fan_out formulas params ports sources tiles;
     lib: balance bins bits broadcast chain compact digit_chain digits lanes long_items look_back offsets order
-        rank reduction rows same search segment_totals segments spans spin_limit stash team_scan
-        tile_merge tile_reduce tile_scan
-        tile_sort tile_total u64 workgroup_scan;
+        rank reduction rows runs same search segment_totals segments spans spin_limit stash team_scan
+        tile_merge tile_scan
+        tile_sort u64 workgroup_scan;
 };
 
 impl Hash for Template {
