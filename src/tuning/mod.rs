@@ -3,7 +3,8 @@
 
 mod table;
 
-pub(crate) use table::{DEFAULT, FXC, H100, NVIDIA, SOFTWARE};
+use table::{APPLE, DEFAULT, H100, INTEL, NVIDIA};
+pub(crate) use table::{FXC, SOFTWARE};
 
 /// What a workgroup handles: `rows` rows, in each of which a thread has `run` neighbouring items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +42,7 @@ pub(crate) enum Kind {
     Scan,
     /// Folds items that are too wide for workgroup memory.
     WideFold,
-    /// Needs `run` to divide 4, and at most 32 items a thread.
+    /// Needs at most 32 items a thread, which `listed_items` divides unless it is more.
     Compact,
     KeyedReduce,
     /// Needs `run` to divide 32.
@@ -58,6 +59,9 @@ pub(crate) enum Kind {
     /// An odd `run` starts the threads in different banks.
     Merge,
     TopK,
+    /// Its size must be a power of two, and `run` at most `smallest_heat`.
+    TopKHeats,
+    /// Its size is the most candidates that are ranked by comparing all pairs.
     TopKRank,
     SortOneTile,
     SortHistogram,
@@ -80,6 +84,15 @@ pub(crate) struct Rule {
     words: u32,
     capacity: u32,
     tile: Tile,
+    /// Whether it takes more workgroup memory than every device has, up to 32 KiB.
+    is_large: bool,
+}
+
+/// What a device allows a workgroup.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    pub threads: u32,
+    pub for_large_tiles: bool,
 }
 
 macro_rules! tuning {
@@ -141,10 +154,10 @@ tuning! {
     /// How often a look-back polls a tile before it recomputes it.
     spins: u32,
 
-    /// A compaction keeps items of up to so many words in registers.
-    held_words: u32,
-    /// The words of workgroup memory for each thread through which it packs them.
-    listed_words: u32,
+    /// The words that each thread of a compaction loads at once, in straight code.
+    words_in_flight: u32,
+    /// The items for each thread that it emits at a time. It lists a tile's marks if they are no more.
+    listed_items: u32,
     /// Wider items, or longer chains of operators, make a compaction loop where it would unroll.
     unrolled_words: u32,
     unrolled_operators: u32,
@@ -171,14 +184,20 @@ tuning! {
     top_k_bits: u32,
     /// It may keep one candidate more for so many that are wanted, and so stop early.
     top_k_slack: u32,
-    /// Up to so many candidates are ranked by comparing all pairs, with so many threads for each.
-    ranked_keys: u32,
-    rank_team: u32,
+    /// The candidates that each workgroup of top-k ranks.
+    ranked_by_group: u32,
+    /// Top-k holds a tournament if its heats can have at least so many keys, and gives them at most so many.
+    smallest_heat: u32,
+    largest_heat: u32,
+    /// The probes of a search that interpolate, before it falls back on halving.
+    search_guesses: u32,
     /// A histogram's counters in workgroup memory.
     histogram_slots: u32,
     /// Run-length decoding keeps one offset for so many runs.
     offset_stride: u32,
 
+    /// For tests: tiles are chosen as for at least so many items.
+    least_capacity: u32,
     /// For tests: every nth tile posts nothing, which forces the fallback. 0 withholds none.
     withhold_every: u32,
     /// For tests: every guess of ranks counts as wrong.
@@ -186,23 +205,42 @@ tuning! {
 }
 
 impl Tuning {
-    /// The first tile among `first` and its own that applies, and has at most so many `threads`.
-    pub fn tile(&self, first: &[Rule], kind: Kind, words: u32, len: u32, threads: u32) -> Tile {
+    /// The row of a GPU. Metal reports no `vendor`, and a browser may report neither.
+    pub fn of(vendor: u32, name: &str) -> Self {
+        match vendor {
+            0x10de if name.contains("H100") => H100,
+            0x10de => NVIDIA,
+            0x8086 => INTEL,
+            _ if name.starts_with("Apple") => APPLE,
+            _ => DEFAULT,
+        }
+    }
+
+    /// The first tile among `first` and its own that applies, and fits the `room`.
+    pub fn tile(&self, first: &[Rule], kind: Kind, words: u32, len: u32, room: Room) -> Tile {
+        let len = len.max(self.least_capacity);
         let mut rules = first.iter().chain(self.tiles.iter().copied().flatten());
         let applies = |rule: &&Rule| {
-            (rule.kind == kind && rule.tile.threads <= threads)
-                && (words <= rule.words && len <= rule.capacity)
+            (rule.kind == kind && words <= rule.words && len <= rule.capacity)
+                && (rule.tile.threads <= room.threads && (room.for_large_tiles || !rule.is_large))
         };
         rules.find(applies).expect("the default row covers every case").tile
     }
 
-    /// Replaces a number, or gives a kernel the tile `THREADSxROWSxRUN` in every case.
+    /// Replaces a number, or gives a kernel the tile `THREADSxROWSxRUN`: in every case, or up to
+    /// the bounds in `KIND:WORDS:CAPACITY`.
     #[cfg(feature = "_testing")]
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         if let Some(outcome) = self.set_number(name, value) {
             return outcome;
         }
-        let mut kinds = DEFAULT.tiles[0].iter().map(|rule| rule.kind);
+        let mut parts = name.split(':');
+        let name = parts.next().unwrap_or_default();
+        let mut bound = || parts.next().map_or(Ok(u32::MAX), str::parse);
+        let (Ok(words), Ok(capacity)) = (bound(), bound()) else {
+            return Err("must be a kernel, which may have bounds as in `Scan:1:65536`".into());
+        };
+        let mut kinds = DEFAULT.tiles.iter().copied().flatten().map(|rule| rule.kind);
         let kind = kinds.find(|kind| format!("{kind:?}") == name);
         let kind = kind.ok_or("is no kernel or number of the tuning table")?;
         let sizes = Vec::from_iter(value.split('x').map(|size| size.parse().unwrap_or(0)));
@@ -210,7 +248,7 @@ impl Tuning {
             return Err(format!("is `{value}`, and must be a tile such as `256x2x4`"));
         };
         let tile = Tile { threads, rows, run };
-        let own = vec![Rule { kind, words: u32::MAX, capacity: u32::MAX, tile }].leak();
+        let own = vec![Rule { kind, words, capacity, tile, is_large: false }].leak();
         self.tiles = [&[&*own], self.tiles].concat().leak();
         Ok(())
     }
@@ -220,29 +258,38 @@ impl Tuning {
 mod tests {
     use super::*;
 
+    const LEAST: Room = Room { threads: 256, for_large_tiles: false };
+
     #[test]
     fn a_default_device_has_a_tile_for_every_case_in_every_row() {
-        for row in [DEFAULT, NVIDIA, H100, SOFTWARE] {
+        for row in [DEFAULT, APPLE, INTEL, NVIDIA, H100, SOFTWARE] {
             for rule in row.tiles.iter().copied().flatten().chain(FXC) {
-                assert!(row.tile(&[], rule.kind, u32::MAX, u32::MAX, 256).size() > 0);
+                assert!(row.tile(&[], rule.kind, u32::MAX, u32::MAX, LEAST).size() > 0);
             }
         }
     }
 
     #[test]
     fn a_row_falls_back_where_its_tile_does_not_fit() {
-        let threads = |most| H100.tile(&[], Kind::Scan, 1, u32::MAX, most).threads;
-        assert_eq!([threads(1024), threads(256)], [512, 256]);
+        let size = |kind, (threads, for_large_tiles)| {
+            H100.tile(&[], kind, 2, u32::MAX, Room { threads, for_large_tiles }).size()
+        };
+        let rooms = [(1024, true), (1024, false), (256, true)];
+        assert_eq!(rooms.map(|room| size(Kind::SortKeys, room)), [6144, 3072, 3072]);
+        assert_eq!(rooms.map(|room| size(Kind::Scan, room)), [8192, 4096, 8192]);
     }
 
     #[test]
     fn overrides_are_checked() {
         let mut row = DEFAULT;
         assert_eq!((row.set("Scan", "64x2x1"), row.set("spins", "3")), (Ok(()), Ok(())));
-        assert_eq!(row.tile(&[], Kind::Scan, 9, 9, 256), Tile { threads: 64, rows: 2, run: 1 });
-        assert_eq!(row.spins, 3);
-        for (name, value) in [("Scna", "1x1x1"), ("Scan", "64"), ("Scan", "0x1x1"), ("spins", "x")]
-        {
+        assert_eq!(row.tile(&[], Kind::Scan, 9, 9, LEAST), Tile { threads: 64, rows: 2, run: 1 });
+        assert_eq!((row.spins, row.set("Scan:2:100", "128x1x1")), (3, Ok(())));
+        let threads = |(words, len)| row.tile(&[], Kind::Scan, words, len, LEAST).threads;
+        assert_eq!([(2, 100), (3, 100), (2, 101)].map(threads), [128, 64, 64]);
+        let misspelt = [("Scna", "1x1x1"), ("Scan:x", "1x1x1")];
+        let bad_values = [("Scan", "64"), ("Scan", "0x1x1"), ("spins", "x")];
+        for (name, value) in misspelt.into_iter().chain(bad_values) {
             assert!(row.set(name, value).is_err(), "{name}={value}");
         }
     }

@@ -4,22 +4,24 @@ use super::{Kind, Rule, Tile, Tuning};
 
 const ANY: u32 = u32::MAX;
 
-/// `Kind, widest item in words, greatest capacity => threads, rows, run;`
+/// `Kind, widest item in words, greatest capacity => threads, rows, run;` and then `large`
+/// if it needs more than 16 KiB of workgroup memory.
 macro_rules! rules {
-    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rows:expr, $run:expr;)*) => {
+    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rows:expr, $run:expr $(, $large:ident)?;)*) => {
         &[$(Rule {
             kind: Kind::$kind,
             words: $words,
             capacity: $capacity,
             tile: Tile { threads: $threads, rows: $rows, run: $run },
+            is_large: !stringify!($($large)?).is_empty(),
         }),*]
     };
 }
 
 /// For any GPU, with WebGPU's default limits. No tile spills registers on AMD's, Intel's, Apple's
-/// or Qualcomm's.
-pub(crate) const DEFAULT: Tuning = Tuning {
-    tiles: &[DEFAULT_TILES],
+/// or Qualcomm's. On AMD's and Qualcomm's, no smaller tile keeps more items in flight.
+pub(super) const DEFAULT: Tuning = Tuning {
+    tiles: &[FEW_ITEMS, DEFAULT_TILES],
     direct_groups: 1024,
     resident_groups: 256,
     inlined_groups: u32::MAX,
@@ -28,14 +30,14 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     row_steps: 8,
     look_back_words: 17,
     look_back_tiles: 1 << 17,
-    block_tiles: 128,
+    block_tiles: 64,
     state_words: 1 << 17,
     sort_window: 4,
     // A sector. Side by side, polling one post delays the write of the next.
     post_words: 8,
     spins: 64,
-    held_words: 1,
-    listed_words: 8,
+    words_in_flight: 32,
+    listed_items: 4,
     unrolled_words: 16,
     unrolled_operators: 32,
     scattered_words: 4,
@@ -50,13 +52,28 @@ pub(crate) const DEFAULT: Tuning = Tuning {
     // Three steps settle a word of the key, with 8 KiB of counters.
     top_k_bits: 11,
     top_k_slack: 8,
-    ranked_keys: 2048,
-    rank_team: 32,
+    ranked_by_group: 16,
+    smallest_heat: 8,
+    largest_heat: 32,
+    search_guesses: 8,
     histogram_slots: 2048,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
+    least_capacity: 0,
     withhold_every: 0,
     disprove: false,
+};
+
+/// Large tiles would leave most of a GPU idle.
+const FEW_ITEMS: &[Rule] = rules! {
+    Reduce,              2, 1 << 17 => 256, 2, 4;
+    Scan,                1, 1 << 17 => 256, 4, 2;
+    Scan,                2, 1 << 17 => 256, 2, 2;
+    Compact,             4, 1 << 17 => 256, 2, 4;
+    KeyedReduce,         1, 1 << 17 => 256, 2, 4;
+    SegmentedReduce,     1, 1 << 17 => 256, 1, 8;
+    SortKeys,            1, 1 << 17 => 256, 1, 8;
+    SortPairs,           1, 1 << 17 => 256, 1, 8;
 };
 
 const DEFAULT_TILES: &[Rule] = rules! {
@@ -73,6 +90,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Reduce,              2, ANY => 256, 4, 4;
     Reduce,              4, ANY => 256, 2, 2;
     Reduce,              8, 1 << 17 => 256, 1, 4;
+    Reduce,              6, ANY => 128, 4, 4;
     Reduce,              8, ANY => 256, 1, 8;
     Reduce,            ANY, ANY => 256, 1, 1;
     Scan,                1, ANY => 256, 8, 4;
@@ -115,7 +133,9 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Merge,             ANY, ANY => 256, 1, 5;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
-    TopKRank,          ANY, ANY => 256, 4, 1;
+    TopKHeats,         ANY, 1 << 17 => 256, 1, 4;
+    TopKHeats,         ANY, ANY => 256, 4, 4;
+    TopKRank,          ANY, ANY => 256, 8, 1;
 
     SortOneTile,         1, ANY => 256, 1, 8;
     SortOneTile,       ANY, ANY => 256, 1, 4;
@@ -135,33 +155,53 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortSurvey,        ANY, ANY => 256, 1, 8;
 };
 
+/// An M1's core holds two workgroups only if a thread has at most 208 half-registers.
+pub(super) const APPLE: Tuning =
+    Tuning { tiles: &[FEW_ITEMS, APPLE_TILES, DEFAULT_TILES], ..DEFAULT };
+
+const APPLE_TILES: &[Rule] = rules! {
+    SortRows,          ANY, ANY => 256, 1, 10;
+    SortShortSegments, ANY, ANY => 256, 1, 10;
+};
+
+/// A kernel that needs too many registers for 16 lanes gets 8, and half as many threads in flight.
+pub(super) const INTEL: Tuning =
+    Tuning { tiles: &[FEW_ITEMS, INTEL_TILES, DEFAULT_TILES], ..DEFAULT };
+
+const INTEL_TILES: &[Rule] = rules! {
+    KeyedReduce,         1, ANY => 256, 2, 6;
+};
+
 /// What follows from NVIDIA's architecture, and not from a GPU's size.
-pub(crate) const NVIDIA: Tuning =
-    Tuning { tiles: &[NVIDIA_TILES, DEFAULT_TILES], guess_ranks: true, ..DEFAULT };
+pub(super) const NVIDIA: Tuning =
+    Tuning { tiles: &[FEW_ITEMS, NVIDIA_TILES, DEFAULT_TILES], guess_ranks: true, ..DEFAULT };
 
 /// Every generation allows 1,024 threads with 64 registers each. Twice the threads halve the tiles.
 const NVIDIA_TILES: &[Rule] = rules! {
-    Scan,                1, ANY => 512, 8, 4;
-    Scan,                2, ANY => 512, 4, 4;
-    Compact,             4, ANY => 384, 8, 4;
+    Scan,                1, ANY => 512, 8, 4, large;
+    Scan,                2, ANY => 512, 4, 4, large;
+    Compact,             4, ANY => 384, 8, 4, large;
     KeyedReduce,         1, ANY => 256, 4, 6;
-    SortOneTile,         1, ANY => 512, 1, 4;
-    SortOneTile,       ANY, ANY => 512, 1, 2;
-    SortKeys,            1, ANY => 512, 2, 10;
-    SortKeys,          ANY, ANY => 512, 3, 4;
-    SortCountedKeys,     1, ANY => 512, 2, 9;
-    SortCountedKeys,   ANY, ANY => 512, 3, 4;
-    SortPairs,           1, ANY => 512, 2, 8;
-    SortPairs,         ANY, ANY => 512, 3, 4;
+    SegmentedReduce,     1, ANY => 256, 4, 8;
+    SortOneTile,         1, ANY => 512, 1, 4, large;
+    SortOneTile,       ANY, ANY => 512, 1, 2, large;
+    SortKeys,            1, ANY => 512, 2, 10, large;
+    SortKeys,          ANY, ANY => 512, 3, 4, large;
+    SortCountedKeys,     1, ANY => 512, 2, 9, large;
+    SortCountedKeys,   ANY, ANY => 512, 3, 4, large;
+    SortPairs,           1, ANY => 512, 2, 8, large;
+    SortPairs,         ANY, ANY => 512, 3, 4, large;
 };
 
 /// It has 132 multiprocessors. An idle workgroup takes 0.6 ns, and an indirect dispatch 5.7 µs extra.
-pub(crate) const H100: Tuning = Tuning {
+pub(super) const H100: Tuning = Tuning {
     tiles: &[H100_TILES, NVIDIA_TILES, DEFAULT_TILES],
     direct_groups: 10_000,
     resident_groups: 4 * 132,
     searching_tiles: 1536,
+    block_tiles: 128,
     segment_groups: 3 * 132,
+    ranked_by_group: 8,
     ..NVIDIA
 };
 
@@ -172,21 +212,25 @@ const H100_TILES: &[Rule] = rules! {
     Scan,                1, 1 << 19 => 256, 4, 4;
     Scan,                1, ANY => 256, 8, 4;
     Scan,                2, 1 << 20 => 256, 4, 4;
-    Scan,                2, ANY => 256, 8, 4;
+    Scan,                2, ANY => 256, 8, 4, large;
     Compact,             4, 1 << 17 => 256, 1, 4;
     Compact,             4, 1 << 20 => 256, 4, 4;
+    Compact,             4, 1 << 22 => 256, 8, 4;
     KeyedReduce,         1, 1 << 17 => 256, 1, 4;
     SegmentedReduce,     1, 1 << 19 => 256, 1, 8;
     Merge,               1, 1 << 17 => 256, 1, 3;
-    TopK,                1, ANY => 512, 8, 1;
+    TopK,                1, ANY => 512, 8, 1, large;
+    TopKRank,          ANY, ANY => 256, 16, 1;
     Histogram,           1, 1 << 17 => 256, 4, 1;
     SortRows,          ANY, 2048 => 256, 1, 8;
-    SortRows,          ANY, ANY => 256, 1, 16;
+    SortRows,          ANY, ANY => 256, 1, 16, large;
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
     SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
-    SortKeys,          ANY, 1 << 18 => 256, 1, 8;
-    SortKeys,          ANY, 1 << 20 => 512, 2, 4;
-    SortPairs,         ANY, 1 << 18 => 256, 1, 8;
+    SortKeys,            1, 1 << 18 => 256, 1, 8;
+    SortKeys,          ANY, 1 << 18 => 256, 1, 8, large;
+    SortKeys,          ANY, 1 << 20 => 512, 2, 4, large;
+    SortPairs,           1, 1 << 18 => 256, 1, 8;
+    SortPairs,         ANY, 1 << 18 => 256, 1, 8, large;
     SortHistogram,     ANY, 1 << 19 => 256, 8, 1;
 };
 
@@ -199,7 +243,7 @@ pub(crate) const SOFTWARE: Tuning = Tuning {
     inlined_groups: 1,
     summed_tiles: 64,
     searching_tiles: 16,
-    held_words: 0,
+    words_in_flight: 8,
     ..DEFAULT
 };
 

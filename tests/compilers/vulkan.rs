@@ -11,6 +11,7 @@ use crate::{Result, Shader};
 /// and NVIDIA's own.
 const REGISTERS: [&str; 5] =
     ["Register Count", "VGPRs", "Max live registers", "GPRs", "Registers used"];
+const LANES: &str = "Lanes";
 const LOOPS: [&str; 2] = ["Loop count", "Loops"];
 const SPILLS: [&str; 9] = [
     "Stack Size",
@@ -44,7 +45,7 @@ pub fn compile(shaders: &[Shader]) -> Result<Vec<String>> {
         if among(&REGISTERS).is_empty() || among(&SPILLS).is_empty() {
             return Err(format!("no registers or spills are among {statistics:?}").into());
         }
-        let shown = [among(&REGISTERS), among(&LOOPS), among(&SPILLS)].concat();
+        let shown = [among(&REGISTERS), among(&[LANES]), among(&LOOPS), among(&SPILLS)].concat();
         let shown = Vec::from_iter(shown.iter().map(|(name, value)| format!("{name} {value}")));
         let line = format!("{:34} {}", shader.name(), shown.join(", "));
         println!("{line}");
@@ -138,7 +139,10 @@ impl Driver {
                 };
                 Ok((statistic.name_as_c_str()?.to_string_lossy().into(), value))
             };
-            statistics.iter().map(named).collect()
+            let pipeline = vk::PipelineInfoKHR::default().pipeline(pipelines[0]);
+            let lanes =
+                self.executables.get_pipeline_executable_properties(&pipeline)?[0].subgroup_size;
+            statistics.iter().map(named).chain([Ok((LANES.into(), lanes.into()))]).collect()
         }
     }
 }

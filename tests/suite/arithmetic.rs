@@ -1,8 +1,8 @@
 //! What sums, minima and maxima promise beyond small exact cases.
 
-use upsweep::{Element, Map, Monoid, Reduce, Scan};
+use upsweep::{Element, Map, Monoid, Reduce, Scan, SegmentedReduce, SegmentedScan, Segments};
 
-use crate::support::{Path, Rig, Rng};
+use crate::support::{Path, Rig, Rng, spread};
 
 fn total<T: Element, In: Element>(rig: &Rig, reduce: &Reduce<T, In>, items: &[In]) -> T {
     let result = rig.scalar(T::zeroed()).unwrap();
@@ -42,21 +42,50 @@ fn float_error_grows_as_in_pairwise_summation() {
     }
 }
 
+/// Floats of many magnitudes, whose sum depends on how they are grouped.
+fn rough(rng: &mut Rng, len: u32) -> Vec<f32> {
+    (0..len).map(|_| rng.word() as i32 as f32 / (1 + rng.magnitude(1 << 20)) as f32).collect()
+}
+
 #[test]
-fn float_sums_give_the_same_bits_on_every_run() {
-    let (rig, mut rng) = (Path::SUBGROUPS_SINGLE_PASS.rig(), Rng(5));
-    let items =
-        (0..400_000).map(|_| rng.word() as i32 as f32 / (1 + rng.magnitude(1 << 20)) as f32);
-    let (items, sums) = (rig.upload(&Vec::from_iter(items)).unwrap(), rig.zeroed(400_001).unwrap());
-    let reduce = Reduce::new(rig.context(), Monoid::sum()).unwrap();
-    let scan = Scan::inclusive(rig.context(), Monoid::sum()).unwrap();
-    let run = || {
-        rig.run(&scan.bind(&items, &sums).plan().unwrap()).unwrap();
-        rig.run(&reduce.bind(&items, &sums.range(400_000..).first()).plan().unwrap()).unwrap();
-        bytemuck::cast_vec::<f32, u32>(rig.read_blocking(&sums).unwrap())
+fn float_sums_give_the_same_bits_on_every_run_however_tiles_stall() {
+    const LEN: u32 = 30_000;
+    let items = rough(&mut Rng(5), LEN);
+    let bits = |withhold_every| {
+        let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("block_tiles", "8");
+        let rig = path.tune("withhold_every", withhold_every).rig();
+        let (cx, sums) = (rig.context(), rig.zeroed(LEN + 1).unwrap());
+        let (items, total) = (rig.upload(&items).unwrap(), sums.range(LEN..).first());
+        let scan = Scan::inclusive(cx, Monoid::sum()).unwrap().bind(&items, &sums).plan().unwrap();
+        let reduce = Reduce::new(cx, Monoid::sum()).unwrap().bind(&items, &total).plan().unwrap();
+        assert_eq!([scan.dispatches(), reduce.dispatches()], [(1, 0); 2]);
+        let both = scan.then(reduce);
+        [(); 5].map(|()| {
+            rig.run(&both).unwrap();
+            bytemuck::cast_vec::<f32, u32>(rig.read_blocking(&sums).unwrap())
+        })
     };
-    let first = run();
-    assert!((0..10).all(|_| run() == first));
+    let runs = ["0", "1", "3"].map(bits).concat();
+    assert!(runs.iter().all(|run| *run == runs[0]));
+}
+
+#[test]
+fn equal_rows_give_equal_bits_wherever_they_lie() {
+    for rig in [spread(0), spread(1), Path::NVIDIA.rig()] {
+        let reduce = SegmentedReduce::new(rig.context(), Monoid::sum()).unwrap();
+        let scan = SegmentedScan::inclusive(rig.context(), Monoid::sum()).unwrap();
+        let fractions = Vec::from_iter((1..=5u8).map(|k| 1.0 / f32::from(k)));
+        for row in [fractions, rough(&mut Rng(1), 77), rough(&mut Rng(2), 5003)] {
+            let (items, rows) = (rig.upload(&row.repeat(8)).unwrap(), row.len() as u32);
+            let (totals, rows) = (rig.zeroed(8).unwrap(), Segments::fixed(rows));
+            let totalled = reduce.bind(&items, &rows, &totals).plan().unwrap();
+            rig.run(&totalled.then(scan.bind(&items, &rows, &items).plan().unwrap())).unwrap();
+            for (slice, width) in [(&totals, 1), (&items, row.len())] {
+                let bits = bytemuck::cast_vec::<f32, u32>(rig.read_blocking(slice).unwrap());
+                assert!(bits == bits[..width].repeat(8), "rows of {}", row.len());
+            }
+        }
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ macro_rules! catalogue {
             #[ignore = "is slow to compile; CI runs it on other back ends and widths"]
             fn gpu_tiles() {
                 hardships::gpu_tiles(|$cx| $exercise);
+                hardships::few_items(|$cx| $exercise);
             }
         })*
     };

@@ -37,6 +37,15 @@ pub fn gpu_tiles(build: Build) {
     }
 }
 
+/// The tiles that GPUs get for few items.
+pub fn few_items(build: Build) {
+    let (rig, mut rng) = (Path::OTHER_GPUS.by_capacity().tune("withhold_every", "3").rig(), Rng(7));
+    let exercise = build(rig.context());
+    for len in [4096, 9999] {
+        rig.check(Case::random(len, &mut rng), &exercise);
+    }
+}
+
 /// Grids fold at 17 workgroups, as they otherwise do at 65,535.
 pub fn folded_grids(build: Build) {
     for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS] {

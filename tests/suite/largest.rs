@@ -158,6 +158,11 @@ largest! {
         d.run(quarters.build(cx).unwrap().bind(&all, &count).lengths(&output).plan());
         d.expect(&output, 4, "(1u << 30u) - u32(i == 3u)");
 
+        let (last, output) = (ReduceByKey::new(cx, Monoid::max()).unwrap(), d.output());
+        d.run(last.bind(&all, &all, &output.take(4), &count).plan());
+        assert_eq!(d.read(&count), u32::MAX);
+        d.expect(&output, 4, "i");
+
         let (halves, output) = (Segments::fixed(1 << 31), d.output());
         let last = SegmentedReduce::new(cx, Monoid::max()).unwrap();
         d.run(last.bind(Indices::new(u32::MAX - 3), &halves, &output).plan());

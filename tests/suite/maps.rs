@@ -231,6 +231,18 @@ fn two_tables_fit_every_primitive_with_every_option() {
         fits!(SegmentedScan::builder(Monoid::sum()), |p| p.bind(&slice(), &cuts(), &slice()));
         fits!(SegmentedSort::builder(), |p| p.bind(&slice(), &cuts()).indices(&slice()));
         fits!(Histogram::builder(), |p| p.bind(&slice(), &slice().take(9), Bins::edges(&slice())));
+        fits!(ArgReduce::builder(), |p| p.bind(&slice(), &scalar()).value(&scalar()));
+        fits!(Scatter::builder(), |p| p.bind(&slice(), &slice(), &slice()));
+        fits!(RunLengthDecode::builder(), |p| {
+            let call = p.bind(&slice(), &scalar()).written(&scalar());
+            call.values(&slice(), &slice()).run_indices(&slice()).ranks(&slice())
+        });
+        for k in [100, 5000] {
+            fits!(TopK::builder(), |p| {
+                let call = p.bind(&slice(), &slice().take(k)).k(&scalar()).written(&scalar());
+                call.values(&slice(), &slice()).indices(&slice())
+            });
+        }
         fits!(SortedSearch::builder(), |p| p.bind(&slice(), &slice(), &slice()));
         fits!(Merge::builder(), |p| {
             let call = p.bind(&slice().take(50_000), &slice().take(50_000), &slice());

@@ -2,7 +2,7 @@
 
 use upsweep::*;
 
-use crate::support::{NOOP, Path, REAL, Rig};
+use crate::support::{Path, REAL, Rig};
 
 const BYTES: u32 = 120 << 20;
 
@@ -57,7 +57,9 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
         check(SegmentedScan::inclusive(cx, sum()).unwrap().bind(&input, &cuts, &b).plan());
         check(RunLengthDecode::new(cx).unwrap().bind(&input, &count).ranks(&b).plan());
         check(Histogram::new(cx).unwrap().bind(&input, &b.take(1 << 20), Bins::even(0..9)).plan());
-        check(TopK::largest(cx).unwrap().bind(&input, &b.take(1000)).plan());
+        let top = TopK::largest(cx).unwrap();
+        check(top.bind(&input, &b.take(1000)).plan());
+        assert_scratch(&rig, top.bind(&input, &b.take(256)).plan(), 0.15 * f64::from(BYTES));
         check(Merge::new(cx).unwrap().bind(&input.take(half), &a.take(half), &b).plan());
         check(SortedSearch::lower_bound(cx).unwrap().bind(&input, &a, &b).plan());
     }
@@ -94,28 +96,4 @@ fn plans_share_their_scratch() {
     let (_first, taken) = (plan(1 << 20), rig.context().scratch_bytes());
     let _others = [plan(1 << 20), plan(1 << 18)];
     assert_eq!(rig.context().scratch_bytes(), taken);
-}
-
-/// Software drivers get small tiles, so most tests never meet the ones that a browser's GPU gets.
-#[test]
-fn the_tiles_of_real_gpus_fit_a_default_device() {
-    for path in [Path::NVIDIA, Path::NVIDIA.without_subgroups()] {
-        let rig = path.private_rig(&NOOP, |limits| *limits = wgpu::Limits::default());
-        let (cx, keys) = (rig.context(), rig.zeroed::<u64>(1 << 16).unwrap());
-        let built = [
-            Scan::inclusive(cx, Monoid::<u32>::sum()).map(drop),
-            Scan::inclusive(cx, Monoid::<u64>::sum()).map(drop),
-            RunLengthEncode::<u32>::new(cx).map(drop),
-            Select::new(cx, Predicate::<u32>::wgsl("return true;")).map(drop),
-            RadixSort::<u32>::new(cx).map(drop),
-            RadixSort::new(cx)
-                .and_then(|sort| sort.bind(&keys).indices(&rig.zeroed(1 << 16)?).plan())
-                .map(drop),
-            ReduceByKey::<u32, u32>::new(cx, Monoid::sum()).map(drop),
-            SegmentedReduce::new(cx, Monoid::<u32>::sum()).map(drop),
-            SegmentedScan::inclusive(cx, Monoid::<u32>::sum()).map(drop),
-            SegmentedSort::<u32>::new(cx).map(drop),
-        ];
-        assert_eq!(Vec::from_iter(built.into_iter().filter_map(Result::err)), []);
-    }
 }

@@ -67,6 +67,49 @@ fn a_plan_reads_its_lengths_each_time_it_runs() {
     }
 }
 
+/// Posts outlast a run, and their tags come round again after four.
+#[test]
+fn a_look_back_never_takes_an_earlier_runs_post() {
+    let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("block_tiles", "8");
+    let (rig, mut rng) = (path.tune("direct_groups", "1000").rig(), Rng(8));
+    let (items, sums) = (rig.zeroed::<u32>(9000).unwrap(), rig.zeroed(9000).unwrap());
+    let len = rig.scalar(0).unwrap();
+    let scan = Scan::inclusive(rig.context(), Monoid::max()).unwrap();
+    let plan = scan.bind(&items.with_len(&len), &sums).plan().unwrap();
+    // Short runs leave the later tiles idle for 1 to 5 runs. A stale maximum would be too great.
+    let lens = (1..=5)
+        .flat_map(|idle| (0..=idle).map(|run| if run == 0 { 9000 } else { 300 * (run - 1) }));
+    for (n, greatest) in lens.chain([9000]).zip((1..30).rev()) {
+        let mut expected = Vec::from_iter((0..n).map(|i| (greatest << 20) + rng.below(1 + 9 * i)));
+        rig.write(&items, &expected).unwrap();
+        rig.write_scalar(&len, n).unwrap();
+        rig.run(&plan).unwrap();
+        (1..expected.len()).for_each(|i| expected[i] = expected[i].max(expected[i - 1]));
+        assert!(rig.read_blocking(&sums.take(n)).unwrap() == expected, "at {greatest}");
+    }
+}
+
+#[test]
+fn frames_reduce_scan_and_compact_in_one_dispatch() -> upsweep::Result<()> {
+    use upsweep::*;
+
+    let path = Path::OTHER_GPUS.by_capacity().tune("inlined_groups", "100000");
+    let rig = path.private_rig(&crate::support::NOOP, |_| ());
+    let (cx, sum) = (rig.context(), Monoid::<f32>::sum);
+    let [items, a] = [(); 2].map(|()| rig.zeroed::<f32>(1 << 22).unwrap());
+    let (len, count, total) = (rig.scalar(0u32)?, rig.scalar(0u32)?, rig.scalar(0.0)?);
+    for input in [items.take(10_000), items.with_len(&len), items] {
+        let plans = [
+            Reduce::new(cx, sum())?.bind(&input, &total).plan()?,
+            Scan::exclusive(cx, sum())?.bind(&input, &a).plan()?,
+            RunLengthEncode::new(cx)?.bind(&input, &count).values(&a).plan()?,
+            Select::new(cx, Predicate::wgsl("return x > 9;"))?.bind(&input, &a, &count).plan()?,
+        ];
+        assert_eq!(plans.map(|plan| plan.dispatches()), [(1, 0); 4]);
+    }
+    Ok(())
+}
+
 #[test]
 fn plans_share_an_encoder_and_repeat_in_it() {
     let rig = Path::NVIDIA.rig();
@@ -219,7 +262,8 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
 fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
     use upsweep::*;
 
-    let rig = Path::NVIDIA.tune("inlined_groups", "1").private_rig(&crate::support::NOOP, |_| ());
+    let rig =
+        Path::NVIDIA.tune("inlined_groups", "1000").private_rig(&crate::support::NOOP, |_| ());
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
     let [items, a, b, c] = [(); 4].map(|()| rig.zeroed::<u32>(1024).unwrap());
     let [len, initial, result] = [(); 3].map(|()| rig.scalar(0u32).unwrap());

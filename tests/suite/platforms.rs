@@ -42,7 +42,7 @@ macro_rules! default_shaders {
         $(#[test]
         #[ignore = "serves the stages of CI that run other compilers"]
         fn $platform() {
-            for path in [$($path),+] {
+            for path in [$($path, $path.by_capacity()),+] {
                 let rig = path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ());
                 plan_usual_calls(&rig);
                 let shaders = rig.context().shaders();
@@ -60,8 +60,9 @@ default_shaders! {
     firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
     amd: Path::OTHER_GPUS.with_widths(32, 64);
-    intel: Path::OTHER_GPUS.with_widths(8, 32);
-    apple: Path::OTHER_GPUS.with_widths(32, 32), Path::OTHER_GPUS.with_widths(4, 64);
+    intel: Path::OTHER_GPUS.row_of(0x8086, "").with_widths(8, 32);
+    apple: Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(32, 32),
+        Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64);
     adreno: Path::OTHER_GPUS.without_subgroups();
 }
 

@@ -38,14 +38,14 @@ pub fn bind<'a, T: Element, In: Element, Out: Element>(
     call
 }
 
-/// Keeps none, a few, half, most or all of the items.
+/// Keeps none, a few, about as many as a tile can list, half, most or all of the items.
 pub fn exercise(cx: &Context, outputs: &'static [&'static str]) -> Exercise {
     let predicate =
         Predicate::wgsl("return (x * 0x9e3779b9u) >> 24u < share;").param::<u32>("share");
     let select = Select::new(cx, predicate).unwrap();
     Box::new(move |t| {
         let (input, items) = t.input::<u32>("input");
-        let share = t.rng.pick(&[0, 1, 128, 128, 250, 256u32]);
+        let share = t.rng.pick(&[0, 1, 32, 64, 128, 250, 256u32]);
         let parts = partition(&items, |x, _| x.wrapping_mul(0x9e37_79b9) >> 24 < share);
         bind(t, &select, &input, &items, parts, outputs).arg("share", share).plan()
     })

@@ -40,7 +40,8 @@ fn footprint(rig: &Rig) -> [isize; 3] {
 fn random_chains() {
     let chains: u32 = std::env::var("UPSWEEP_SOAK_CHAINS").map_or(100_000, |n| n.parse().unwrap());
     let stalled = Path::NVIDIA.small_tiles().tune("withhold_every", "3").tune("direct_groups", "0");
-    let rigs = Vec::from_iter(PATHS.iter().chain([&stalled]).map(|p| p.private_rig(&REAL, |_| ())));
+    let more = [stalled, Path::NVIDIA.by_capacity()];
+    let rigs = Vec::from_iter(PATHS.iter().chain(&more).map(|p| p.private_rig(&REAL, |_| ())));
     let exercises: Vec<_> = thread::scope(|scope| {
         let builds = rigs.iter().map(|rig| scope.spawn(|| catalogue::all(rig.context())));
         Vec::from_iter(builds).into_iter().map(|build| build.join().unwrap()).collect()

@@ -3,7 +3,7 @@
 use upsweep::{Context, Indices, Key, Map, SortedSearch};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Exercise, spread};
+use crate::support::{Exercise, Rng, Shape, spread};
 
 /// In a haystack that holds some of the needles, some of them many times.
 pub fn exercise<K: Key + Ordered>(cx: &Context, upper: bool) -> Exercise {
@@ -31,6 +31,30 @@ fn finds_upper_bounds() {
 fn finds_lower_bounds() {
     let rig = spread(1);
     rig.fuzz(25, &exercise::<i32>(rig.context(), false));
+}
+
+/// Between two of a tile's samples a search interpolates, which uneven keys must not mislead.
+#[test]
+fn searches_long_stretches_of_any_spread() {
+    let (rig, mut rng) = (spread(2), Rng(9));
+    let cx = rig.context();
+    let searches =
+        [SortedSearch::lower_bound(cx), SortedSearch::upper_bound(cx)].map(Result::unwrap);
+    let spreads: [fn(u64) -> u64; 5] =
+        [|x| x, |x| x >> (x % 64), |x| x % 7, |x| x % 3000 * (u64::MAX / 2999), |x| !(x % 9999)];
+    for spread in spreads {
+        let mut keys = Vec::from_iter(rng.items(Shape::Uniform, 100_000).into_iter().map(spread));
+        let near = |(&key, k): (&u64, u64)| key.wrapping_add(k % 3).wrapping_sub(1);
+        let needles = Vec::from_iter(keys.iter().zip(0..1000).map(near));
+        keys.sort_unstable();
+        let [haystack, input] = [&keys, &needles].map(|items| rig.upload(items).unwrap());
+        for (search, upper) in searches.iter().zip([false, true]) {
+            let bounds = rig.zeroed(1000).unwrap();
+            rig.run(&search.bind(&haystack, &input, &bounds).plan().unwrap()).unwrap();
+            let expected = needles.iter().map(|needle| reference::bound(&keys, needle, upper));
+            assert_eq!(rig.read_blocking(&bounds).unwrap(), Vec::from_iter(expected));
+        }
+    }
 }
 
 #[test]

@@ -3,16 +3,20 @@
 use upsweep::{Context, Key, TopK};
 
 use crate::reference::{self, Ordered, gather};
-use crate::support::{Exercise, Path, Shape, spread};
+use crate::support::{Case, Exercise, Path, Rng, Shape, spread};
 
 /// With values and indices, and k on the host or the GPU.
 pub fn exercise<K: Key + Ordered>(cx: &Context, largest: bool) -> Exercise {
+    exercise_up_to::<K>(cx, largest, u32::MAX)
+}
+
+fn exercise_up_to<K: Key + Ordered>(cx: &Context, largest: bool, most: u32) -> Exercise {
     let top = if largest { TopK::<K>::largest(cx) } else { TopK::smallest(cx) }.unwrap();
     Box::new(move |t| {
         let (input, keys) = t.input("keys");
         let items: Vec<u32> = t.rng.items(Shape::Uniform, keys.len() as u32);
         let values = t.companion("values", &items, input.capacity());
-        let capacity = t.rng.magnitude(2 * keys.len() as u32 + 2);
+        let capacity = t.rng.magnitude(most.min(2 * keys.len() as u32 + 2));
         let output = t.sized_output("output", capacity);
         let [chosen, indices] = ["output_values", "indices"].map(|name| t.output(name, capacity));
         let mut call = top.bind(&input, &output).values(&values, &chosen).indices(&indices);
@@ -46,6 +50,17 @@ fn finds_the_largest_floats_and_wide_keys() {
 }
 
 #[test]
+fn a_tournament_of_several_rounds_finds_a_few() {
+    let (rig, mut rng) = (spread(2), Rng(4));
+    let (floats, wide) = (exercise_up_to::<f32>, exercise_up_to::<u64>);
+    for exercise in [floats(rig.context(), true, 64), wide(rig.context(), false, 64)] {
+        for (shape, len) in Shape::ALL.into_iter().zip([513, 16_385, 40_000].into_iter().cycle()) {
+            rig.check(Case { shape, ..Case::random(len, &mut rng) }, &exercise);
+        }
+    }
+}
+
+#[test]
 fn ties_go_to_the_lowest_indices_however_many_there_are() {
     let rig = Path::SUBGROUPS.rig();
     let top = TopK::<u32>::smallest(rig.context()).unwrap();
@@ -56,6 +71,10 @@ fn ties_go_to_the_lowest_indices_however_many_there_are() {
         (rig.upload(&keys).unwrap(), rig.zeroed(1500).unwrap(), rig.zeroed(1500).unwrap());
     rig.run(&top.bind(&input, &output).indices(&indices).plan().unwrap()).unwrap();
     let expected = Vec::from_iter([100_000].into_iter().chain(0..1499));
+    assert_eq!(rig.read_blocking(&indices).unwrap(), expected);
+
+    rig.write(&indices, &[0; 100]).unwrap();
+    rig.run(&top.bind(&input, &output.take(100)).indices(&indices).plan().unwrap()).unwrap();
     assert_eq!(rig.read_blocking(&indices).unwrap(), expected);
 
     rig.write(&output, &[0; 1500]).unwrap();

@@ -9,6 +9,14 @@ use crate::support::{NOOP, Path, Rig, buffer, translate};
 
 type Shaders = BTreeSet<(String, String)>;
 
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Corners {
+    low: [f32; 3],
+    high: [f32; 3],
+}
+element!(Corners { low, high });
+
 /// Arguments of so many items, each in a buffer of its own.
 struct Any<'a>(&'a Rig, u32);
 
@@ -40,12 +48,15 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
         (|| any.slice::<u32>(), || any.slice::<f32>(), || any.scalar::<u32>());
     let (input, sum, real) = (any.input::<u32>(), Monoid::<u32>::sum, Monoid::<f32>::sum);
     let (reals, wide) = (any.input::<f32>(), any.input::<u64>());
+    let boxes = || Monoid::wgsl(Corners { low: [0.0; 3], high: [0.0; 3] }, "return b;");
     let both = Any(any.0, 2 * any.1);
 
     call!(Transform::new(cx, Map::wgsl("return x;"))?.bind(&input, &words()));
     call!(Scatter::new(cx)?.bind(&input, &words(), &words()));
     call!(DispatchArgs::new(cx)?.bind(&input, 64, &any.scalar()));
     call!(Reduce::new(cx, real())?.bind(&reals, &any.scalar()), initial(&any.scalar()));
+    call!(Reduce::new(cx, boxes())?.bind(&Any(any.0, any.1 / 2).input(), &any.scalar()));
+    call!(Scan::inclusive(cx, Monoid::sum())?.bind(&wide, &any.slice()));
     call!(ArgReduce::min(cx)?.bind(&wide, &one()));
     call!(Scan::exclusive(cx, sum())?.bind(&input, &words()));
     call!(Scan::inclusive(cx, real())?.bind(&reals, &reals));
@@ -63,14 +74,15 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     );
     call!(ReduceByKey::new(cx, real())?.bind(&input, &floats(), &floats(), &one()).keys(&words()));
     call!(ScanByKey::exclusive(cx, sum())?.bind(&input, &words(), &words()).initial(&one()));
-    for cuts in [Segments::fixed(100), Segments::offsets(&words())] {
+    for cuts in [Segments::fixed(100), Segments::fixed(3000), Segments::offsets(&words())] {
         call!(SegmentedReduce::new(cx, sum())?.bind(&input, &cuts, &words()));
         call!(SegmentedScan::inclusive(cx, real())?.bind(&reals, &cuts, &floats()));
         call!(SegmentedSort::new(cx)?.bind(&input, &cuts).indices(&words()));
     }
     call!(RadixSort::new(cx)?.bind(&input), values(&floats()));
-    call!(RadixSort::new(cx)?.bind(&wide).values(&floats()).values(&words()));
+    call!(RadixSort::new(cx)?.bind(&wide), values(&floats()).values(&words()));
     call!(TopK::largest(cx)?.bind(&reals, &floats().take(100)), indices(&words()).k(&one()));
+    call!(TopK::largest(cx)?.bind(&wide, &any.slice::<u64>().take(1000)));
     call!(
         Merge::new(cx)?.bind(&input, &input, &both.slice()),
         values(&floats(), &floats(), &both.slice())
@@ -86,7 +98,7 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
 }
 
 fn rig(path: Path) -> Rig {
-    path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ())
+    path.by_capacity().tune("inlined_groups", "100000").private_rig(&NOOP, |_| ())
 }
 
 fn listed(path: Path) -> Shaders {
@@ -110,5 +122,16 @@ fn the_list_is_valid_and_has_all_that_smaller_calls_compile() {
         let planned = calls(&Any(&rig, len), false).unwrap();
         let missing = planned.difference(&built).find(|&shader| !shaders.contains(shader));
         assert_eq!(missing.map(|(label, _)| label), None, "at {len} items");
+    }
+}
+
+/// Some of their tiles need more room, and must then give way.
+#[test]
+fn nvidias_rows_fit_a_default_device_at_every_capacity() {
+    for (name, logs) in [("", &[17, 18][..]), ("H100", &[17, 18, 19, 20, 21])] {
+        let rig = rig(Path::OTHER_GPUS.row_of(0x10de, name).without_subgroups());
+        for log in logs {
+            assert!(calls(&Any(&rig, 1 << log), false).unwrap().len() > 30, "{name} at 2^{log}");
+        }
     }
 }

@@ -2,7 +2,8 @@
 // `segments.wgsl`, and `op` is its monoid of pairs.
 //
 // It wants the scan only at heads, each of which ends the segment before it. So it keeps the heads
-// of a run as bits, and makes pairs only of whole runs.
+// of a run as bits, and makes pairs only of whole runs. Runs with heads are loaded again from the
+// cache, since registers full of values would leave fewer tiles in flight.
 //
 //   load_run(tile, row) -> u32  a bit for each head among RUN items, whose values it leaves in `loaded`
 //   opening(value) -> Value     what a segment starts with, at a head that has this value
@@ -62,7 +63,7 @@ fn list_heads(row: u32, heads: u32, before: Acc, start: u32) {
 
 var<private> before_run: array<Acc, ROWS>;
 
-// Batches after the first load their runs again, so that no registers hold them during the look-back.
+// Few tiles have more than one batch, so this is a loop.
 fn list_later_heads(tile: u32, start: u32) {
     for (var row = 0u; row < ROWS; row++) {
         // Rotated, since an index that varies would take the array out of the registers.
@@ -78,7 +79,6 @@ fn list_later_heads(tile: u32, start: u32) {
 }
 
 var<private> my_heads: u32;
-var<private> values: array<array<Value, RUN>, ROWS>;
 var<private> before_mine: Acc;
 
 fn load_tile(tile: u32) -> Acc {
@@ -92,7 +92,6 @@ fn load_tile(tile: u32) -> Acc {
 //# filter unroll("row", ROWS)
     let found = load_run(tile, row);
     my_heads |= found << (row * RUN);
-    values[row] = loaded;
     stash_store(row * THREADS + thread, loaded_total(found));
 //# endfilter
     let scanned = workgroup_scan(rake());
@@ -127,7 +126,7 @@ fn list_first_heads(tile: u32) {
 //# filter unroll("row", ROWS)
     let mine = extractBits(my_heads, row * RUN, RUN);
     if (mine != 0u) & reaches(before_run[row], 0u) {
-        loaded = values[row];
+        load_run(tile, row);
         list_heads(row, mine, before_run[row], 0u);
     }
 //# endfilter

@@ -9,8 +9,7 @@
 alias Item = {{ ports.input.bits }};
 
 {{ same("same_item", ports.input) }}
-//# set indexed = not HELD or ports.lengths or ports.offsets
-{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", indexed) }}
+{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile") }}
 
 // The head flags.
 fn marks(first: u32) -> u32 {
@@ -21,9 +20,6 @@ fn marks(first: u32) -> u32 {
     let value = load_input(clamped(first + k));
     heads |= u32(!same_item(value, previous)) << k;
     previous = value;
-//#   if HELD
-    loaded[k] = value;
-//#   endif
 //# endfilter
     return heads;
 }
@@ -47,17 +43,17 @@ fn finalize_lengths(rank: u32, i: u32, previous: u32) {
 //# endif
 }
 
-fn emit(rank: u32, head: Mark, previous: u32, kind: u32) {
+fn emit(i: u32, value: Item, is_head: bool, before: Heads) {
 //# if ports.values
-    store_values(rank, head.value);
+    store_values(before.x, value);
 //# endif
-    finalize_lengths(rank, head.index, previous);
+    finalize_lengths(before.x, i, before.y);
 }
 
 fn store_tile(tile: u32, before: Heads, heads: Heads) {
     let all = Heads_combine(before, heads);
 //# if ports.values or ports.lengths or ports.offsets
-    compact(tile, MARKED, before.x, before.y);
+    emit_tile(tile, before);
 //# endif
     if is_last(tile) && thread == 0u {
         finalize_lengths(all.x, param_len(), all.y);

@@ -2,7 +2,8 @@
 //
 // With several needles for each thread, a tile first narrows the haystack to what lies between its
 // least and greatest, and stages evenly spaced keys of that. Sorted needles then find all that they
-// need in workgroup memory, and random ones the top levels of their search.
+// need in workgroup memory, and random ones the top levels of their search. Between two samples keys
+// are mostly spread evenly, so there a search interpolates, which touches far fewer cache lines.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/broadcast.wgsl"
@@ -31,6 +32,42 @@ fn run(tile: u32) {
 
 const_assert countOneBits(TILE) == 1u;
 var<workgroup> samples: array<Key, TILE * 33u / 32u>;
+
+fn gap(lower: Key, higher: Key) -> f32 {
+//#   if KEY_WORDS == 1
+    return f32(higher - lower);
+//#   else
+    return dot(vec2f(subtract_64(higher, lower)), vec2(1.0, 0x1p32));
+//#   endif
+}
+
+// A needle's bound lies from `low` to `high`, between two keys.
+struct Bracket {
+    low: u32,
+    high: u32,
+    below: Key,
+    above: Key,
+}
+
+fn close_in(around: Bracket, needle: Key) -> u32 {
+    var it = around;
+    var guesses = {{ tuning.search_guesses }};
+    while it.low < it.high {
+        // A bound lies half a step off its needle.
+        let guess = (gap(it.below, needle) + select(-0.5, 0.5, UPPER)) / max(gap(it.below, it.above), 1.0);
+        let share = select(0.5, saturate(guess), guesses > 0);
+        let probe = it.low + min(u32(share * f32(it.high - it.low)), it.high - it.low - 1u);
+        let key = encode(load_haystack(probe));
+        // Guesses would only creep along a run of equal keys.
+        guesses = select(guesses - 1, 0, all(key == it.below) | all(key == it.above));
+        if counts(key, needle) {
+            it = Bracket(probe + 1u, it.high, key, it.above);
+        } else {
+            it = Bracket(it.low, probe, it.below, key);
+        }
+    }
+    return it.low;
+}
 
 fn run(tile: u32) {
     if has_no_items() {
@@ -70,17 +107,11 @@ fn run(tile: u32) {
 //#   endfilter
     }
 //#   filter unroll("k", ITEMS)
-    found[k] *= stride;
-//#   endfilter
-    // The keys between two samples, by halves that are rounded down.
-    for (var left = stride; left > 1u; left -= left / 2u) {
-//#   filter unroll("k", ITEMS)
-        let next = found[k] + left / 2u;
-        found[k] = select(found[k], next, (next <= len) & is_below(low + min(next, len) - 1u, needles[k]));
-//#   endfilter
-    }
-//#   filter unroll("k", ITEMS)
-    store_output(tile * TILE + k * THREADS + thread, low + found[k]);
+    let first = found[k] * stride;
+    let below = select(least, samples[padded(max(found[k], 1u) - 1u)], found[k] > 0u);
+    let above = select(greatest, samples[padded(found[k])], found[k] < count);
+    let around = Bracket(low + first, low + first + min(stride - 1u, len - first), below, above);
+    store_output(tile * TILE + k * THREADS + thread, close_in(around, needles[k]));
 //#   endfilter
 }
 //# endif

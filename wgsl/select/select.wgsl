@@ -7,18 +7,13 @@
 
 alias Item = {{ ports.input.bits }};
 
-//# set indexed = not HELD or ports.indices or EMITS
-{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", indexed) }}
+{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", ports.rejected) }}
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
 //# filter unroll("k", RUN, ROLLED)
     let i = clamped(first + k);
-    let value = load_input(i);
-    selected |= u32(predicate(value, i)) << k;
-//#   if HELD
-    loaded[k] = value;
-//#   endif
+    selected |= u32(predicate(load_input(i), i)) << k;
 //# endfilter
     return selected;
 }
@@ -33,18 +28,19 @@ fn marks_in(selected: Count) -> u32 {
 
 //# macro store(port)
 //#   if BY_WORDS
-{{ move_item(port, "rank", "input_words", "item.index") }}
+{{ move_item(port, "rank", "input_words", "i") }}
 //#   else
         store_{{ port }}(rank, bits);
 //#   endif
 //# endmacro
 
-fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
-    let bits = {{ "emitted(item.value, item.index)" if EMITS else "item.value" }};
-    if kind == MARKED {
+fn emit(i: u32, value: Item, is_selected: bool, before: Count) {
+    let bits = {{ "emitted(value, i)" if EMITS else "value" }};
+    let rank = select(i - before, before, is_selected);
+    if is_selected {
 {{ store("output") }}
 //# if ports.indices
-        store_indices(rank, item.index);
+        store_indices(rank, i);
 //# endif
 //# if ports.rejected
     } else {
@@ -54,10 +50,7 @@ fn emit(rank: u32, item: Mark, previous: u32, kind: u32) {
 }
 
 fn store_tile(tile: u32, before: u32, selected: u32) {
-    compact(tile, MARKED, before, 0u);
-//# if ports.rejected
-    compact(tile, UNMARKED, tile * TILE - before, 0u);
-//# endif
+    emit_tile(tile, before);
     if is_last(tile) && thread == 0u {
         store_count(0u, before + selected);
     }

@@ -1,38 +1,87 @@
-// Sorts a few candidates by counting, for each, those that come before it: by key, and then by
-// index in the input. A team of threads shares that work, and the first k go straight to their places.
+// Sorts at most a tile of candidates by counting, for each, those that come before it: by key, and
+// then by index in the input. Every workgroup holds them all, and ranks OWN of them. The first k go
+// straight to their places.
+//
+// In a tournament, the candidates are the `heats` of `param_heat_size()` keys that had the best `winners`.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
 
-const TEAMS = THREADS / TEAM;
+struct Candidate {
+    key: Key,
+    origin: u32,
+}
 
-var<workgroup> ranks: array<atomic<u32>, TEAMS>;
+// It comes after every real one.
+const ABSENT = Candidate(LAST_KEY, ~0u);
+
+fn candidate(number: u32) -> Candidate {
+//# if ports.heats
+    let heat = number >> firstTrailingBit(param_heat_size());
+    let i = load_heats_clamped(heat) * param_heat_size() + (number & (param_heat_size() - 1u));
+    let is_there = (heat < param_heats_len()) & (i < param_candidates_len());
+//# else
+    let i = number;
+    let is_there = (i < param_candidates_len()) {{ "& (i < load_count(0u))" if ports.count else "" }};
+//# endif
+    let key = encode(load_candidates_clamped(i));
+    return Candidate(select(ABSENT.key, key, is_there), select(ABSENT.origin, load_origins_clamped(i), is_there));
+}
+
+fn beats(a: Candidate, b: Candidate) -> bool {
+    return precedes(a.key, b.key) | (all(a.key == b.key) & (a.origin < b.origin));
+}
+
+// Few keys are as good as the kth winner, unless the input is in order.
+fn has_a_chance(it: Candidate) -> bool {
+//# if ports.heats
+    let bar = select(LAST_KEY, encode(load_winners_clamped(param_k() - 1u)), param_winners_len() == param_k());
+    return (it.origin != ABSENT.origin) & !precedes(bar, it.key);
+//# else
+    return it.origin != ABSENT.origin;
+//# endif
+}
+
+const_assert OWN <= THREADS;
+var<workgroup> contenders: array<Candidate, OWN>;
+var<workgroup> ranks: array<atomic<u32>, OWN>;
+var<workgroup> listed: atomic<u32>;
 
 fn run(group: u32) {
-    let count = {{ "min(load_count(0u), param_candidates_len())" if ports.count else "param_candidates_len()" }};
-    let team = thread / TEAM;
-    let mine = group * TEAMS + team;
-    let is_leader = thread % TEAM == 0u;
-    if is_leader {
-        atomicStore(&ranks[team], 0u);
+    if thread == 0u {
+        atomicStore(&listed, 0u);
     }
-    let bits = load_candidates_clamped(mine);
-    let origin = load_origins_clamped(mine);
-    var before = 0u;
-    for (var first = thread % TEAM; (first < count) & (mine < count); first += TEAM * ITEMS) {
+    workgroupBarrier();
+    let mine = candidate(group * OWN + thread % OWN);
+    var held: array<Candidate, ITEMS>;
 //# filter unroll("k", ITEMS)
-        let other = min(first + k * TEAM, count - 1u);
-        let key = encode(load_candidates(other));
-        let wins_tie = all(key == encode(bits)) & (load_origins(other) < origin);
-        before += u32((first + k * TEAM < count) & (precedes(key, encode(bits)) | wins_tie));
+    held[k] = candidate(k * THREADS + thread);
 //# endfilter
+    if (thread < OWN) & has_a_chance(mine) {
+        let at = atomicAdd(&listed, 1u);
+        contenders[at] = mine;
+        atomicStore(&ranks[at], 0u);
     }
     workgroupBarrier();
-    atomicAdd(&ranks[team], before);
+
+    // Threads start at different contenders, so that their atomics seldom meet.
+    let count = atomicLoad(&listed);
+    var at = thread % max(count, 1u);
+    for (var left = count; left > 0u; left--) {
+        let contender = contenders[at];
+        var ahead = 0u;
+//# filter unroll("k", ITEMS)
+        ahead += u32(beats(held[k], contender));
+//# endfilter
+        if ahead > 0u {
+            atomicAdd(&ranks[at], ahead);
+        }
+        at = select(at + 1u, 0u, at + 1u == count);
+    }
     workgroupBarrier();
-    if is_leader & (mine < count) {
-        let rank = atomicLoad(&ranks[team]);
-        store_keys(rank, bits);
-        store_indices(rank, origin);
+    if thread < count {
+        let rank = atomicLoad(&ranks[thread]);
+        store_keys(rank, decode(contenders[thread].key));
+        store_indices(rank, contenders[thread].origin);
     }
 }

@@ -20,5 +20,5 @@ pub(crate) fn compaction<'a>(
         || operators.any(|operator| operator.count() > tuning.unrolled_operators.into());
     Program::new(label, template, plan.tile(Kind::Compact, words, &input.len))
         .flag("ROLLED", rolled)
-        .flag("HELD", words <= tuning.held_words && !rolled)
+        .constant("ITEM_WORDS", words)
 }

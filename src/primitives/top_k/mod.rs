@@ -1,20 +1,23 @@
 //! The k first keys in sorted order, without sorting the rest.
 
-mod select;
+mod radix;
+mod rank;
+mod tournament;
 
-use super::blocks::{Column, KeyOptions, Order, Values};
+use super::blocks::{Column, KeyOptions, Order, Values, gather};
 use crate::data::{AsInput, Element, Key, Region, Scalar, Slice, Source};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Primitive, View,
+    primitive,
 };
 
 primitive! {
     /// The k largest or smallest keys, in order, with ties going to the lowest index.
     ///
-    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but a radix selection
-    /// finds it in a few reads of the input. If there are fewer than k keys, all are written.
+    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but it takes one read of
+    /// the input for a k of a few hundred, and a few for more. If there are fewer than k keys, all are written.
     ///
     /// ```
     /// # use upsweep::{Gpu, TopK};
@@ -130,8 +133,12 @@ impl<K: Key, In: Element> Primitive for TopK<K, In> {
         // Computed keys are not what is written, so the items move as values do.
         let keys = map.is_none().then(|| output.clone());
         columns.extend(map.is_some().then(|| Column { from: items.clone(), to: output }));
-        let top = select::Top { k, keys, indices, columns };
-        select::append(&mut call.planner, *order, &items.map(map.as_ref()), &top);
+        let plan = &mut call.planner;
+        let indices = indices.or_else(|| (!columns.is_empty()).then(|| plan.scratch(1, &k)));
+        append(plan, *order, &items.map(map.as_ref()), &k, [keys, indices.clone()]);
+        for (column, indices) in columns.iter().zip(indices.iter().cycle()) {
+            gather::append(plan, column, indices);
+        }
         Ok(())
     }
 }
@@ -139,5 +146,14 @@ impl<K: Key, In: Element> Primitive for TopK<K, In> {
 impl<K: Key, In: Element> Buildable for TopK<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice().take(100))
+    }
+}
+
+/// Finds the `k` of `keys` that come first in `order`.
+fn append(plan: &mut Planner<'_>, order: Order, keys: &View, k: &Formula, outputs: rank::Outputs) {
+    let tile = rank::tile(plan, order, &keys.len);
+    match tournament::heat_size(plan, tile, k) {
+        Some(heat_size) => tournament::append(plan, (order, tile), keys, (k, heat_size), outputs),
+        None => radix::append(plan, (order, tile), keys, k, outputs),
     }
 }

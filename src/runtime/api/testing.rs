@@ -10,7 +10,7 @@ use crate::runtime::context::{Context, ContextBuilder};
 use crate::runtime::device::Dialect;
 use crate::runtime::planner::Mode;
 use crate::runtime::shader::render;
-use crate::tuning;
+use crate::tuning::Tuning;
 use crate::wgpu;
 
 #[doc(hidden)]
@@ -65,15 +65,9 @@ impl ContextBuilder {
         outcome.map(|()| self).map_err(|problem| Error::argument(name, problem))
     }
 
-    /// Starts from the H100's tuning row, whatever the device.
-    pub fn tuned_for_h100(mut self) -> Self {
-        self.device.hardware.tuning = tuning::H100;
-        self
-    }
-
-    /// Starts from the default tuning row, whatever the device.
-    pub fn tuned_for_any_gpu(mut self) -> Self {
-        self.device.hardware.tuning = tuning::DEFAULT;
+    /// Starts from the tuning row of a GPU with this PCI `vendor` and `name`, whatever the device.
+    pub fn tuned_for(mut self, vendor: u32, name: &str) -> Self {
+        self.device.hardware.tuning = Tuning::of(vendor, name);
         self
     }
 

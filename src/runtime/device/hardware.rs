@@ -1,6 +1,6 @@
 //! What a device can do, and which tuning row suits it.
 
-use crate::tuning::{self, Kind, Tile, Tuning};
+use crate::tuning::{self, Kind, Room, Tile, Tuning};
 use crate::wgpu;
 
 /// What the compiler behind a back end cannot be given.
@@ -43,12 +43,8 @@ impl Hardware {
     pub fn of(device: &wgpu::Device) -> Self {
         let (info, features) = (device.adapter_info(), device.features());
         let is_software = info.device_type == wgpu::DeviceType::Cpu;
-        let tuning = match info.vendor {
-            _ if is_software => tuning::SOFTWARE,
-            0x10de if info.name.contains("H100") => tuning::H100,
-            0x10de => tuning::NVIDIA,
-            _ => tuning::DEFAULT,
-        };
+        let tuning =
+            if is_software { tuning::SOFTWARE } else { Tuning::of(info.vendor, &info.name) };
         // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
         let is_turnip = info.driver.contains("turnip");
         Self {
@@ -77,13 +73,18 @@ impl Hardware {
         let limits = &self.limits;
         let threads =
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        // Tiles of more than the 256 threads that every device has take up to 32 KiB.
-        let has_room = limits.max_compute_workgroup_storage_size >= 32 << 10;
+        let for_large_tiles = limits.max_compute_workgroup_storage_size >= 32 << 10;
         // A device does not name its compiler, but only DXC offers subgroups.
         let may_be_fxc =
             self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP);
         let first = if may_be_fxc { tuning::FXC } else { &[] };
-        self.tuning.tile(first, kind, words, len, if has_room { threads.max(256) } else { 256 })
+        self.tuning.tile(
+            first,
+            kind,
+            words,
+            len,
+            Room { threads: threads.max(256), for_large_tiles },
+        )
     }
 
     /// What storage and uniform bindings both accept as an offset.

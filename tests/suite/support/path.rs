@@ -17,6 +17,8 @@ pub struct Path {
     subgroups: bool,
     single_pass: bool,
     rows: Rows,
+    /// Otherwise a GPU's row gives the tiles of large inputs to those of a test.
+    by_capacity: bool,
     audited: bool,
     /// The back end to write shaders for, and the widths of subgroup to claim.
     dialect: Option<wgpu::Backend>,
@@ -31,7 +33,8 @@ enum Rows {
     Own,
     /// With the adapter's limits, in place of WebGPU's default ones.
     Nvidia,
-    OtherGpus,
+    /// A vendor and a name.
+    Of(u32, &'static str),
 }
 
 pub const PATHS: [Path; 5] = [
@@ -42,7 +45,7 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 17] = [
+const SMALL_TILES: [(&str, &str); 19] = [
     ("RowReduce", "64x1x2"),
     ("RowScan", "128x1x2"),
     ("row_steps", "2"),
@@ -60,6 +63,8 @@ const SMALL_TILES: [(&str, &str); 17] = [
     ("SortOneTile", "256x1x2"),
     ("SortShortSegments", "256x1x2"),
     ("Merge", "256x1x3"),
+    ("TopKHeats", "64x2x2"),
+    ("TopKRank", "128x4x1"),
 ];
 
 impl Path {
@@ -68,13 +73,14 @@ impl Path {
     pub const SUBGROUPS: Self = Self::new(true, false, Rows::Own);
     pub const SUBGROUPS_SINGLE_PASS: Self = Self::new(true, true, Rows::Own);
     pub const NVIDIA: Self = Self::new(true, true, Rows::Nvidia);
-    pub const OTHER_GPUS: Self = Self::new(true, true, Rows::OtherGpus);
+    pub const OTHER_GPUS: Self = Self::new(true, true, Rows::Of(0, ""));
 
     const fn new(subgroups: bool, single_pass: bool, rows: Rows) -> Self {
         Self {
             subgroups,
             single_pass,
             rows,
+            by_capacity: false,
             audited: false,
             dialect: None,
             widths: None,
@@ -85,6 +91,14 @@ impl Path {
 
     pub fn without_subgroups(self) -> Self {
         Self { subgroups: false, ..self }
+    }
+
+    pub fn row_of(self, vendor: u32, name: &'static str) -> Self {
+        Self { rows: Rows::Of(vendor, name), ..self }
+    }
+
+    pub fn by_capacity(self) -> Self {
+        Self { by_capacity: true, ..self }
     }
 
     pub fn multi_pass(self) -> Self {
@@ -160,9 +174,12 @@ impl Path {
         let mut builder = Context::builder(&device).single_pass(self.single_pass);
         builder = match self.rows {
             Rows::Own => builder,
-            Rows::Nvidia => builder.tuned_for_h100(),
-            Rows::OtherGpus => builder.tuned_for_any_gpu(),
+            Rows::Nvidia => builder.tuned_for(0x10de, "H100"),
+            Rows::Of(vendor, name) => builder.tuned_for(vendor, name),
         };
+        if self.rows != Rows::Own && !self.by_capacity {
+            builder = builder.tune("least_capacity", &u32::MAX.to_string()).unwrap();
+        }
         if adapter.get_info().device_type == wgpu::DeviceType::Cpu {
             // Kernels that read their own scalars would double what each test has it compile.
             builder = builder.tune("inlined_groups", "0").unwrap();

@@ -1,73 +1,39 @@
-//! A radix selection of candidates, and then a sort of those.
+//! Top-k for a large k: a radix selection of candidates, and then a sort of those.
 
 use std::ops::Range;
 
+use super::rank::{self, Candidates, Outputs};
 use crate::ops::Monoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
-use crate::primitives::blocks::{Column, Order, gather};
+use crate::primitives::blocks::{Column, Order};
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
-use crate::tuning::Kind;
+use crate::tuning::{Kind, Tile};
 
-/// Where the first `k` keys go, with their indices and their values.
-pub(crate) struct Top {
-    pub k: Formula,
-    pub keys: Option<View>,
-    pub indices: Option<View>,
-    pub columns: Vec<Column>,
-}
-
-/// Keys that include the first k, in no order, with their indices in the input.
-struct Candidates {
-    keys: View,
-    origins: View,
-    /// How many of those there are, if not all.
-    count: Option<View>,
-}
-
-/// Finds the `keys` that come first in `order`.
-pub(crate) fn append(plan: &mut Planner<'_>, order: Order, keys: &View, top: &Top) {
+/// Writes the first `k` of `keys`. Few enough candidates are ranked with `tile`.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    (order, tile): (Order, Tile),
+    keys: &View,
+    k: &Formula,
+    outputs: Outputs,
+) {
     // Room to spare lets the selection stop early.
-    let few = plan.tuning().ranked_keys;
-    let room = top.k.plus(top.k.div_ceil(plan.tuning().top_k_slack)).max(few);
-    let mut candidates =
-        Candidates { keys: keys.clone(), origins: View::indices(&keys.len), count: None };
+    let few = tile.size();
+    let room = k.plus(k.div_ceil(plan.tuning().top_k_slack)).max(few);
+    let mut candidates = Candidates::all(keys);
     if keys.len.bound() > if room.is_on_gpu() { few } else { room.bound() } {
-        candidates = select(plan, order, keys, &top.k, &room.min(keys.len.bound()));
+        candidates = select(plan, order, keys, k, (few, &room.min(keys.len.bound())));
     } else if keys.mapped().is_some() {
         // What follows would compute each key several times.
         candidates.keys = plan.scratch(keys.item_words, &keys.len);
         plan.copy(keys, &candidates.keys);
     }
-
-    let own_indices = (!top.columns.is_empty()).then(|| plan.scratch(1, &top.k));
-    let indices = top.indices.clone().or(own_indices);
-    let outputs = [top.keys.clone(), indices.clone()];
-    match candidates.keys.len.bound() <= few {
-        true => rank(plan, order, &candidates, outputs),
-        false => sort(plan, order, candidates, index_bits(&keys.len), outputs),
+    match candidates.keys.len.bound() {
+        count if count <= few => {
+            rank::append(plan, (order, tile), &candidates, (Ports::new(), count), outputs)
+        }
+        _ => sort(plan, order, candidates, index_bits(&keys.len), outputs),
     }
-    for (column, indices) in top.columns.iter().zip(indices.iter().cycle()) {
-        gather::append(plan, column, indices);
-    }
-}
-
-/// Writes the first of a few candidates in one dispatch.
-fn rank(
-    plan: &mut Planner<'_>,
-    order: Order,
-    candidates: &Candidates,
-    [keys, indices]: [Option<View>; 2],
-) {
-    let (len, team) = (&candidates.keys.len, plan.tuning().rank_team);
-    let tile = plan.tile(Kind::TopKRank, order.words(), len);
-    let program = Program::new("top k: rank", wgsl!("top_k/rank"), tile).constant("TEAM", team);
-    let ports = Ports::new()
-        .read("candidates", &candidates.keys)
-        .read("origins", &candidates.origins)
-        .read("count", &candidates.count)
-        .write("keys", &keys.unwrap_or_else(|| View::discarded(order.words())))
-        .write("indices", &indices.unwrap_or_else(|| View::discarded(1)));
-    plan.dispatch(&order.define(program), ports, len.bound().div_ceil(tile.threads / team).max(1));
 }
 
 /// Sorts many candidates, and copies the first ones out.
@@ -76,7 +42,7 @@ fn sort(
     order: Order,
     candidates: Candidates,
     index_bits: Range<u32>,
-    outputs: [Option<View>; 2],
+    outputs: Outputs,
 ) {
     let Candidates { mut keys, mut origins, count } = candidates;
     // Which of two equal keys comes first shows only in their indices.
@@ -100,20 +66,19 @@ fn sort(
     }
 }
 
-/// At most `room` of `keys`, which include the first `k`.
+/// At most `room` of `keys`, which include the first `k`. The room is at least `few`.
 fn select(
     plan: &mut Planner<'_>,
     order: Order,
     keys: &View,
     k: &Formula,
-    room: &Formula,
+    (few, room): (u32, &Formula),
 ) -> Candidates {
     let (words, len, digit_bits) = (order.words(), &keys.len, plan.tuning().top_k_bits);
     // A range of indices that is no wider than the least spare room needs no more narrowing.
     let index_bits = index_bits(len).end;
     let steps = words * 32_u32.div_ceil(digit_bits)
-        + (index_bits - (plan.tuning().ranked_keys / (plan.tuning().top_k_slack + 1)).ilog2())
-            .div_ceil(digit_bits);
+        + (index_bits - (few / (plan.tuning().top_k_slack + 1)).ilog2()).div_ceil(digit_bits);
     let (counts, count) = (plan.table(1, (steps + 1) << digit_bits), plan.table(1, 1));
     let (candidates, origins) = (plan.scratch(words, room.bound()), plan.scratch(1, room.bound()));
 
