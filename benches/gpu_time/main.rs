@@ -18,25 +18,16 @@
 //! | `--unchecked` | Skips the checks, to sweep tuning numbers. |
 //! | `NAME=VALUE,...` | Tries each value for an entry of the tuning table: `spins=8,64`, `Scan=256x4x4`. |
 
+#[path = "../cases/mod.rs"]
 mod cases;
-mod data;
-mod folds;
-mod frame;
-mod grouped;
 mod host;
-mod order;
-mod rig;
 
+use cases::{Result, Rig};
 use rayon::prelude::*;
-use rig::Rig;
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 fn main() -> Result {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let given = |option: &str| args.iter().any(|arg| arg == option);
-    let items = |size: u32| if size < 32 { 1 << size } else { size };
-    let mut sizes = Vec::from_iter(args.iter().filter_map(|arg| arg.parse().ok()).map(items));
     let is_name = |arg: &&String| arg.starts_with(char::is_alphabetic) && !arg.contains('=');
     let mut names: Vec<&str> = args.iter().filter(is_name).map(String::as_str).collect();
     if names.is_empty() {
@@ -44,15 +35,14 @@ fn main() -> Result {
     }
 
     let rig = Rig::new(&args)?;
-    if sizes.is_empty() {
-        let fits = |&n: &u32| {
-            16 * u64::from(n) <= rig.largest_binding() && (n < 1 << 20 || !rig.is_software())
-        };
-        sizes = [16, 20, 24].map(items).into_iter().filter(fits).collect();
-    }
+    let sizes = rig.sizes(&args, &[16, 20, 24]);
+    eprintln!("{}", rig.name());
     println!("library,case,items,microseconds");
     let choices = combinations(&args);
-    let gpus = choices.iter().map(|choice| rig.tuned(choice)).collect::<Result<Vec<_>>>()?;
+    let gpus = choices
+        .iter()
+        .map(|choice| rig.tuned(rig.builder(), choice.clone()))
+        .collect::<Result<Vec<_>>>()?;
     if given("--host") {
         return host::report(&gpus[0]);
     }
@@ -71,12 +61,7 @@ fn main() -> Result {
                 case => case?,
             };
             if !given("--unchecked") {
-                gpus[0].run(&case.plan)?;
-                if !(case.check)()? {
-                    return Err(
-                        format!("{name} gave a wrong result for {} items", case.items).into()
-                    );
-                }
+                case.verify(name)?;
             }
             println!("{label},{name},{},{:.2}", case.items, rig.time(&case.plan)?);
             if given("--steps") {

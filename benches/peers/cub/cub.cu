@@ -1,111 +1,193 @@
-// Times NVIDIA CUB (as shipped with the CUDA toolkit) on the standard workloads.
-// Build and run: nvcc -O3 -std=c++17 -arch=native cub.cu -o cub && ./cub [LOG2_SIZE]...
-// Each figure is the median of 15 event-timed runs after 3 warm-ups, data resident. A case that
-// takes more than 20 ms is the median of 3 after 1.
-#include <algorithm>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
+// Times NVIDIA CUB 3.5 on the cases of `gpu_time`, with the same inputs.
+//
+//   nvcc -O3 -std=c++17 -arch=native -I CCCL_HEADERS cub.cu -o cub && ./cub [SIZE]...
+//
+// A size up to 31 is a power of two.
 #include <cub/cub.cuh>
-#include <vector>
+#include <cub/device/device_find.cuh>
+#include <cub/device/device_segmented_scan.cuh>
+#include <cub/device/device_topk.cuh>
 
-#define CHECK(call)                                                         \
-  if (cudaError_t e = (call); e != cudaSuccess) {                           \
-    fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(e));      \
-    exit(1);                                                                \
+#include "rig.cuh"
+
+using namespace cub;
+
+// Inputs are `a` and `c`, and outputs `b` and `d`. Each has room for four words an item.
+u32 *a, *b, *c, *d, *count;
+int *offsets, n;
+
+#define CASE(name, ...) report(name, n, true, [&](void* t, size_t& s) { return __VA_ARGS__; })
+// For a call that waits for the GPU, and so cannot be in a graph.
+#define WAITING_CASE(name, ...) report(name, n, false, [&](void* t, size_t& s) { return __VA_ARGS__; })
+
+__device__ u32 mix(u32 seed) {
+  u32 h = seed + 1;
+  h = (h ^ (h >> 16)) * 0x7feb352du;
+  h = (h ^ (h >> 15)) * 0x846ca68bu;
+  return h ^ (h >> 16);
+}
+
+// Random words, equal within runs, and-ed with `mask`.
+struct Random {
+  u32 run = 1, mask = ~0u;
+  __device__ u32 operator()(u32 i) const { return mix(i / run) & mask; }
+};
+struct Floats {
+  __device__ u32 operator()(u32 i) const { return __float_as_uint((mix(i) >> 8) / 16777216.f); }
+};
+struct Indices {
+  __device__ u32 operator()(u32 i) const { return i; }
+};
+struct Offsets {
+  u32 rows, width, items;
+  bool ragged;
+  __device__ u32 operator()(u32 i) const {
+    return min(i * width + (ragged && i % rows ? mix(i) % width : 0), items);
   }
-
-__device__ uint32_t mix(uint32_t x) {
-  x ^= x >> 16; x *= 0x7feb352du; x ^= x >> 15; x *= 0x846ca68bu;
-  return x ^ (x >> 16);
-}
-// Random words, constant over runs of `run` items, and-ed with `mask`.
-__global__ void fill(uint32_t* out, size_t n, uint32_t run, uint32_t mask) {
-  size_t i = blockIdx.x * size_t(256) + threadIdx.x;
-  if (i < n) out[i] = mix(uint32_t(i / run) + 1) & mask;
-}
-// Offsets of `segments` segments that cover n items, of 500 to 1500 items each or one of all.
-__global__ void cut(int* offsets, int segments, int n) {
-  int i = blockIdx.x * 256 + threadIdx.x;
-  if (i <= segments) offsets[i] = i == 0 ? 0 : i == segments ? n : i * 1000 + mix(i + 1) % 500;
-}
-struct Odd {
-  __device__ bool operator()(uint32_t x) const { return x & 1; }
 };
 
-template <class Op> void report(const char* name, int n, Op op) {
-  size_t bytes = 0;
-  void* temp = nullptr;
-  CHECK(op(nullptr, bytes));
-  CHECK(cudaMalloc(&temp, bytes + 256));
-  cudaEvent_t start, stop;
-  CHECK(cudaEventCreate(&start));
-  CHECK(cudaEventCreate(&stop));
-  std::vector<float> ms(18);
-  size_t warm_ups = 3;
-  for (size_t run = 0; run < ms.size(); run++) {
-    CHECK(cudaEventRecord(start));
-    CHECK(op(temp, bytes));
-    CHECK(cudaEventRecord(stop));
-    CHECK(cudaEventSynchronize(stop));
-    CHECK(cudaEventElapsedTime(&ms[run], start, stop));
-    if (run == 0 && ms[0] > 20) ms.resize(4), warm_ups = 1;
+template <class Word> void load(void* words, Word word) { fill((u32*)words, 4u * n, word); }
+
+struct Below {
+  u32 limit;
+  __device__ bool operator()(u32 x) const { return x < limit; }
+};
+struct Particle { u32 words[8]; };
+struct Alive {
+  __device__ bool operator()(const Particle& p) const { return p.words[0] < 1u << 31; }
+};
+struct Compose {
+  __device__ float2 operator()(float2 f, float2 g) const { return {f.x * g.x, f.y * g.x + g.y}; }
+};
+struct Aabb { float3 low, high; };
+struct Point {
+  __device__ Aabb operator()(float3 p) const { return {p, p}; }
+};
+struct Union {
+  __device__ Aabb operator()(Aabb p, Aabb q) const {
+    return {{fminf(p.low.x, q.low.x), fminf(p.low.y, q.low.y), fminf(p.low.z, q.low.z)},
+            {fmaxf(p.high.x, q.high.x), fmaxf(p.high.y, q.high.y), fmaxf(p.high.z, q.high.z)}};
   }
-  std::sort(ms.begin() + warm_ups, ms.end());
-  printf("cub,%s,%d,%.1f\n", name, n, ms[(warm_ups + ms.size()) / 2] * 1e3);
-  CHECK(cudaFree(temp));
+};
+
+cudaError_t copy_input(void* temporary) {
+  return temporary ? cudaMemcpyAsync(b, a, n * 4ull, cudaMemcpyDeviceToDevice, stream) : cudaSuccess;
 }
-#define CASE(name, ...) report(name, n, [&](void* t, size_t& s) { return __VA_ARGS__; })
+
+void folds() {
+  load(a, Random{});
+  CASE("copy", copy_input(t));
+  CASE("reduce", DeviceReduce::Sum(t, s, a, b, n, stream));
+  CASE("arg_min", DeviceReduce::ArgMin(t, s, a, b, (int64_t*)d, n, stream));
+  CASE("scan", DeviceScan::ExclusiveSum(t, s, a, b, n, stream));
+  CASE("scan_in_place", DeviceScan::ExclusiveSum(t, s, b, b, n, stream));
+  CASE("scan_u64", DeviceScan::ExclusiveSum(t, s, (u64*)a, (u64*)b, n, stream));
+  for (u32 bins : {256, 1 << 14}) {
+    load(a, Random{1, bins - 1});
+    CASE(bins == 256 ? "histogram_256" : "histogram_16k",
+         DeviceHistogram::HistogramEven(t, s, a, b, int(bins + 1), 0u, bins, n, stream));
+  }
+  load(a, Floats{});
+  const Aabb empty{{9, 9, 9}, {-9, -9, -9}};
+  CASE("reduce_f32", DeviceReduce::Sum(t, s, (float*)a, (float*)b, n, stream));
+  CASE("bounding_box",
+       DeviceReduce::TransformReduce(t, s, (float3*)a, (Aabb*)b, n, Union{}, Point{}, empty, stream));
+  CASE("scan_f32", DeviceScan::InclusiveSum(t, s, (float*)a, (float*)b, n, stream));
+  CASE("scan_affine", DeviceScan::InclusiveScan(t, s, (float2*)a, (float2*)b, Compose{}, n, stream));
+}
+
+void selections_and_runs() {
+  load(a, Random{}), load(c, Indices{});
+  CASE("select_half", DeviceSelect::If(t, s, a, b, count, n, Below{1u << 31}, stream));
+  CASE("select_sparse", DeviceSelect::If(t, s, a, b, count, n, Below{1u << 25}, stream));
+  CASE("partition", DevicePartition::If(t, s, a, b, count, n, Below{1u << 31}, stream));
+  CASE("select_particles",
+       DeviceSelect::If(t, s, (Particle*)a, (Particle*)b, count, n / 8, Alive{}, stream));
+  for (u32 run : {1, 1000, 8}) {
+    load(a, Random{run});
+    CASE("rle_run" + std::to_string(run), DeviceRunLengthEncode::Encode(t, s, a, b, d, count, n, stream));
+  }
+  CASE("unique_run8", DeviceSelect::Unique(t, s, a, b, count, n, stream));
+  CASE("scan_by_key", DeviceScan::InclusiveSumByKey(t, s, a, c, b, n, cuda::std::equal_to<>{}, stream));
+  load(c, Floats{});
+  CASE("reduce_by_key_f32",
+       DeviceReduce::ReduceByKey(t, s, a, b, (float*)c, (float*)d, count, cuda::std::plus<>{}, n, stream));
+}
+
+void sorts() {
+  using Sort = DeviceRadixSort;
+  load(a, Floats{}), load(c, Indices{});
+  CASE("argsort_depths", Sort::SortPairsDescending(t, s, (float*)a, (float*)b, c, d, n, 0, 32, stream));
+  load(a, Random{});
+  CASE("sort_keys", Sort::SortKeys(t, s, a, b, n, 0, 32, stream));
+  report("sort_in_place", n, true, [&](void* t, size_t& s) {
+    DoubleBuffer<u32> keys(b, d);
+    CHECK(copy_input(t));
+    return Sort::SortKeys(t, s, keys, n, 0, 32, stream);
+  });
+  CASE("sort_pairs", Sort::SortPairs(t, s, a, b, c, d, n, 0, 32, stream));
+  CASE("sort_pairs_20_bits", Sort::SortPairs(t, s, a, b, c, d, n, 0, 20, stream));
+  CASE("sort_keys_u64", Sort::SortKeys(t, s, (u64*)a, (u64*)b, n, 0, 64, stream));
+  CASE("sort_pairs_48_bits", Sort::SortPairs(t, s, (u64*)a, (u64*)b, c, d, n, 0, 48, stream));
+  CASE("sort_vec4_values", Sort::SortPairs(t, s, a, b, (uint4*)c, (uint4*)d, n, 0, 32, stream));
+
+  // It offers no order, where ours is sorted.
+  namespace ex = cuda::execution;
+  auto unordered = cuda::std::execution::env{
+      cuda::stream_ref{stream}, ex::require(ex::determinism::not_guaranteed, ex::output_ordering::unsorted)};
+  for (int k : {100, 10000}) {
+    CASE("top_" + std::to_string(k) + "_indices", DeviceTopK::MaxPairs(t, s, a, b, c, d, n, k, unordered));
+  }
+}
+
+void merges_and_searches() {
+  load(a, Random{}), load(c, Indices{});
+  const int half = n / 2;
+  u32 *low = a + 2ull * n, *high = low + half;
+  for (int start : {0, half}) {
+    size_t room = n * 16ull + (1 << 16);
+    CHECK(DeviceRadixSort::SortKeys(d, room, a + start, low + start, half, 0, 32, stream));
+  }
+  const cuda::std::less<> less;
+  CASE("merge_pairs", DeviceMerge::MergePairs(t, s, low, c, half, high, c + half, half, b, d, less, stream));
+  CASE("search_random", DeviceFind::LowerBound(t, s, low, half, a + half, half, b, less, cuda::stream_ref{stream}));
+  CASE("search_sorted", DeviceFind::LowerBoundSortedValues(t, s, low, half, high, half, b, less, stream));
+}
+
+void segments(int width, bool ragged) {
+  const std::string kind = (ragged ? "_ragged_" : "_rows_") + std::to_string(width);
+  const int rows = ragged ? std::max(n / width, 1) : (n + width - 1) / width;
+  load(a, Floats{}), load(c, Indices{});
+  fill((u32*)offsets, rows + 1, Offsets{u32(rows), u32(width), u32(n), ragged});
+  float *input = (float*)a, *output = (float*)b;
+  int* ends = offsets + 1;
+  if (ragged) {
+    CASE("reduce" + kind, DeviceSegmentedReduce::Sum(t, s, input, output, rows, offsets, ends, stream));
+  } else {
+    CASE("reduce" + kind, DeviceSegmentedReduce::Sum(t, s, input, output, rows, width, stream));
+    CASE("scan" + kind, DeviceSegmentedScan::InclusiveSegmentedSum(t, s, input, output, offsets, ends, rows, stream));
+  }
+  WAITING_CASE("argsort" + kind,
+               DeviceSegmentedSort::StableSortPairs(t, s, input, output, c, d, n, rows, offsets, ends, stream));
+}
 
 int main(int argc, char** argv) {
-  const size_t most = size_t(1) << 28;
-  uint32_t *a, *b, *c, *d, *count;
-  for (uint32_t** p : {&a, &b, &c, &d}) CHECK(cudaMalloc(p, most * 8));
-  CHECK(cudaMalloc(&count, 4096));
-  int* offsets;
-  CHECK(cudaMalloc(&offsets, most / 100));
-  auto load = [&](uint32_t run, uint32_t mask) {
-    fill<<<most * 2 / 256, 256>>>(a, most * 2, run, mask);
-    CHECK(cudaDeviceSynchronize());
-  };
-  std::vector<int> logs = {10, 16, 20, 24, 28};
-  if (argc > 1) logs.resize(argc - 1), std::transform(argv + 1, argv + argc, logs.begin(), atoi);
+  std::vector<int> sizes = {16, 20, 24};
+  if (argc > 1) sizes.resize(argc - 1), std::transform(argv + 1, argv + argc, sizes.begin(), atoi);
+  CHECK(cudaStreamCreate(&stream));
   fprintf(stderr, "CUB %d\n", CUB_VERSION);
   printf("library,case,items,microseconds\n");
-  for (int log : logs) {
-    const int n = 1 << log;
-    load(1, ~0u);
-    CASE("copy", t ? cudaMemcpyAsync(b, a, n * 4ull, cudaMemcpyDeviceToDevice) : cudaSuccess);
-    CASE("reduce", cub::DeviceReduce::Sum(t, s, a, count, n));
-    CASE("scan", cub::DeviceScan::ExclusiveSum(t, s, a, b, n));
-    CASE("select_half", cub::DeviceSelect::If(t, s, a, b, count, n, Odd{}));
-    CASE("sort_keys", cub::DeviceRadixSort::SortKeys(t, s, a, b, n));
-    CASE("sort_pairs", cub::DeviceRadixSort::SortPairs(t, s, a, b, c, d, n));
-    const int wide = std::min(n, 1 << 27);  // A Vulkan binding stays below 2 GiB.
-    report("sort_keys_u64", wide, [&](void* t, size_t& s) {
-      return cub::DeviceRadixSort::SortKeys(t, s, (uint64_t*)a, (uint64_t*)b, wide);
-    });
-    for (bool huge : {false, true}) {
-      const int segments = huge ? 1 : std::max(n / 1000, 1);
-      cut<<<segments / 256 + 1, 256>>>(offsets, segments, n);
-      CASE(huge ? "segmented_reduce_huge" : "segmented_reduce",
-           cub::DeviceSegmentedReduce::Sum(t, s, a, b, segments, offsets, offsets + 1));
-      CASE(huge ? "segmented_sort_huge" : "segmented_sort",
-           cub::DeviceSegmentedSort::StableSortKeys(t, s, a, b, n, segments, offsets, offsets + 1));
+  for (int size : sizes) {
+    n = size < 32 ? 1 << size : size;
+    for (u32** buffer : {&a, &b, &c, &d, &count, (u32**)&offsets}) {
+      CHECK(cudaFree(*buffer));
+      CHECK(cudaMalloc(buffer, n * 16ull + (1 << 16)));
     }
-    // Each half of the keys, sorted.
-    for (int half : {0, n / 2}) {
-      size_t bytes = most * 8;
-      CHECK(cub::DeviceRadixSort::SortKeys(d, bytes, a + half, c + half, n / 2));
-    }
-    CASE("merge", cub::DeviceMerge::MergeKeys(t, s, c, n / 2, c + n / 2, n / 2, b));
-    load(1, 255);
-    CASE("histogram_256", cub::DeviceHistogram::HistogramEven(t, s, a, count, 257, 0u, 256u, n));
-    load(1, ~0u);
-    CASE("rle_run1", cub::DeviceRunLengthEncode::Encode(t, s, a, b, c, count, n));
-    load(8, ~0u);
-    CASE("rle_run8", cub::DeviceRunLengthEncode::Encode(t, s, a, b, c, count, n));
-    CASE("reduce_by_key_run8",
-         cub::DeviceReduce::ReduceByKey(t, s, a, b, a + most, c, count, cuda::std::plus<>{}, n));
+    folds();
+    selections_and_runs();
+    sorts();
+    merges_and_searches();
+    for (int width : {32, 4096}) segments(width, false);
+    for (int width : {16, 256}) segments(width, true);
   }
 }

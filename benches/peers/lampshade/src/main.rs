@@ -37,7 +37,7 @@ fn time_cases(rig: &Rig, n: u32) {
     let mut sorter = Sorter::from_context(cx);
     rig.report("sort_keys", n, |e| sorter.record_sort(e, &input, &output, n));
     cx.queue.write_buffer(&count, 0, &n.to_le_bytes());
-    rig.report("sort_keys_gpu_count", n, |e| {
+    rig.report("sort_keys:gpu_count", n, |e| {
         sorter.record_sort_counted(e, &input, &output, &count, n)
     });
     let mut sorter = KeyValueSoaSorter::from_context(cx);
@@ -77,7 +77,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut sizes: Vec<u32> =
         std::env::args().skip(1).map(|arg| arg.parse()).collect::<Result<_, _>>()?;
     if sizes.is_empty() {
-        sizes = vec![10, 16, 20, 24, 28];
+        sizes = vec![16, 20, 24];
     }
     let rig = Rig::new()?;
     eprintln!("{}", rig.cx.adapter_info.name);

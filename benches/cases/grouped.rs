@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use upsweep::*;
 
-use crate::Result;
-use crate::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
+use super::Result;
+use super::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
 
 pub fn select(data: &Data, limit: u32, keeps_rejected: bool) -> Result<Case> {
     let (input, kept, rejected, count) =
@@ -139,7 +139,7 @@ pub fn rows(data: &Data, verb: &str, (offsets, segments): (Vec<u32>, Segments)) 
         }
         let mut order = Vec::from_iter(0..items.len() as u32);
         ranges.for_each(|range| order[range].par_sort_by_key(|&i| items[i as usize].to_bits()));
-        Ok(starts_with(gpu, &output, &crate::order::gathered(&items, &order))?
+        Ok(starts_with(gpu, &output, &super::order::gathered(&items, &order))?
             && (verb == "sort" || starts_with(gpu, &indices, &order)?))
     })
 }

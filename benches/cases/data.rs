@@ -2,13 +2,27 @@
 
 use upsweep::*;
 
-use crate::Result;
+use super::Result;
+
+/// After one run: is the result that of a CPU?
+type Check = dyn Fn(&Gpu) -> Result<bool> + Send;
 
 pub struct Case {
     pub items: u32,
     pub plan: Plan,
-    /// After one run: is the result that of a CPU?
-    pub check: Box<dyn Fn() -> Result<bool> + Send>,
+    check: Box<Check>,
+    gpu: Gpu,
+}
+
+impl Case {
+    /// Runs it for the first time, and checks the result.
+    pub fn verify(&self, name: &str) -> Result {
+        self.gpu.run(&self.plan)?;
+        match (self.check)(&self.gpu)? {
+            true => Ok(()),
+            false => Err(format!("{name} gave a wrong result for {} items", self.items).into()),
+        }
+    }
 }
 
 const MIX: &str = "fn mix(seed: u32) -> u32 {
@@ -125,8 +139,7 @@ impl Data<'_> {
         plan: Plan,
         check: impl Fn(&Gpu) -> Result<bool> + Send + 'static,
     ) -> Result<Case> {
-        let gpu = self.gpu.clone();
-        Ok(Case { items: self.n, plan, check: Box::new(move || check(&gpu)) })
+        Ok(Case { items: self.n, plan, check: Box::new(check), gpu: self.gpu.clone() })
     }
 }
 

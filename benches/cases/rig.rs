@@ -3,7 +3,7 @@
 use upsweep::wgpu::{self, BufferUsages};
 use upsweep::{Context, ContextBuilder, Gpu, Plan, Slice};
 
-use crate::Result;
+use super::Result;
 
 const RUNS: usize = 5;
 
@@ -26,7 +26,6 @@ impl Rig {
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        eprintln!("{} ({})", adapter.get_info().name, adapter.get_info().driver_info);
 
         let (mut features, mut limits) = (Context::features(&adapter), Context::limits(&adapter));
         if given("--default-device") {
@@ -50,7 +49,7 @@ impl Rig {
             context = context.single_pass(given("--single-pass"));
         }
         if given("--default-row") {
-            context = context.tuned_for_any_gpu();
+            context = context.tuned_for(0, "");
         }
         let ty = wgpu::QueryType::Timestamp;
         let queries =
@@ -71,18 +70,42 @@ impl Rig {
         })
     }
 
+    pub fn name(&self) -> String {
+        let info = self.gpu.device().adapter_info();
+        format!("{}, {} {}, {}", info.name, info.driver, info.driver_info, info.backend)
+    }
+
+    /// As the options ask.
+    pub fn builder(&self) -> ContextBuilder {
+        self.builder.clone()
+    }
+
     /// A new context, with these entries of the tuning table replaced.
-    pub fn tuned(&self, entries: &[(&str, &str)]) -> Result<Gpu> {
-        let tune = |builder: ContextBuilder, &(name, value)| builder.tune(name, value);
-        let builder = entries.iter().try_fold(self.builder.clone(), tune)?;
+    pub fn tuned<'a>(
+        &self,
+        builder: ContextBuilder,
+        entries: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Gpu> {
+        let tune = |builder: ContextBuilder, (name, value)| builder.tune(name, value);
+        let builder = entries.into_iter().try_fold(builder, tune)?;
         Ok(Gpu::from_context(&builder.build(), self.gpu.queue()))
     }
 
-    pub fn largest_binding(&self) -> u64 {
-        self.gpu.device().limits().max_storage_buffer_binding_size
+    /// The sizes among `args`, or else those of the `usual` that suit the device. One up to 31 is a
+    /// power of two.
+    pub fn sizes(&self, args: &[String], usual: &[u32]) -> Vec<u32> {
+        let items = |size: u32| if size < 32 { 1 << size } else { size };
+        let given = Vec::from_iter(args.iter().filter_map(|arg| arg.parse().ok()).map(items));
+        let binding = self.gpu.device().limits().max_storage_buffer_binding_size;
+        let fits = |&n: &u32| 16 * u64::from(n) <= binding && (n < 1 << 20 || !self.is_software());
+        if given.is_empty() {
+            usual.iter().copied().map(items).filter(fits).collect()
+        } else {
+            given
+        }
     }
 
-    pub fn is_software(&self) -> bool {
+    fn is_software(&self) -> bool {
         self.gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 

@@ -2,9 +2,9 @@
 
 use upsweep::*;
 
-use crate::Result;
-use crate::data::{Case, Data};
-use crate::order::{argsort, gathered};
+use super::Result;
+use super::data::{Case, Data};
+use super::order::{argsort, gathered};
 
 /// Culls, sorts by depth, counts each splat's tiles, expands, and sorts by tile.
 pub fn frame(data: &Data) -> Result<Case> {

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use upsweep::*;
 
-use crate::Result;
-use crate::data::{Case, Data, starts_with};
+use super::Result;
+use super::data::{Case, Data, starts_with};
 
 /// The indices of `keys` in the order of a stable sort by `rank`.
 pub fn argsort<K: Copy + Sync, R: Ord>(keys: &[K], rank: impl Fn(K) -> R + Sync) -> Vec<u32> {
@@ -71,13 +71,13 @@ pub fn argsort_depths(data: &Data) -> Result<Case> {
     })
 }
 
-pub fn top_k(data: &Data) -> Result<Case> {
-    let (keys, top, indices) = (data.random()?, data.gpu.zeroed(100)?, data.gpu.zeroed(100)?);
+pub fn top_k(data: &Data, k: u32) -> Result<Case> {
+    let (keys, top, indices) = (data.random()?, data.gpu.zeroed(k)?, data.gpu.zeroed(k)?);
     data.case(
         TopK::largest(data.gpu.context())?.bind(&keys, &top).indices(&indices).plan()?,
         move |gpu| {
             let keys = gpu.read_blocking(&keys)?;
-            let order = &argsort(&keys, |key| !key)[..keys.len().min(100)];
+            let order = &argsort(&keys, |key| !key)[..keys.len().min(k as usize)];
             Ok(starts_with(gpu, &indices, order)?
                 && starts_with(gpu, &top, &gathered(&keys, order))?)
         },

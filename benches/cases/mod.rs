@@ -1,11 +1,19 @@
-//! The cases by name.
+//! The cases by name, which `gpu_time` and `tune` share.
 //!
 //! A case's name may end in variations, each after a colon, as in `sort_keys:sorted:odd_offset`.
 
+mod data;
+mod folds;
+mod frame;
+mod grouped;
+mod order;
+mod rig;
+
+use data::{Case, Data};
+pub use rig::Rig;
 use upsweep::Gpu;
 
-use crate::data::{Case, Data};
-use crate::{Result, folds, frame, grouped, order};
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Those that `benches/peers/cub` has too.
 const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half select_sparse partition
@@ -17,11 +25,16 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
     reduce_ragged_256 argsort_ragged_256";
 
 /// `copy` comes again, to show whether the GPU's clock has held.
-const OTHERS: &str = "rle_run1 rld_run8 arg_min scatter_random sort_in_place segmented_reduce
+const OTHERS: &str =
+    "rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
     segmented_scan segmented_sort frame copy";
 
+pub fn everyday() -> impl Iterator<Item = &'static str> {
+    EVERYDAY.split_whitespace()
+}
+
 pub fn standard() -> impl Iterator<Item = &'static str> {
-    EVERYDAY.split_whitespace().chain(OTHERS.split_whitespace())
+    everyday().chain(OTHERS.split_whitespace())
 }
 
 pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
@@ -84,7 +97,8 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
             "4u * x + vec4(0u, 1u, 2u, 3u)",
         ),
         "argsort_depths" => order::argsort_depths(data),
-        "top_100_indices" => order::top_k(data),
+        "top_100_indices" => order::top_k(data, 100),
+        "top_10000_indices" => order::top_k(data, 10_000),
         "merge_pairs" => order::merge(data),
         "search_random" => order::search(data, false),
         "search_sorted" => order::search(data, true),

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use upsweep::*;
 
-use crate::Result;
-use crate::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
+use super::Result;
+use super::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
 
 pub fn copy(data: &Data) -> Result<Case> {
     let (input, output) = (data.random()?, data.output::<u32>()?);
