@@ -15,7 +15,7 @@ use upsweep::Gpu;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Those that `benches/peers/cub` has too.
+/// Those that are compared with CUB in the mean.
 const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half select_sparse partition
     select_particles sort_keys sort_pairs sort_pairs_20_bits sort_keys_u64 sort_pairs_48_bits
     sort_vec4_values top_100_indices merge_pairs search_random search_sorted histogram_256

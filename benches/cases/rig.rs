@@ -75,6 +75,10 @@ impl Rig {
         format!("{}, {} {}, {}", info.name, info.driver, info.driver_info, info.backend)
     }
 
+    pub fn limits(&self) -> wgpu::Limits {
+        self.gpu.device().limits()
+    }
+
     /// As the options ask.
     pub fn builder(&self) -> ContextBuilder {
         self.builder.clone()
@@ -96,7 +100,7 @@ impl Rig {
     pub fn sizes(&self, args: &[String], usual: &[u32]) -> Vec<u32> {
         let items = |size: u32| if size < 32 { 1 << size } else { size };
         let given = Vec::from_iter(args.iter().filter_map(|arg| arg.parse().ok()).map(items));
-        let binding = self.gpu.device().limits().max_storage_buffer_binding_size;
+        let binding = self.limits().max_storage_buffer_binding_size;
         let fits = |&n: &u32| 16 * u64::from(n) <= binding && (n < 1 << 20 || !self.is_software());
         if given.is_empty() {
             usual.iter().copied().map(items).filter(fits).collect()

@@ -48,8 +48,10 @@ fn main() -> Result {
     for sweep in TILES {
         for (capacity, tile) in settle(&rig, &row, sweep, &sizes)? {
             let Tiles { kind, words, .. } = sweep;
+            let large = if sweeps::is_large(sweep, tile) { ", large" } else { "" };
             let bound = if capacity == u32::MAX { "ANY".into() } else { capacity.to_string() };
-            rules += &format!("    {kind}, {words}, {bound} => {};\n", tile.replace('x', ", "));
+            rules +=
+                &format!("    {kind}, {words}, {bound} => {}{large};\n", tile.replace('x', ", "));
             entries.push((format!("{kind}:{words}:{capacity}"), tile.into()));
         }
     }
@@ -57,7 +59,7 @@ fn main() -> Result {
 
     println!("/// {}", rig.name());
     println!("pub(super) const MINE: Tuning = Tuning {{");
-    println!("    tiles: &[MINE_TILES, DEFAULT_TILES],\n{numbers}    ..DEFAULT\n}};\n");
+    println!("    tiles: &[MINE_TILES, FEW_ITEMS, DEFAULT_TILES],\n{numbers}    ..DEFAULT\n}};\n");
     println!("const MINE_TILES: &[Rule] = rules! {{\n{rules}}};\n");
     compare(&rig, &row, &sizes)
 }
@@ -103,7 +105,9 @@ struct Choices {
 impl Choices {
     fn new(rig: &Rig, row: &Row, name: &'static str, values: &'static str) -> Result<Self> {
         eprintln!("trying {name}");
-        let values = Vec::from_iter(values.split_whitespace());
+        let most = rig.limits().max_compute_invocations_per_workgroup;
+        let fits = |value: &&str| sweeps::threads(value).is_none_or(|threads| threads <= most);
+        let values = Vec::from_iter(values.split_whitespace().filter(fits));
         let with =
             |value: &&str| context(rig, &[&row[..], &[(name.into(), (*value).into())]].concat());
         Ok(Self { name, gpus: values.iter().map(with).collect::<Result<_>>()?, values })
@@ -124,7 +128,7 @@ fn context(rig: &Rig, row: &Row) -> Result<Gpu> {
     rig.tuned(rig.builder().tuned_for(0, ""), entries)
 }
 
-/// The geometric mean of each context's times. It is infinite where the device has no room for a tile.
+/// The geometric mean of each context's times. It is infinite if a case cannot be planned.
 fn mean_times(rig: &Rig, gpus: &[Gpu], trials: &[Trial]) -> Result<Vec<f64>> {
     let mut means = vec![1.0; gpus.len()];
     for (name, n) in trials {
@@ -143,11 +147,9 @@ fn compare(rig: &Rig, row: &Row, sizes: &[u32]) -> Result {
     let gpus = [context(rig, row)?, rig.tuned(rig.builder(), [])?];
     for &n in sizes.iter().step_by(2) {
         let trials = Vec::from_iter(cases::everyday().map(|name| (name.to_owned(), n)));
-        if n == sizes[0] {
-            trials
-                .iter()
-                .try_for_each(|(name, n)| cases::prepare(&gpus[0], name, *n)?.verify(name))?;
-        }
+        trials
+            .par_iter()
+            .try_for_each(|(name, n)| cases::prepare(&gpus[0], name, *n)?.verify(name))?;
         let means = mean_times(rig, &gpus, &trials)?;
         println!("// {n} items: {:.2} times as long as with the built-in row", means[0] / means[1]);
     }

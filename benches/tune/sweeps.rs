@@ -37,7 +37,6 @@ use Capacity::{Share, Width};
 pub const TILES: &[Tiles] = tiles! {
     Transform, 1, Share(1), "copy" => "256x4x1 256x2x1 256x8x1";
     Reduce, 1, Share(1), "reduce_f32" => "256x8x4 256x4x4 256x2x4 256x1x4 512x8x4";
-    Reduce, 6, Share(1), "bounding_box" => "256x1x8 256x1x4 256x2x4 128x4x4";
     Scan, 1, Share(1), "scan_f32 scan_in_place" => "256x8x4 256x4x4 256x2x2 128x8x4 512x8x4";
     Scan, 2, Share(1), "scan_u64 scan_by_key" => "256x4x4 256x2x2 128x4x4 256x8x4";
     Compact, 1, Share(1), "select_half rle_run8" => "256x8x4 256x4x4 256x2x4 256x1x4 384x8x4";
@@ -56,6 +55,22 @@ pub const TILES: &[Tiles] = tiles! {
     SortRows, 1, Width, "argsort_rows_" => "256x1x14 256x1x8 256x1x16";
     SortShortSegments, 1, Share(1), "argsort_ragged_256" => "256x1x14 256x1x8 256x1x4";
 };
+
+/// Those of a tile. A number has none.
+pub fn threads(value: &str) -> Option<u32> {
+    value.split_once('x')?.0.parse().ok()
+}
+
+/// Whether `tile` takes more than 16 KiB of workgroup memory.
+pub fn is_large(sweep: &Tiles, tile: &str) -> bool {
+    threads(tile) > Some(256)
+        || matches!(
+            (sweep.kind, sweep.words, tile),
+            ("Scan", 2, "256x8x4")
+                | ("SortKeys" | "SortPairs", 2, "256x1x8")
+                | ("SortRows", _, "256x1x16")
+        )
+}
 
 /// A number of the table, its values, and the cases that it bears on. The default comes first.
 pub const NUMBERS: &[(&str, &str, &str)] = &[

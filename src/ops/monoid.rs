@@ -36,7 +36,7 @@ debug_fields!(Monoid<T>, raw);
 pub(crate) struct RawMonoid {
     pub combine: Arc<Operator>,
     pub identity: Vec<u32>,
-    /// Every grouping gives the same bits, so timing may decide the grouping.
+    /// Every grouping gives the same bits.
     pub exact: bool,
     pub commutative: bool,
 }

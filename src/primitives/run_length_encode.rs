@@ -142,7 +142,7 @@ pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
     // How many heads, and the index of the latest.
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
-    let heads = RawMonoid { exact: true, commutative: true, ..heads };
+    let heads = RawMonoid { commutative: true, ..heads };
     let program = compaction(plan, ("run-length encode", wgsl!("run_length/encode")), input, []);
     let ports = Ports::new()
         .read("input", input)

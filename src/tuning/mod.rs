@@ -42,7 +42,7 @@ pub(crate) enum Kind {
     Scan,
     /// Folds items that are too wide for workgroup memory.
     WideFold,
-    /// Needs at most 32 items a thread, which `listed_items` divides unless it is more.
+    /// A thread has at most 32 items: fewer than `listed_items`, or a multiple of that.
     Compact,
     KeyedReduce,
     /// Needs `run` to divide 32.
@@ -147,7 +147,7 @@ tuning! {
     block_tiles: u32,
     /// Posts start at multiples of so many words.
     post_words: u32,
-    /// A plan keeps up to so many words of posts between runs. It clears more than that each time.
+    /// Up to so many words of posts belong to their plan. More go in scratch memory, cleared on each run.
     state_words: u32,
     /// How many tiles a sort's look-back watches at once for each digit.
     sort_window: u32,
@@ -182,7 +182,7 @@ tuning! {
     listed_tiles: u32,
     /// The bits that a step of top-k settles.
     top_k_bits: u32,
-    /// It may keep one candidate more for so many that are wanted, and so stop early.
+    /// It has room for k / `top_k_slack` spare candidates, which lets it stop early.
     top_k_slack: u32,
     /// The candidates that each workgroup of top-k ranks.
     ranked_by_group: u32,

@@ -205,7 +205,7 @@ pub(super) const H100: Tuning = Tuning {
     ..NVIDIA
 };
 
-/// A tile is fastest while there are no more than two for each multiprocessor.
+/// At each capacity, the smallest tile of which a multiprocessor gets no more than about two.
 const H100_TILES: &[Rule] = rules! {
     Reduce,              2, 1 << 17 => 256, 1, 4;
     Scan,                2, 1 << 17 => 256, 2, 2;

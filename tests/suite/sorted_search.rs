@@ -3,7 +3,7 @@
 use upsweep::{Context, Indices, Key, Map, SortedSearch};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Exercise, Rng, Shape, spread};
+use crate::support::{Exercise, Path, Rng, Shape, spread};
 
 /// In a haystack that holds some of the needles, some of them many times.
 pub fn exercise<K: Key + Ordered>(cx: &Context, upper: bool) -> Exercise {
@@ -54,6 +54,17 @@ fn searches_long_stretches_of_any_spread() {
             let expected = needles.iter().map(|needle| reference::bound(&keys, needle, upper));
             assert_eq!(rig.read_blocking(&bounds).unwrap(), Vec::from_iter(expected));
         }
+    }
+}
+
+#[test]
+fn searches_as_many_keys_as_a_u32_counts() {
+    let rig = Path::OTHER_GPUS.rig();
+    let search = SortedSearch::lower_bound(rig.context()).unwrap();
+    for needles in [[0, 1 << 31, 77], [u32::MAX, u32::MAX - 1, 0]] {
+        let (input, bounds) = (rig.upload(&needles).unwrap(), rig.zeroed(3).unwrap());
+        rig.run(&search.bind(&Indices::new(u32::MAX), &input, &bounds).plan().unwrap()).unwrap();
+        assert_eq!(rig.read_blocking(&bounds).unwrap(), needles);
     }
 }
 

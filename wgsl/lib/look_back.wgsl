@@ -6,10 +6,10 @@
 // has waited too long for a post computes it instead (Smith, Levien and Owens). It does so by running
 // the code of its own tile again, which gives the same bits and takes no registers of its own.
 //
-// Nothing is cleared between runs. Every workgroup counts the runs in a word of its own, tags its
-// posts with that count, and overwrites them on each run even if it has no tile.
+// Posts need no clearing between runs, as long as every run has the same workgroups. Each counts the
+// runs in a word of its own, tags its posts with that count, and overwrites them even if it has no tile.
 //
-// In a reduction, `only_last` tile wants the total of the others.
+// With `only_last`, as in a reduction, no tile but the last wants the total of the others.
 
 //# macro look_back(op, load_tile, meanwhile, store_tile, only_last=false, prefix="")
 //# filter instance(prefix, op, {"load_tile": load_tile, "meanwhile": meanwhile, "store_tile": store_tile})
@@ -21,7 +21,8 @@ const NONE = ~0u;
 // The count of runs, of which a post keeps two bits.
 var<private> epoch: u32;
 
-// A slot is POST_WORDS long, and starts with its workgroup's count. The tiles' come first.
+// The port `chain` has a slot of POST_WORDS for each tile, and then one for each block. The first
+// word of a tile's slot is its count of runs.
 fn block_slot(block: u32) -> u32 {
     return param_first_block() + block;
 }
@@ -104,7 +105,7 @@ fn run(own: u32) {
             break;
         }
         tile = select(missing, own, missing == NONE);
-        // Having waited once, it has given the others time too.
+        // The other late tiles have had the same time, so they get no second wait.
         spins = 1u;
     }
     store_tile(own, added_up, total);
@@ -124,8 +125,8 @@ fn publish(own: u32, tile: u32, tag: u32, total: Acc) {
 
 var<private> added_up: Acc;
 
-// Posts the block that the tile `own` is to, and leaves the total of the tiles below `end` in
-// `added_up`. Returns a tile that it has given up on, or NONE.
+// Leaves the total of the tiles below `end` in `added_up`, and on the way posts the block that ends
+// just before the tile `own`. Returns a tile that it has given up on, or NONE.
 fn add_up_posts(own: u32, end: u32, spins: u32) -> u32 {
     let old_blocks = max(end / BLOCK, 1u) - 1u;
     let terms = end - old_blocks * (BLOCK - 1u);
@@ -133,7 +134,7 @@ fn add_up_posts(own: u32, end: u32, spins: u32) -> u32 {
     var done = 0u;
     added_up = identity();
     while (done < terms) | (block != NONE) {
-        // Each thread watches a tile of the block, or if that is done, a term.
+        // While a block is to be posted, threads watch its tiles. After that they watch the terms of the sum.
         let term = done + thread;
         var slot = select(term + old_blocks * (BLOCK - 1u), block_slot(term), term < old_blocks);
         var watches = term < terms;

@@ -26,9 +26,8 @@ fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
     while low < high {
         // Odd, so that the probes spread over the cache's sets.
         let step = ((high - low - 1u) / THREADS + 1u) | 1u;
-        let probe = (thread + 1u) * step - 1u;
-        let is_below = {{ below }}(low + min(probe, high - low - 1u), sought);
-        low += step * workgroup_max(select(0u, thread + 1u, is_below & (probe < high - low)));
+        let steps = min(thread + 1u, (high - low) / step);
+        low += step * workgroup_max(select(0u, steps, {{ below }}(low + steps * step - 1u, sought)));
         high = low + min(high - low, step - 1u);
     }
     return low;

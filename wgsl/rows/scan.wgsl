@@ -23,9 +23,9 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     let first = thread % TEAM * ITEMS;
     var through: array<Acc, ITEMS>;
 //# filter unroll("k", ITEMS)
-    through[k] = Acc_from(staged[padded(min(mine.start + first + k, TILE - 1u))]);
-    if first + k >= mine.count {
-        through[k] = Acc_identity();
+    through[k] = Acc_identity();
+    if first + k < mine.count {
+        through[k] = Acc_from(staged[padded(mine.start + first + k)]);
     }
 //# endfilter
 //# filter unroll("k", ITEMS - 1)

@@ -91,7 +91,9 @@ fn run(tile: u32) {
     // Each sample is the last of `stride` keys. A long stride is odd, to spread over the cache's sets.
     let stride = (len / TILE + 1u) | u32(len >= 8u * TILE);
     let count = len / stride;
-    if count > 0u {
+    if count == 0u {
+        samples[thread] = least;
+    } else {
 //#   filter unroll("k", ITEMS)
         let at = k * THREADS + thread;
         samples[padded(at)] = encode(load_haystack(low + min(at + 1u, count) * stride - 1u));

@@ -4,7 +4,7 @@
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
 
-const_assert countOneBits(TILE) == 1u;
+const_assert countOneBits(TILE) == 1u && RUN <= {{ tuning.smallest_heat }}u && {{ tuning.largest_heat }}u <= TILE;
 var<workgroup> run_winners: array<Key, THREADS * ROWS * 33u / 32u>;
 
 fn winner(a: Key, b: Key) -> Key {

@@ -2,7 +2,7 @@
 // then by index in the input. Every workgroup holds them all, and ranks OWN of them. The first k go
 // straight to their places.
 //
-// In a tournament, the candidates are the `heats` of `param_heat_size()` keys that had the best `winners`.
+// In a tournament, the candidates are the `heats` of `param_heat_size()` keys that had the best winners.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/order.wgsl"
@@ -32,9 +32,9 @@ fn beats(a: Candidate, b: Candidate) -> bool {
     return precedes(a.key, b.key) | (all(a.key == b.key) & (a.origin < b.origin));
 }
 
-// Few keys are as good as the kth winner, unless the input is in order.
+// Few keys are as good as the last of k `winners`, unless the input is in order.
 fn has_a_chance(it: Candidate) -> bool {
-//# if ports.heats
+//# if ports.winners
     let bar = select(LAST_KEY, encode(load_winners_clamped(param_k() - 1u)), param_winners_len() == param_k());
     return (it.origin != ABSENT.origin) & !precedes(bar, it.key);
 //# else
@@ -42,7 +42,7 @@ fn has_a_chance(it: Candidate) -> bool {
 //# endif
 }
 
-const_assert OWN <= THREADS;
+const_assert THREADS % OWN == 0u;
 var<workgroup> contenders: array<Candidate, OWN>;
 var<workgroup> ranks: array<atomic<u32>, OWN>;
 var<workgroup> listed: atomic<u32>;
@@ -52,12 +52,16 @@ fn run(group: u32) {
         atomicStore(&listed, 0u);
     }
     workgroupBarrier();
-    let mine = candidate(group * OWN + thread % OWN);
+    // A mapped key is computed by the same code in every workgroup, and so rounds alike.
+    var mine = ABSENT;
     var held: array<Candidate, ITEMS>;
 //# filter unroll("k", ITEMS)
     held[k] = candidate(k * THREADS + thread);
+    if (k * THREADS + thread) / OWN == group {
+        mine = held[k];
+    }
 //# endfilter
-    if (thread < OWN) & has_a_chance(mine) {
+    if has_a_chance(mine) {
         let at = atomicAdd(&listed, 1u);
         contenders[at] = mine;
         atomicStore(&ranks[at], 0u);

@@ -52,7 +52,7 @@ struct Below {
   u32 limit;
   __device__ bool operator()(u32 x) const { return x < limit; }
 };
-struct Particle { u32 words[8]; };
+struct alignas(16) Particle { u32 words[8]; };
 struct Alive {
   __device__ bool operator()(const Particle& p) const { return p.words[0] < 1u << 31; }
 };

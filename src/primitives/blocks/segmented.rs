@@ -17,7 +17,7 @@ fn restarting(inner: &RawMonoid) -> RawMonoid {
     let mut pairs =
         RawMonoid::new(Layout::of_struct("upsweep_pair", vec![heads, value]), identity, body);
     pairs.combine_mut().parts.push(inner.combine.clone());
-    RawMonoid { exact: inner.exact, ..pairs }
+    pairs
 }
 
 /// A kernel that scans segments by `op` if its `kind` is that of a scan, and else reduces them. It

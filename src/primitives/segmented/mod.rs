@@ -35,10 +35,12 @@ fn append(
     output: &View,
 ) {
     let ScanOptions { op, exclusive, .. } = options;
-    // Each level of long rows reads its input again, so a scan that may look back does better.
+    // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
+    // where a row lies, which only an exact operator hides.
     let looks_back = |width| {
         let tile = plan.tile(Kind::RowScan, op.words(), &Formula::from(width));
-        op.exact && plan.hardware().single_pass && width > plan.tuning().row_steps * tile.size()
+        (op.exact && plan.hardware().single_pass && !input.is_at(output))
+            && width > plan.tuning().row_steps * tile.size()
     };
     if let Some(width) = cuts.width.filter(|&width| kind != Kind::Scan || !looks_back(width)) {
         let rows =

@@ -9,7 +9,7 @@ use crate::primitives::blocks::Order;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::{Kind, Tile};
 
-/// The keys in a heat, unless `k` of the smallest heats are too many to rank with this `tile`.
+/// The largest heats of which `k` fit the ranking `tile`, if they are large enough to be worth it.
 pub(super) fn heat_size(plan: &Planner<'_>, tile: Tile, k: &Formula) -> Option<u32> {
     let most = (tile.size() / k.bound().max(1)).min(plan.tuning().largest_heat);
     (most >= plan.tuning().smallest_heat).then(|| 1 << most.ilog2())
@@ -35,7 +35,9 @@ pub(super) fn append(
         let [best, heats] = [order.words(), 1].map(|words| plan.table(words, k.min(&winners.len)));
         let chosen = [Some(best.clone()), Some(heats.clone())];
         append(plan, (order, tile), &winners, (k, heat_size), chosen);
-        let ports = ports.value("k", k).read("winners", &best).read("heats", &heats);
+        // A map may round differently in two shaders, so a winner is no bar for its own key.
+        let bar = keys.mapped().is_none().then_some(&best);
+        let ports = ports.value("k", k).read("winners", bar).read("heats", &heats);
         ranked = (ports, heats.len.bound() * heat_size);
     }
     rank::append(plan, (order, tile), &Candidates::all(keys), ranked, outputs);

@@ -15,7 +15,7 @@ pub(crate) struct Placeholders {
 }
 
 impl Placeholders {
-    /// What a frame has.
+    /// A capacity that is usual in a frame, and that takes large tiles.
     pub const LARGE: u32 = 1 << 20;
 
     pub(super) fn new(cx: &Context, has_gpu_lengths: bool) -> Result<Self> {
