@@ -70,18 +70,18 @@ mod tuning;
 
 pub use data::{
     Arg, Arithmetic, AsInput, Component, Element, Indices, Input, Integer, Key, Scalar, Segments,
-    Slice, Texels,
+    Slice, Storable, Texels,
 };
 pub use error::{Error, Result};
 pub use host::{Gpu, SelfCheck};
 pub use ops::{Map, Monoid, Predicate};
 pub use primitives::*;
-pub use runtime::{Bound, Builder, Context, ContextBuilder, Plan, Target};
+pub use runtime::{Bound, Builder, Context, ContextBuilder, Dispatch, Plan, Target};
 
 /// For [`element!`] and the crate's own tests.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::data::{Field, Layout};
+    pub use crate::data::{Field, InArray, Layout, Storage};
     #[cfg(all(feature = "_testing", feature = "wgpu-30"))]
     pub use naga30 as naga;
     #[cfg(all(feature = "_testing", feature = "wgpu-31", not(feature = "wgpu-30")))]

@@ -1,7 +1,8 @@
 //! Resources that are bound by name.
 
 use super::{
-    AsInput, Component, Element, Indices, Layout, Region, Scalar, Slice, Source, Texels, words_of,
+    AsInput, Component, Element, Indices, Layout, Region, Scalar, Slice, Source, Storable, Texels,
+    layout_of, words_of,
 };
 use crate::wgpu;
 
@@ -16,7 +17,24 @@ use crate::wgpu;
 ///
 /// [`Kernel`](crate::Kernel) lists what its variables take.
 #[derive(Clone, Debug)]
-pub struct Arg(pub(crate) ArgKind);
+pub struct Arg {
+    pub(crate) kind: ArgKind,
+    pub(crate) is_dynamic: bool,
+}
+
+impl Arg {
+    /// An argument that [`Plan::record_with`](crate::Plan::record_with) moves along its buffer, as
+    /// an engine does with the uniforms of each view.
+    ///
+    /// It can be a `&Scalar<T>`, or for a [`Kernel`](crate::Kernel) any buffer that is only read.
+    pub fn dynamic(value: impl Into<Self>) -> Self {
+        Self { is_dynamic: true, ..value.into() }
+    }
+
+    fn of(kind: ArgKind) -> Self {
+        Self { kind, is_dynamic: false }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum ArgKind {
@@ -45,43 +63,43 @@ impl ArgKind {
     }
 }
 
-impl<T: Element> From<T> for Arg {
+impl<T: Storable> From<T> for Arg {
     fn from(value: T) -> Self {
-        Self(ArgKind::Value(T::layout(), words_of(value)))
+        Self::of(ArgKind::Value(layout_of::<T>(), words_of(value)))
     }
 }
 
-impl<T: Element> From<&Scalar<T>> for Arg {
+impl<T: Storable> From<&Scalar<T>> for Arg {
     fn from(scalar: &Scalar<T>) -> Self {
-        Self(ArgKind::Scalar(T::layout(), scalar.region()))
+        Self::of(ArgKind::Scalar(layout_of::<T>(), scalar.region()))
     }
 }
 
-impl<T: Element> From<&Slice<T>> for Arg {
+impl<T: Storable> From<&Slice<T>> for Arg {
     fn from(slice: &Slice<T>) -> Self {
-        Self(ArgKind::Input(T::layout(), slice.source()))
+        Self::of(ArgKind::Input(layout_of::<T>(), slice.source()))
     }
 }
 
 impl From<&Indices> for Arg {
     fn from(indices: &Indices) -> Self {
-        Self(ArgKind::Input(u32::layout(), indices.as_input().source))
+        Self::of(ArgKind::Input(u32::layout(), indices.as_input().source))
     }
 }
 
 impl<T: Component> From<&Texels<T>> for Arg {
     fn from(texels: &Texels<T>) -> Self {
-        Self(ArgKind::Input(<[T; 4]>::layout(), texels.as_input().source))
+        Self::of(ArgKind::Input(<[T; 4]>::layout(), texels.as_input().source))
     }
 }
 
-impl<T: Element> From<&[Slice<T>]> for Arg {
+impl<T: Storable> From<&[Slice<T>]> for Arg {
     fn from(slices: &[Slice<T>]) -> Self {
-        Self(ArgKind::Slices(T::layout(), slices.iter().map(Slice::region).collect()))
+        Self::of(ArgKind::Slices(layout_of::<T>(), slices.iter().map(Slice::region).collect()))
     }
 }
 
-impl<T: Element, const N: usize> From<&[Slice<T>; N]> for Arg {
+impl<T: Storable, const N: usize> From<&[Slice<T>; N]> for Arg {
     fn from(slices: &[Slice<T>; N]) -> Self {
         slices.as_slice().into()
     }
@@ -89,18 +107,18 @@ impl<T: Element, const N: usize> From<&[Slice<T>; N]> for Arg {
 
 impl From<&wgpu::Buffer> for Arg {
     fn from(buffer: &wgpu::Buffer) -> Self {
-        Self(ArgKind::Buffer(Slice::<u32>::new(buffer).region()))
+        Self::of(ArgKind::Buffer(Slice::<u32>::new(buffer).region()))
     }
 }
 
 impl From<&wgpu::TextureView> for Arg {
     fn from(view: &wgpu::TextureView) -> Self {
-        Self(ArgKind::Texture(view.clone()))
+        Self::of(ArgKind::Texture(view.clone()))
     }
 }
 
 impl From<&wgpu::Sampler> for Arg {
     fn from(sampler: &wgpu::Sampler) -> Self {
-        Self(ArgKind::Sampler(sampler.clone()))
+        Self::of(ArgKind::Sampler(sampler.clone()))
     }
 }

@@ -2,16 +2,19 @@
 
 use bytemuck::Pod;
 
-use super::layout::{Layout, Number, Shape};
+use super::{Layout, Number, Shape, words_in};
 
-/// A type that primitives can read and write.
+/// A type that has the same bytes in a buffer as in Rust.
 ///
 /// | Rust | WGSL |
 /// |---|---|
 /// | `u32`, `i32`, `f32` | the same |
 /// | `u64`, `i64`, `f64` | `vec2<u32>`: low word, high word |
 /// | `[T; 2]`, `[T; 3]`, `[T; 4]` of the 32-bit types | `vecN<T>` |
-/// | `[[f32; 4]; 4]`, by columns | `mat4x4<f32>` |
+/// | `[[f32; R]; C]`, by columns, for 2 to 4 of each | `matCxR<f32>` |
+/// | any other `[T; N]`, but of 64-bit numbers | `array<T, N>` |
+/// | with the feature `glam`, its 32-bit vectors and matrices | the same |
+/// | its `Quat` and `Affine3A` | `vec4<f32>` and `mat4x3<f32>` |
 /// | a struct declared with [`element!`](crate::element) | a struct of the same name and fields |
 ///
 /// In a buffer, elements have their Rust layout: `[f32; 3]` takes 12 bytes.
@@ -30,20 +33,27 @@ pub trait Element: Pod + Send + Sync {
     fn layout() -> Layout;
 }
 
-mod sealed {
-    pub trait Sealed {}
+pub(super) mod sealed {
+    pub trait Sealed: Sized {
+        /// The identity and the WGSL of a product that does not go by component.
+        const PRODUCT: Option<(Self, &str)> = None;
+    }
 }
 
+/// An element that arrays can hold. The 64-bit numbers are none, so that `[0.5; 3]` is of `f32`.
+pub trait InArray: Element {}
+
 /// A 32-bit number, which can be a component of a vector or of a texel: `u32`, `i32` or `f32`.
-pub trait Component: Key + Arithmetic {}
+pub trait Component: Key + Arithmetic + InArray {}
 
 /// A number that can be sorted: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`.
 ///
 /// Floats are ordered as by [`f32::total_cmp`].
 pub trait Key: Element + std::fmt::Debug + sealed::Sealed {}
 
-/// A type with built-in sums, products, minima and maxima: the [`Key`] types but `f64`, and
-/// vectors, which work by component.
+/// A type with built-in sums, products, minima and maxima: the [`Key`] types but `f64`,
+/// vectors, and glam's matrices and quaternion. They work by component, but for the products of
+/// the last two, which are glam's.
 pub trait Arithmetic: Element + sealed::Sealed {}
 
 /// An [`Arithmetic`] type with bitwise operators too.
@@ -54,7 +64,7 @@ macro_rules! numbers {
         impl sealed::Sealed for $rust {}
         impl Element for $rust {
             fn layout() -> Layout {
-                Layout(Shape::Number(Number::$number))
+                Layout::of(Shape::Number(Number::$number))
             }
         }
         $(impl $class for $rust {})*
@@ -62,9 +72,9 @@ macro_rules! numbers {
 }
 
 numbers! {
-    u32 => U32: Key, Arithmetic, Integer, Component;
-    i32 => I32: Key, Arithmetic, Integer, Component;
-    f32 => F32: Key, Arithmetic, Component;
+    u32 => U32: Key, Arithmetic, Integer, Component, InArray;
+    i32 => I32: Key, Arithmetic, Integer, Component, InArray;
+    f32 => F32: Key, Arithmetic, Component, InArray;
     u64 => U64: Key, Arithmetic, Integer;
     i64 => I64: Key, Arithmetic, Integer;
     f64 => F64: Key;
@@ -73,11 +83,6 @@ numbers! {
 macro_rules! vectors {
     ($($width:literal)*) => {$(
         impl<T: Component> sealed::Sealed for [T; $width] {}
-        impl<T: Component> Element for [T; $width] {
-            fn layout() -> Layout {
-                Layout(Shape::Vector(T::layout().number(), $width))
-            }
-        }
         impl<T: Component> Arithmetic for [T; $width] {}
         impl<T: Component + Integer> Integer for [T; $width] {}
     )*};
@@ -85,60 +90,15 @@ macro_rules! vectors {
 
 vectors!(2 3 4);
 
-impl Element for [[f32; 4]; 4] {
+impl<T: InArray, const N: usize> Element for [T; N] {
     fn layout() -> Layout {
-        Layout(Shape::Matrix)
+        Layout::array(T::layout(), words_in::<Self>() / words_in::<T>())
     }
 }
 
-/// Makes a `Pod` struct an [`Element`], given the names of all its fields.
-///
-/// Each field must be an element itself. Operators see a WGSL struct with the same name and the
-/// fields in the order listed. It is loaded word by word from the Rust offsets, so WGSL's padding
-/// rules play no part. A field whose name WGSL reserves gets an underscore: `active` is `active_`.
-///
-/// ```
-/// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-/// #[repr(C)]
-/// struct Particle {
-///     mass: f32,
-///     position: [f32; 3],
-/// }
-/// upsweep::element!(Particle { mass, position });
-/// ```
-///
-/// Leaving a field out does not compile, since its bytes would be lost:
-///
-/// ```compile_fail
-/// # #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-/// # #[repr(C)]
-/// # struct Particle { mass: f32, position: [f32; 3] }
-/// upsweep::element!(Particle { mass });
-/// ```
-#[macro_export]
-macro_rules! element {
-    ($name:ident { $($field:ident),+ $(,)? }) => {
-        impl $crate::Element for $name {
-            fn layout() -> $crate::__private::Layout {
-                let _lists_every_field = |$name { $($field: _),+ }: $name| ();
-                $crate::__private::Layout::of_struct(
-                    ::core::stringify!($name),
-                    ::std::vec![$($crate::__private::Field::new(
-                        ::core::stringify!($field),
-                        ::core::mem::offset_of!($name, $field),
-                        |element: &$name| element.$field,
-                    )),+],
-                )
-            }
-        }
-    };
-}
+impl<T: InArray, const N: usize> InArray for [T; N] {}
 
-/// The size of `T` in 32-bit words.
-pub(crate) const fn words_in<T: Element>() -> u32 {
-    (size_of::<T>() / 4) as u32
-}
-
-pub(crate) fn words_of<T: Element>(value: T) -> Vec<u32> {
-    bytemuck::pod_collect_to_vec(bytemuck::bytes_of(&value))
+/// The identity and the WGSL of `T`'s own product, if it has one.
+pub(crate) fn product_of<T: Arithmetic>() -> Option<(T, &'static str)> {
+    T::PRODUCT
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Component, Count, Element, Number, Region, Scalar, Slice, debug_fields};
+use super::{Component, Count, Number, Region, Scalar, Slice, Storable, debug_fields, layout_of};
 use crate::wgpu;
 
 /// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`].
@@ -59,7 +59,7 @@ impl<T> AsInput<T> for Input<T> {
     }
 }
 
-impl<T: Element> AsInput<T> for Slice<T> {
+impl<T: Storable> AsInput<T> for Slice<T> {
     fn as_input(&self) -> Input<T> {
         self.into()
     }
@@ -152,7 +152,7 @@ pub struct Texels<T> {
 impl<T: Component> Texels<T> {
     /// Every texel of mip level 0.
     pub fn new(texture: &wgpu::Texture) -> Self {
-        let mip = Mip { texture: texture.clone(), level: 0, component: T::layout().number() };
+        let mip = Mip { texture: texture.clone(), level: 0, component: layout_of::<T>().number() };
         Self { mip, component: PhantomData }
     }
 
@@ -169,7 +169,7 @@ impl<T> Input<T> {
     }
 }
 
-impl<T: Element> From<&Slice<T>> for Input<T> {
+impl<T: Storable> From<&Slice<T>> for Input<T> {
     fn from(slice: &Slice<T>) -> Self {
         Self::of(slice.source())
     }

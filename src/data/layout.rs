@@ -5,38 +5,35 @@
 
 use std::fmt;
 
-use super::{Element, Owner, escaped};
+use super::{Number, Owner, escaped};
 use crate::naga;
 
 /// Shaders spell out the words of an element up to this many. They stay as short for longer ones.
 pub(crate) const LONG_WORDS: u32 = 16;
 
-/// The WGSL view of an [`Element`].
+/// The WGSL view of an element.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Layout(pub(crate) Shape);
+pub struct Layout {
+    pub(crate) shape: Shape,
+    /// With any padding at the end.
+    pub(super) words: u32,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Number(Number),
     Vector(Number, u32),
-    Matrix,
+    /// So many columns.
+    Matrix(Box<Layout>, u32),
+    Array(Box<Layout>, u32),
     Struct(&'static str, Vec<Field>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Number {
-    U32,
-    I32,
-    F32,
-    U64,
-    I64,
-    F64,
-}
-
-/// A field of a struct, at its Rust offset.
+/// A field of a struct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
-    pub(crate) name: &'static str,
+    /// None for words that are only carried along.
+    pub(crate) name: Option<&'static str>,
     pub(crate) first_word: u32,
     pub(crate) layout: Layout,
 }
@@ -44,106 +41,97 @@ pub struct Field {
 impl Field {
     /// Its name in WGSL, among `fields`. A reserved word takes underscores until it is free.
     pub(crate) fn member(&self, fields: &[Self]) -> String {
-        let mut name = self.name.to_owned();
-        if naga::keywords::wgsl::RESERVED.contains(&self.name) {
-            while fields.iter().any(|field| field.name == name) {
+        let Some(own) = self.name else {
+            return Owner::Element.prefixed(&self.first_word.to_string());
+        };
+        let mut name = own.to_owned();
+        if naga::keywords::wgsl::RESERVED.contains(&own) {
+            while fields.iter().any(|field| field.name == Some(&name)) {
                 name.push('_');
             }
         }
         escaped(&name).into()
     }
-
-    /// `_get` is there to name the field's type.
-    pub fn new<S, T: Element>(name: &'static str, offset: usize, _get: fn(&S) -> T) -> Self {
-        let name = name.trim_start_matches("r#");
-        Self { name, first_word: (offset / 4) as u32, layout: T::layout() }
-    }
-}
-
-impl Number {
-    pub(crate) fn words(self) -> u32 {
-        match self {
-            Self::U32 | Self::I32 | Self::F32 => 1,
-            Self::U64 | Self::I64 | Self::F64 => 2,
-        }
-    }
-
-    pub(crate) fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
-    }
-
-    pub(crate) fn is_signed(self) -> bool {
-        !matches!(self, Self::U32 | Self::U64)
-    }
-
-    /// The bits of the greatest value, or of the least. For floats those are the infinities.
-    pub(crate) fn extreme(self, least: bool) -> u64 {
-        let sign = if self.is_signed() { 1 << (32 * self.words() - 1) } else { 0 };
-        match (self, least) {
-            (Self::F32, _) => u64::from(f32::INFINITY.to_bits()) | (sign * u64::from(least)),
-            (Self::F64, _) => f64::INFINITY.to_bits() | (sign * u64::from(least)),
-            (_, true) => sign,
-            (_, false) => !sign,
-        }
-    }
-
-    /// The words of a number whose bits are the low ones of `bits`.
-    pub(crate) fn split(self, bits: u64) -> Vec<u32> {
-        [bits as u32, (bits >> 32) as u32][..self.words() as usize].into()
-    }
-
-    pub(crate) fn wgsl(self) -> &'static str {
-        match self {
-            Self::U32 => "u32",
-            Self::I32 => "i32",
-            Self::F32 => "f32",
-            Self::U64 | Self::I64 | Self::F64 => "vec2<u32>",
-        }
-    }
 }
 
 impl Layout {
-    /// A struct of these fields.
-    pub fn of_struct(name: &'static str, fields: Vec<Field>) -> Self {
-        Self(Shape::Struct(name.trim_start_matches("r#"), fields))
+    pub(crate) fn of(shape: Shape) -> Self {
+        let words = match &shape {
+            Shape::Number(number) => number.words(),
+            Shape::Vector(_, width) => *width,
+            Shape::Matrix(part, count) | Shape::Array(part, count) => part.words * count,
+            Shape::Struct(_, fields) => {
+                fields.iter().map(|it| it.first_word + it.layout.words).max().unwrap_or(0)
+            }
+        };
+        Self { shape, words }
+    }
+
+    /// Two to four numbers are a vector, and two to four vectors of floats a matrix.
+    pub(super) fn array(part: Self, count: u32) -> Self {
+        Self::of(match (&part.shape, count) {
+            (&Shape::Number(number), 2..=4) => Shape::Vector(number, count),
+            (Shape::Vector(Number::F32, _), 2..=4) => Shape::Matrix(part.into(), count),
+            _ => Shape::Array(part.into(), count),
+        })
+    }
+
+    pub(super) fn padded_to(self, words: u32) -> Self {
+        Self { words: self.words.max(words), ..self }
     }
 
     pub(crate) fn words(&self) -> u32 {
-        match &self.0 {
-            Shape::Number(number) => number.words(),
-            Shape::Vector(_, words) => *words,
-            Shape::Matrix => 16,
-            Shape::Struct(_, fields) => fields.iter().map(|field| field.layout.words()).sum(),
+        self.words
+    }
+
+    /// The columns, items or fields: how WGSL reaches each, its first word and its layout.
+    pub(crate) fn parts(&self) -> Vec<(String, u32, &Self)> {
+        match &self.shape {
+            Shape::Number(_) | Shape::Vector(..) => Vec::new(),
+            Shape::Matrix(part, count) | Shape::Array(part, count) => {
+                (0..*count).map(|k| (format!("[{k}]"), k * part.words, &**part)).collect()
+            }
+            Shape::Struct(_, fields) => Vec::from_iter(
+                fields
+                    .iter()
+                    .map(|it| (format!(".{}", it.member(fields)), it.first_word, &it.layout)),
+            ),
         }
     }
 
     /// The number that a scalar, vector or matrix is made of.
     pub(crate) fn number(&self) -> Number {
-        match self.0 {
-            Shape::Number(number) | Shape::Vector(number, _) => number,
-            Shape::Matrix => Number::F32,
+        match &self.shape {
+            Shape::Number(number) | Shape::Vector(number, _) => *number,
+            Shape::Matrix(part, _) | Shape::Array(part, _) => part.number(),
             Shape::Struct(..) => unreachable!("the sealed number traits exclude structs"),
         }
     }
 
     /// The WGSL type. A struct's name is prefixed, like every name that a user chose.
     pub(crate) fn wgsl(&self) -> String {
-        match &self.0 {
+        match &self.shape {
             Shape::Number(number) => number.wgsl().into(),
             Shape::Vector(number, width) => format!("vec{width}<{}>", number.wgsl()),
-            Shape::Matrix => "mat4x4<f32>".into(),
+            Shape::Matrix(column, count) => column.wgsl().replace("vec", &format!("mat{count}x")),
+            Shape::Array(item, count) => format!("array<{}, {count}>", item.wgsl()),
             Shape::Struct(name, _) => Owner::Element.prefixed(name),
         }
     }
 }
 
-/// The Rust name.
+/// The Rust name, in arrays for glam's types.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.shape {
             Shape::Number(number) => f.write_str(&format!("{number:?}").to_lowercase()),
+            Shape::Vector(number, width) if self.words > *width => {
+                write!(f, "[{}; {width}] with padding", number.wgsl())
+            }
             Shape::Vector(number, width) => write!(f, "[{}; {width}]", number.wgsl()),
-            Shape::Matrix => f.write_str("[[f32; 4]; 4]"),
+            Shape::Matrix(part, count) | Shape::Array(part, count) => {
+                write!(f, "[{part}; {count}]")
+            }
             Shape::Struct(name, _) => f.write_str(name),
         }
     }
@@ -161,18 +149,18 @@ pub(crate) fn bits_type(words: u32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::Element;
 
     #[test]
-    fn extremes_are_those_of_rust() {
-        let bits = |number: Number| [true, false].map(|least| number.split(number.extreme(least)));
-        assert_eq!(bits(Number::I32), [[i32::MIN as u32], [i32::MAX as u32]]);
-        assert_eq!(bits(Number::U64), [[0; 2], [u32::MAX; 2]]);
-        assert_eq!(bits(Number::F32), [f32::NEG_INFINITY, f32::INFINITY].map(|x| [x.to_bits()]));
+    fn arrays_become_vectors_and_matrices_where_wgsl_has_them() {
+        let types = [<[i32; 3]>::layout(), <[[f32; 4]; 3]>::layout(), <[[u32; 2]; 2]>::layout()];
+        assert_eq!(types.map(|it| it.wgsl()), ["vec3<i32>", "mat3x4<f32>", "array<vec2<u32>, 2>"]);
+        assert_eq!(<[f32; 48]>::layout().wgsl(), "array<f32, 48>");
     }
 
     #[test]
     fn a_reserved_field_takes_a_name_that_is_free() {
-        let field = |name| Field { name, first_word: 0, layout: u32::layout() };
+        let field = |name| Field { name: Some(name), first_word: 0, layout: u32::layout() };
         let fields = ["active", "active_", "plain"].map(field);
         assert_eq!(
             fields.each_ref().map(|it| it.member(&fields)),

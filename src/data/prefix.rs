@@ -11,6 +11,8 @@ use std::borrow::Cow;
 pub(crate) enum Owner {
     /// A struct from `element!`.
     Element,
+    /// The function that constructs such a struct, if it has fields that operators do not see.
+    Constructor,
     /// A local, a member or an undeclared name.
     Nobody,
     /// A parameter, table, texture or sampler.
@@ -25,6 +27,7 @@ impl Owner {
     pub fn prefixed(self, name: &str) -> String {
         match self {
             Self::Element => format!("user_{name}"),
+            Self::Constructor => format!("user00_{name}"),
             Self::Nobody => format!("user0_{name}"),
             Self::Argument => format!("user1_{name}"),
             Self::Library => format!("user2_{name}"),

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Element, Region, debug_fields, words_in};
+use super::{Region, Storable, debug_fields, words_in};
 use crate::wgpu;
 
 /// One `T` on the GPU: a count, a total, a camera matrix.
@@ -18,7 +18,7 @@ pub struct Scalar<T> {
 }
 debug_fields!(Scalar<T>, region);
 
-impl<T: Element> Scalar<T> {
+impl<T: Storable> Scalar<T> {
     /// The value at `byte_offset`, which may be any multiple of 4.
     pub fn at(buffer: &wgpu::Buffer, byte_offset: u64) -> Self {
         Self::of(Region::new(buffer, byte_offset, words_in::<T>(), 1))

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 
-use super::{Count, Element, Region, Scalar, Source, debug_fields, words_in};
+use super::{Count, Region, Scalar, Source, Storable, debug_fields, words_in};
 use crate::wgpu;
 
 /// A run of `T` in a buffer, with a length that may live on the GPU.
@@ -27,10 +27,10 @@ pub struct Slice<T> {
 }
 debug_fields!(Slice<T>, region);
 
-impl<T: Element> Slice<T> {
+impl<T: Storable> Slice<T> {
     /// As many whole elements as `buffer` holds.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
-        let capacity = buffer.size() / size_of::<T>() as u64;
+        let capacity = buffer.size() / 4 / u64::from(words_in::<T>());
         Self::at(buffer, 0, capacity.try_into().unwrap_or(u32::MAX))
     }
 

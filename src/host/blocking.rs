@@ -1,7 +1,7 @@
 //! The async methods of `Gpu`, for native programs without an executor.
 
 use super::Gpu;
-use crate::data::{Element, Scalar, Slice};
+use crate::data::{Scalar, Slice, Storable};
 use crate::error::Result;
 
 impl Gpu {
@@ -11,12 +11,12 @@ impl Gpu {
     }
 
     /// Waits for [`read`](Self::read).
-    pub fn read_blocking<T: Element>(&self, slice: &Slice<T>) -> Result<Vec<T>> {
+    pub fn read_blocking<T: Storable>(&self, slice: &Slice<T>) -> Result<Vec<T>> {
         pollster::block_on(self.read(slice))
     }
 
     /// Waits for [`read_scalar`](Self::read_scalar).
-    pub fn read_scalar_blocking<T: Element>(&self, scalar: &Scalar<T>) -> Result<T> {
+    pub fn read_scalar_blocking<T: Storable>(&self, scalar: &Scalar<T>) -> Result<T> {
         pollster::block_on(self.read_scalar(scalar))
     }
 }

@@ -7,7 +7,7 @@ mod self_check;
 
 pub use self_check::SelfCheck;
 
-use crate::data::{Element, Scalar, Slice};
+use crate::data::{Scalar, Slice, Storable, bytes_of, layout_of, words_in};
 use crate::error::{Error, Result};
 use crate::runtime::{Context, Plan, checked};
 use crate::wgpu::{self, BufferUsages};
@@ -97,7 +97,7 @@ impl Gpu {
     /// # Errors
     ///
     /// As [`zeroed`](Self::zeroed).
-    pub fn upload<T: Element>(&self, items: &[T]) -> Result<Slice<T>> {
+    pub fn upload<T: Storable>(&self, items: &[T]) -> Result<Slice<T>> {
         let too_many =
             |_| Error::argument("items", format!("are {}, more than a u32 counts", items.len()));
         let slice = self.zeroed(items.len().try_into().map_err(too_many)?)?;
@@ -110,10 +110,14 @@ impl Gpu {
     /// # Errors
     ///
     /// A size past the device's `max_buffer_size`, a failed allocation or a lost device.
-    pub fn zeroed<T: Element>(&self, n: u32) -> Result<Slice<T>> {
+    pub fn zeroed<T: Storable>(&self, n: u32) -> Result<Slice<T>> {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let label = format!("upsweep [{}; {n}]", T::layout());
-        Ok(Slice::new(&self.buffer(&label, u64::from(n) * size_of::<T>() as u64, usage)?))
+        let label = format!("upsweep [{}; {n}]", layout_of::<T>());
+        Ok(Slice::new(&self.buffer(
+            &label,
+            u64::from(n) * 4 * u64::from(words_in::<T>()),
+            usage,
+        )?))
     }
 
     /// A new scalar that holds `value`, in a buffer of its own.
@@ -121,7 +125,7 @@ impl Gpu {
     /// # Errors
     ///
     /// As [`zeroed`](Self::zeroed).
-    pub fn scalar<T: Element>(&self, value: T) -> Result<Scalar<T>> {
+    pub fn scalar<T: Storable>(&self, value: T) -> Result<Scalar<T>> {
         Ok(self.upload(&[value])?.first())
     }
 
@@ -130,7 +134,7 @@ impl Gpu {
     /// # Errors
     ///
     /// A slice that is too small, out of bounds or lacks `COPY_DST`, or a failure of the device.
-    pub fn write<T: Element>(&self, slice: &Slice<T>, items: &[T]) -> Result<()> {
+    pub fn write<T: Storable>(&self, slice: &Slice<T>, items: &[T]) -> Result<()> {
         slice.region().check("slice", BufferUsages::COPY_DST)?;
         let (capacity, needed) = (slice.capacity().into(), items.len() as u64);
         if capacity < needed {
@@ -138,7 +142,7 @@ impl Gpu {
         }
         self.check_alive()?;
         checked(self.device(), || {
-            self.queue.write_buffer(slice.buffer(), slice.offset(), bytemuck::cast_slice(items))
+            self.queue.write_buffer(slice.buffer(), slice.offset(), &bytes_of(items))
         })
     }
 
@@ -147,7 +151,7 @@ impl Gpu {
     /// # Errors
     ///
     /// As [`write`](Self::write).
-    pub fn write_scalar<T: Element>(&self, scalar: &Scalar<T>, value: T) -> Result<()> {
+    pub fn write_scalar<T: Storable>(&self, scalar: &Scalar<T>, value: T) -> Result<()> {
         self.write(&Slice::of(scalar.region()), &[value])
     }
 

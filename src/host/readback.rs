@@ -3,7 +3,7 @@
 use futures_intrusive::channel::shared::oneshot_channel;
 
 use super::Gpu;
-use crate::data::{Count, Element, Region, Scalar, Slice};
+use crate::data::{Count, Region, Scalar, Slice, Storable, items_of};
 use crate::error::{Error, Result};
 use crate::runtime::checked;
 use crate::wgpu::{self, BufferUsages};
@@ -16,7 +16,7 @@ impl Gpu {
     /// # Errors
     ///
     /// A view that is out of bounds or lacks `COPY_SRC`, or a failure of the device.
-    pub async fn read<T: Element>(&self, slice: &Slice<T>) -> Result<Vec<T>> {
+    pub async fn read<T: Storable>(&self, slice: &Slice<T>) -> Result<Vec<T>> {
         let mut region = slice.region();
         region.check("slice", BufferUsages::COPY_SRC)?;
         if let Some(Count { scalar, skipped }) = &region.count {
@@ -31,11 +31,11 @@ impl Gpu {
     /// # Errors
     ///
     /// As [`read`](Self::read).
-    pub async fn read_scalar<T: Element>(&self, scalar: &Scalar<T>) -> Result<T> {
-        Ok(self.fetch("scalar", &scalar.region()).await?[0])
+    pub async fn read_scalar<T: Storable>(&self, scalar: &Scalar<T>) -> Result<T> {
+        Ok(self.fetch("scalar", &scalar.region()).await?.remove(0))
     }
 
-    async fn fetch<T: Element>(&self, name: &str, region: &Region) -> Result<Vec<T>> {
+    async fn fetch<T: Storable>(&self, name: &str, region: &Region) -> Result<Vec<T>> {
         region.check(name, BufferUsages::COPY_SRC)?;
         let size = region.bytes().end - region.offset;
         if size == 0 {
@@ -68,6 +68,6 @@ impl Gpu {
             .unwrap_or(Err(wgpu::BufferAsyncError))
             .map_err(|error| failed(&error))?;
         let bytes = staging.get_mapped_range(..).map_err(|error| failed(&error))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        Ok(items_of(&bytes))
     }
 }

@@ -5,6 +5,9 @@
 
 use crate::data::{LONG_WORDS, Layout, Shape, bits_type};
 
+/// From this length, an array is not spelt out.
+const LONG_ARRAY: u32 = 17;
+
 /// The long elements of a module.
 #[derive(Default)]
 pub(super) struct Codecs(Vec<Layout>);
@@ -24,7 +27,7 @@ impl Codecs {
         if let Some(number) = self.number(layout) {
             return format!("encode{number}(x)");
         }
-        let mut words = vec![String::new(); layout.words() as usize];
+        let mut words = vec![String::from("0u"); layout.words() as usize];
         encode(layout, "x", 0, &mut |k, word| words[k as usize] = word, &mut |_, _, _| false);
         format!("{}({})", bits_type(layout.words()), words.join(", "))
     }
@@ -62,50 +65,92 @@ fn functions(number: usize, whole: &Layout) -> String {
     let (mut types, mut next) = (vec![whole.clone()], 0);
     while let Some(layout) = types.get(next).cloned() {
         let mut part = |it: &Layout| (it.words() > 4).then(|| position_or_push(&mut types, it));
-        let word = |k| format!("(*words)[at + {k}u]");
-        let value = decoded(&layout, 0, &word, &mut |field, k| {
-            Some(format!("decode{number}_{}(words, at + {k}u)", part(field)?))
-        });
-        let (mut stores, mut calls) = (String::new(), String::new());
-        let mut call = |field: &Layout, value: &str, k| {
-            let call = |part| format!(" encode{number}_{part}(words, at + {k}u, {value});");
-            part(field).inspect(|&part| calls += &call(part)).is_some()
+        // The value at a word `at`, and the statements that store a `value` there.
+        let mut load_and_store = |layout: &Layout, value: &str, is_whole: bool| {
+            let word = |k| format!("(*words)[at + {k}u]");
+            let mut part =
+                |it: &Layout| if is_whole && std::ptr::eq(it, layout) { None } else { part(it) };
+            let loaded = decoded(layout, 0, &word, &mut |it, k| {
+                Some(format!("decode{number}_{}(words, at + {k}u)", part(it)?))
+            });
+            let (mut stores, mut calls) = (String::new(), String::new());
+            let mut call = |it: &Layout, value: &str, k| {
+                let call = |part| format!(" encode{number}_{part}(words, at + {k}u, {value});");
+                part(it).inspect(|&part| calls += &call(part)).is_some()
+            };
+            encode(
+                layout,
+                value,
+                0,
+                &mut |k, it| stores += &format!(" {} = {it};", word(k)),
+                &mut call,
+            );
+            (loaded, stores + &calls)
         };
-        encode(&layout, "x", 0, &mut |k, it| stores += &format!(" {} = {it};", word(k)), &mut call);
-        let (at, wgsl) = (format!("words: ptr<function, {bits}>, at: u32"), layout.wgsl());
+        let wgsl = layout.wgsl();
+        let (load, store) = match &layout.shape {
+            Shape::Array(item, count @ LONG_ARRAY..) => {
+                let (loaded, stores) = load_and_store(item, "(*all)[k]", false);
+                let mut for_each = |verb: &str, statements: String| {
+                    let name = format!("{verb}{number}_{next}_items");
+                    let arrays =
+                        format!("words: ptr<function, {bits}>, all: ptr<function, {wgsl}>");
+                    let body = format!("let at = first + k * {}u; {statements}", item.words());
+                    fan_out(&mut text, &name, &arrays, &body, *count)
+                };
+                (
+                    format!(
+                        "var all: {wgsl};{} return all;",
+                        for_each("decode", format!("(*all)[k] = {loaded};"))
+                    ),
+                    format!("var all = x;{}", for_each("encode", stores)),
+                )
+            }
+            _ => {
+                let (loaded, stores) = load_and_store(&layout, "x", true);
+                (format!("let at = first; return {loaded};"), format!("let at = first;{stores}"))
+            }
+        };
+        let place = format!("words: ptr<function, {bits}>, first: u32");
         text += &format!(
-            "fn decode{number}_{next}({at}) -> {wgsl} {{ return {value}; }}\n\
-             fn encode{number}_{next}({at}, x: {wgsl}) {{{stores}{calls} }}\n"
+            "fn decode{number}_{next}({place}) -> {wgsl} {{ {load} }}\n\
+             fn encode{number}_{next}({place}, x: {wgsl}) {{ {store} }}\n"
         );
         next += 1;
     }
     text
 }
 
-/// The value whose words start at `first`. `call` may have an expression for a field instead.
+/// Declares functions that run `body` for 1, 2, 4 and so on values of `k`, and returns the calls for
+/// `count` of them. A loop would leave indices that vary, over which a driver can take minutes.
+fn fan_out(text: &mut String, name: &str, arrays: &str, body: &str, count: u32) -> String {
+    let mut body = body.to_owned();
+    for level in 0..=count.ilog2() {
+        *text += &format!("fn {name}{level}({arrays}, first: u32, k: u32) {{ {body} }}\n");
+        let call = format!("{name}{level}(words, all, first, k");
+        body = format!("{call}); {call} + {}u);", 1 << level);
+    }
+    let call =
+        |level: u32| format!(" {name}{level}(words, &all, first, {}u);", count % (1u32 << level));
+    (0..=count.ilog2()).filter(|level| count >> level & 1 == 1).map(call).collect()
+}
+
+/// The value whose words start at `first`. `call` may have an expression for it or a part instead.
 fn decoded(
     layout: &Layout,
     first: u32,
     word: &dyn Fn(u32) -> String,
     call: &mut dyn FnMut(&Layout, u32) -> Option<String>,
 ) -> String {
-    let parts = match &layout.0 {
-        Shape::Struct(_, fields) => Vec::from_iter(fields.iter().map(|field| {
-            let (layout, first) = (&field.layout, first + field.first_word);
-            call(layout, first).unwrap_or_else(|| decoded(layout, first, word, call))
-        })),
-        _ => {
-            let number = layout.number();
-            let component = if number.words() == 1 { number.wgsl() } else { "u32" };
-            (0..layout.words())
-                .map(|k| format!("bitcast<{component}>({})", word(first + k)))
-                .collect()
-        }
-    };
-    format!("{}({})", layout.wgsl(), parts.join(", "))
+    call(layout, first).unwrap_or_else(|| {
+        let (component, count) = components(layout);
+        let components = (0..count).map(|k| format!("bitcast<{component}>({})", word(first + k)));
+        let parts = layout.parts().into_iter().map(|(_, k, it)| decoded(it, first + k, word, call));
+        format!("{}({})", layout.wgsl(), Vec::from_iter(components.chain(parts)).join(", "))
+    })
 }
 
-/// Passes each word of `value` to `store` with its index, but for the fields that `call` takes.
+/// Passes each word of `value` to `store` with its index, but for what `call` takes and for padding.
 fn encode(
     layout: &Layout,
     value: &str,
@@ -113,21 +158,26 @@ fn encode(
     store: &mut dyn FnMut(u32, String),
     call: &mut dyn FnMut(&Layout, &str, u32) -> bool,
 ) {
-    let Shape::Struct(_, fields) = &layout.0 else {
-        let component = |k| match layout.0 {
-            Shape::Matrix => format!("{value}[{}][{}]", k / 4, k % 4),
-            _ if layout.words() == 1 => value.into(),
-            _ => format!("{value}[{k}]"),
-        };
-        return (0..layout.words())
-            .for_each(|k| store(first + k, format!("bitcast<u32>({})", component(k))));
-    };
-    for field in fields {
-        let (value, first) =
-            (format!("{value}.{}", field.member(fields)), first + field.first_word);
-        if !call(&field.layout, &value, first) {
-            encode(&field.layout, &value, first, store, call);
-        }
+    if call(layout, value, first) {
+        return;
+    }
+    let (_, count) = components(layout);
+    for k in 0..count {
+        let index = if count == 1 { String::new() } else { format!("[{k}]") };
+        store(first + k, format!("bitcast<u32>({value}{index})"));
+    }
+    for (accessor, k, part) in layout.parts() {
+        encode(part, &format!("{value}{accessor}"), first + k, store, call);
+    }
+}
+
+/// The type and number of the words of a number or a vector. Anything else has parts instead.
+fn components(layout: &Layout) -> (&'static str, u32) {
+    match layout.shape {
+        Shape::Number(number) if number.words() == 1 => (number.wgsl(), 1),
+        Shape::Number(number) => ("u32", number.words()),
+        Shape::Vector(number, width) => (number.wgsl(), width),
+        _ => ("", 0),
     }
 }
 
@@ -145,8 +195,11 @@ mod tests {
 
     fn pair(name: &'static str, a: Layout, b: Layout) -> Layout {
         // Listed against their order in memory.
-        let b = Field { name: "b", first_word: a.words(), layout: b };
-        Layout::of_struct(name, vec![b, Field { name: "a", first_word: 0, layout: a }])
+        let b = Field { name: Some("b"), first_word: a.words(), layout: b };
+        Layout::of(Shape::Struct(
+            name,
+            vec![b, Field { name: Some("a"), first_word: 0, layout: a }],
+        ))
     }
 
     #[test]

@@ -1,14 +1,16 @@
 //! Joins types and operators into the WGSL that a kernel's template can call.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+use super::Frontend;
 use super::chain::Chains;
 use super::codec::{Codecs, literal};
 use super::monoid::RawMonoid;
-use super::names::{Meaning, Scope, declared, renamed};
+use super::names::{Meaning, Scope, renamed};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
+use super::outline::declared;
 use super::source::Wgsl;
 use super::tokens::without_mark;
 use super::writer::{Writer, wraps_another};
@@ -66,7 +68,9 @@ impl Linker {
     /// name that they have not declared, and none of a kernel's.
     pub fn link(&self, label: &str) -> Result<Wgsl> {
         let isolated = self.module(label, None)?;
-        isolated.with_stack(|| isolated.parse().map(drop))?;
+        if isolated.frontend.is_some() {
+            isolated.with_stack(|| isolated.parse().map(drop))?;
+        }
         self.module(label, Some(Codecs::default()))
     }
 
@@ -84,7 +88,8 @@ impl Linker {
                 (|| format!("`{layout}` in {label}"), 4 * u64::from(layout.words()));
             Error::check_limit(what, "bytes", bytes, MAX_ELEMENT_BYTES)?;
         }
-        let linked = Wgsl { label: label.into(), prefixed: true, ..Wgsl::default() };
+        let frontend = chains.operators().find_map(|it| it.frontend).or(Frontend::OWN);
+        let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };
         let mut out = Writer { label, linked, scope: Scope::default(), codecs };
 
         chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
@@ -92,11 +97,12 @@ impl Linker {
             out.scope.declare(name, Meaning { owner: Owner::Library, is_value: false });
         }
         // The types of the crate's own operators stay out of the users' sight.
-        let mut structs = HashMap::new();
+        let mut structs = BTreeMap::new();
         let users = chains.operators().filter(|operator| !wraps_another(operator));
         out.linked.declare_structs(users.flat_map(layouts_of).collect(), &mut structs)?;
-        for name in structs.keys() {
-            out.scope.declare(name, Meaning { owner: Owner::Element, is_value: false });
+        for (name, declared) in &structs {
+            let owner = if declared.has_constructor { Owner::Constructor } else { Owner::Element };
+            out.scope.declare(name, Meaning { owner, is_value: false });
         }
         out.linked
             .declare_structs(self.monoids().map(|(_, op)| op.layout()).collect(), &mut structs)?;

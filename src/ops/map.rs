@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::operator::{ArgType, Body, Form, Operator};
-use crate::data::{Component, Element, debug_fields, words_of};
+use crate::data::{Component, Storable, debug_fields, layout_of, words_of};
 use crate::wgpu;
 
 /// A WGSL function from an item `x: A` and its index `i: u32` to a `B`.
@@ -56,28 +56,30 @@ macro_rules! declarations {
         /// Bakes `value` into the shader as `name`, for this operator alone.
         ///
         /// It is no WGSL `const`: to size an array, declare one in [`helpers`](Self::helpers).
-        pub fn constant<V: Element>(mut self, name: &str, value: V) -> Self {
-            self.operator.constants.insert(name.into(), (V::layout(), words_of(value)));
+        pub fn constant<V: Storable>(mut self, name: &str, value: V) -> Self {
+            self.operator.constants.insert(name.into(), (layout_of::<V>(), words_of(value)));
             self
         }
 
         /// Declares a value `name`, bound to a `V` or a `&Scalar<V>`. Changing it compiles nothing.
         ///
         /// Operators that declare the same name share one argument.
-        pub fn param<V: Element>(self, name: &str) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Param(V::layout())))
+        pub fn param<V: Storable>(self, name: &str) -> Self {
+            Self::of(self.operator.declare(name, ArgType::Param(layout_of::<V>())))
         }
 
         /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>`.
         ///
         /// Past the slice's length it returns zeros.
-        pub fn table<V: Element>(self, name: &str) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Table(V::layout())))
+        pub fn table<V: Storable>(self, name: &str) -> Self {
+            Self::of(self.operator.declare(name, ArgType::Table(layout_of::<V>())))
         }
 
         /// Declares a texture `name` of `V` texels, bound to a `&wgpu::TextureView` of that shape.
         pub fn texture<V: Component>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Texture(V::layout().number(), shape)))
+            Self::of(
+                self.operator.declare(name, ArgType::Texture(layout_of::<V>().number(), shape)),
+            )
         }
 
         /// Declares a sampler `name`, bound to a `&wgpu::Sampler`.
@@ -90,7 +92,7 @@ macro_rules! declarations {
         /// This operator sees them, and so do those that it is already made of. Those that it is
         /// joined to later do not.
         pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
-            self.operator.helpers.push(wgsl.into());
+            self.operator.add_users_helpers(wgsl.into());
             self
         }
 
@@ -100,14 +102,14 @@ macro_rules! declarations {
     };
 }
 
-impl<A: Element, B: Element> Map<A, B> {
+impl<A: Storable, B: Storable> Map<A, B> {
     /// The map with this function body. Mistakes in it are reported by the build call.
     pub fn wgsl(body: impl Into<String>) -> Self {
-        Self::of(Operator::new(Form::Map(A::layout(), B::layout()), body))
+        Self::of(Operator::users(Form::Map(layout_of::<A>(), layout_of::<B>()), body))
     }
 
     /// This map, then `next` on its result. Both see the same `i`.
-    pub fn then<C: Element>(self, next: Map<B, C>) -> Map<A, C> {
+    pub fn then<C: Storable>(self, next: Map<B, C>) -> Map<A, C> {
         Map::of(self.operator.then(next.operator))
     }
 
@@ -115,7 +117,7 @@ impl<A: Element, B: Element> Map<A, B> {
     ///
     /// A value past the end picks the last map.
     pub fn choose(name: &str, maps: impl IntoIterator<Item = Self>) -> Self {
-        let form = Form::Map(A::layout(), B::layout());
+        let form = Form::Map(layout_of::<A>(), layout_of::<B>());
         let parts = maps.into_iter().map(|map| map.operator);
         Self::of(Operator::joined(form, Body::Choose(name.into()), parts)).param::<u32>(name)
     }
@@ -124,8 +126,8 @@ impl<A: Element, B: Element> Map<A, B> {
 }
 
 mod sealed {
-    pub trait Narrow: super::Element {
-        type Wide: super::Element;
+    pub trait Narrow: crate::data::Element {
+        type Wide: crate::data::Element;
         const HIGH_WORD: &str;
     }
 
@@ -143,25 +145,31 @@ mod sealed {
 impl<A: sealed::Narrow> Map<A, A::Wide> {
     /// `u32` to `u64`, or `i32` to `i64`: for sums that must not wrap.
     pub fn widen() -> Self {
-        Self::wgsl(format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD))
+        let form = Form::Map(layout_of::<A>(), layout_of::<A::Wide>());
+        Self::of(Operator::new(form, format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD)))
     }
 }
 
-impl<T: Element> Predicate<T> {
+impl<T: Storable> Predicate<T> {
     /// The predicate with this function body. Mistakes in it are reported by the build call.
     pub fn wgsl(body: impl Into<String>) -> Self {
-        Self::of(Operator::new(Form::Predicate(T::layout()), body))
+        Self::of(Operator::users(Form::Predicate(layout_of::<T>()), body))
+    }
+
+    /// For the crate's own use, which must not bring naga into a web build.
+    pub(crate) fn own(body: &str) -> Self {
+        Self::of(Operator::new(Form::Predicate(layout_of::<T>()), body))
     }
 
     fn joined<const N: usize>(body: Body, parts: [Self; N]) -> Self {
         let parts = parts.map(|part| part.operator);
-        Self::of(Operator::joined(Form::Predicate(T::layout()), body, parts))
+        Self::of(Operator::joined(Form::Predicate(layout_of::<T>()), body, parts))
     }
 
     declarations!();
 }
 
-impl<T: Element> BitAnd for Predicate<T> {
+impl<T: Storable> BitAnd for Predicate<T> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -169,7 +177,7 @@ impl<T: Element> BitAnd for Predicate<T> {
     }
 }
 
-impl<T: Element> BitOr for Predicate<T> {
+impl<T: Storable> BitOr for Predicate<T> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -177,7 +185,7 @@ impl<T: Element> BitOr for Predicate<T> {
     }
 }
 
-impl<T: Element> Not for Predicate<T> {
+impl<T: Storable> Not for Predicate<T> {
     type Output = Self;
 
     fn not(self) -> Self {

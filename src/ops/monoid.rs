@@ -4,7 +4,10 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::operator::{ArgType, Form, Operator};
-use crate::data::{Arithmetic, Element, Integer, Layout, Number, Shape, debug_fields, words_of};
+use crate::data::{
+    Arithmetic, Integer, Layout, Number, Shape, Storable, debug_fields, layout_of, product_of,
+    words_of,
+};
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
 ///
@@ -60,7 +63,7 @@ impl RawMonoid {
     }
 }
 
-impl<T: Element> Monoid<T> {
+impl<T: Storable> Monoid<T> {
     /// The monoid with this function body, which combines `a` with the `b` that follows it.
     ///
     /// It need not commute: order is kept. It sees only items, the identity and its own results,
@@ -69,40 +72,33 @@ impl<T: Element> Monoid<T> {
     /// A 64-bit item is a `vec2<u32>`, on which `a + b` carries nothing: write `add_64(a, b)`.
     /// [`Element`] lists such functions.
     pub fn wgsl(identity: T, body: impl Into<String>) -> Self {
-        Self { raw: RawMonoid::new(T::layout(), words_of(identity), body), element: PhantomData }
+        let combine = Arc::new(Operator::users(Form::Combine(layout_of::<T>()), body));
+        let raw =
+            RawMonoid { combine, identity: words_of(identity), exact: false, commutative: false };
+        Self { raw, element: PhantomData }
     }
 
     /// Adds module-level WGSL: directives, functions, structs and constants, for this monoid alone.
     pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
-        self.raw.combine_mut().helpers.push(wgsl.into());
+        self.raw.combine_mut().add_users_helpers(wgsl.into());
         self
     }
 
     /// Declares a value `name`, as [`Map::param`](crate::Map::param) does. The identity must hold
     /// for every value of it.
-    pub fn param<V: Element>(mut self, name: &str) -> Self {
+    pub fn param<V: Storable>(mut self, name: &str) -> Self {
         let combine = self.raw.combine_mut();
-        *combine = combine.clone().declare(name, ArgType::Param(V::layout()));
+        *combine = combine.clone().declare(name, ArgType::Param(layout_of::<V>()));
         self
     }
 
     fn built_in(op: BuiltIn) -> Self {
-        let layout = T::layout();
+        let layout = layout_of::<T>();
         let number = layout.number();
-        let components = if let Shape::Vector(_, width) = layout.0 { width } else { 1 };
-        let identity = number.split(op.identity(number));
-
-        let by_component =
-            (0..components).map(|k| op.wgsl(number, &format!("a[{k}]"), &format!("b[{k}]")));
-        let body = match components {
-            1 => format!("return {};", op.wgsl(number, "a", "b")),
-            _ => format!(
-                "return {}({});",
-                layout.wgsl(),
-                by_component.collect::<Vec<_>>().join(", ")
-            ),
-        };
-        let mut raw = RawMonoid::new(layout, identity.repeat(components as usize), body);
+        let body = by_component(op, &layout, "");
+        let identity =
+            number.split(op.identity(number)).repeat((layout.words() / number.words()) as usize);
+        let mut raw = RawMonoid::new(layout, identity, format!("return {body};"));
         let is_extreme = matches!(op, BuiltIn::Min | BuiltIn::Max);
         if is_extreme && number.is_float() {
             raw.combine_mut().helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
@@ -119,9 +115,10 @@ impl<T: Arithmetic> Monoid<T> {
         Self::built_in(BuiltIn::Sum)
     }
 
-    /// Multiplication, from 1.
+    /// Multiplication, from 1. glam's matrices and quaternion multiply as they do there, in order.
     pub fn product() -> Self {
-        Self::built_in(BuiltIn::Product)
+        let Some((one, body)) = product_of::<T>() else { return Self::built_in(BuiltIn::Product) };
+        Self { raw: RawMonoid::new(layout_of::<T>(), words_of(one), body), element: PhantomData }
     }
 
     /// The least item, from the type's greatest value or +∞.
@@ -150,6 +147,17 @@ impl<T: Integer> Monoid<T> {
     pub fn xor() -> Self {
         Self::built_in(BuiltIn::Xor)
     }
+}
+
+/// `op` of what the `accessor` reaches in `a` and in `b`.
+fn by_component(op: BuiltIn, layout: &Layout, accessor: &str) -> String {
+    let (part, count) = match &layout.shape {
+        Shape::Vector(number, width) => (&Layout::of(Shape::Number(*number)), width),
+        Shape::Matrix(column, count) => (&**column, count),
+        _ => return op.wgsl(layout.number(), &format!("a{accessor}"), &format!("b{accessor}")),
+    };
+    let parts = (0..*count).map(|k| by_component(op, part, &format!("{accessor}[{k}]")));
+    format!("{}({})", layout.wgsl(), Vec::from_iter(parts).join(", "))
 }
 
 #[derive(Clone, Copy)]

@@ -33,32 +33,13 @@ impl<'a> Scope<'a> {
     pub fn resolve(&self, name: &str, is_called: bool) -> Option<String> {
         let Meaning { owner, is_value } = *self.0.get(name)?.last()?;
         let is_built_in = is_value && is_called && BUILTIN_IDENTIFIERS.contains(&name);
+        let owner = if owner == Owner::Constructor && !is_called { Owner::Element } else { owner };
         (!is_built_in).then(|| owner.prefixed(name))
     }
 }
 
-/// The names that `module` declares at module scope.
-pub(crate) fn declared(module: &str) -> Vec<&str> {
-    let mut tokens = tokens(module).map(|token| token.text);
-    let (mut names, mut depth) = (Vec::new(), 0);
-    while let Some(token) = tokens.next() {
-        match token {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "fn" | "struct" | "alias" | "const" | "override" | "var" if depth == 0 => {
-                names.extend(match tokens.next() {
-                    Some("<") => tokens.find(|&token| token == ">").and_then(|_| tokens.next()),
-                    name => name,
-                });
-            }
-            _ => {}
-        }
-    }
-    names
-}
-
 /// The bytes of the directives that `text` opens with.
-pub(super) fn directives_len(text: &str) -> usize {
+pub(crate) fn directives_len(text: &str) -> usize {
     let (mut tokens, mut len) = (tokens(text), 0);
     while let Some("enable" | "requires" | "diagnostic") = tokens.next().map(|token| token.text) {
         let Some(end) = tokens.find(|token| token.text == ";") else { break };
@@ -67,7 +48,7 @@ pub(super) fn directives_len(text: &str) -> usize {
     len
 }
 
-/// Passes each name in `text` to `resolve`, with whether it is called. Lines stay in place.
+/// Passes each name in `text` to `resolve`, with whether it is called with arguments. Lines stay in place.
 pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
     let (mut out, mut copied) = (String::new(), 0);
     let (mut tokens, mut position) = (tokens(text).peekable(), Position::default());
@@ -75,7 +56,11 @@ pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>
         let next = tokens.peek().map_or("", |next| next.text);
         if token.is_alphanumeric() {
             let is_name = position.takes_name(token.text, next);
-            let name = is_name.then(|| resolve(token.text, next == "(")).flatten();
+            let is_called = next == "("
+                && super::tokens::tokens(&text[token.end()..])
+                    .nth(1)
+                    .is_some_and(|it| it.text != ")");
+            let name = is_name.then(|| resolve(token.text, is_called)).flatten();
             out += &text[copied..token.start];
             out += &name.map_or_else(|| escaped(token.text), Into::into);
             copied = token.end();
@@ -141,13 +126,6 @@ pub(crate) fn unprefixed(message: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn finds_module_scope_names_only() {
-        let module = "/* fn a /* fn b */ } */ const c = 1; var<private> d: u32; // fn e
-            struct F { g: u32 } fn h() { const i = 2; var j = 3; }";
-        assert_eq!(declared(module), ["c", "d", "F", "h"]);
-    }
 
     #[test]
     fn leaves_members_alone_and_can_be_undone() {

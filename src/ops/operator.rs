@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::Frontend;
 use crate::data::{Layout, Number, Owner};
 use crate::error::{Error, Result};
 use crate::wgpu::TextureViewDimension;
@@ -19,6 +20,8 @@ pub(crate) struct Operator {
     pub constants: BTreeMap<String, (Layout, Vec<u32>)>,
     pub helpers: Vec<String>,
     pub decls: Vec<ArgDecl>,
+    /// What checks its WGSL, if a user wrote any of that.
+    pub frontend: Option<Frontend>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +119,17 @@ impl Operator {
     pub fn joined(form: Form, body: Body, of: impl IntoIterator<Item = Self>) -> Self {
         let (mut parts, constants, helpers, decls): (Parts, _, _, _) = Default::default();
         of.into_iter().for_each(|part| parts.push(part));
-        Self { form, body, parts, constants, helpers, decls }
+        Self { form, body, parts, constants, helpers, decls, frontend: None }
+    }
+
+    /// As [`new`](Self::new), for WGSL that a user wrote.
+    pub fn users(form: Form, wgsl: impl Into<String>) -> Self {
+        Self { frontend: Some(Frontend::NAGA), ..Self::new(form, wgsl) }
+    }
+
+    pub fn add_users_helpers(&mut self, wgsl: String) {
+        self.helpers.push(wgsl);
+        self.frontend = Some(Frontend::NAGA);
     }
 
     /// The type that it is called with.

@@ -1,13 +1,11 @@
 //! WGSL text, and errors that quote it.
 
-use std::error::Error as _;
-
-use super::{Excerpt, unprefixed};
+use super::frontend::Complaint;
+use super::{Excerpt, Frontend, unprefixed};
 use crate::bridge::features_to_naga_capabilities;
 use crate::error::{Error, Result};
 use crate::naga;
-use crate::naga::front::wgsl::{Frontend, Options};
-use crate::naga::valid::{Capabilities, ValidationFlags, Validator};
+use crate::naga::valid::Capabilities;
 use crate::wgpu::{DownlevelFlags, Features};
 
 /// A shader or the start of one, and which parts of it a user wrote.
@@ -16,6 +14,8 @@ pub(crate) struct Wgsl {
     pub label: String,
     pub text: String,
     pub excerpts: Vec<Excerpt>,
+    /// What can parse it. Without one, it must not be parsed.
+    pub frontend: Option<Frontend>,
     /// Where the kernel starts, after the operators.
     pub own_start: usize,
     /// Whether the user's names have prefixes, which messages should not show.
@@ -61,6 +61,7 @@ impl Wgsl {
 
     /// Why a device with these `features` refuses the text, if that is for want of an ability.
     pub fn lack(&self, features: Features) -> Option<Error> {
+        self.frontend?;
         let complaint = |capabilities| {
             let module = self.parse_with(capabilities);
             module.and_then(|module| self.validate_with(&module, capabilities)).err()
@@ -83,19 +84,17 @@ impl Wgsl {
     }
 
     fn parse_with(&self, capabilities: Capabilities) -> Result<naga::Module> {
-        let options = Options { capabilities, ..Options::new() };
-        Frontend::new_with_options(options).parse(&self.text).map_err(|error| {
-            let spans = || error.labels().map(|(span, _)| span);
-            let labels = error.labels().map(|(_, label)| label).filter(|label| !label.is_empty());
-            let detail = labels.filter(|label| !error.message().contains(label));
-            let message = match error.message().split_once(", found ") {
+        (self.frontend().parse)(&self.text, capabilities).map_err(|complaint| {
+            let Complaint { message, labels, spans } = complaint;
+            let detail = labels.iter().filter(|label| !message.contains(label.as_str()));
+            let message = match message.split_once(", found ") {
                 // What it found is ours, and follows the user's text.
-                Some((wanted, _)) if spans().all(|span| self.follows_users(span)) => {
+                Some((wanted, _)) if spans.iter().all(|&span| self.follows_users(span)) => {
                     format!("{wanted}, but the text ends")
                 }
-                _ => Vec::from_iter([error.message()].into_iter().chain(detail)).join(": "),
+                _ => Vec::from_iter([&message].into_iter().chain(detail).cloned()).join(": "),
             };
-            self.error(&message, spans())
+            self.error(&message, spans)
         })
     }
 
@@ -104,12 +103,12 @@ impl Wgsl {
         module: &naga::Module,
         capabilities: Capabilities,
     ) -> Result<naga::valid::ModuleInfo> {
-        Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
-            let causes = std::iter::successors(error.as_inner().source(), |&cause| cause.source());
-            let causes: Vec<String> = causes.map(ToString::to_string).collect();
-            let message = if causes.is_empty() { error.to_string() } else { causes.join(": ") };
-            self.error(&message, error.spans().map(|(span, _)| *span))
-        })
+        let verdict = (self.frontend().validate)(module, capabilities);
+        verdict.map_err(|complaint| self.error(&complaint.message, complaint.spans))
+    }
+
+    fn frontend(&self) -> Frontend {
+        self.frontend.expect("only text that has a frontend is parsed")
     }
 
     /// An error that quotes the line of the narrowest span.

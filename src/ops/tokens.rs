@@ -82,11 +82,11 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `text` without the byte order mark that a file may open with.
-pub(super) fn without_mark(text: &str) -> &str {
+pub(crate) fn without_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
+pub(crate) fn is_identifier(name: &str) -> bool {
     name.chars().all(is_xid_continue) && name.starts_with(|c: char| !c.is_numeric())
 }
 

@@ -1,36 +1,66 @@
 //! Appends operators to a module, each in its own scope.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::chain::{Chains, function_name};
 use super::codec::{Codecs, literal};
 use super::excerpt::Excerpt;
-use super::names::{Meaning, Scope, declared, directives_len, renamed};
+use super::names::{Meaning, Scope, directives_len, renamed};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator};
+use super::outline::declared;
 use super::source::Wgsl;
 use super::tokens::{is_identifier, is_line_break};
-use crate::data::{Layout, Owner, Shape};
+use crate::data::{Field, Layout, Owner, Shape};
 use crate::error::{Error, Result};
+
+/// A struct in a module.
+#[derive(PartialEq)]
+pub(super) struct Declared {
+    members: Vec<String>,
+    /// Whether a function stands in for WGSL's, to fill in the members that operators do not see.
+    pub has_constructor: bool,
+}
 
 impl Wgsl {
     /// Declares each struct in or under the `pending` layouts, unless it has been `seen`.
-    pub(super) fn declare_structs<'a>(
+    pub(super) fn declare_structs(
         &mut self,
-        mut pending: Vec<&'a Layout>,
-        seen: &mut HashMap<&'static str, &'a Layout>,
+        mut pending: Vec<&Layout>,
+        seen: &mut BTreeMap<&'static str, Declared>,
     ) -> Result<()> {
         while let Some(layout) = pending.pop() {
-            let Shape::Struct(name, fields) = &layout.0 else { continue };
-            match seen.insert(name, layout) {
-                Some(twin) if twin == layout => continue,
+            let (name, fields) = match &layout.shape {
+                Shape::Struct(name, fields) => (*name, fields),
+                Shape::Array(item, _) => {
+                    pending.push(item);
+                    continue;
+                }
+                _ => continue,
+            };
+            // Inside a struct of encase's, another may have more padding and still be the same.
+            let member = |it: &Field| format!("{}: {}", it.member(fields), it.layout.wgsl());
+            let members = Vec::from_iter(fields.iter().map(member));
+            let shown = fields.iter().filter(|field| field.name.is_some()).count();
+            let declared = Declared { has_constructor: shown < fields.len(), members };
+            pending.extend(fields.iter().map(|field| &field.layout));
+            match seen.get(name) {
+                Some(twin) if *twin == declared => continue,
                 Some(_) => return Err(Error::argument(name, "names two structs: rename one")),
-                None => pending.extend(fields.iter().map(|field| &field.layout)),
+                None => {}
             }
-            let members: Vec<String> = fields
-                .iter()
-                .map(|field| format!("{}: {}", field.member(fields), field.layout.wgsl()))
-                .collect();
-            self.text += &format!("struct {} {{ {} }}\n", layout.wgsl(), members.join(", "));
+            let wgsl = layout.wgsl();
+            self.text += &format!("struct {wgsl} {{ {} }}\n", declared.members.join(", "));
+            if declared.has_constructor {
+                let taken = fields[..shown].iter().enumerate();
+                let taken =
+                    Vec::from_iter(taken.map(|(k, it)| format!("a{k}: {}", it.layout.wgsl())));
+                let zeros = fields[shown..].iter().map(|it| format!("{}()", it.layout.wgsl()));
+                let all = Vec::from_iter((0..shown).map(|k| format!("a{k}")).chain(zeros));
+                let (name, taken, all) =
+                    (Owner::Constructor.prefixed(name), taken.join(", "), all.join(", "));
+                self.text += &format!("fn {name}({taken}) -> {wgsl} {{ return {wgsl}({all}); }}\n");
+            }
+            seen.insert(name, declared);
         }
         Ok(())
     }

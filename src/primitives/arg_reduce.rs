@@ -1,12 +1,12 @@
 //! Finds where the least or greatest item is.
 
 use super::blocks::{KeyOptions, Order, reduce};
-use crate::data::{Element, Input, Key, Region, Scalar, Source};
+use crate::data::{Element, Input, Key, Region, Scalar, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
-    View, primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
+    Program, View, primitive, wgsl,
 };
 
 primitive! {
@@ -51,7 +51,7 @@ impl<T: Key> ArgReduce<T> {
     }
 }
 
-impl<T: Key, In: Element> Builder<ArgReduce<T, In>> {
+impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
     /// Finds the greatest item instead.
     pub fn max(mut self) -> Self {
         self.options.order = Order::descending::<T>();
@@ -59,12 +59,12 @@ impl<T: Key, In: Element> Builder<ArgReduce<T, In>> {
     }
 
     /// Applies `map` to each item as it is read. The `value` is one of its results.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<ArgReduce<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ArgReduce<T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<T: Key, In: Element> ArgReduce<T, In> {
+impl<T: Key, In: Storable> ArgReduce<T, In> {
     /// Searches `input`, and writes the result to `index`.
     ///
     /// Options on the [`Bound`]: `value`.
@@ -73,7 +73,7 @@ impl<T: Key, In: Element> ArgReduce<T, In> {
     }
 }
 
-impl<T: Key, In: Element> Bound<'_, ArgReduce<T, In>> {
+impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
     /// Also writes the item. If there is none, that is the identity of [`Monoid::min`] or
     /// [`Monoid::max`].
     ///
@@ -85,7 +85,7 @@ impl<T: Key, In: Element> Bound<'_, ArgReduce<T, In>> {
     }
 }
 
-impl<T: Key, In: Element> Primitive for ArgReduce<T, In> {
+impl<T: Key, In: Storable> Primitive for ArgReduce<T, In> {
     const NAME: &str = "arg reduce";
     type Args = Args;
 
@@ -93,15 +93,22 @@ impl<T: Key, In: Element> Primitive for ArgReduce<T, In> {
         let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
         let index = call.result("index", &args.index)?;
         let value = call.optional_result("value", args.value.as_ref())?;
+        let none = value.iter().map(|value| (value, no_value(self.options.order)));
+        call.if_empty(&input.len, none.chain([(&index, vec![u32::MAX.into()])]));
         append(&mut call.planner, self.options.order, &input, &index, value);
         Ok(())
     }
 }
 
-impl<T: Key, In: Element> Buildable for ArgReduce<T, In> {
+impl<T: Key, In: Storable> Buildable for ArgReduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar())
     }
+}
+
+/// The value that is reported if no item qualifies.
+fn no_value(order: Order) -> Vec<Formula> {
+    order.number.split(order.number.extreme(order.descending)).into_iter().map(Into::into).collect()
 }
 
 /// Finds the `index` and the `value` of the item of `input` that comes first in `order`.
@@ -121,7 +128,7 @@ pub(super) fn append(
         (vec![u32::MAX; layout.words() as usize], format!("return select(a, b, {b_is_less});"));
     let least = RawMonoid { commutative: true, ..RawMonoid::new(layout, identity, body) };
 
-    let none = order.number.split(order.number.extreme(order.descending));
+    let none = no_value(order);
     let value = value.unwrap_or_else(|| View::discarded(order.words()));
     let results = |len: u32| {
         Ports::new()

@@ -1,6 +1,6 @@
 //! Turns a length into the arguments of an indirect dispatch.
 
-use crate::data::{Element, Input, Region, Scalar, Source};
+use crate::data::{Input, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, Program, View,
@@ -46,7 +46,7 @@ impl DispatchArgs {
     /// Writes to `args` enough workgroups for the length of `input`, whose items are not read.
     ///
     /// Options on the [`Bound`]: `len`.
-    pub fn bind<T: Element>(
+    pub fn bind<T: Storable>(
         &self,
         input: impl Into<Input<T>>,
         items_per_group: u32,

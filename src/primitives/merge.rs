@@ -1,7 +1,7 @@
 //! Merges two sorted inputs.
 
 use super::blocks::{KeyOptions, Order, Values, by_words, key_constructors, split_tiles};
-use crate::data::{AsInput, Element, Key, LONG_WORDS, Region, Scalar, Slice, Source};
+use crate::data::{AsInput, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -40,7 +40,7 @@ impl<K: Key> Merge<K> {
     key_constructors!();
 }
 
-impl<K: Key, In: Element> Builder<Merge<K, In>> {
+impl<K: Key, In: Storable> Builder<Merge<K, In>> {
     /// Merges inputs whose greatest key comes first.
     pub fn descending(mut self) -> Self {
         self.options.order.descending = true;
@@ -48,12 +48,12 @@ impl<K: Key, In: Element> Builder<Merge<K, In>> {
     }
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Key, In: Element> Merge<K, In> {
+impl<K: Key, In: Storable> Merge<K, In> {
     /// Merges `a` and `b`, each with its own length, into `output`, which needs room for both.
     ///
     /// Options on the [`Bound`]: `values` and `written`.
@@ -68,9 +68,9 @@ impl<K: Key, In: Element> Merge<K, In> {
     }
 }
 
-impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
+impl<K: Key, In: Storable> Bound<'_, Merge<K, In>> {
     /// Merges the values of both inputs along with their keys. Each call adds a column, of any type.
-    pub fn values<V: Element>(
+    pub fn values<V: Storable>(
         mut self,
         a_values: &impl AsInput<V>,
         b_values: &impl AsInput<V>,
@@ -89,7 +89,7 @@ impl<K: Key, In: Element> Bound<'_, Merge<K, In>> {
     }
 }
 
-impl<K: Key, In: Element> Primitive for Merge<K, In> {
+impl<K: Key, In: Storable> Primitive for Merge<K, In> {
     const NAME: &str = "merge";
     type Args = Args;
 
@@ -106,6 +106,7 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
             ]);
         }
         call.written(args.written.as_ref(), None, &len)?;
+        call.if_empty(&len, []);
 
         let KeyOptions { order, map } = &self.options;
         let keys = [&a, &b].map(|items| items.map(map.as_ref()));
@@ -120,7 +121,7 @@ impl<K: Key, In: Element> Primitive for Merge<K, In> {
     }
 }
 
-impl<K: Key, In: Element> Buildable for Merge<K, In> {
+impl<K: Key, In: Storable> Buildable for Merge<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         let half = || any.slice().take(Placeholders::LARGE / 2);
         self.bind(&half(), &half(), &any.slice())

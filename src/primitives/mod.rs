@@ -18,6 +18,7 @@ mod sort;
 mod sorted_search;
 mod top_k;
 mod transform;
+mod workgroup;
 
 pub use arg_reduce::ArgReduce;
 pub use dispatch_args::DispatchArgs;
@@ -36,3 +37,4 @@ pub use sort::RadixSort;
 pub use sorted_search::SortedSearch;
 pub use top_k::TopK;
 pub use transform::Transform;
+pub use workgroup::Block;

@@ -1,7 +1,7 @@
 //! Combines all items into one.
 
-use super::blocks::{ScanOptions, reduce, reduce_constructors};
-use crate::data::{Element, Input, Region, Scalar, Source};
+use super::blocks::{ScanOptions, or_identity, reduce, reduce_constructors};
+use crate::data::{Input, Region, Scalar, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::runtime::{
@@ -34,18 +34,18 @@ pub(crate) struct Args {
     initial: Option<Region>,
 }
 
-impl<T: Element> Reduce<T> {
+impl<T: Storable> Reduce<T> {
     reduce_constructors!();
 }
 
-impl<T: Element, In: Element> Builder<Reduce<T, In>> {
+impl<T: Storable, In: Storable> Builder<Reduce<T, In>> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<T: Element, In: Element> Reduce<T, In> {
+impl<T: Storable, In: Storable> Reduce<T, In> {
     /// Reduces `input` into `result`.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -57,7 +57,7 @@ impl<T: Element, In: Element> Reduce<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Bound<'_, Reduce<T, In>> {
+impl<T: Storable, In: Storable> Bound<'_, Reduce<T, In>> {
     /// Starts from this value, which may be the result itself, instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -65,7 +65,7 @@ impl<T: Element, In: Element> Bound<'_, Reduce<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for Reduce<T, In> {
+impl<T: Storable, In: Storable> Primitive for Reduce<T, In> {
     const NAME: &str = "reduce";
     type Args = Args;
 
@@ -73,12 +73,13 @@ impl<T: Element, In: Element> Primitive for Reduce<T, In> {
         let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let result = call.result("result", &args.result)?;
+        call.if_empty(&input.len, [(&result, or_identity(initial.clone(), &self.options.op))]);
         reduce::append(&mut call.planner, &self.options.op, &input, initial, &result);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for Reduce<T, In> {
+impl<T: Storable, In: Storable> Buildable for Reduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar())
     }

@@ -1,7 +1,7 @@
 //! Expands runs into items.
 
 use super::blocks::{Column, Cuts, Mapping, Values, by_words, mapped, scan};
-use crate::data::{AsInput, Element, LONG_WORDS, Region, Scalar, Slice, Source};
+use crate::data::{AsInput, Element, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
@@ -54,14 +54,14 @@ impl RunLengthDecode {
     }
 }
 
-impl<In: Element> Builder<RunLengthDecode<In>> {
+impl<In: Storable> Builder<RunLengthDecode<In>> {
     /// Takes each run's length from `map` of an item.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
         Builder { options: mapped(map, self.options) }
     }
 }
 
-impl<In: Element> RunLengthDecode<In> {
+impl<In: Storable> RunLengthDecode<In> {
     /// Sums `lengths` into `count`.
     ///
     /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
@@ -72,9 +72,9 @@ impl<In: Element> RunLengthDecode<In> {
     }
 }
 
-impl<In: Element> Bound<'_, RunLengthDecode<In>> {
+impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
     /// Writes for each item the value of its run. Each call adds a column, of any type.
-    pub fn values<V: Element>(
+    pub fn values<V: Storable>(
         mut self,
         values: &impl AsInput<V>,
         output_values: &Slice<V>,
@@ -102,7 +102,7 @@ impl<In: Element> Bound<'_, RunLengthDecode<In>> {
     }
 }
 
-impl<In: Element> Primitive for RunLengthDecode<In> {
+impl<In: Storable> Primitive for RunLengthDecode<In> {
     const NAME: &str = "run-length decode";
     type Args = Args;
 
@@ -113,11 +113,12 @@ impl<In: Element> Primitive for RunLengthDecode<In> {
         let columns = args.values.declare(call, &lengths.len, &room.into())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
+        call.if_empty(&lengths.len, [(&count, vec![0.into()])]);
         append(&mut call.planner, &lengths, &Items { count, room, run_indices, ranks, columns })
     }
 }
 
-impl<In: Element> Buildable for RunLengthDecode<In> {
+impl<In: Storable> Buildable for RunLengthDecode<In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar()).values::<u32>(&any.slice(), &any.slice())
     }

@@ -1,7 +1,7 @@
 //! Collapses runs of equal items.
 
 use super::blocks::{Mapping, Values, compaction, mapped, scan};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     written: Option<Region>,
 }
 
-impl<T: Element> RunLengthEncode<T> {
+impl<T: Storable> RunLengthEncode<T> {
     /// Compiles the encoder. See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
         Self::builder().build(cx)
@@ -52,14 +52,14 @@ impl<T: Element> RunLengthEncode<T> {
     }
 }
 
-impl<T: Element, In: Element> Builder<RunLengthEncode<T, In>> {
+impl<T: Storable, In: Storable> Builder<RunLengthEncode<T, In>> {
     /// Applies `map` to each item as it is read. Runs and values are those of its results.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RunLengthEncode<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthEncode<T, S>> {
         Builder { options: mapped(map, self.options) }
     }
 }
 
-impl<T: Element, In: Element> RunLengthEncode<T, In> {
+impl<T: Storable, In: Storable> RunLengthEncode<T, In> {
     /// Counts the runs of `input` into `run_count`.
     ///
     /// Options on the [`Bound`]: `values`, `lengths`, `offsets` and `written`.
@@ -70,7 +70,7 @@ impl<T: Element, In: Element> RunLengthEncode<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
+impl<T: Storable, In: Storable> Bound<'_, RunLengthEncode<T, In>> {
     /// Writes each run's value. Each call adds a slice that gets them.
     pub fn values(mut self, values: &Slice<T>) -> Self {
         self.args.values.push([], values.region());
@@ -96,7 +96,7 @@ impl<T: Element, In: Element> Bound<'_, RunLengthEncode<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
+impl<T: Storable, In: Storable> Primitive for RunLengthEncode<T, In> {
     const NAME: &str = "run-length encode";
     type Args = Args;
 
@@ -118,12 +118,13 @@ impl<T: Element, In: Element> Primitive for RunLengthEncode<T, In> {
         let offsets = offsets.transpose()?;
         let count = call.result("run_count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
+        call.if_empty(&input.len, offsets.iter().chain([&count]).map(|it| (it, vec![0.into()])));
         append(&mut call.planner, &input, &Runs { count, values, lengths, offsets });
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for RunLengthEncode<T, In> {
+impl<T: Storable, In: Storable> Buildable for RunLengthEncode<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar()).values(&any.slice()).lengths(&any.slice())
     }

@@ -1,7 +1,7 @@
 //! Running totals.
 
-use super::blocks::{ScanOptions, scan, scan_constructors};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source};
+use super::blocks::{ScanOptions, or_identity, scan, scan_constructors};
+use crate::data::{Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::runtime::{
@@ -36,11 +36,11 @@ pub(crate) struct Args {
     total: Option<Region>,
 }
 
-impl<T: Element> Scan<T> {
+impl<T: Storable> Scan<T> {
     scan_constructors!();
 }
 
-impl<T: Element, In: Element> Builder<Scan<T, In>> {
+impl<T: Storable, In: Storable> Builder<Scan<T, In>> {
     /// Leaves each item out of its own output.
     pub fn exclusive(mut self) -> Self {
         self.options.exclusive = true;
@@ -48,12 +48,12 @@ impl<T: Element, In: Element> Builder<Scan<T, In>> {
     }
 
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Scan<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scan<T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<T: Element, In: Element> Scan<T, In> {
+impl<T: Storable, In: Storable> Scan<T, In> {
     /// Scans `input` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial` and `total`.
@@ -70,7 +70,7 @@ impl<T: Element, In: Element> Scan<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Bound<'_, Scan<T, In>> {
+impl<T: Storable, In: Storable> Bound<'_, Scan<T, In>> {
     /// Starts from this value instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -84,7 +84,7 @@ impl<T: Element, In: Element> Bound<'_, Scan<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for Scan<T, In> {
+impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
     const NAME: &str = "scan";
     type Args = Args;
 
@@ -94,13 +94,17 @@ impl<T: Element, In: Element> Primitive for Scan<T, In> {
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let total = call.optional_result("total", args.total.as_ref())?;
+        call.if_empty(
+            &input.len,
+            total.iter().map(|total| (total, or_identity(initial.clone(), op))),
+        );
         let options = scan::Options { exclusive: *exclusive, initial, total };
         scan::append(&mut call.planner, op, &input, &output, options);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for Scan<T, In> {
+impl<T: Storable, In: Storable> Buildable for Scan<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice())
     }

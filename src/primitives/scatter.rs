@@ -1,7 +1,7 @@
 //! Writes items to given places.
 
 use super::blocks::{Mapping, by_words, mapped};
-use crate::data::{AsInput, Element, Input, Region, Slice, Source};
+use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -29,7 +29,7 @@ primitive! {
     pub struct Scatter<T, In = T>(Mapping);
 }
 
-impl<T: Element> Scatter<T> {
+impl<T: Storable> Scatter<T> {
     /// Compiles the scatter. See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
         Self::builder().build(cx)
@@ -41,14 +41,14 @@ impl<T: Element> Scatter<T> {
     }
 }
 
-impl<T: Element, In: Element> Builder<Scatter<T, In>> {
+impl<T: Storable, In: Storable> Builder<Scatter<T, In>> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Scatter<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scatter<T, S>> {
         Builder { options: mapped(map, self.options) }
     }
 }
 
-impl<T: Element, In: Element> Scatter<T, In> {
+impl<T: Storable, In: Storable> Scatter<T, In> {
     /// Scatters `input` into `output`, which may have any size.
     pub fn bind(
         &self,
@@ -60,7 +60,7 @@ impl<T: Element, In: Element> Scatter<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for Scatter<T, In> {
+impl<T: Storable, In: Storable> Primitive for Scatter<T, In> {
     const NAME: &str = "scatter";
     type Args = (Source, Source, Region);
 
@@ -68,12 +68,13 @@ impl<T: Element, In: Element> Primitive for Scatter<T, In> {
         let input = call.input("input", input)?.map(self.options.as_ref());
         let indices = call.companion("indices", indices, &input.len)?;
         let output = call.output("output", output, &output.capacity.into())?;
+        call.if_empty(&input.len, []);
         append(&mut call.planner, &input, &indices, &output);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for Scatter<T, In> {
+impl<T: Storable, In: Storable> Buildable for Scatter<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }

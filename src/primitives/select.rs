@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::blocks::{Mapping, by_words, compaction, mapped, scan};
-use crate::data::{Element, Input, LONG_WORDS, Region, Scalar, Slice, Source};
+use crate::data::{Input, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, Operator, Predicate};
 use crate::runtime::{
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     written: Option<Region>,
 }
 
-impl<T: Element> Select<T> {
+impl<T: Storable> Select<T> {
     /// Compiles a selection by `predicate`. See [`Builder::build`].
     pub fn new(cx: &Context, predicate: Predicate<T>) -> Result<Self> {
         Self::builder(predicate).build(cx)
@@ -61,22 +61,25 @@ impl<T: Element> Select<T> {
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Builder<Select<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> Builder<Select<T, In, Out>> {
     /// Applies `map` to each item as it is read, before the predicate.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Select<T, S, Out>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Select<T, S, Out>> {
         Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
     }
 
     /// Applies `map` to each item as it is written, rejected ones too. Its `i` is the input index.
-    pub fn emit<E: Element>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
+    pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
         let emit = self.options.emit.map(Arc::unwrap_or_clone).into_iter().chain([map.operator]);
         let emit = emit.reduce(Operator::then).map(Arc::new);
         Builder { options: Options { emit, ..self.options } }
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Select<T, In, Out> {
+impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
     /// Writes the items of `input` that pass to `output`, and their number to `count`.
+    ///
+    /// `output` may be the very same slice as `input`, and `count` its length. The items then go
+    /// through scratch memory, and those past the new count stay as they were.
     ///
     /// Options on the [`Bound`]: `indices`, `rejected` and `written`.
     pub fn bind(
@@ -93,7 +96,7 @@ impl<T: Element, In: Element, Out: Element> Select<T, In, Out> {
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Bound<'_, Select<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     /// Writes the index that each selected item has in the input.
     pub fn indices(mut self, indices: &Slice<u32>) -> Self {
         self.args.indices = Some(indices.region());
@@ -113,31 +116,40 @@ impl<T: Element, In: Element, Out: Element> Bound<'_, Select<T, In, Out>> {
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Primitive for Select<T, In, Out> {
+impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> {
     const NAME: &str = "select";
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let Options { predicate, map, emit } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
-        let outputs = [("output", Some(&args.output)), ("indices", args.indices.as_ref())];
-        let ([items, indices], room) = call.short_outputs(outputs, input.len.bound())?;
+        let most = args.indices.iter().map(|it| it.capacity).fold(input.len.bound(), u32::min);
+        let output = call.short_output_over("output", &args.output, most, &input)?;
+        let ([indices], room) =
+            call.short_outputs([("indices", args.indices.as_ref())], output.len.bound())?;
         let ([rejected], _) =
             call.short_outputs([("rejected", args.rejected.as_ref())], input.len.bound())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
+        call.if_empty(&input.len, [(&count, vec![0.into()])]);
+
+        // Tiles read items again, their own and others', so nothing may be overwritten under them.
+        let plan = &mut call.planner;
+        let staged = input.is_at(&output).then(|| plan.scratch(output.item_words, room));
+        let items = Some(staged.clone().unwrap_or_else(|| output.clone()));
         append(
-            &mut call.planner,
+            plan,
             &input,
             predicate,
             emit.as_ref(),
-            Selected { items, indices, rejected, count },
+            Selected { items, indices, rejected, count: count.clone() },
         );
+        staged.inspect(|staged| plan.copy_counted(staged, &output.take(&input.len), &count));
         Ok(())
     }
 }
 
-impl<T: Element, In: Element, Out: Element> Buildable for Select<T, In, Out> {
+impl<T: Storable, In: Storable, Out: Storable> Buildable for Select<T, In, Out> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.scalar())
     }

@@ -2,7 +2,7 @@
 
 use super::blocks::sort::{self, SortArgs, sort_options};
 use super::blocks::{KeyOptions, Order, key_constructors};
-use crate::data::{AsInput, Element, Key, Slice};
+use crate::data::{AsInput, Key, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -33,7 +33,7 @@ impl<K: Key> RadixSort<K> {
     key_constructors!();
 }
 
-impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
+impl<K: Key, In: Storable> Builder<RadixSort<K, In>> {
     /// Puts the greatest key first.
     pub fn descending(mut self) -> Self {
         self.options.order.descending = true;
@@ -42,21 +42,28 @@ impl<K: Key, In: Element> Builder<RadixSort<K, In>> {
 
     /// Sorts items by the key that `map` computes from each. The items move, and the keys take
     /// scratch memory of their own.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Key, In: Element> RadixSort<K, In> {
+impl<K: Key, In: Storable> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
     ///
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
     pub fn bind(&self, keys: &impl AsInput<In>) -> Bound<'_, Self> {
         Bound::new(self, SortArgs::new(keys.as_input().source))
     }
+
+    /// Writes to `order` the indices that would sort `keys`, and leaves those as they are.
+    ///
+    /// It takes the same options. With a `map`, the items are read once and never moved.
+    pub fn argsort(&self, keys: &impl AsInput<In>, order: &Slice<u32>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::of_indices(keys.as_input().source, order.region()))
+    }
 }
 
-impl<K: Key, In: Element> Bound<'_, RadixSort<K, In>> {
+impl<K: Key, In: Storable> Bound<'_, RadixSort<K, In>> {
     sort_options!(In);
 
     fn sort_args(&mut self) -> &mut SortArgs {
@@ -64,17 +71,19 @@ impl<K: Key, In: Element> Bound<'_, RadixSort<K, In>> {
     }
 }
 
-impl<K: Key, In: Element> Primitive for RadixSort<K, In> {
+impl<K: Key, In: Storable> Primitive for RadixSort<K, In> {
     const NAME: &str = "radix sort";
     type Args = SortArgs;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        args.declare(call, &self.options)?.append(&mut call.planner, sort::append);
+        let columns = args.declare(call, &self.options)?;
+        call.if_empty(&columns.input.len, []);
+        columns.append(&mut call.planner, sort::append);
         Ok(())
     }
 }
 
-impl<K: Key, In: Element> Buildable for RadixSort<K, In> {
+impl<K: Key, In: Storable> Buildable for RadixSort<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice())
     }

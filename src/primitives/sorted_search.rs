@@ -1,7 +1,7 @@
 //! Finds where needles belong in a sorted haystack.
 
 use super::blocks::{Mapping, Order, mapped};
-use crate::data::{AsInput, Element, Input, Key, Region, Slice, Source};
+use crate::data::{AsInput, Input, Key, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -56,7 +56,7 @@ impl<K: Key> SortedSearch<K> {
     }
 }
 
-impl<K: Key, In: Element, Hay: Element> Builder<SortedSearch<K, In, Hay>> {
+impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
     /// Finds upper bounds instead.
     pub fn upper_bound(mut self) -> Self {
         self.options.upper = true;
@@ -71,12 +71,12 @@ impl<K: Key, In: Element, Hay: Element> Builder<SortedSearch<K, In, Hay>> {
     }
 
     /// Applies `map` to each needle as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SortedSearch<K, S, Hay>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SortedSearch<K, S, Hay>> {
         Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
     }
 
     /// Applies `map` to each item of the haystack as it is read.
-    pub fn map_haystack<S: Element>(self, map: Map<S, Hay>) -> Builder<SortedSearch<K, In, S>> {
+    pub fn map_haystack<S: Storable>(self, map: Map<S, Hay>) -> Builder<SortedSearch<K, In, S>> {
         Builder {
             options: Options {
                 map_haystack: mapped(map, self.options.map_haystack),
@@ -86,7 +86,7 @@ impl<K: Key, In: Element, Hay: Element> Builder<SortedSearch<K, In, Hay>> {
     }
 }
 
-impl<K: Key, In: Element, Hay: Element> SortedSearch<K, In, Hay> {
+impl<K: Key, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
     /// Writes each needle's bound to `output`. Both inputs have their own lengths.
     pub fn bind(
         &self,
@@ -98,7 +98,7 @@ impl<K: Key, In: Element, Hay: Element> SortedSearch<K, In, Hay> {
     }
 }
 
-impl<K: Key, In: Element, Hay: Element> Primitive for SortedSearch<K, In, Hay> {
+impl<K: Key, In: Storable, Hay: Storable> Primitive for SortedSearch<K, In, Hay> {
     const NAME: &str = "sorted search";
     type Args = (Source, Source, Region);
 
@@ -108,12 +108,13 @@ impl<K: Key, In: Element, Hay: Element> Primitive for SortedSearch<K, In, Hay> {
         let needles = call.input("needles", needles)?.map(map.as_ref());
         let output = call.output("output", output, &needles.len)?;
         let order = Order { descending: *descending, ..Order::ascending::<K>() };
+        call.if_empty(&needles.len, []);
         append(&mut call.planner, order, *upper, &haystack, &needles, &output);
         Ok(())
     }
 }
 
-impl<K: Key, In: Element, Hay: Element> Buildable for SortedSearch<K, In, Hay> {
+impl<K: Key, In: Storable, Hay: Storable> Buildable for SortedSearch<K, In, Hay> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::data::{Element, Input, Region, Slice, Source};
+use crate::data::{Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Operator};
 use crate::runtime::{
@@ -26,7 +26,7 @@ primitive! {
     pub struct Transform<T, In = T>(Arc<Operator>);
 }
 
-impl<T: Element, In: Element> Transform<T, In> {
+impl<T: Storable, In: Storable> Transform<T, In> {
     /// Compiles `map`. See [`Builder::build`].
     pub fn new(cx: &Context, map: Map<In, T>) -> Result<Self> {
         Builder { options: Arc::new(map.operator) }.build(cx)
@@ -38,19 +38,20 @@ impl<T: Element, In: Element> Transform<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for Transform<T, In> {
+impl<T: Storable, In: Storable> Primitive for Transform<T, In> {
     const NAME: &str = "transform";
     type Args = (Source, Region);
 
     fn plan(&self, (input, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let input = call.input("input", input)?.map(Some(&self.options));
         let output = call.output_over("output", output, &input.len, &input)?;
+        call.if_empty(&input.len, []);
         call.planner.copy(&input, &output);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for Transform<T, In> {
+impl<T: Storable, In: Storable> Buildable for Transform<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice())
     }

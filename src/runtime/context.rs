@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::device::{Device, Hardware, Pool, lock};
 use super::shader::Shader;
-use crate::data::Element;
+use crate::data::{Storable, words_in};
 use crate::error::Result;
 use crate::ops::Wgsl;
 use crate::wgpu;
@@ -91,9 +91,9 @@ impl Context {
     }
 
     /// The most elements that a slice can have on this device, if it starts at the alignment.
-    pub fn max_capacity<T: Element>(&self) -> u32 {
+    pub fn max_capacity<T: Storable>(&self) -> u32 {
         let bytes = self.hardware().max_binding_bytes().min(self.hardware().limits.max_buffer_size);
-        (bytes / size_of::<T>() as u64) as u32
+        (bytes / 4) as u32 / words_in::<T>()
     }
 
     /// The scratch memory that the context holds, which grows to fit the largest plan so far.
@@ -179,6 +179,13 @@ impl ContextBuilder {
     /// drivers, where it is slower.
     pub fn single_pass(mut self, on: bool) -> Self {
         self.device.hardware.single_pass = on;
+        self
+    }
+
+    /// Compiles every pipeline through `cache`, whose data you can save for the next run. That
+    /// matters where the driver keeps no cache of its own, as on Android.
+    pub fn pipeline_cache(mut self, cache: &wgpu::PipelineCache) -> Self {
+        self.device.pipeline_cache = Some(cache.clone());
         self
     }
 

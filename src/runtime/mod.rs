@@ -11,7 +11,14 @@ mod memory;
 mod planner;
 mod shader;
 
-pub(crate) use self::{api::*, device::checked, lower::*, memory::*, planner::*, shader::*};
+pub(crate) use self::{
+    api::*,
+    device::{awaited, checked},
+    lower::*,
+    memory::*,
+    planner::*,
+    shader::*,
+};
 pub use api::{Bound, Builder};
 pub use context::{Context, ContextBuilder};
-pub use lower::{Plan, Target};
+pub use lower::{Dispatch, Plan, Target};

@@ -216,15 +216,20 @@ impl Tuning {
         }
     }
 
-    /// The first tile among `first` and its own that applies, and fits the `room`.
-    pub fn tile(&self, first: &[Rule], kind: Kind, words: u32, len: u32, room: Room) -> Tile {
+    /// Its first tile that applies and fits the `room`, unless one of the `caps` is smaller.
+    pub fn tile(&self, caps: &[Rule], kind: Kind, words: u32, len: u32, room: Room) -> Tile {
         let len = len.max(self.least_capacity);
-        let mut rules = first.iter().chain(self.tiles.iter().copied().flatten());
         let applies = |rule: &&Rule| {
             (rule.kind == kind && words <= rule.words && len <= rule.capacity)
                 && (rule.tile.threads <= room.threads && (room.for_large_tiles || !rule.is_large))
         };
-        rules.find(applies).expect("the default row covers every case").tile
+        let own = self.tiles.iter().copied().flatten().find(applies);
+        let own = own.expect("the default row covers every case").tile;
+        caps.iter()
+            .find(applies)
+            .map(|cap| cap.tile)
+            .filter(|cap| cap.size() < own.size())
+            .unwrap_or(own)
     }
 
     /// Replaces a number, or gives a kernel the tile `THREADSxROWSxRUN`: in every case, or up to

@@ -259,8 +259,10 @@ const SOFTWARE_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, ANY => 256, 1, 8;
 };
 
-/// Goes before any row where FXC may be the compiler, to keep each shader under 6 s.
+/// The largest tiles where FXC may be the compiler, to keep each shader under 6 s.
 pub(crate) const FXC: &[Rule] = rules! {
+    Scan,                1, ANY => 256, 4, 4;
+    Scan,                2, ANY => 256, 4, 2;
     SortKeys,            1, ANY => 256, 2, 10;
     SortKeys,          ANY, ANY => 256, 3, 4;
     SortCountedKeys,     1, ANY => 256, 2, 9;

@@ -41,6 +41,8 @@ catalogue! { |cx|
     transform_by_table: transform::exercise(cx),
     scatter_words: scatter::exercise::<u32>(cx),
     partition: select::exercise(cx, select::ALL),
+    select_in_place: select::in_place_exercise(cx),
+    mapped_argsort: sort::argsort_exercise(cx, true),
     arg_min: arg_reduce::exercise::<f32>(cx, false),
     user_kernel: kernel::exercise(cx),
     reduce_by_key: keyed::reduce_exercise::<u32, u32>(cx, Op::<u32>::sum()),

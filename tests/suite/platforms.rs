@@ -42,7 +42,9 @@ macro_rules! default_shaders {
         $(#[test]
         #[ignore = "serves the stages of CI that run other compilers"]
         fn $platform() {
-            for path in [$($path, $path.by_capacity()),+] {
+            // Small tiles hardly differ from row to row.
+            let paths = [$($path),+];
+            for path in paths.iter().cloned().chain([paths[0].clone().by_capacity()]) {
                 let rig = path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ());
                 plan_usual_calls(&rig);
                 let shaders = rig.context().shaders();

@@ -106,3 +106,30 @@ fn predicates_combine() {
     let expected = [2, 4, 8, 10, 14, 16, 20, 22, 26, 27, 28, 29];
     assert_eq!(rig.read_blocking(&kept.with_len(&count)).unwrap(), expected);
 }
+
+/// Over its own input, whose items past the count must stay.
+pub fn in_place_exercise(cx: &Context) -> Exercise {
+    let select = Select::new(cx, Predicate::<[u32; 2]>::wgsl("return x.x % 3u > 0u;")).unwrap();
+    Box::new(move |t| {
+        let (input, items) = t.input::<[u32; 2]>("input");
+        let (kept, _) = partition(&items, |x, _| x[0] % 3 > 0);
+        t.expect(&input, &gather(&items, &kept));
+        select.bind(&input, &input, &t.count("count", kept.len())).plan()
+    })
+}
+
+#[test]
+fn particles_die_in_place_frame_after_frame() {
+    let rig = Path::NVIDIA.small_tiles().rig();
+    let aged =
+        Select::builder(Predicate::<u32>::wgsl("return x > 0u;")).emit(Map::wgsl("return x - 1u;"));
+    let mut lives = Vec::from_iter((0..5000u32).map(|k| k * 7 % 4));
+    let (particles, alive) = (rig.upload(&lives).unwrap(), rig.scalar(5000).unwrap());
+    let live = particles.with_len(&alive);
+    let plan = aged.build(rig.context()).unwrap().bind(&live, &particles, &alive).plan().unwrap();
+    for _ in 0..5 {
+        rig.run(&plan).unwrap();
+        lives = lives.into_iter().filter_map(|life| life.checked_sub(1)).collect();
+        assert_eq!(rig.read_blocking(&live).unwrap(), lives);
+    }
+}

@@ -217,3 +217,27 @@ fn falling_floats_are_stable_and_in_total_order() {
     let rising = [-f32::NAN, f32::NEG_INFINITY, -0.0, 0.0, f32::INFINITY, f32::NAN];
     assert_eq!(indices_of(&rig, &sort, &rising, true), [5, 4, 3, 2, 1, 0]);
 }
+
+/// By a key that a map computes, if `mapped`. Nothing but the order may change.
+pub fn argsort_exercise(cx: &Context, mapped: bool) -> Exercise {
+    let (plain, map) = (RadixSort::<u32>::builder(), upsweep::Map::wgsl("return ~x;"));
+    let sort = if mapped { plain.map(map) } else { plain }.build(cx).unwrap();
+    Box::new(move |t| {
+        let (input, keys) = t.input::<u32>("keys");
+        let order = t.output("indices", input.capacity());
+        t.expect(&order, &reference::sort_order(&keys, mapped, None));
+        sort.argsort(&input, &order).plan()
+    })
+}
+
+#[test]
+fn an_argsort_leaves_its_keys_alone() {
+    let rig = crate::support::spread(0);
+    rig.fuzz(20, &argsort_exercise(rig.context(), false));
+
+    let (keys, order) = (rig.upload(&[5, 1, 3, 9, 2]).unwrap(), rig.zeroed(5).unwrap());
+    let sort = upsweep::SegmentedSort::new(rig.context()).unwrap();
+    rig.run(&sort.argsort(&keys, &upsweep::Segments::fixed(3), &order).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&order).unwrap(), [1, 2, 0, 4, 3]);
+    assert_eq!(rig.read_blocking(&keys).unwrap(), [5, 1, 3, 9, 2]);
+}

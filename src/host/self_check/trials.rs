@@ -4,11 +4,12 @@ use crate::data::Slice;
 use crate::error::{Error, Result};
 use crate::host::Gpu;
 use crate::ops::{Monoid, Predicate};
-use crate::primitives::{RadixSort, ReduceByKey, Scan, Select};
-use crate::runtime::Plan;
+use crate::primitives::{Block, RadixSort, ReduceByKey, Scan, Select};
+use crate::runtime::{Plan, awaited};
+use crate::wgpu;
 
-/// Several of the largest tiles, and part of one.
-const LEN: u32 = 70_001;
+/// Enough for large tiles, and part of one.
+const LEN: u32 = 140_001;
 
 /// The first error, or wrong result.
 pub(super) async fn run(gpu: &Gpu) -> Result<()> {
@@ -18,7 +19,8 @@ pub(super) async fn run(gpu: &Gpu) -> Result<()> {
     reduce_by_key(gpu, &items).await?;
     sort(gpu, &items).await?;
     // One workgroup sorts these.
-    sort(gpu, &items[..999]).await
+    sort(gpu, &items[..999]).await?;
+    block(gpu, &items[..256]).await
 }
 
 fn scrambled(i: u32) -> u32 {
@@ -30,13 +32,56 @@ async fn scan(gpu: &Gpu, items: &[u32]) -> Result<()> {
     let output = gpu.zeroed(LEN)?;
     let scan = Scan::exclusive(gpu.context(), Monoid::sum())?;
     let plan = scan.bind(&gpu.upload(items)?, &output).plan()?;
-    let step = |sum: &mut u32, &x| Some(std::mem::replace(sum, sum.wrapping_add(x)));
-    expect(gpu, "a scan", &plan, &output, items.iter().scan(0, step).collect()).await
+    expect(gpu, "a scan", &plan, &output, sums_before(items)).await
+}
+
+fn sums_before(items: &[u32]) -> Vec<u32> {
+    items
+        .iter()
+        .scan(0, |sum: &mut u32, &x| Some(std::mem::replace(sum, sum.wrapping_add(x))))
+        .collect()
+}
+
+/// Without a `Kernel`, which would bring naga into a web build.
+async fn block(gpu: &Gpu, items: &[u32]) -> Result<()> {
+    let shader = "@group(0) @binding(0) var<storage, read_write> items: array<u32>;
+        @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) index: u32) {
+            items[index] = sum_scan(items[index], index).exclusive;
+        }";
+    let shader = Block::scan("sum", 256, Monoid::<u32>::sum()).add_to(gpu.context(), shader)?;
+    let (device, slice, label) = (gpu.device(), gpu.upload(items)?, Some("upsweep self-check"));
+    let dispatch = |encoder: &mut wgpu::CommandEncoder| {
+        let source = wgpu::ShaderSource::Wgsl(shader.into());
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: None,
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        });
+        let entries =
+            &[wgpu::BindGroupEntry { binding: 0, resource: slice.buffer().as_entire_binding() }];
+        let layout = &pipeline.get_bind_group_layout(0);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(
+            0,
+            &device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries }),
+            &[],
+        );
+        pass.dispatch_workgroups(1, 1, 1);
+    };
+    awaited(device, || gpu.submit(dispatch)).await??;
+    compare(gpu, "a block's scan", &slice, sums_before(items)).await
 }
 
 async fn select(gpu: &Gpu, items: &[u32]) -> Result<()> {
     let (output, count) = (gpu.zeroed(LEN)?, gpu.scalar(0)?);
-    let select = Select::new(gpu.context(), Predicate::wgsl("return x % 3u == 0u;"))?;
+    let select = Select::new(gpu.context(), Predicate::own("return x % 3u == 0u;"))?;
     let plan = select.bind(&gpu.upload(items)?, &output, &count).plan()?;
     let selected = items.iter().copied().filter(|x| x.is_multiple_of(3)).collect();
     expect(gpu, "a selection", &plan, &output.with_len(&count), selected).await
@@ -75,6 +120,10 @@ async fn expect(
 ) -> Result<()> {
     gpu.context().compiled().await?;
     gpu.run(plan)?;
+    compare(gpu, what, output, expected).await
+}
+
+async fn compare(gpu: &Gpu, what: &str, output: &Slice<u32>, expected: Vec<u32>) -> Result<()> {
     let found = gpu.read(output).await?;
     if found == expected {
         return Ok(());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Order;
-use crate::data::Element;
+use crate::data::Storable;
 use crate::ops::{Map, Monoid, Operator, RawMonoid};
 use crate::runtime::Formula;
 
@@ -11,7 +11,7 @@ use crate::runtime::Formula;
 pub(crate) type Mapping = Option<Arc<Operator>>;
 
 /// `first`, and `then` what a builder had already.
-pub(crate) fn mapped<A: Element, B: Element>(first: Map<A, B>, then: Mapping) -> Mapping {
+pub(crate) fn mapped<A: Storable, B: Storable>(first: Map<A, B>, then: Mapping) -> Mapping {
     let then = then.map(Arc::unwrap_or_clone);
     Some(Arc::new(then.into_iter().fold(first.operator, Operator::then)))
 }
@@ -25,11 +25,11 @@ pub(crate) struct ScanOptions {
 }
 
 impl ScanOptions {
-    pub fn new<T: Element>(op: Monoid<T>) -> Self {
+    pub fn new<T: Storable>(op: Monoid<T>) -> Self {
         Self { op: op.raw, map: None, exclusive: false }
     }
 
-    pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
+    pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
         Self { map: mapped(first, self.map), ..self }
     }
 }
@@ -46,7 +46,7 @@ impl KeyOptions {
         Self { order, map: None }
     }
 
-    pub fn mapped<A: Element, B: Element>(self, first: Map<A, B>) -> Self {
+    pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
         Self { map: mapped(first, self.map), ..self }
     }
 }

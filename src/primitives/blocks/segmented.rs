@@ -1,21 +1,24 @@
 //! The host side of `lib/segments.wgsl`.
 
 use super::tiling::fitted;
-use crate::data::{Element, Field, Layout};
+use crate::data::{Element, Field, Layout, Shape};
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Program, Template};
 use crate::tuning::Kind;
 
 /// The monoid of (heads, value) pairs, whose value starts again at each head.
 fn restarting(inner: &RawMonoid) -> RawMonoid {
-    let heads = Field { name: "heads", first_word: 0, layout: u32::layout() };
-    let value = Field { name: "value", first_word: 1, layout: inner.layout().clone() };
+    let heads = Field { name: Some("heads"), first_word: 0, layout: u32::layout() };
+    let value = Field { name: Some("value"), first_word: 1, layout: inner.layout().clone() };
     let body = "var value = upsweep_part0(a.value, b.value);
         if b.heads > 0u { value = b.value; }
         return upsweep_pair(a.heads + b.heads, value);";
     let identity = [&[0], inner.identity.as_slice()].concat();
-    let mut pairs =
-        RawMonoid::new(Layout::of_struct("upsweep_pair", vec![heads, value]), identity, body);
+    let mut pairs = RawMonoid::new(
+        Layout::of(Shape::Struct("upsweep_pair", vec![heads, value])),
+        identity,
+        body,
+    );
     pairs.combine_mut().parts.push(inner.combine.clone());
     pairs
 }

@@ -6,7 +6,7 @@ mod float;
 pub use bins::Bins;
 
 use super::blocks::{Mapping, Order, mapped};
-use crate::data::{Element, Input, Key, Region, Slice, Source};
+use crate::data::{Input, Key, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{ArgType, Map};
 use crate::runtime::{
@@ -43,14 +43,14 @@ impl<T: Key> Histogram<T> {
     }
 }
 
-impl<T: Key, In: Element> Builder<Histogram<T, In>> {
+impl<T: Key, In: Storable> Builder<Histogram<T, In>> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<Histogram<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Histogram<T, S>> {
         Builder { options: mapped(map, self.options) }
     }
 }
 
-impl<T: Key, In: Element> Histogram<T, In> {
+impl<T: Key, In: Storable> Histogram<T, In> {
     /// Overwrites `counts`, whose capacity is the number of `bins`.
     pub fn bind(
         &self,
@@ -62,7 +62,7 @@ impl<T: Key, In: Element> Histogram<T, In> {
     }
 }
 
-impl<T: Key, In: Element> Primitive for Histogram<T, In> {
+impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
     const NAME: &str = "histogram";
     type Args = (Source, Region, Bins<T>);
 
@@ -70,11 +70,12 @@ impl<T: Key, In: Element> Primitive for Histogram<T, In> {
         let input = call.input("input", input)?.map(self.options.as_ref());
         let counts = call.output("counts", counts, &counts.capacity.max(1).into())?;
         let bins = bins.ports(call, counts.len.bound())?;
+        call.if_empty(&input.len, [(&counts, vec![0.into()])]);
         append(&mut call.planner, Order::ascending::<T>(), &input, bins, &counts)
     }
 }
 
-impl<T: Key, In: Element> Buildable for Histogram<T, In> {
+impl<T: Key, In: Storable> Buildable for Histogram<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice().take(256), Bins::typical(any))
     }

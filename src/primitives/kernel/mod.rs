@@ -1,20 +1,22 @@
 //! The user's own compute shader, as a step in a chain.
 
+mod launch;
+mod overrides;
 mod resources;
 
 use std::sync::Arc;
 
-use crate::data::{Element, Input, Source};
-use crate::error::{Error, Result};
+use launch::{Extent, LAUNCH};
+
+use crate::data::{Input, Scalar, Storable};
+use crate::error::Result;
 use crate::naga;
-use crate::ops::{Excerpt, Wgsl};
+use crate::ops::{Excerpt, Frontend, Wgsl};
 use crate::runtime::{
-    Binding, Bound, Built, Call, Context, Grid, Interface, Primitive, Resource, Shader, ShaderSet,
-    primitive, wgsl,
+    Bound, Built, Call, Context, Needs, Primitive, SUBGROUP_DIRECTIVES, Shader, ShaderSet,
+    for_empty_inputs, primitive, wgsl,
 };
 use crate::wgpu;
-
-const LAUNCH: &str = "upsweep_launch";
 
 primitive! {
     /// Your own compute shader, bound by variable name and recorded like any primitive.
@@ -26,6 +28,9 @@ primitive! {
     /// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
     /// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |
     /// | a texture or a sampler | a `&wgpu::TextureView` or a `&wgpu::Sampler` |
+    ///
+    /// A struct's fields must lie where the shader has them. They are matched by name, or in order
+    /// if no names agree. `element!(encase ..)` gives a struct WGSL's layout.
     ///
     /// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
     /// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
@@ -79,12 +84,6 @@ pub struct KernelBinding {
     pub count: Option<std::num::NonZeroU32>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Extent {
-    Workgroups([u32; 3]),
-    Over(Source),
-}
-
 impl Kernel {
     /// Compiles the compute entry point `entry_point` of `wgsl`.
     ///
@@ -92,29 +91,49 @@ impl Kernel {
     ///
     /// Bad WGSL, with the line quoted, a shader that passes a limit, or a lost device.
     pub fn new(cx: &Context, wgsl: &str, entry_point: &str) -> Result<Self> {
+        Self::with_constants(cx, wgsl, entry_point, &[])
+    }
+
+    /// The same, with values for `override` declarations, each by its name or its `@id`.
+    ///
+    /// # Errors
+    ///
+    /// Also a name that the shader does not declare, or a value that its type cannot hold.
+    pub fn with_constants(
+        cx: &Context,
+        wgsl: &str,
+        entry_point: &str,
+        constants: &[(&str, f64)],
+    ) -> Result<Self> {
         let label = format!("kernel `{entry_point}`");
         let excerpt = Excerpt::new(&label, wgsl)?;
-        let wgsl = &*excerpt.original;
-        let with_launch = |group: u32, binding: u32| Wgsl {
+        let has_subgroups = cx.hardware().features.contains(wgpu::Features::SUBGROUP);
+        let with_launch = |wgsl: &str, [group, binding]: [u32; 2]| Wgsl {
             label: label.clone(),
             text: format!(
                 "{wgsl}\n@group({group}) @binding({binding}) {}",
                 wgsl!("kernel/launch").text
             ),
-            excerpts: vec![excerpt.clone()],
+            excerpts: vec![Excerpt { range: 0..wgsl.len(), ..excerpt.clone() }],
+            frontend: Some(Frontend::NAGA),
             own_start: usize::MAX,
             prefixed: false,
-            subgroups: wgsl.contains("subgroup")
-                && cx.hardware().features.contains(wgpu::Features::SUBGROUP),
+            subgroups: has_subgroups && wgsl.contains("subgroup"),
         };
+        // A block has told a browser what naga cannot be told.
+        let wgsl = &excerpt.original.replace(SUBGROUP_DIRECTIVES, "");
         // Parsing does not mind where the added uniform is, and shows where there is room for it.
-        let draft = with_launch(0, 0);
-        let (declared, [group, binding]) = draft.with_stack(|| Ok(survey(&draft.parse()?)))?;
+        let draft = with_launch(wgsl, [0, 0]);
+        let (wgsl, (declared, free)) = draft.with_stack(|| {
+            let module = draft.parse()?;
+            Ok((overrides::overridden(wgsl, &module, constants)?, survey(&module)))
+        })?;
 
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
-        let shader = cx.shader(with_launch(group, binding), entry_point)?;
-        Shader::warm(cx.handle(), [&*shader])?;
+        let (shader, set) = (cx.shader(with_launch(&wgsl, free), entry_point)?, ShaderSet::new(cx));
+        Shader::pipelines(cx.handle(), vec![(Needs::default(), shader.clone())])?;
+        set.compile(for_empty_inputs(cx.hardware()).steps())?;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
         let bindings = variables.map(|variable| {
@@ -122,7 +141,7 @@ impl Kernel {
             KernelBinding { name: variable.name.clone(), group: variable.group, binding, ty, count }
         });
         let compiled = Compiled { bindings: bindings.collect(), shader, declared };
-        Ok(Self::from_parts(ShaderSet::new(cx), Arc::new(compiled)))
+        Ok(Self::from_parts(set, Arc::new(compiled)))
     }
 
     /// The variables that the entry point uses, in order of group and binding.
@@ -131,38 +150,9 @@ impl Kernel {
     }
 
     /// Starts a call. Give it an [`arg`](Bound::arg) for each variable, and then
-    /// [`workgroups`](Bound::workgroups) or [`over`](Bound::over).
+    /// [`workgroups`](Bound::workgroups), [`over`](Bound::over) or [`indirect`](Bound::indirect).
     pub fn bind(&self) -> Bound<'_, Self> {
         Bound::new(self, None)
-    }
-
-    fn over(
-        &self,
-        input: &Source,
-        call: &mut Call<'_>,
-        bindings: &mut Vec<Binding>,
-        asks: bool,
-    ) -> Result<Grid> {
-        let Interface { workgroup_size: [threads, 1, 1], size_is_overridden: false, .. } =
-            self.options.shader.interface
-        else {
-            return Err(Error::argument(
-                "over",
-                "needs a one-dimensional `@workgroup_size` that is no `override`",
-            ));
-        };
-        let len = call.len_of("over", input)?;
-        let groups = len.div_ceil(threads);
-        if !asks
-            && (len.is_on_gpu() || groups.bound() > call.planner.row_limit(Self::NAME, &groups))
-        {
-            let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
-            return Err(Error::argument("over", problem));
-        }
-        let (grid, width) = call.planner.grid(Self::NAME, &groups);
-        let resource = Resource::Values(vec![len, width.times(threads)]);
-        bindings.push(Binding::new(LAUNCH, "over", resource));
-        Ok(grid)
     }
 }
 
@@ -198,8 +188,15 @@ impl Bound<'_, Kernel> {
     /// Launches an invocation for each item of `input`, however many and wherever its length is.
     ///
     /// This does not bind the input: pass it to [`arg`](Self::arg) too if the shader reads it.
-    pub fn over<T: Element>(mut self, input: impl Into<Input<T>>) -> Self {
+    pub fn over<T: Storable>(mut self, input: impl Into<Input<T>>) -> Self {
         self.args = Some(Extent::Over(input.into().source));
+        self
+    }
+
+    /// Launches the grid that `arguments` holds when the plan runs. Its buffer needs the `INDIRECT`
+    /// usage, and the kernel must not write to that buffer.
+    pub fn indirect(mut self, arguments: &Scalar<[u32; 3]>) -> Self {
+        self.args = Some(Extent::Indirect(arguments.region()));
         self
     }
 }
@@ -208,47 +205,14 @@ impl Primitive for Kernel {
     const NAME: &str = "kernel";
     type Args = Option<Extent>;
 
-    fn plan(&self, launch: &Option<Extent>, call: &mut Call<'_>) -> Result<()> {
-        let (launch_variable, variables): (Vec<_>, Vec<_>) = self
-            .options
-            .shader
-            .interface
-            .variables
-            .iter()
-            .partition(|variable| variable.name == LAUNCH);
-        call.named.declare(&self.options.declared)?;
-        let mut bindings = resources::bind(call, &variables)?;
-        let grid = match launch {
-            Some(Extent::Over(input)) => {
-                self.over(input, call, &mut bindings, !launch_variable.is_empty())?
-            }
-            Some(Extent::Workgroups(size)) if launch_variable.is_empty() => {
-                let (largest, limit) = (
-                    size[0].max(size[1]).max(size[2]),
-                    call.planner.hardware().limits.max_compute_workgroups_per_dimension,
-                );
-                Error::check_limit(
-                    || "`workgroups`".into(),
-                    "max_compute_workgroups_per_dimension",
-                    largest,
-                    limit,
-                )?;
-                Grid::Direct(*size)
-            }
-            Some(_) => {
-                return Err(Error::argument(
-                    "over",
-                    "is missing, and the shader asks for its item or length",
-                ));
-            }
-            None => {
-                return Err(Error::argument(
-                    "workgroups",
-                    "is missing: add `.workgroups(x, y, z)` or `.over(input)`",
-                ));
-            }
-        };
-        call.planner.launch(self.options.shader.clone(), bindings, grid);
+    fn plan(&self, extent: &Option<Extent>, call: &mut Call<'_>) -> Result<()> {
+        let Compiled { shader, declared, .. } = &*self.options;
+        let variables =
+            shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
+        call.named.declare(declared)?;
+        let mut bindings = resources::bind(call, &Vec::from_iter(variables))?;
+        let grid = launch::grid(call, extent.as_ref(), &shader.interface, &mut bindings)?;
+        call.planner.launch(shader.clone(), bindings, grid);
         Ok(())
     }
 }

@@ -2,15 +2,17 @@
 
 use crate::data::{ArgKind, Layout, Region, Shape, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Binding, Call, Resource, Variable, Window};
+use crate::runtime::{Binding, Call, Contents, Place, Resource, Variable, Window};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// A buffer variable.
 #[derive(Clone, Copy)]
 struct BufferVariable<'a> {
     variable: &'a Variable,
+    contents: &'a Contents,
     uniform: bool,
     writable: bool,
+    is_dynamic: bool,
 }
 
 pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<Binding>> {
@@ -26,13 +28,23 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
     let mut bindings = Vec::new();
     let mut bound: Vec<(BufferVariable<'_>, Window)> = Vec::new();
     for (variable, arg) in pairs {
+        let is_dynamic = call.named.is_dynamic(&variable.name);
+        let is_read_only = |ty| ty != BufferBindingType::Storage { read_only: false };
+        let can_move = matches!(variable.entry.ty, BindingType::Buffer { ty, .. } if is_read_only(ty))
+            && matches!(arg, ArgKind::Scalar(..) | ArgKind::Input(..) | ArgKind::Buffer(_));
+        if is_dynamic && !can_move {
+            let problem = "cannot have a dynamic offset: only a scalar, slice or buffer that the shader cannot write can";
+            return Err(Error::argument(&variable.name, problem));
+        }
         let resource = match (variable.entry.ty, arg) {
             (BindingType::Buffer { ty, .. }, _) => {
-                let writable = ty == BufferBindingType::Storage { read_only: false };
+                let (uniform, writable) = (ty == BufferBindingType::Uniform, !is_read_only(ty));
                 let buffer = BufferVariable {
                     variable,
-                    uniform: ty == BufferBindingType::Uniform,
+                    contents: contents(variable),
+                    uniform,
                     writable,
+                    is_dynamic,
                 };
                 buffer.resource(call, arg)?.inspect(|resource| {
                     bound.extend(resource.windows().iter().map(|window| (buffer, window.clone())));
@@ -58,7 +70,11 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
                 format!("is bound to {}, but {}", arg.describe(), all.join(", ")),
             )
         })?;
-        bindings.push(Binding::new(&variable.name, &variable.name, resource));
+        // A scalar's words have been copied from where the offset puts them.
+        let is_dynamic = is_dynamic
+            && matches!(resource, Resource::Buffer(Window { place: Place::Buffer(_), .. }));
+        bindings
+            .push(Binding { is_dynamic, ..Binding::new(&variable.name, &variable.name, resource) });
     }
 
     for (writer, written) in bound.iter().filter(|(buffer, _)| buffer.writable) {
@@ -75,18 +91,23 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
     Ok(bindings)
 }
 
+fn contents(buffer: &Variable) -> &Contents {
+    buffer.contents.as_ref().expect("naga has seen a user's shader")
+}
+
 fn wanted(variable: &Variable) -> String {
-    match (variable.entry.ty, variable.stride, variable.entry.count) {
-        (BindingType::Buffer { .. }, _, Some(count)) => format!("{count} slices"),
-        (BindingType::Buffer { .. }, Some(stride), _) => {
-            format!("a slice of {stride}-byte elements")
-        }
-        (BindingType::Buffer { .. }, ..) => {
-            let kind = variable
-                .is_float
-                .map_or("", |is_float| if is_float { ", of floats" } else { ", of integers" });
-            format!("a value or a scalar of {} bytes{kind}", variable.fixed_bytes)
-        }
+    match (variable.entry.ty, variable.entry.count) {
+        (BindingType::Buffer { .. }, Some(count)) => format!("{count} slices"),
+        (BindingType::Buffer { .. }, None) => match contents(variable).array() {
+            Some((_, stride, _)) => format!("a slice of {stride}-byte elements"),
+            None => {
+                let it = contents(variable);
+                let kind = it
+                    .is_float()
+                    .map_or("", |is_float| if is_float { ", of floats" } else { ", of integers" });
+                format!("a value or a scalar of {} bytes{kind}", it.fixed_bytes)
+            }
+        },
         (BindingType::Sampler(_), ..) => "a sampler".into(),
         _ => "a texture view".into(),
     }
@@ -95,10 +116,12 @@ fn wanted(variable: &Variable) -> String {
 impl BufferVariable<'_> {
     /// What to bind, or nothing if `arg` does not fit the variable.
     fn resource(self, call: &mut Call<'_>, arg: &ArgKind) -> Result<Option<Resource>> {
-        let Variable { name, fixed_bytes, stride, entry, .. } = self.variable;
-        let fits_one = |words: u32| words * 4 == *fixed_bytes && !self.variable.runtime_sized;
+        let (Variable { name, entry, .. }, contents) = (self.variable, self.contents);
+        let fits_one = |layout: &Layout| {
+            layout.words() * 4 == contents.fixed_bytes && !self.is_runtime_sized()
+        };
         // A bare `1` is an `i32`, which an `f32` would read as next to nothing.
-        let is_alike = |layout: &Layout| match (&layout.0, self.variable.is_float) {
+        let is_alike = |layout: &Layout| match (&layout.shape, contents.is_float()) {
             (Shape::Number(number) | Shape::Vector(number, _), Some(is_float))
                 if number.words() == 1 =>
             {
@@ -106,37 +129,57 @@ impl BufferVariable<'_> {
             }
             _ => true,
         };
-        let fits_many = |region: &Region| region.item_words * 4 == stride.unwrap_or(*fixed_bytes);
+        let (item, stride, _) = contents.array().unwrap_or((contents, contents.fixed_bytes, false));
+        let fits_many = |layout: &Layout| layout.words() * 4 == stride;
+        let agrees = |contents: &Contents, layout: &Layout| {
+            contents.mismatch(layout, &layout.to_string()).map_or(Ok(()), |mismatch| {
+                let remedy = "pad the Rust type, or declare it with `element!(encase ..)`";
+                Err(Error::argument(
+                    name,
+                    format!("is laid out otherwise in the shader: {mismatch}; {remedy}"),
+                ))
+            })
+        };
         Ok(Some(match (arg, entry.count) {
-            (ArgKind::Slices(_, all), Some(count))
-                if all.len() == count.get() as usize && all.iter().all(fits_many) =>
+            (ArgKind::Slices(layout, all), Some(count))
+                if all.len() == count.get() as usize && fits_many(layout) =>
             {
+                agrees(item, layout)?;
                 Resource::Buffers(
                     all.iter().map(|it| self.direct(call, it)).collect::<Result<_>>()?,
                 )
             }
             (_, Some(_)) => return Ok(None),
             (ArgKind::Buffer(region), _) => Resource::Buffer(self.direct(call, region)?),
-            (ArgKind::Input(_, Source::Buffer(region)), _) if fits_many(region) => {
+            (ArgKind::Input(layout, Source::Buffer(region)), _) if fits_many(layout) => {
+                agrees(item, layout)?;
                 Resource::Buffer(self.direct(call, region)?)
             }
             (ArgKind::Value(layout, words), _)
-                if fits_one(layout.words()) && is_alike(layout) && !self.writable =>
+                if fits_one(layout) && is_alike(layout) && !self.writable =>
             {
+                agrees(contents, layout)?;
                 Resource::Values(words.iter().map(Into::into).collect())
             }
-            (ArgKind::Scalar(_, region), _) if fits_one(region.item_words) => match self.writable {
-                true => Resource::Buffer(call.variable(name, region)?),
-                false => Resource::Values(call.scalar(name, region)?),
-            },
+            (ArgKind::Scalar(layout, region), _) if fits_one(layout) => {
+                agrees(contents, layout)?;
+                match self.writable {
+                    true => Resource::Buffer(call.variable(name, region)?),
+                    false => Resource::Values(call.scalar_at(name, region, self.is_dynamic)?),
+                }
+            }
             _ => return Ok(None),
         }))
     }
 
+    fn is_runtime_sized(self) -> bool {
+        matches!(self.contents.array(), Some((.., true)))
+    }
+
     /// Binds `region` where it is.
     fn direct(self, call: &mut Call<'_>, region: &Region) -> Result<Window> {
-        let (Variable { name, fixed_bytes, stride, runtime_sized, .. }, hardware) =
-            (self.variable, call.planner.hardware());
+        let (name, fixed_bytes, hardware) =
+            (&self.variable.name, self.contents.fixed_bytes, call.planner.hardware());
         let alignment = hardware.alignment();
         let (usage, limit, allowed) = if self.uniform {
             let limits = &hardware.limits;
@@ -150,11 +193,12 @@ impl BufferVariable<'_> {
         };
         region.check(name, usage)?;
         // wgpu wants room for one element of a runtime-sized array.
-        let least = fixed_bytes + stride.filter(|_| *runtime_sized).unwrap_or(0);
+        let least = fixed_bytes
+            + self.contents.array().map_or(0, |(_, stride, grows)| stride * u32::from(grows));
         let needed = least.div_ceil(region.item_words * 4);
-        if region.capacity == 0 && *fixed_bytes == 0 {
+        if region.capacity == 0 && fixed_bytes == 0 {
             let zeroed = call.planner.scratch(region.item_words, needed);
-            call.planner.clear(&zeroed);
+            call.planner.fill(&zeroed, vec![0.into()]);
             return Ok(zeroed.window());
         }
         if region.capacity < needed {
@@ -171,7 +215,7 @@ impl BufferVariable<'_> {
                 alignment,
             });
         }
-        let region = region.room(if *runtime_sized { u32::MAX } else { needed });
+        let region = region.room(if self.is_runtime_sized() { u32::MAX } else { needed });
         let window = call.reserve(name, &region, self.writable).window();
         Error::check_limit(|| format!("`{name}`"), limit, window.size(), allowed)?;
         Ok(window)

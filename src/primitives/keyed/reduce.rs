@@ -1,6 +1,6 @@
 //! One total for each run of equal keys.
 
-use crate::data::{AsInput, Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
 use crate::primitives::blocks::{ScanOptions, reduce_constructors, scan, segmented_scan};
@@ -42,18 +42,18 @@ pub(crate) struct Args {
     written: Option<Region>,
 }
 
-impl<K: Element, T: Element> ReduceByKey<K, T> {
+impl<K: Storable, T: Storable> ReduceByKey<K, T> {
     reduce_constructors!();
 }
 
-impl<K: Element, T: Element, In: Element> Builder<ReduceByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable> Builder<ReduceByKey<K, T, In>> {
     /// Applies `map` to each value as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Element, T: Element, In: Element> ReduceByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
     /// Writes each run's total to `output`, and the number of runs to `count`.
     ///
     /// Options on the [`Bound`]: `initial`, `keys` and `written`.
@@ -73,7 +73,7 @@ impl<K: Element, T: Element, In: Element> ReduceByKey<K, T, In> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Bound<'_, ReduceByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable> Bound<'_, ReduceByKey<K, T, In>> {
     /// Starts each run from this value instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -93,7 +93,7 @@ impl<K: Element, T: Element, In: Element> Bound<'_, ReduceByKey<K, T, In>> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In> {
     const NAME: &str = "reduce by key";
     type Args = Args;
 
@@ -106,6 +106,7 @@ impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
         let ([totals, unique], room) = call.short_outputs(outputs, keys.len.bound())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
+        call.if_empty(&keys.len, [(&count, vec![0.into()])]);
         append(
             &mut call.planner,
             &self.options.op,
@@ -118,7 +119,7 @@ impl<K: Element, T: Element, In: Element> Primitive for ReduceByKey<K, T, In> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Buildable for ReduceByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> Buildable for ReduceByKey<K, T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice(), &any.scalar()).keys(&any.slice())
     }

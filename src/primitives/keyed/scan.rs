@@ -1,6 +1,6 @@
 //! Running totals within each run of equal keys.
 
-use crate::data::{AsInput, Element, Input, Region, Scalar, Slice, Source};
+use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{ScanOptions, scan, scan_constructors, segmented_scan};
@@ -36,11 +36,11 @@ pub(crate) struct Args {
     initial: Option<Region>,
 }
 
-impl<K: Element, T: Element> ScanByKey<K, T> {
+impl<K: Storable, T: Storable> ScanByKey<K, T> {
     scan_constructors!();
 }
 
-impl<K: Element, T: Element, In: Element> Builder<ScanByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable> Builder<ScanByKey<K, T, In>> {
     /// Leaves each value out of its own output, so that runs start with the identity.
     pub fn exclusive(mut self) -> Self {
         self.options.exclusive = true;
@@ -48,12 +48,12 @@ impl<K: Element, T: Element, In: Element> Builder<ScanByKey<K, T, In>> {
     }
 
     /// Applies `map` to each value as it is read.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<ScanByKey<K, T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ScanByKey<K, T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Element, T: Element, In: Element> ScanByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
     /// Scans `values` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -68,7 +68,7 @@ impl<K: Element, T: Element, In: Element> ScanByKey<K, T, In> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Bound<'_, ScanByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable> Bound<'_, ScanByKey<K, T, In>> {
     /// Starts each run from this value instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -76,7 +76,7 @@ impl<K: Element, T: Element, In: Element> Bound<'_, ScanByKey<K, T, In>> {
     }
 }
 
-impl<K: Element, T: Element, In: Element> Primitive for ScanByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
     const NAME: &str = "scan by key";
     type Args = Args;
 
@@ -86,12 +86,13 @@ impl<K: Element, T: Element, In: Element> Primitive for ScanByKey<K, T, In> {
             call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        call.if_empty(&keys.len, []);
         append(&mut call.planner, &self.options, &keys, &values, initial, &output);
         Ok(())
     }
 }
 
-impl<K: Element, T: Element, In: Element> Buildable for ScanByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable> Buildable for ScanByKey<K, T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }

@@ -1,10 +1,10 @@
 //! One total for each segment.
 
 use super::{Args, append};
-use crate::data::{Element, Input, Scalar, Segments, Slice};
+use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Cuts, ScanOptions, reduce_constructors};
+use crate::primitives::blocks::{Cuts, ScanOptions, or_identity, reduce_constructors};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
 };
@@ -28,18 +28,18 @@ primitive! {
     pub struct SegmentedReduce<T, In = T>(ScanOptions);
 }
 
-impl<T: Element> SegmentedReduce<T> {
+impl<T: Storable> SegmentedReduce<T> {
     reduce_constructors!();
 }
 
-impl<T: Element, In: Element> Builder<SegmentedReduce<T, In>> {
+impl<T: Storable, In: Storable> Builder<SegmentedReduce<T, In>> {
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<T: Element, In: Element> SegmentedReduce<T, In> {
+impl<T: Storable, In: Storable> SegmentedReduce<T, In> {
     /// Reduces the `segments` of `input` into `output`, which needs an entry for each.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -54,7 +54,7 @@ impl<T: Element, In: Element> SegmentedReduce<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Bound<'_, SegmentedReduce<T, In>> {
+impl<T: Storable, In: Storable> Bound<'_, SegmentedReduce<T, In>> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -62,7 +62,7 @@ impl<T: Element, In: Element> Bound<'_, SegmentedReduce<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for SegmentedReduce<T, In> {
+impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
     const NAME: &str = "segmented reduce";
     type Args = Args;
 
@@ -71,13 +71,14 @@ impl<T: Element, In: Element> Primitive for SegmentedReduce<T, In> {
         let cuts = Cuts::declare(call, &args.segments, &input.len)?;
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        call.if_empty(&input.len, [(&output, or_identity(initial.clone(), &self.options.op))]);
         let kernel = (Self::NAME, Kind::SegmentedReduce);
         append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for SegmentedReduce<T, In> {
+impl<T: Storable, In: Storable> Buildable for SegmentedReduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }

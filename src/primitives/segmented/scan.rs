@@ -1,7 +1,7 @@
 //! Running totals within each segment.
 
 use super::{Args, append};
-use crate::data::{Element, Input, Scalar, Segments, Slice};
+use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{Cuts, ScanOptions, scan_constructors};
@@ -28,11 +28,11 @@ primitive! {
     pub struct SegmentedScan<T, In = T>(ScanOptions);
 }
 
-impl<T: Element> SegmentedScan<T> {
+impl<T: Storable> SegmentedScan<T> {
     scan_constructors!();
 }
 
-impl<T: Element, In: Element> Builder<SegmentedScan<T, In>> {
+impl<T: Storable, In: Storable> Builder<SegmentedScan<T, In>> {
     /// Leaves each item out of its own output, so that segments start with the identity.
     pub fn exclusive(mut self) -> Self {
         self.options.exclusive = true;
@@ -40,12 +40,12 @@ impl<T: Element, In: Element> Builder<SegmentedScan<T, In>> {
     }
 
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SegmentedScan<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedScan<T, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<T: Element, In: Element> SegmentedScan<T, In> {
+impl<T: Storable, In: Storable> SegmentedScan<T, In> {
     /// Scans the `segments` of `input` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -60,7 +60,7 @@ impl<T: Element, In: Element> SegmentedScan<T, In> {
     }
 }
 
-impl<T: Element, In: Element> Bound<'_, SegmentedScan<T, In>> {
+impl<T: Storable, In: Storable> Bound<'_, SegmentedScan<T, In>> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(mut self, initial: &Scalar<T>) -> Self {
         self.args.initial = Some(initial.region());
@@ -68,7 +68,7 @@ impl<T: Element, In: Element> Bound<'_, SegmentedScan<T, In>> {
     }
 }
 
-impl<T: Element, In: Element> Primitive for SegmentedScan<T, In> {
+impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
     const NAME: &str = "segmented scan";
     type Args = Args;
 
@@ -77,13 +77,14 @@ impl<T: Element, In: Element> Primitive for SegmentedScan<T, In> {
         let cuts = Cuts::declare(call, &args.segments, &input.len)?;
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        call.if_empty(&input.len, []);
         let kernel = (Self::NAME, Kind::Scan);
         append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
         Ok(())
     }
 }
 
-impl<T: Element, In: Element> Buildable for SegmentedScan<T, In> {
+impl<T: Storable, In: Storable> Buildable for SegmentedScan<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }

@@ -1,6 +1,6 @@
 //! A stable sort of each segment.
 
-use crate::data::{AsInput, Element, Key, Segments, Slice};
+use crate::data::{AsInput, Key, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::{
@@ -39,7 +39,7 @@ impl<K: Key> SegmentedSort<K> {
     key_constructors!();
 }
 
-impl<K: Key, In: Element> Builder<SegmentedSort<K, In>> {
+impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
     /// Puts the greatest key of each segment first.
     pub fn descending(mut self) -> Self {
         self.options.order.descending = true;
@@ -47,21 +47,32 @@ impl<K: Key, In: Element> Builder<SegmentedSort<K, In>> {
     }
 
     /// Sorts items by the key that `map` computes from each. The items move.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Key, In: Element> SegmentedSort<K, In> {
+impl<K: Key, In: Storable> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
     ///
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
     pub fn bind(&self, keys: &impl AsInput<In>, segments: &Segments) -> Bound<'_, Self> {
         Bound::new(self, (SortArgs::new(keys.as_input().source), segments.clone()))
     }
+
+    /// Writes to `order` the indices that would sort each segment, and leaves `keys` as they are.
+    pub fn argsort(
+        &self,
+        keys: &impl AsInput<In>,
+        segments: &Segments,
+        order: &Slice<u32>,
+    ) -> Bound<'_, Self> {
+        let args = SortArgs::of_indices(keys.as_input().source, order.region());
+        Bound::new(self, (args, segments.clone()))
+    }
 }
 
-impl<K: Key, In: Element> Bound<'_, SegmentedSort<K, In>> {
+impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
     sort_options!(In);
 
     fn sort_args(&mut self) -> &mut SortArgs {
@@ -69,19 +80,20 @@ impl<K: Key, In: Element> Bound<'_, SegmentedSort<K, In>> {
     }
 }
 
-impl<K: Key, In: Element> Primitive for SegmentedSort<K, In> {
+impl<K: Key, In: Storable> Primitive for SegmentedSort<K, In> {
     const NAME: &str = "segmented sort";
     type Args = (SortArgs, Segments);
 
     fn plan(&self, (args, segments): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let columns = args.declare(call, &self.options)?;
-        let cuts = Cuts::declare(call, segments, &columns.items.from.len)?;
+        let cuts = Cuts::declare(call, segments, &columns.input.len)?;
+        call.if_empty(&cuts.items, []);
         columns.append(&mut call.planner, |plan, job| append(plan, job, &cuts));
         Ok(())
     }
 }
 
-impl<K: Key, In: Element> Buildable for SegmentedSort<K, In> {
+impl<K: Key, In: Storable> Buildable for SegmentedSort<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments())
     }

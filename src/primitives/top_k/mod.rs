@@ -5,7 +5,7 @@ mod rank;
 mod tournament;
 
 use super::blocks::{Column, KeyOptions, Order, Values, gather};
-use crate::data::{AsInput, Element, Key, Region, Scalar, Slice, Source};
+use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -60,7 +60,7 @@ impl<K: Key> TopK<K> {
     }
 }
 
-impl<K: Key, In: Element> Builder<TopK<K, In>> {
+impl<K: Key, In: Storable> Builder<TopK<K, In>> {
     /// Finds the smallest keys instead.
     pub fn smallest(mut self) -> Self {
         self.options.order = Order::ascending::<K>();
@@ -68,12 +68,12 @@ impl<K: Key, In: Element> Builder<TopK<K, In>> {
     }
 
     /// Chooses items by the key that `map` computes from each. The items are what is written.
-    pub fn map<S: Element>(self, map: Map<S, In>) -> Builder<TopK<K, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<TopK<K, S>> {
         Builder { options: self.options.mapped(map) }
     }
 }
 
-impl<K: Key, In: Element> TopK<K, In> {
+impl<K: Key, In: Storable> TopK<K, In> {
     /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
     ///
     /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
@@ -84,7 +84,7 @@ impl<K: Key, In: Element> TopK<K, In> {
     }
 }
 
-impl<K: Key, In: Element> Bound<'_, TopK<K, In>> {
+impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
     /// Takes k from the GPU, clamped to the room in the outputs.
     pub fn k(mut self, k: &Scalar<u32>) -> Self {
         self.args.k = Some(k.region());
@@ -92,7 +92,7 @@ impl<K: Key, In: Element> Bound<'_, TopK<K, In>> {
     }
 
     /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
-    pub fn values<V: Element>(
+    pub fn values<V: Storable>(
         mut self,
         values: &impl AsInput<V>,
         output_values: &Slice<V>,
@@ -114,7 +114,7 @@ impl<K: Key, In: Element> Bound<'_, TopK<K, In>> {
     }
 }
 
-impl<K: Key, In: Element> Primitive for TopK<K, In> {
+impl<K: Key, In: Storable> Primitive for TopK<K, In> {
     const NAME: &str = "top k";
     type Args = Args;
 
@@ -128,6 +128,7 @@ impl<K: Key, In: Element> Primitive for TopK<K, In> {
         let indices = args.indices.as_ref().map(|it| call.output("indices", it, &k)).transpose()?;
         let mut columns = args.values.declare(call, &items.len, &k)?;
         call.written(args.written.as_ref(), None, &k)?;
+        call.if_empty(&items.len, []);
 
         let KeyOptions { order, map } = &self.options;
         // Computed keys are not what is written, so the items move as values do.
@@ -143,7 +144,7 @@ impl<K: Key, In: Element> Primitive for TopK<K, In> {
     }
 }
 
-impl<K: Key, In: Element> Buildable for TopK<K, In> {
+impl<K: Key, In: Storable> Buildable for TopK<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice().take(100))
     }

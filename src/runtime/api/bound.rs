@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::Primitive;
 use crate::data::Arg;
 use crate::error::Result;
-use crate::runtime::lower::{Launches, Plan, ShaderSet, Target};
-use crate::runtime::planner::{Call, Mode, Scratch, supply_operators};
+use crate::runtime::lower::{Plan, ShaderSet, Target};
+use crate::runtime::planner::{Call, Lowered, Mode, supply_operators};
+use crate::runtime::shader::Ready;
 
 /// A primitive `P` with its arguments, from `P::bind`. Finish with [`plan`](Self::plan) or
 /// [`record`](Self::record).
@@ -37,11 +38,26 @@ impl<'a, P: Primitive> Bound<'a, P> {
     ///
     /// Any argument that cannot work, by name. Nothing has been recorded or written then.
     pub fn plan(self) -> Result<Plan> {
-        let (set, cx) = (self.shaders(), self.shaders().context());
-        let _turn = cx.handle().take_turn();
-        let (launches, scratch) = self.lower(Mode::Real(u32::MAX))?;
-        let shaders = Launches::compile(&[&launches], set)?;
-        launches.finish(P::NAME, set, shaders, scratch.allocate(cx)?)
+        let _turn = self.shaders().context().handle().take_turn();
+        let lowered = self.lower(Mode::WHOLE)?;
+        let pipelines = self.shaders().compile(lowered.launches.steps())?;
+        self.finish(lowered, pipelines)
+    }
+
+    /// As [`plan`](Self::plan), but it never waits for a compiler. While a shader that the call
+    /// needs is compiling on another thread it gives `None`, so ask again in the next frame.
+    ///
+    /// On GL and in a browser, wgpu offers no way to compile aside, and it always gives a plan.
+    /// There, [`prepare`](Self::prepare) at load time is what avoids a hitch.
+    ///
+    /// # Errors
+    ///
+    /// As [`plan`](Self::plan). A shader's own error comes once it has failed to compile.
+    pub fn try_plan(self) -> Result<Option<Plan>> {
+        let _turn = self.shaders().context().handle().take_turn();
+        let lowered = self.lower(Mode::WHOLE)?;
+        let pipelines = self.shaders().try_compile(lowered.launches.steps())?;
+        pipelines.map(|pipelines| self.finish(lowered, pipelines)).transpose()
     }
 
     /// Plans, and records the plan once.
@@ -57,7 +73,16 @@ impl<'a, P: Primitive> Bound<'a, P> {
         self.primitive.shaders()
     }
 
-    pub(super) fn lower(&self, mode: Mode) -> Result<(Launches, Scratch)> {
+    fn finish(
+        &self,
+        Lowered { launches, scratch, .. }: Lowered,
+        pipelines: Vec<Ready>,
+    ) -> Result<Plan> {
+        let set = self.shaders();
+        launches.finish(P::NAME, set, pipelines, scratch.allocate(set.context())?)
+    }
+
+    pub(super) fn lower(&self, mode: Mode) -> Result<Lowered> {
         let mut call = Call::new(self.shaders().context().handle(), &self.named, mode);
         self.primitive.plan(&self.args, &mut call)?;
         supply_operators(&mut call)?;

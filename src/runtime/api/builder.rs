@@ -5,7 +5,7 @@ use super::{Built, Placeholders, Primitive};
 use crate::error::Result;
 use crate::runtime::context::Context;
 use crate::runtime::lower::{Launches, ShaderSet};
-use crate::runtime::planner::Mode;
+use crate::runtime::planner::{Mode, for_empty_inputs};
 
 /// A primitive whose shaders follow from its options.
 pub(crate) trait Buildable: Primitive {
@@ -30,7 +30,7 @@ impl<P: Buildable> Builder<P> {
     ///
     /// That covers a typical call. A variant that depends on the arguments (in place, a size of
     /// values, a texture as input, a small capacity, a shared buffer) compiles in the first `plan()`
-    /// that needs it. To have that done at load time, plan such a call once and drop the plan.
+    /// that needs it. [`Bound::prepare`] has that done at load time.
     ///
     /// # Errors
     ///
@@ -42,8 +42,8 @@ impl<P: Buildable> Builder<P> {
         let primitive = P::from_parts(ShaderSet::new(cx), self.options);
         // A kernel that computes its lengths itself differs from one that is told them.
         let lower = |on_gpu| primitive.typical(&Placeholders::new(cx, on_gpu)?).lower(Mode::DryRun);
-        let (on_gpu, on_host) = (lower(true)?.0, lower(false)?.0);
-        Launches::compile(&[&on_gpu, &on_host], primitive.shaders())?;
+        let all = [lower(true)?.launches, lower(false)?.launches, for_empty_inputs(cx.hardware())];
+        primitive.shaders().compile(all.iter().flat_map(Launches::steps))?;
         Ok(primitive)
     }
 }

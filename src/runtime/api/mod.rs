@@ -3,6 +3,7 @@
 mod bound;
 mod builder;
 mod placeholders;
+mod prepare;
 mod primitive;
 #[cfg(feature = "_testing")]
 mod testing;

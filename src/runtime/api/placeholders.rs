@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::data::{Element, Scalar, Segments, Slice};
+use crate::data::{Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
@@ -31,12 +31,12 @@ impl Placeholders {
     }
 
     /// A slice in a buffer of its own.
-    pub fn slice<T: Element>(&self) -> Slice<T> {
+    pub fn slice<T: Storable>(&self) -> Slice<T> {
         let slice = Slice::at(&self.next(), 0, Self::LARGE);
         if self.has_gpu_lengths { slice.with_len(&self.scalar()) } else { slice }
     }
 
-    pub fn scalar<T: Element>(&self) -> Scalar<T> {
+    pub fn scalar<T: Storable>(&self) -> Scalar<T> {
         Scalar::at(&self.next(), 0)
     }
 

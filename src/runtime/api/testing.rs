@@ -1,6 +1,5 @@
 //! What the crate's own tests and benchmarks reach in for.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Primitive;
@@ -8,7 +7,7 @@ use super::bound::Bound;
 use crate::error::{Error, Result};
 use crate::runtime::context::{Context, ContextBuilder};
 use crate::runtime::device::Dialect;
-use crate::runtime::planner::Mode;
+use crate::runtime::lower::Step;
 use crate::runtime::shader::render;
 use crate::tuning::Tuning;
 use crate::wgpu;
@@ -19,22 +18,13 @@ impl<P: Primitive> Bound<'_, P> {
     /// The label and source of each shader that the call needs as its inputs shrink to nothing.
     /// It compiles none.
     pub fn variants(&self) -> Result<Vec<(String, String)>> {
-        let at = |len| Ok(Vec::from_iter(self.lower(Mode::Real(len))?.0.into_variants()));
-        let (mut all, mut low, mut at_low) = (HashSet::new(), 0, at(0)?);
-        // Doubles the length, and bisects wherever that changes the shaders.
-        let mut pending = Vec::from_iter((0..32).map(|shift| u32::MAX >> shift));
-        while let Some(high) = pending.pop() {
-            let at_high = at(high)?;
-            if at_high != at_low && high - low > 1 {
-                pending.extend([high, low.midpoint(high)]);
-            } else {
-                all.extend(std::mem::replace(&mut at_low, at_high));
-                low = high;
-            }
-        }
-        all.extend(at_low);
+        let steps = self.steps_at_any_length()?;
         let hardware = self.shaders().context().hardware();
-        all.iter().map(|it| render(hardware, it, false).map(|it| (it.label, it.text))).collect()
+        steps
+            .iter()
+            .filter_map(Step::variant)
+            .map(|it| render(hardware, it, false).map(|it| (it.label, it.text)))
+            .collect()
     }
 }
 

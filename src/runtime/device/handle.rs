@@ -11,6 +11,7 @@ use crate::wgpu::{self, BufferUsages};
 pub(crate) struct Device {
     pub raw: wgpu::Device,
     pub hardware: Hardware,
+    pub pipeline_cache: Option<wgpu::PipelineCache>,
     /// How the crate's own tests change its shaders, and the textures that they add.
     #[cfg(feature = "_testing")]
     pub hooks: (Vec<Rewrite>, Vec<(&'static str, wgpu::TextureView)>),
@@ -31,6 +32,7 @@ impl Device {
         Self {
             raw: raw.clone(),
             hardware: Hardware::of(raw),
+            pipeline_cache: None,
             #[cfg(feature = "_testing")]
             hooks: Default::default(),
         }

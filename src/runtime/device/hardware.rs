@@ -77,9 +77,9 @@ impl Hardware {
         // A device does not name its compiler, but only DXC offers subgroups.
         let may_be_fxc =
             self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP);
-        let first = if may_be_fxc { tuning::FXC } else { &[] };
+        let caps = if may_be_fxc { tuning::FXC } else { &[] };
         self.tuning.tile(
-            first,
+            caps,
             kind,
             words,
             len,

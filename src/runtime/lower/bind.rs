@@ -2,21 +2,42 @@
 
 use std::collections::HashMap;
 
+use super::offsets::Movable;
+use super::plan::Group;
 use super::{Binding, Resource};
 use crate::error::{Error, Result};
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
 use crate::runtime::memory::{Place, Window};
-use crate::runtime::shader::Shader;
-use crate::wgpu::{self, BindingResource, TextureSampleType};
+use crate::runtime::shader::{Interface, Needs, Ready, Shader};
+use crate::wgpu::{self, BindingResource, BindingType, BufferBindingType, TextureSampleType};
 
-/// The pipeline and the bind groups for `bindings`. Those that it has no use for are ignored.
+/// What `bindings` ask of a pipeline of `shader`. A dry run has no textures, and asks nothing.
+pub(super) fn needs(cx: &Context, shader: &Shader, bindings: &[Binding]) -> Needs {
+    let Interface { variables, sampled, .. } = &shader.interface;
+    let bound = |k: usize| bindings.iter().find(|it| it.variable == variables[k].name);
+    let is_unfilterable = |&texture: &usize| {
+        let Some(Resource::Texture(view)) = bound(texture).map(|it| &it.resource) else {
+            return false;
+        };
+        let sample_type = view.texture().format().sample_type(None, Some(cx.hardware().features));
+        sample_type != Some(TextureSampleType::Float { filterable: true })
+    };
+    Needs {
+        unfilterable: sampled.iter().map(|&(texture, _)| texture).filter(is_unfilterable).collect(),
+        dynamic: (0..variables.len())
+            .filter(|&k| bound(k).is_some_and(|it| it.is_dynamic))
+            .collect(),
+    }
+}
+
+/// The bind groups for `bindings`. Those that the shader has no use for are ignored.
 pub(super) fn bind(
     cx: &Context,
-    shader: &Shader,
+    (shader, pipeline): &Ready,
     bindings: &[Binding],
     buffers: &HashMap<Place, wgpu::Buffer>,
-) -> Result<(wgpu::ComputePipeline, Vec<wgpu::BindGroup>)> {
+) -> Result<Vec<Group>> {
     let (device, variables) = (cx.device(), &shader.interface.variables);
     #[cfg(feature = "_testing")]
     let bindings = {
@@ -27,14 +48,6 @@ pub(super) fn bind(
     let find = |name: &str| bindings.iter().find(|binding| binding.variable == name);
     let bindings = variables.iter().map(|it| find(&it.name).expect("every variable is bound"));
     let bindings = Vec::from_iter(bindings);
-
-    let unfilterable = |&(texture, _): &(usize, usize)| {
-        let Resource::Texture(view) = &bindings[texture].resource else { return false };
-        let sample_type = view.texture().format().sample_type(None, Some(cx.hardware().features));
-        sample_type != Some(TextureSampleType::Float { filterable: true })
-    };
-    let pipeline =
-        shader.pipeline(device, shader.interface.sampled.iter().map(unfilterable).collect())?;
 
     let arrays = Vec::from_iter(bindings.iter().map(|binding| match &binding.resource {
         Resource::Buffers(windows) => windows.iter().map(|it| resolve(it, buffers)).collect(),
@@ -55,15 +68,28 @@ pub(super) fn bind(
             (Some(&*shader.label), &Vec::from_iter(members.into_iter().map(entry)));
         device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries })
     };
+    let movable = |&k: &usize| {
+        let (Binding { arguments, resource, .. }, limits) = (bindings[k], &cx.hardware().limits);
+        let window = resource.windows().first().filter(|_| bindings[k].is_dynamic)?;
+        let alignment = match variables[k].entry.ty {
+            BindingType::Buffer { ty: BufferBindingType::Uniform, .. } => {
+                limits.min_uniform_buffer_offset_alignment
+            }
+            _ => limits.min_storage_buffer_offset_alignment,
+        };
+        let (end, buffer_size) = (window.bytes.end, buffer_of(&window.place, buffers).size());
+        Some(Movable { argument: arguments[0].clone(), alignment, end, buffer_size })
+    };
     let groups = checked(device, || {
-        let members =
-            |index| (0..variables.len()).filter(|&k| variables[k].group == index).collect();
-        pipeline
-            .groups
-            .iter()
-            .zip(0..)
-            .map(|(layout, index)| group(layout, members(index)))
-            .collect()
+        let with_members = |(layout, index)| {
+            let members =
+                Vec::from_iter((0..variables.len()).filter(|&k| variables[k].group == index));
+            Group {
+                movable: members.iter().filter_map(movable).collect(),
+                raw: group(layout, members),
+            }
+        };
+        pipeline.groups.iter().zip(0..).map(with_members).collect()
     });
 
     // wgpu does not say which entry it refused, so offer it each one alone.
@@ -76,15 +102,21 @@ pub(super) fn bind(
             format!("is destroyed, from another device or of the wrong shape ({message})");
         Some(Error::argument(&bindings[k].arguments[0], problem))
     };
-    let groups = groups.map_err(|error| (0..variables.len()).find_map(culprit).unwrap_or(error))?;
-    Ok((pipeline.raw.clone(), groups))
+    groups.map_err(|error| (0..variables.len()).find_map(culprit).unwrap_or(error))
+}
+
+pub(super) fn buffer_of<'a>(
+    place: &'a Place,
+    buffers: &'a HashMap<Place, wgpu::Buffer>,
+) -> &'a wgpu::Buffer {
+    if let Place::Buffer(own) = place { own } else { &buffers[place] }
 }
 
 fn resolve<'a>(
     window: &'a Window,
     buffers: &'a HashMap<Place, wgpu::Buffer>,
 ) -> wgpu::BufferBinding<'a> {
-    let buffer = if let Place::Buffer(own) = &window.place { own } else { &buffers[&window.place] };
+    let buffer = buffer_of(&window.place, buffers);
     let (offset, size) = (window.bytes.start, wgpu::BufferSize::new(window.size()));
     wgpu::BufferBinding { buffer, offset, size }
 }

@@ -1,9 +1,8 @@
 //! Lays a call's dispatches out as variants, bindings and parameters.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use super::bind::bind;
+use super::bind::{bind, buffer_of};
 use super::inline::inline;
 use super::params::Params;
 use super::plan::{Command, Launch, Plan};
@@ -14,7 +13,7 @@ use crate::data::LONG_WORDS;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
 use crate::runtime::memory::{Content, Formula, Place, Port, Ports};
-use crate::runtime::shader::{PortKind, PortShape, Program, Shader, SlotShape, Variant};
+use crate::runtime::shader::{PortKind, PortShape, Program, Ready, SlotShape, Variant};
 use crate::wgpu::{self, BufferUsages};
 
 /// Every dispatch of a plan, with nothing left to decide. Making this needs no device.
@@ -25,10 +24,11 @@ pub(crate) struct Launches {
 
 impl Launches {
     /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read.
-    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>) -> Self {
+    /// A lone step gets a variant that computes its formulas, unless steps must stay `generic`.
+    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>, generic: bool) -> Self {
         let is_small =
             |size: [u32; 3]| size[0].saturating_mul(size[1]) <= hardware.tuning.inlined_groups;
-        let inlines = prologue.is_empty()
+        let inlines = (prologue.is_empty() && !generic)
             && matches!(steps[..], [Step { grid: Grid::Direct(size), .. }] if is_small(size));
         let mut params = Params::new(hardware.alignment());
         let mut lay_out = |step| lay_out(hardware, &mut params, step, inlines);
@@ -56,51 +56,42 @@ impl Launches {
         })
     }
 
-    #[cfg(feature = "_testing")]
-    pub fn into_variants(self) -> impl Iterator<Item = Variant> {
-        let variant = |step: Step| if let Code::Variant(it) = step.code { Some(it) } else { None };
-        self.steps.into_iter().filter_map(variant)
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
-    /// Compiles the shader of each dispatch of `all`, side by side.
-    pub fn compile(all: &[&Self], set: &ShaderSet) -> Result<Vec<Arc<Shader>>> {
-        let shader = |step: &Step| match &step.code {
-            Code::Variant(variant) => set.get(variant),
-            Code::Compiled(shader) => Ok(shader.clone()),
-            Code::Template(..) => unreachable!("it has been laid out"),
-        };
-        let shaders =
-            all.iter().flat_map(|it| &it.steps).map(shader).collect::<Result<Vec<_>>>()?;
-        Shader::warm(set.context().handle(), shaders.iter().map(Arc::as_ref))?;
-        Ok(shaders)
+    pub fn into_steps(self) -> Vec<Step> {
+        self.steps
     }
 
-    /// Binds the `shaders` that [`compile`](Self::compile) gave, with scratch from these `buffers`.
+    /// Binds the pipeline of each step, with scratch from these `buffers`.
     pub fn finish(
         self,
         name: &'static str,
         set: &ShaderSet,
-        shaders: Vec<Arc<Shader>>,
+        pipelines: Vec<Ready>,
         mut buffers: HashMap<Place, wgpu::Buffer>,
     ) -> Result<Plan> {
         let mut usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
-        let is_indirect = |step: &Step| matches!(step.grid, Grid::Indirect(_));
+        let is_indirect = |step: &Step| matches!(step.grid, Grid::Indirect(..));
         usage.set(BufferUsages::INDIRECT, self.steps.iter().any(is_indirect));
         let words = if self.params.words().is_empty() { &[0] } else { self.params.words() };
         let params =
             set.context().handle().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
-        buffers.insert(Place::Params, params.clone());
+        buffers.insert(Place::Params, params);
 
-        let command = |(step, shader): (Step, Arc<Shader>)| {
-            let (pipeline, groups) = bind(set.context(), &shader, &step.bindings, &buffers)?;
+        let command = |(step, ready): (Step, Ready)| {
+            let groups = bind(set.context(), &ready, &step.bindings, &buffers)?;
             let launch = match step.grid {
                 Grid::Direct(size) => Launch::Direct(size),
-                Grid::Indirect(offset) => Launch::Indirect(params.clone(), offset),
+                Grid::Indirect(place, at) => {
+                    Launch::Indirect(buffer_of(&place, &buffers).clone(), at)
+                }
                 Grid::Computed(_) => unreachable!("it has been laid out"),
             };
-            Ok(Command { pipeline, groups, launch, _shader: shader })
+            Ok(Command { pipeline: ready.1.raw.clone(), groups, launch, shader: ready.0 })
         };
-        let commands = self.steps.into_iter().zip(shaders).map(command).collect::<Result<_>>()?;
+        let commands = self.steps.into_iter().zip(pipelines).map(command).collect::<Result<_>>()?;
         Ok(Plan::new(vec![name], commands))
     }
 }
@@ -117,7 +108,7 @@ fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlines: bo
     }
     if let Grid::Computed([width, height]) = step.grid {
         let [first, ..] = [width, height, 1.into()].map(|size| params.push(size));
-        step.grid = Grid::Indirect(4 * u64::from(first));
+        step.grid = Grid::Indirect(Place::Params, 4 * u64::from(first));
     }
     step
 }
@@ -150,7 +141,12 @@ fn variant(
         variant.slots.push(SlotShape { access: slot.access, vector: slot.vector });
         let arguments = slot.ports.iter().map(|&port| views[port].view.name.clone()).collect();
         let resource = Resource::Buffer(slot.window.clone());
-        bindings.push(Binding { variable: format!("slot{index}"), arguments, resource });
+        bindings.push(Binding {
+            variable: format!("slot{index}"),
+            arguments,
+            resource,
+            is_dynamic: false,
+        });
     }
     for (port, Port { name, access, view }) in views.into_iter().enumerate() {
         let kind = match view.content {

@@ -3,6 +3,7 @@
 mod bind;
 mod inline;
 mod launches;
+mod offsets;
 mod params;
 mod plan;
 mod setup;
@@ -10,5 +11,5 @@ mod shader_set;
 mod slots;
 mod step;
 
-pub use self::plan::{Plan, Target};
+pub use self::plan::{Dispatch, Plan, Target};
 pub(crate) use self::{launches::*, shader_set::*, step::*};

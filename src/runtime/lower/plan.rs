@@ -4,12 +4,14 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
+use super::offsets::{Movable, check};
+use crate::error::Result;
 use crate::runtime::shader::Shader;
 use crate::wgpu;
 
 /// Dispatches with their bind groups, validated once and recorded any number of times.
 ///
-/// A plan keeps its buffers alive and keeps nothing between runs. It can be recorded twice in one
+/// A plan keeps its buffers alive, and no run depends on another. It can be recorded twice in one
 /// encoder, from several threads, and into encoders that are submitted in any order or never.
 /// Lengths and scalars on the GPU are read each time that it runs.
 ///
@@ -56,10 +58,27 @@ impl Drop for Work {
 #[derive(Clone, Debug)]
 pub(super) struct Command {
     pub pipeline: wgpu::ComputePipeline,
-    pub groups: Vec<wgpu::BindGroup>,
+    pub groups: Vec<Group>,
     pub launch: Launch,
     /// Keeps the pipeline in the context's cache.
-    pub _shader: Arc<Shader>,
+    pub shader: Arc<Shader>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    pub raw: wgpu::BindGroup,
+    /// In order of binding.
+    pub movable: Vec<Movable>,
+}
+
+/// One step of a [`Plan`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dispatch {
+    /// That of its pipeline, as a profiler shows it.
+    pub label: String,
+    /// Its grid, unless the GPU decides that.
+    pub workgroups: Option<[u32; 3]>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,23 +105,24 @@ mod sealed {
     pub struct Token;
 
     pub trait Sealed {
-        fn append(&mut self, plan: &Plan, _: Token);
+        fn append(&mut self, plan: &Plan, offsets: &[(&str, u32)], _: Token);
     }
 
     impl Sealed for wgpu::CommandEncoder {
-        fn append(&mut self, plan: &Plan, _: Token) {
+        fn append(&mut self, plan: &Plan, offsets: &[(&str, u32)], _: Token) {
             let descriptor =
                 wgpu::ComputePassDescriptor { label: Some(&plan.label), timestamp_writes: None };
-            self.begin_compute_pass(&descriptor).append(plan, Token);
+            self.begin_compute_pass(&descriptor).append(plan, offsets, Token);
         }
     }
 
     impl Sealed for wgpu::ComputePass<'_> {
-        fn append(&mut self, plan: &Plan, _: Token) {
+        fn append(&mut self, plan: &Plan, offsets: &[(&str, u32)], _: Token) {
             for command in plan.commands() {
                 self.set_pipeline(&command.pipeline);
                 for (group, index) in command.groups.iter().zip(0..) {
-                    self.set_bind_group(index, group, &[]);
+                    let offsets = Vec::from_iter(group.movable.iter().map(|it| it.offset(offsets)));
+                    self.set_bind_group(index, &group.raw, &offsets);
                 }
                 match &command.launch {
                     &Launch::Direct([x, y, z]) => self.dispatch_workgroups(x, y, z),
@@ -138,7 +158,29 @@ impl Plan {
     ///
     /// A buffer that was mapped or destroyed after planning is wgpu's to report.
     pub fn record(&self, target: &mut impl Target) {
-        target.append(self, sealed::Token);
+        target.append(self, &[], sealed::Token);
+    }
+
+    /// Records the dispatches, with the arguments that were bound by [`Arg::dynamic`](crate::Arg::dynamic)
+    /// moved on by so many bytes. Those that `offsets` does not name stay where they are.
+    ///
+    /// # Errors
+    ///
+    /// A name that is not dynamic, or an offset that is misaligned or leaves its buffer. Nothing has
+    /// been recorded then.
+    pub fn record_with(&self, target: &mut impl Target, offsets: &[(&str, u32)]) -> Result<()> {
+        let groups = self.commands().flat_map(|command| &command.groups);
+        check(&Vec::from_iter(groups.flat_map(|group| &group.movable)), offsets)?;
+        target.append(self, offsets, sealed::Token);
+        Ok(())
+    }
+
+    /// Its dispatches, in order. They may change with any release, and from device to device.
+    pub fn steps(&self) -> impl Iterator<Item = Dispatch> {
+        self.commands().map(|Command { launch, shader, .. }| Dispatch {
+            label: shader.label.clone(),
+            workgroups: if let Launch::Direct(size) = launch { Some(*size) } else { None },
+        })
     }
 
     /// This plan followed by `next`, in one compute pass. The two are shared, not copied.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::runtime::memory::{Formula, Ports, Window};
+use crate::runtime::memory::{Formula, Place, Ports, Window};
 use crate::runtime::shader::{Program, Shader, Variant};
 use crate::wgpu;
 
+#[derive(Clone)]
 pub(crate) struct Step {
     pub code: Code,
     /// What it binds besides its ports.
@@ -13,6 +14,7 @@ pub(crate) struct Step {
     pub grid: Grid,
 }
 
+#[derive(Clone)]
 pub(crate) enum Code {
     Template(Program, Ports),
     /// A template whose ports have become bindings.
@@ -21,12 +23,19 @@ pub(crate) enum Code {
     Compiled(Arc<Shader>),
 }
 
+#[derive(Clone)]
 pub(crate) enum Grid {
     Direct([u32; 3]),
     /// Its width and height, of which the GPU computes at least one.
     Computed([Formula; 2]),
-    /// As the parameter buffer says at this byte.
-    Indirect(u64),
+    /// As a buffer says at this byte.
+    Indirect(Place, u64),
+}
+
+impl Step {
+    pub fn variant(&self) -> Option<&Variant> {
+        if let Code::Variant(variant) = &self.code { Some(variant) } else { None }
+    }
 }
 
 /// A resource for one of a shader's variables.
@@ -36,6 +45,8 @@ pub(crate) struct Binding {
     /// What to blame if it cannot be bound.
     pub arguments: Vec<String>,
     pub resource: Resource,
+    /// Whether its argument takes an offset when the plan is recorded.
+    pub is_dynamic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +71,11 @@ impl Resource {
 
 impl Binding {
     pub fn new(variable: &str, argument: &str, resource: Resource) -> Self {
-        Self { variable: variable.into(), arguments: vec![argument.into()], resource }
+        Self {
+            variable: variable.into(),
+            arguments: vec![argument.into()],
+            resource,
+            is_dynamic: false,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::epilogue::{CopyOut, Epilogue};
 use super::footprints::Footprints;
 use super::named::Named;
 use super::{Planner, Scratch};
@@ -9,9 +10,7 @@ use crate::data::{Arg, Count, Region, Source};
 use crate::error::{Error, Result};
 use crate::runtime::device::Device;
 use crate::runtime::lower::Launches;
-use crate::runtime::memory::{Formula, Place, Ports, View, Window, extent, texels};
-use crate::runtime::shader::{Program, wgsl};
-use crate::tuning::Tile;
+use crate::runtime::memory::{Formula, Place, View, Window, extent, texels};
 use crate::wgpu::{self, BufferUsages};
 
 const STORAGE: BufferUsages = BufferUsages::STORAGE;
@@ -20,10 +19,22 @@ const UNIFORM: BufferUsages = BufferUsages::UNIFORM;
 /// What a call is planned for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mode {
-    /// With its inputs cut to at most so many items.
-    Real(u32),
+    /// With its inputs cut to at `most` so many items: all, or `only` the one with this number.
+    Real { most: u32, only: Option<usize> },
     /// Only to compile: its arguments are placeholders, which nothing checks.
     DryRun,
+}
+
+impl Mode {
+    pub const WHOLE: Self = Self::Real { most: u32::MAX, only: None };
+}
+
+/// A call with nothing left to decide.
+pub(crate) struct Lowered {
+    pub launches: Launches,
+    pub scratch: Scratch,
+    /// How many of its arguments have a length of their own.
+    pub inputs: usize,
 }
 
 /// One use of a primitive. It declares its arguments here, and appends its algorithm to `planner`.
@@ -33,14 +44,15 @@ pub(crate) struct Call<'a> {
     pub device: &'a Device,
     pub(super) mode: Mode,
     footprints: Footprints<wgpu::Buffer>,
-    /// The dispatches that copy scalars out at the end.
-    epilogue: Vec<Ports>,
+    epilogue: Epilogue,
+    inputs: usize,
 }
 
 impl<'a> Call<'a> {
     pub fn new(device: &'a Device, named: &'a BTreeMap<String, Arg>, mode: Mode) -> Self {
         let (planner, named) = (Planner::new(&device.hardware), Named::new(named));
-        Self { planner, named, device, mode, footprints: Footprints::new(), epilogue: Vec::new() }
+        let (footprints, epilogue) = (Footprints::new(), Epilogue::default());
+        Self { planner, named, device, mode, footprints, epilogue, inputs: 0 }
     }
 
     /// An input, with its own length.
@@ -91,6 +103,17 @@ impl<'a> Call<'a> {
         Ok((views, room))
     }
 
+    /// As [`short_outputs`](Self::short_outputs) for one, which may start where `input` does.
+    pub fn short_output_over(
+        &mut self,
+        name: &str,
+        region: &Region,
+        most: u32,
+        input: &View,
+    ) -> Result<View> {
+        self.output_over(name, region, &most.min(region.capacity).into(), input)
+    }
+
     /// The length of an input whose items are not read.
     pub fn len_of(&mut self, name: &str, source: &Source) -> Result<Formula> {
         match source {
@@ -135,18 +158,45 @@ impl<'a> Call<'a> {
     ) -> Result<()> {
         let Some(region) = region else { return Ok(()) };
         let written = self.output("written", region, &1.into())?;
-        let ports = Ports::new().read("input", count).value("limit", limit);
-        self.epilogue.push(ports.write("output", &written));
+        self.epilogue.copies.push(CopyOut {
+            from: count.cloned(),
+            limit: limit.into(),
+            to: written,
+        });
         Ok(())
+    }
+
+    /// If the host knows that `len` is 0, the call only gives the items of each view these words,
+    /// and `written` a 0. That compiles nothing.
+    pub fn if_empty<'b>(
+        &mut self,
+        len: &Formula,
+        results: impl IntoIterator<Item = (&'b View, Vec<Formula>)>,
+    ) {
+        if len.bound() == 0 {
+            self.epilogue.instead =
+                Some(results.into_iter().map(|(view, words)| (view.clone(), words)).collect());
+        }
     }
 
     /// The words of a scalar, as they are before the plan writes anything.
     pub fn scalar(&mut self, name: &str, region: &Region) -> Result<Vec<Formula>> {
-        let (usage, words) = (region.buffer.usage(), view_of(name, region).words());
-        let is_uniform = usage & (UNIFORM | STORAGE) == UNIFORM;
+        self.scalar_at(name, region, false)
+    }
+
+    /// The same for one that may be at a dynamic offset.
+    pub fn scalar_at(
+        &mut self,
+        name: &str,
+        region: &Region,
+        is_dynamic: bool,
+    ) -> Result<Vec<Formula>> {
+        let (usage, mut words) = (region.buffer.usage(), view_of(name, region).words());
+        let is_uniform = usage.contains(UNIFORM) && (is_dynamic || !usage.contains(STORAGE));
         self.check(name, region, if is_uniform { UNIFORM } else { STORAGE })?;
-        let words =
-            if is_uniform { self.planner.copy_from_uniform(name, words.window()) } else { words };
+        if is_uniform || is_dynamic {
+            words = self.planner.copy_ahead(name, words.window(), is_uniform, is_dynamic);
+        }
         Ok((0..region.item_words).map(|k| words.skip(k).first_word(0)).collect())
     }
 
@@ -162,14 +212,13 @@ impl<'a> Call<'a> {
     }
 
     /// Checks what only shows once all arguments are known, and lays the dispatches out.
-    pub fn finish(mut self) -> Result<(Launches, Scratch)> {
-        let program = Program::new("scalar results", wgsl!("runtime/epilogue"), Tile::ONE);
-        self.epilogue.into_iter().for_each(|ports| self.planner.dispatch(&program, ports, 1));
+    pub fn finish(mut self) -> Result<Lowered> {
+        self.epilogue.append(&mut self.planner);
         let (grids, (launches, scratch)) = (self.planner.check_grids(), self.planner.lower());
         if self.mode != Mode::DryRun {
             self.footprints.check().and(launches.check(&self.device.hardware)).and(grids)?;
         }
-        Ok((launches, scratch))
+        Ok(Lowered { launches, scratch, inputs: self.inputs })
     }
 
     /// A view of `source`. If only so many items are `needed`, it takes no length from the GPU.
@@ -207,13 +256,22 @@ impl<'a> Call<'a> {
             return Ok((view.clone(), view));
         }
         let staged = self.planner.table(region.item_words, 1);
-        let ports = Ports::new().read("input", &staged.words()).value("limit", u32::MAX);
-        self.epilogue.push(ports.write("output", &view.words()));
+        self.epilogue.copies.push(CopyOut {
+            from: Some(staged.words()),
+            limit: u32::MAX.into(),
+            to: view.words(),
+        });
         Ok((view, staged))
     }
 
     fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Formula> {
-        let capacity = if let Mode::Real(most) = self.mode { most.min(capacity) } else { capacity };
+        let capacity = match self.mode {
+            Mode::Real { most, only } if only.is_none_or(|only| only == self.inputs) => {
+                most.min(capacity)
+            }
+            _ => capacity,
+        };
+        self.inputs += 1;
         let Some(Count { scalar, skipped }) = count else { return Ok(capacity.into()) };
         Ok(self.scalar(&format!("{name}'s length"), scalar)?[0].minus(skipped).min(capacity))
     }

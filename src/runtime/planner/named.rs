@@ -25,7 +25,12 @@ impl<'a> Named<'a> {
     /// What is bound as `name`, which should be `wanted`.
     pub fn get(&self, name: &str, wanted: &str) -> Result<&'a ArgKind> {
         let missing = || self.error(name, &format!("is not bound: pass {wanted} to `.arg`"));
-        self.bound.get(name).map(|arg| &arg.0).ok_or_else(missing)
+        self.bound.get(name).map(|arg| &arg.kind).ok_or_else(missing)
+    }
+
+    /// Whether `name` takes an offset when the plan is recorded.
+    pub fn is_dynamic(&self, name: &str) -> bool {
+        self.bound.get(name).is_some_and(|arg| arg.is_dynamic)
     }
 
     fn error(&self, name: &str, problem: &str) -> Error {

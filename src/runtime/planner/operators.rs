@@ -55,12 +55,19 @@ fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Valu
             ArgType::Texture(..) | ArgType::Sampler => Value::Resource(None),
         });
     }
-    Ok(match (kind, call.named.get(name, &kind.describe())?) {
+    let (given, is_dynamic) =
+        (call.named.get(name, &kind.describe())?, call.named.is_dynamic(name));
+    if is_dynamic && !matches!(given, ArgKind::Scalar(..)) {
+        let problem =
+            format!("is {}, and only a Scalar can have a dynamic offset here", given.describe());
+        return Err(Error::argument(name, problem));
+    }
+    Ok(match (kind, given) {
         (ArgType::Param(wanted), ArgKind::Value(layout, words)) if wanted == layout => {
             Value::Param(words.iter().map(Into::into).collect())
         }
         (ArgType::Param(wanted), ArgKind::Scalar(layout, region)) if wanted == layout => {
-            Value::Param(call.scalar(name, region)?)
+            Value::Param(call.scalar_at(name, region, is_dynamic)?)
         }
         (ArgType::Table(wanted), ArgKind::Input(layout, source)) if wanted == layout => {
             Value::Table(call.input(name, source)?)

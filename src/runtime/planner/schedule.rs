@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Scratch;
+use super::epilogue::Fill;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
 use crate::runtime::lower::{Binding, Code, Grid, Launches, Resource, Step};
@@ -14,17 +15,18 @@ use crate::tuning::{Kind, Tile, Tuning};
 pub(crate) struct Planner<'a> {
     hardware: &'a Hardware,
     scratch: Scratch,
-    /// Runs first, to bring scalars out of uniform buffers.
+    /// Runs first, to copy the scalars that kernels cannot read where they are.
     prologue: Vec<Step>,
     steps: Vec<Step>,
     /// The largest grid, and its kernel's label.
     most_groups: (u32, &'static str),
+    only_fills: bool,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(hardware: &'a Hardware) -> Self {
         let (scratch, prologue, steps, most_groups) = Default::default();
-        Self { hardware, scratch, prologue, steps, most_groups }
+        Self { hardware, scratch, prologue, steps, most_groups, only_fills: false }
     }
 
     pub fn hardware(&self) -> &'a Hardware {
@@ -103,6 +105,29 @@ impl<'a> Planner<'a> {
         );
     }
 
+    /// Gives each item of `view` these `words`, by a shader that every build compiles.
+    pub fn fill(&mut self, view: &View, words: Vec<Formula>) {
+        let output = view.words();
+        let tile = self.tile(Kind::Copy, 1, &u32::MAX.into());
+        let ports = Ports::new().write("output", &output).value("period", words.len() as u32);
+        let program = Program::new("fill", wgsl!("runtime/fill"), tile);
+        let mut step = self.step(program, ports, output.len.tiles(tile.size()));
+        step.bindings.push(Binding::new("pattern", "parameters", Resource::Values(words)));
+        self.steps.push(step);
+    }
+
+    /// Forgets the dispatches so far.
+    pub(super) fn replace_with_fills(&mut self, mut fills: Vec<Fill>) {
+        fills.retain(|(view, _)| view.len.bound() > 0);
+        let reads = |(view, words): &Fill| words.iter().chain([&view.len]).any(Formula::is_on_gpu);
+        if !fills.iter().any(reads) {
+            self.prologue.clear();
+        }
+        self.steps.clear();
+        self.only_fills = true;
+        fills.into_iter().for_each(|(view, words)| self.fill(&view, words));
+    }
+
     /// Stores the items of `from` in `to`, which may be where they come from.
     pub fn copy(&mut self, from: &View, to: &View) {
         let (program, from, to) = match from.is_memory() {
@@ -115,6 +140,14 @@ impl<'a> Planner<'a> {
             Ports::new().read("input", &from).write("output", &to),
             &to.len,
         );
+    }
+
+    /// The same, for only as many items as `count` holds by then.
+    pub fn copy_counted(&mut self, from: &View, to: &View, count: &View) {
+        let (program, words) = (self.copier("copy", Kind::Copy, &from.words()), to.words());
+        let ports = Ports::new().read("input", &from.words()).read("count", count);
+        let ports = ports.value("item_words", to.item_words).write("output", &words);
+        self.for_each_tile(&program, ports, &words.len);
     }
 
     fn copier(&self, label: &'static str, kind: Kind, of: &View) -> Program {
@@ -157,12 +190,23 @@ impl<'a> Planner<'a> {
         Step { code: Code::Template(program, ports), bindings: Vec::new(), grid }
     }
 
-    /// A copy in storage memory of a `scalar` that lives in a uniform buffer.
-    pub(super) fn copy_from_uniform(&mut self, name: &str, scalar: Window) -> View {
-        let alignment = u64::from(self.hardware.limits.min_uniform_buffer_offset_alignment);
+    /// A copy, made before all else, of a `scalar` that no kernel can read where it is: in a uniform
+    /// buffer, or at a dynamic offset.
+    pub(super) fn copy_ahead(
+        &mut self,
+        name: &str,
+        scalar: Window,
+        is_uniform: bool,
+        is_dynamic: bool,
+    ) -> View {
+        let alignment = match is_uniform {
+            true => self.hardware.limits.min_uniform_buffer_offset_alignment.into(),
+            false => self.hardware.storage_alignment(),
+        };
         let (first, end) = (scalar.bytes.start, scalar.bytes.end);
         let [start, middle] = [first, end - 4].map(|byte| byte - byte % alignment);
-        let program = Program::new("uniform scalar", wgsl!("runtime/uniform"), Tile::ONE)
+        let program = Program::new("scalar argument", wgsl!("runtime/prologue"), Tile::ONE)
+            .flag("UNIFORM", is_uniform)
             .constant("HEAD_VECTORS", (middle - start) as u32 / 16)
             .constant("TAIL_WORDS", (end - middle) as u32 / 4);
         let copy = self.table(1, scalar.size() as u32 / 4);
@@ -170,7 +214,8 @@ impl<'a> Planner<'a> {
             Ports::new().write("output", &copy).value("skipped", (first - start) as u32 / 4);
         let part = |bytes| Resource::Buffer(Window { bytes, ..scalar.clone() });
         let parts = [("head", part(start..middle)), ("tail", part(middle..end))];
-        let bindings = parts.map(|(variable, part)| Binding::new(variable, name, part));
+        let bindings = parts
+            .map(|(variable, part)| Binding { is_dynamic, ..Binding::new(variable, name, part) });
         let step = Step { bindings: bindings.into(), ..self.step(program, ports, 1.into()) };
         self.prologue.push(step);
         copy
@@ -188,7 +233,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn lower(self) -> (Launches, Scratch) {
-        (Launches::new(self.hardware, self.prologue, self.steps), self.scratch)
+        (Launches::new(self.hardware, self.prologue, self.steps, self.only_fills), self.scratch)
     }
 }
 

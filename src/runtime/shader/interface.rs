@@ -2,13 +2,14 @@
 
 use std::num::NonZeroU32;
 
+use super::Contents;
 use crate::bridge;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
 use crate::ops::{Wgsl, check_calls};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Interface {
     /// The resources that the entry point uses, in order of group and binding.
     pub variables: Vec<Variable>,
@@ -17,7 +18,7 @@ pub(crate) struct Interface {
     pub workgroup_size: [u32; 3],
     /// Whether `workgroup_size` is only a lower bound, since an `override` sets it.
     pub size_is_overridden: bool,
-    workgroup_bytes: u32,
+    pub(super) workgroup_bytes: u32,
     /// Whether a user declared some of that memory, who may count on WGSL's zeros.
     pub needs_zeros: bool,
 }
@@ -27,17 +28,15 @@ pub(crate) struct Variable {
     pub name: String,
     pub group: u32,
     pub entry: wgpu::BindGroupLayoutEntry,
-    /// For a buffer: the bytes before its runtime-sized array, or all of them if it has none.
-    pub fixed_bytes: u32,
-    /// For a buffer that is or ends in an array: the bytes from one element to the next.
-    pub stride: Option<u32>,
-    pub runtime_sized: bool,
-    /// For a number or a vector.
-    pub is_float: Option<bool>,
+    /// For a buffer, if naga has seen it.
+    pub contents: Option<Contents>,
 }
 
 impl Interface {
     pub fn of(wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+        if wgsl.frontend.is_none() {
+            return Ok(Self::of_own(&wgsl.text));
+        }
         let module = wgsl.parse()?;
         check_calls(wgsl, &module, entry_point)?;
         let info = wgsl.validate(&module)?;
@@ -116,7 +115,7 @@ impl Interface {
             max_bind_groups: self.groups(),
             max_storage_buffers_per_shader_stage: storage,
             max_uniform_buffers_per_shader_stage: uniforms.clone().count() as u32,
-            max_uniform_buffer_binding_size: uniforms.map(|it| it.fixed_bytes).max().unwrap_or(0),
+            max_uniform_buffer_binding_size: uniforms.flat_map(|it| &it.contents).map(|it| it.fixed_bytes).max().unwrap_or(0),
             max_sampled_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::Texture { .. })),
             max_storage_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::StorageTexture { .. })),
             max_samplers_per_shader_stage: count(|ty| matches!(ty, BindingType::Sampler(_))),
@@ -159,32 +158,14 @@ impl Variable {
             }
             _ => return None,
         };
-        let (fixed_bytes, stride) = match ty {
-            BindingType::Buffer { .. } => buffer_shape(module, inner),
-            _ => (0, None),
-        };
+        let is_buffer = matches!(ty, BindingType::Buffer { .. });
         let visibility = wgpu::ShaderStages::COMPUTE;
         Some(Self {
             name: global.name.clone()?,
             group: at.group,
             entry: wgpu::BindGroupLayoutEntry { binding: at.binding, visibility, ty, count },
-            fixed_bytes,
-            stride,
-            is_float: inner.scalar_kind().map(|kind| kind == naga::ScalarKind::Float),
-            runtime_sized: inner.is_dynamically_sized(&module.types),
+            contents: is_buffer.then(|| Contents::of(module, inner)),
         })
-    }
-}
-
-fn buffer_shape(module: &naga::Module, inner: &TypeInner) -> (u32, Option<u32>) {
-    match inner {
-        TypeInner::Array { size: naga::ArraySize::Dynamic, stride, .. } => (0, Some(*stride)),
-        TypeInner::Array { stride, .. } => (inner.size(module.to_ctx()), Some(*stride)),
-        TypeInner::Struct { members, .. } if inner.is_dynamically_sized(&module.types) => {
-            let last = &members[members.len() - 1];
-            (last.offset, buffer_shape(module, &module.types[last.ty].inner).1)
-        }
-        _ => (inner.size(module.to_ctx()), None),
     }
 }
 

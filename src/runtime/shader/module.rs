@@ -20,9 +20,20 @@ pub(crate) struct Shader {
     module: wgpu::ShaderModule,
     /// Whether a build or a plan has taken it since it was last confirmed.
     is_taken: AtomicBool,
-    /// By which of `interface.sampled` have a format that cannot be filtered.
-    pipelines: Mutex<HashMap<Vec<bool>, Arc<Pipeline>>>,
+    pipelines: Mutex<HashMap<Needs, Arc<Pipeline>>>,
 }
+
+/// What a call's arguments ask of a pipeline's layout. Each is a list of indices of variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Needs {
+    /// The sampled textures whose format cannot be filtered.
+    pub unfilterable: Vec<usize>,
+    /// The buffers with a dynamic offset.
+    pub dynamic: Vec<usize>,
+}
+
+/// A pipeline, and the shader that keeps it in the context's cache.
+pub(crate) type Ready = (Arc<Shader>, Arc<Pipeline>);
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
@@ -43,9 +54,20 @@ impl Shader {
             let text = device.hooks.0.iter().fold(wgsl.text.clone(), |text, hook| hook(text));
             // Users' text has moved, if anything has changed.
             let excerpts = if text == wgsl.text { wgsl.excerpts.clone() } else { Vec::new() };
-            Wgsl { text, excerpts, ..wgsl.clone() }
+            let frontend =
+                wgsl.frontend.or((text != wgsl.text).then_some(crate::ops::Frontend::NAGA));
+            Wgsl { text, excerpts, frontend, ..wgsl.clone() }
         };
         let interface = Interface::of(wgsl, entry_point)?;
+        #[cfg(feature = "_testing")]
+        if wgsl.prefixed && wgsl.text == original.text && !wgsl.text.contains("var user") {
+            assert_eq!(
+                Interface::of_own(&wgsl.text).entries(),
+                interface.entries(),
+                "{}",
+                wgsl.label
+            );
+        }
         interface.check_limits(&wgsl.label, &device.hardware.limits)?;
         let label = format!("upsweep {}", wgsl.label);
         let text = format!("{}{}", directives(device, wgsl), wgsl.text);
@@ -68,30 +90,38 @@ impl Shader {
         })
     }
 
-    /// Has the driver compile those of `shaders` that it has not yet, which is what takes time.
-    pub fn warm<'a>(device: &Device, shaders: impl IntoIterator<Item = &'a Self>) -> Result<()> {
-        let mut cold = Vec::from_iter(shaders);
-        cold.iter().for_each(|shader| shader.is_taken.store(true, Ordering::Relaxed));
-        cold.retain(|shader| lock(&shader.pipelines).is_empty());
-        cold.sort_by_key(|&shader| std::ptr::from_ref(shader));
-        cold.dedup_by_key(|&mut shader| std::ptr::from_ref(shader));
-        let warm = |shader: &Self| {
-            shader.pipeline(&device.raw, vec![false; shader.interface.sampled.len()]).map(drop)
-        };
+    /// Has the driver compile the `wanted` pipelines that it has not yet, which is what takes time.
+    pub fn pipelines(device: &Device, wanted: Vec<(Needs, Arc<Self>)>) -> Result<Vec<Ready>> {
         // Side by side, where there are threads to be had. The loop below finds the results cached,
         // or meets the same errors. GL compiles one at a time: see `Device::take_turn`.
         #[cfg(not(target_family = "wasm"))]
-        if cold.len() > 1 && device.hardware.backend != wgpu::Backend::Gl {
-            std::thread::scope(|scope| {
-                for &shader in &cold {
-                    std::thread::Builder::new()
-                        .stack_size(8 << 20)
-                        .spawn_scoped(scope, move || warm(shader))
-                        .ok();
-                }
-            });
+        {
+            let mut seen = std::collections::HashSet::new();
+            let is_cold = |(needs, shader): &&(Needs, Arc<Self>)| {
+                Self::ready(shader, needs).is_none()
+                    && seen.insert((needs.clone(), Arc::as_ptr(shader)))
+            };
+            let cold = Vec::from_iter(wanted.iter().filter(is_cold));
+            if cold.len() > 1 && device.hardware.backend != wgpu::Backend::Gl {
+                std::thread::scope(|scope| {
+                    for (needs, shader) in cold {
+                        let thread = std::thread::Builder::new().stack_size(8 << 20);
+                        thread.spawn_scoped(scope, || shader.pipeline(device, needs)).ok();
+                    }
+                });
+            }
         }
-        cold.into_iter().try_for_each(warm)
+        let ready = |(needs, shader): (Needs, Arc<Self>)| {
+            shader.is_taken.store(true, Ordering::Relaxed);
+            Ok((shader.clone(), shader.pipeline(device, &needs)?))
+        };
+        wanted.into_iter().map(ready).collect()
+    }
+
+    /// Its pipeline, if that has been compiled.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn ready(shader: &Arc<Self>, needs: &Needs) -> Option<Ready> {
+        Some((shader.clone(), lock(&shader.pipelines).get(needs)?.clone()))
     }
 
     /// Waits for the device to say whether the module and its pipelines are valid, if they were taken.
@@ -107,7 +137,7 @@ impl Shader {
             let probed = awaited(&device.raw, probe).await;
             if !matches!(probed, Ok(Some(_))) {
                 self.check_messages(device).await?;
-                let again = || self.create_pipeline(&device.raw, &pipeline.layout);
+                let again = || self.create_pipeline(device, &pipeline.layout);
                 let verdict = awaited(&device.raw, again).await.and(probed);
                 verdict.map_err(|error| blame(&self.label, error))?;
             }
@@ -129,24 +159,24 @@ impl Shader {
         Err(self.wgsl.error(&error.message, span))
     }
 
-    pub fn pipeline(
-        &self,
-        device: &wgpu::Device,
-        unfilterable: Vec<bool>,
-    ) -> Result<Arc<Pipeline>> {
-        let mut pipelines = lock(&self.pipelines);
-        if let Some(pipeline) = pipelines.get(&unfilterable) {
+    fn pipeline(&self, device: &Device, needs: &Needs) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = lock(&self.pipelines).get(needs) {
             return Ok(pipeline.clone());
         }
         let Interface { variables, sampled, .. } = &self.interface;
         let mut entries: Vec<_> = variables.iter().map(|variable| variable.entry).collect();
-        for (&(texture, sampler), &unfilterable) in sampled.iter().zip(&unfilterable) {
+        for &buffer in &needs.dynamic {
+            if let BindingType::Buffer { has_dynamic_offset, .. } = &mut entries[buffer].ty {
+                *has_dynamic_offset = true;
+            }
+        }
+        for &(texture, sampler) in sampled {
             use wgpu::SamplerBindingType::{Filtering, NonFiltering};
             match &mut entries[texture].ty {
                 BindingType::Texture {
                     sample_type: TextureSampleType::Float { filterable },
                     ..
-                } if !unfilterable => {
+                } if !needs.unfilterable.contains(&texture) => {
                     *filterable = true;
                 }
                 _ => {
@@ -164,9 +194,9 @@ impl Shader {
                 entries.map(|(entry, _)| *entry).collect::<Vec<_>>()
             };
             let groups: Vec<_> = (0..self.interface.groups())
-                .map(|g| self.group_layout(device, &members(g)))
+                .map(|g| self.group_layout(&device.raw, &members(g)))
                 .collect();
-            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            let layout = device.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some(&self.label),
                 bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
                 immediate_size: 0,
@@ -175,17 +205,18 @@ impl Shader {
             let confirmed = AtomicBool::new(!cfg!(target_family = "wasm"));
             Pipeline { raw, layout, confirmed, entries: entries.clone(), groups }
         };
-        let pipeline = self.wgsl.with_stack(|| checked(device, create));
+        // Unlocked, so that no one waits to ask whether it is ready.
+        let pipeline = self.wgsl.with_stack(|| checked(&device.raw, create));
         let pipeline = pipeline.map_err(|error| blame(&self.label, error))?;
-        Ok(pipelines.entry(unfilterable).or_insert(Arc::new(pipeline)).clone())
+        Ok(lock(&self.pipelines).entry(needs.clone()).or_insert(Arc::new(pipeline)).clone())
     }
 
     fn create_pipeline(
         &self,
-        device: &wgpu::Device,
+        device: &Device,
         layout: &wgpu::PipelineLayout,
     ) -> wgpu::ComputePipeline {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        device.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&self.label),
             layout: Some(layout),
             module: &self.module,
@@ -196,7 +227,7 @@ impl Shader {
                 zero_initialize_workgroup_memory: self.interface.needs_zeros,
                 ..Default::default()
             },
-            cache: None,
+            cache: device.pipeline_cache.as_ref(),
         })
     }
 
@@ -212,11 +243,14 @@ impl Shader {
     }
 }
 
+/// Browsers ask for control flow that is uniform in the workgroup. Ours is so in a subgroup.
+pub(crate) const SUBGROUP_DIRECTIVES: &str =
+    "enable subgroups; diagnostic(off, subgroup_uniformity); ";
+
 /// What a browser must be told before the text.
-fn directives(device: &Device, wgsl: &Wgsl) -> &'static str {
-    // Browsers ask for control flow that is uniform in the workgroup. Ours is so in a subgroup.
+pub(crate) fn directives(device: &Device, wgsl: &Wgsl) -> &'static str {
     let needed = wgsl.subgroups && device.hardware.backend == wgpu::Backend::BrowserWebGpu;
-    if needed { "enable subgroups; diagnostic(off, subgroup_uniformity); " } else { "" }
+    if needed { SUBGROUP_DIRECTIVES } else { "" }
 }
 
 /// What wgpu refuses in a shader is the shader's fault.

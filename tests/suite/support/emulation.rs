@@ -54,16 +54,17 @@ impl Emulation {
         text.replace_range(start..end, entry);
 
         // WGSL has no overloading for our functions.
-        let shuffled = text.split_once("subgroupShuffle(bits, source)").map(|(before, _)| before);
-        let bits =
-            shuffled.and_then(|before| before.rsplit_once("var bits = ")?.1.split_once("_bits"));
-        let words = bits.and_then(|(name, _)| {
-            (2..=4).find(|words| text.contains(&format!("alias {name}Bits = vec{words}<u32>;")))
-        });
-        if let Some(words) = words {
-            let parts = (0..words).map(|k| format!("subgroupShuffle(bits[{k}], source)"));
-            let parts = format!("vec{words}({})", Vec::from_iter(parts).join(", "));
-            text = text.replace("subgroupShuffle(bits, source)", &parts);
+        let shuffle = "bits = subgroupShuffle(bits, source)";
+        while let Some((before, _)) = text.split_once(shuffle) {
+            let name = before.rsplit_once("var bits = ").unwrap().1.split_once("_bits").unwrap().0;
+            let is_vector =
+                |words: &u32| text.contains(&format!("alias {name}Bits = vec{words}<u32>;"));
+            let by_word =
+                (2..=4).find(is_vector).map_or("emulatedShuffle(bits, source)".into(), |words| {
+                    let parts = (0..words).map(|k| format!("emulatedShuffle(bits[{k}], source)"));
+                    format!("vec{words}({})", Vec::from_iter(parts).join(", "))
+                });
+            text = text.replacen(shuffle, &format!("bits = {by_word}"), 1);
         }
         for operation in ["Shuffle", "Ballot", "Add"] {
             text = text.replace(&format!("subgroup{operation}"), &format!("emulated{operation}"));

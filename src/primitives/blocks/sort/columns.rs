@@ -11,6 +11,8 @@ use crate::runtime::{Call, Planner, View};
 #[derive(Clone, Debug)]
 pub(crate) struct SortArgs {
     pub keys: Source,
+    /// Whether the keys are sorted where they are, if there is no output.
+    in_place: bool,
     pub bits: Option<Range<u64>>,
     pub values: Vec<(Layout, Source)>,
     pub indices: Option<Region>,
@@ -21,7 +23,11 @@ pub(crate) struct SortArgs {
 impl SortArgs {
     pub fn new(keys: Source) -> Self {
         let (bits, values, indices, output, output_values) = Default::default();
-        Self { keys, bits, values, indices, output, output_values }
+        Self { keys, in_place: true, bits, values, indices, output, output_values }
+    }
+
+    pub fn of_indices(keys: Source, indices: Region) -> Self {
+        Self { in_place: false, indices: Some(indices), ..Self::new(keys) }
     }
 
     /// Checks the arguments.
@@ -37,13 +43,15 @@ impl SortArgs {
                 size,
             });
         }
-        let from = call.input("keys", &self.keys)?;
-        let len = from.len.clone();
-        let (name, output) = match &self.output {
-            Some(output) => ("output", output),
-            None => ("keys", in_place("keys", &self.keys, "output")?),
+        let input = call.input("keys", &self.keys)?;
+        let len = input.len.clone();
+        let output = match &self.output {
+            Some(output) => Some(("output", output)),
+            None if self.in_place => Some(("keys", in_place("keys", &self.keys, "output")?)),
+            None => None,
         };
-        let items = Column { to: call.output_over(name, output, &len, &from)?, from };
+        let output =
+            output.map(|(name, it)| call.output_over(name, it, &len, &input)).transpose()?;
 
         let mut values = Vec::new();
         let output_name = if self.output_values.is_empty() { "values" } else { "output_values" };
@@ -59,7 +67,8 @@ impl SortArgs {
         Ok(Columns {
             options: options.clone(),
             bits: start as u32..end as u32,
-            items,
+            input,
+            output,
             values,
             indices,
         })
@@ -109,7 +118,8 @@ fn in_place<'a>(name: &str, source: &'a Source, option: &str) -> Result<&'a Regi
 pub(crate) struct Columns {
     options: KeyOptions,
     bits: Range<u32>,
-    pub items: Column,
+    pub input: View,
+    output: Option<View>,
     values: Vec<Column>,
     indices: Option<View>,
 }
@@ -117,17 +127,23 @@ pub(crate) struct Columns {
 impl Columns {
     /// Computes the keys, has `sort` order them with at most one column, and gathers the others.
     pub fn append(self, plan: &mut Planner<'_>, sort: impl FnOnce(&mut Planner<'_>, &Job)) {
-        let Self { options: KeyOptions { order, map }, bits, items, values: mut columns, indices } =
-            self;
-        let len = items.from.len.clone();
+        let Self {
+            options: KeyOptions { order, map },
+            bits,
+            input,
+            output,
+            values: mut columns,
+            indices,
+        } = self;
+        let len = input.len.clone();
         // Keys are computed once, since a map may depend on where its item was.
         let keys = if map.is_some() {
             let keys = plan.scratch(order.words(), &len);
-            plan.copy(&items.from.map(map.as_ref()), &keys);
-            columns.push(items);
+            plan.copy(&input.map(map.as_ref()), &keys);
+            columns.extend(output.map(|to| Column { from: input, to }));
             Column::in_place(&keys)
         } else {
-            items
+            Column { to: output.unwrap_or_else(|| plan.scratch(order.words(), &len)), from: input }
         };
         let values = match (indices, columns.as_slice()) {
             (None, []) => None,
@@ -157,8 +173,8 @@ macro_rules! sort_options {
         }
 
         /// Moves `values` along with the keys. Each call adds a column, of any type.
-        pub fn values<V: Element>(mut self, values: &impl AsInput<V>) -> Self {
-            self.sort_args().values.push((V::layout(), values.as_input().source));
+        pub fn values<V: Storable>(mut self, values: &impl AsInput<V>) -> Self {
+            self.sort_args().values.push((crate::data::layout_of::<V>(), values.as_input().source));
             self
         }
 
@@ -178,8 +194,10 @@ macro_rules! sort_options {
         ///
         /// Several pair up with the `values` in order, and then every column needs one. To sort a
         /// column in place among them, give it as its own output.
-        pub fn output_values<V: Element>(mut self, output_values: &Slice<V>) -> Self {
-            self.sort_args().output_values.push((V::layout(), output_values.region()));
+        pub fn output_values<V: Storable>(mut self, output_values: &Slice<V>) -> Self {
+            self.sort_args()
+                .output_values
+                .push((crate::data::layout_of::<V>(), output_values.region()));
             self
         }
     };

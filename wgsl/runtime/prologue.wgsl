@@ -1,5 +1,5 @@
-// Copies a scalar out of a uniform buffer, but for the `param_skipped()` words before it. The last
-// words have a binding that ends where the scalar does, because the buffer may too.
+// Copies a scalar out of a UNIFORM or a storage buffer, but for the `param_skipped()` words before it.
+// The last words have a binding that ends where the scalar does, because the buffer may too.
 
 //# include "runtime/entry.wgsl"
 
@@ -8,9 +8,9 @@ struct Tail {
     word{{ k }}: u32,
 //# endfor
 }
-@group(1) @binding(0) var<uniform> tail: Tail;
+@group(1) @binding(0) var<{{ "uniform" if UNIFORM else "storage, read" }}> tail: Tail;
 //# if HEAD_VECTORS
-@group(1) @binding(1) var<uniform> head: array<vec4u, HEAD_VECTORS>;
+@group(1) @binding(1) var<{{ "uniform" if UNIFORM else "storage, read" }}> head: array<vec4u, HEAD_VECTORS>;
 //# endif
 
 // For skipped words the index wraps, and the store is dropped.

@@ -1,0 +1,73 @@
+//! naga's parser and validator, behind pointers.
+//!
+//! Only the calls that take WGSL from a user name [`Frontend::NAGA`]. So a web build that makes none
+//! leaves naga out. Native wgpu has it anyway, and there it checks the crate's own shaders too.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::naga::front::wgsl::{self, Options, ParseError};
+use crate::naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use crate::naga::{Module, Span, WithSpan};
+
+/// What is wrong, what its places are labelled, and where they are.
+pub(super) struct Complaint {
+    pub message: String,
+    pub labels: Vec<String>,
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frontend {
+    pub(super) parse: fn(&str, Capabilities) -> Result<Module, Complaint>,
+    pub(super) validate: fn(&Module, Capabilities) -> Result<ModuleInfo, Complaint>,
+}
+
+impl Frontend {
+    pub const NAGA: Self = Self {
+        parse: |text, capabilities| {
+            let options = Options { capabilities, ..Options::new() };
+            wgsl::Frontend::new_with_options(options).parse(text).map_err(|it| unparsed(&it))
+        },
+        validate: |module, capabilities| {
+            let mut validator = Validator::new(ValidationFlags::all(), capabilities);
+            validator.validate(module).map_err(|it| invalid(&it))
+        },
+    };
+
+    /// For the crate's own WGSL.
+    pub const OWN: Option<Self> =
+        if cfg!(target_family = "wasm") { None } else { Some(Self::NAGA) };
+}
+
+fn unparsed(error: &ParseError) -> Complaint {
+    let (spans, labels) = error.labels().map(|(span, label)| (span, label.to_owned())).unzip();
+    Complaint { message: error.message().into(), labels, spans }
+}
+
+fn invalid(error: &WithSpan<ValidationError>) -> Complaint {
+    use std::error::Error;
+    let causes = std::iter::successors(error.as_inner().source(), |&cause| cause.source());
+    let causes = Vec::from_iter(causes.map(ToString::to_string));
+    let message = if causes.is_empty() { error.to_string() } else { causes.join(": ") };
+    Complaint { message, labels: Vec::new(), spans: error.spans().map(|(span, _)| *span).collect() }
+}
+
+// There is only one.
+impl PartialEq for Frontend {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Frontend {}
+
+impl Hash for Frontend {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl fmt::Debug for Frontend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("naga")
+    }
+}

@@ -1,0 +1,164 @@
+//! Workgroup-wide building blocks, as text for users' own shaders.
+
+use std::collections::HashSet;
+
+use super::blocks::Order;
+use crate::data::{Key, Storable};
+use crate::error::{Error, Result};
+use crate::ops::{Monoid, declared, directives_len, is_identifier, renamed, without_mark};
+use crate::runtime::{Context, Program, directives, render, wgsl};
+use crate::tuning::Tile;
+
+/// A thread's keys are in registers, and in straight code.
+const MOST_KEYS: u32 = 64;
+
+/// A reduction, scan or sort within one workgroup, as WGSL for a shader of your own.
+///
+/// With the prefix `p`, each declares the type `p_Item` and one function:
+///
+/// | Block | Function | Returns |
+/// |---|---|---|
+/// | [`reduce`](Self::reduce) | `p_reduce(x, index)` | the total, to every thread |
+/// | [`scan`](Self::scan) | `p_scan(x, index)` | a struct of `exclusive`, `inclusive` and `total` |
+/// | [`sort`](Self::sort) | `p_sort(keys, index)` | a struct of the arrays `keys` and `origins` |
+///
+/// The workgroup must be one-dimensional, and `index` is the `local_invocation_index`. All its threads
+/// must make each call together, in uniform control flow, as often as you like. Every name that a block
+/// declares starts with its prefix. Reductions and scans use subgroups where the context does.
+///
+/// ```
+/// # use upsweep::{Block, Gpu, Kernel, Monoid};
+/// # let gpu = Gpu::new_blocking()?;
+/// let shader = "
+///     @group(0) @binding(0) var<storage, read_write> data: array<f32>;
+///     @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) index: u32) {
+///         let sums = sum_scan(data[index], index);
+///         data[index] = sums.inclusive / sums.total;
+///     }";
+/// let shader = Block::scan("sum", 4, Monoid::<f32>::sum()).add_to(gpu.context(), shader)?;
+///
+/// // Or `device.create_shader_module(..)`.
+/// let kernel = Kernel::new(gpu.context(), &shader, "main")?;
+/// let data = gpu.upload(&[1.0f32, 1.0, 2.0, 4.0])?;
+/// gpu.run(&kernel.bind().arg("data", &data).workgroups(1, 1, 1).plan()?)?;
+/// assert_eq!(gpu.read_blocking(&data)?, [0.125, 0.25, 0.5, 1.0]);
+/// # Ok::<(), upsweep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Block {
+    prefix: String,
+    program: Program,
+    /// Of an item.
+    words: u32,
+}
+
+impl Block {
+    /// Combines an item from each of so many `threads`, in their order.
+    pub fn reduce<T: Storable>(prefix: &str, threads: u32, op: Monoid<T>) -> Self {
+        Self::fold(prefix, threads, op, true)
+    }
+
+    /// Scans an item from each of so many `threads`, in their order.
+    pub fn scan<T: Storable>(prefix: &str, threads: u32, op: Monoid<T>) -> Self {
+        Self::fold(prefix, threads, op, false)
+    }
+
+    /// Sorts an `array<p_Item, N>` of `keys` from each of so many `threads`, stably and as a
+    /// [`RadixSort`](crate::RadixSort) would.
+    ///
+    /// Thread `t` has the keys from `t * N` on, before and after. `origins` says where each key was
+    /// before, so that any values can follow it.
+    pub fn sort<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
+        Self::sorting(prefix, Tile { threads, rows: 1, run: keys }, Order::ascending::<K>())
+    }
+
+    /// As [`sort`](Self::sort), with the greatest key first.
+    pub fn sort_descending<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
+        Self::sorting(prefix, Tile { threads, rows: 1, run: keys }, Order::descending::<K>())
+    }
+
+    /// `shader` with the block at its end, and any directives that the block needs at the start of
+    /// its first line. Pass `""` for the block alone.
+    ///
+    /// # Errors
+    ///
+    /// A prefix that is no identifier or that `shader` has used, a size past the device's limits, or
+    /// a monoid that has bad WGSL or a parameter.
+    pub fn add_to(&self, cx: &Context, shader: &str) -> Result<String> {
+        let shader = without_mark(shader);
+        self.check(cx)?;
+        let wgsl = render(cx.hardware(), &self.program.clone().into(), false)?;
+        if wgsl.frontend.is_some() {
+            wgsl.with_stack(|| wgsl.validate(&wgsl.parse()?).map(drop))?;
+        }
+        let (own_directives, text) = wgsl.text.split_at(directives_len(&wgsl.text));
+        let (own, taken) = (HashSet::<_>::from_iter(declared(text)), declared(shader));
+        let prefixed = |name: &str| own.contains(name).then(|| format!("{}_{name}", self.prefix));
+        if let Some(name) =
+            own.iter().filter_map(|name| prefixed(name)).filter(|it| taken.contains(&&**it)).min()
+        {
+            return Err(Error::argument(
+                "prefix",
+                format!("gives `{name}`, which the shader has: choose another"),
+            ));
+        }
+        let own_directives = own_directives.replace('\n', " ");
+        let text = renamed(text, |name, _| prefixed(name));
+        Ok(format!("{}{own_directives}{shader}\n{text}", directives(cx.handle(), &wgsl)))
+    }
+
+    fn fold<T: Storable>(prefix: &str, threads: u32, op: Monoid<T>, reduces: bool) -> Self {
+        let program = Program::new("block", wgsl!("block/scan"), Tile { threads, ..Tile::ONE });
+        Self {
+            prefix: prefix.into(),
+            program: program.monoid("Acc", &op.raw).flag("REDUCES", reduces),
+            words: op.raw.words(),
+        }
+    }
+
+    fn sorting(prefix: &str, tile: Tile, order: Order) -> Self {
+        Self {
+            prefix: prefix.into(),
+            program: order.define(Program::new("block", wgsl!("block/sort"), tile)),
+            words: order.words(),
+        }
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        let (Program { tile, linker, .. }, limits) = (&self.program, &cx.hardware().limits);
+        if !is_identifier(&self.prefix) || self.prefix.starts_with('_') {
+            return Err(Error::argument(
+                "prefix",
+                "must be a WGSL identifier that starts with a letter",
+            ));
+        }
+        if let Some((name, _)) =
+            [("threads", tile.threads), ("keys", tile.run)].into_iter().find(|it| it.1 == 0)
+        {
+            return Err(Error::argument(name, "is 0: pass at least 1"));
+        }
+        if let Some(decl) = linker.decls("block")?.first() {
+            return Err(Error::argument(
+                &decl.name,
+                "is a parameter, which a block cannot be given",
+            ));
+        }
+        let check = |limit, needed: u32, most: u32| {
+            Error::check_limit(|| "the block".into(), limit, needed, most)
+        };
+        check(
+            "max_compute_invocations_per_workgroup",
+            tile.threads,
+            limits.max_compute_invocations_per_workgroup,
+        )?;
+        check("keys for each thread", tile.run, MOST_KEYS)?;
+        // Without subgroups, which take less.
+        let bytes = 4 * tile.size() * if self.words == 3 { 4 } else { self.words };
+        check(
+            "max_compute_workgroup_storage_size",
+            bytes,
+            limits.max_compute_workgroup_storage_size,
+        )
+    }
+}

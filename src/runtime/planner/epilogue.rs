@@ -1,0 +1,52 @@
+//! How a call ends: with the scalars that are copied out, or with the results of an empty input.
+
+use super::Planner;
+use crate::runtime::device::Hardware;
+use crate::runtime::lower::Launches;
+use crate::runtime::memory::{Formula, Place, Ports, View};
+use crate::runtime::shader::{Program, wgsl};
+use crate::tuning::Tile;
+
+/// A view, and the words that each of its items gets.
+pub(super) type Fill = (View, Vec<Formula>);
+
+/// Stores in `to` the words of `from`, each held to `limit`, or else the limit itself.
+pub(super) struct CopyOut {
+    pub from: Option<View>,
+    pub limit: Formula,
+    pub to: View,
+}
+
+#[derive(Default)]
+pub(super) struct Epilogue {
+    pub copies: Vec<CopyOut>,
+    /// All that the call comes to, if its input is empty.
+    pub instead: Option<Vec<Fill>>,
+}
+
+impl Epilogue {
+    pub fn append(self, plan: &mut Planner<'_>) {
+        let Some(fills) = self.instead else {
+            let program = Program::new("scalar results", wgsl!("runtime/epilogue"), Tile::ONE);
+            for CopyOut { from, limit, to } in self.copies {
+                let ports = Ports::new().read("input", &from).value("limit", limit);
+                plan.dispatch(&program, ports.write("output", &to), 1);
+            }
+            return;
+        };
+        // A fill binds nothing else, so what is staged can go straight to its place.
+        let unstaged = self.copies.into_iter().map(|CopyOut { from, to, .. }| {
+            let staged = from.and_then(|from| fills.iter().find(|(view, _)| view.is_at(&from)));
+            (to, staged.map_or(vec![0.into()], |(_, words)| words.clone()))
+        });
+        let direct = fills.iter().filter(|(view, _)| view.window().place != Place::Tables);
+        plan.replace_with_fills(direct.cloned().chain(unstaged).collect());
+    }
+}
+
+/// Steps with the shaders that any empty input takes, for a build to compile.
+pub(crate) fn for_empty_inputs(hardware: &Hardware) -> Launches {
+    let (mut plan, word) = (Planner::new(hardware), View::at("", Place::Params, 0, 1, 1));
+    plan.replace_with_fills(vec![(word.clone(), vec![word.first_word(0)])]);
+    plan.lower().0
+}

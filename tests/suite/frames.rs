@@ -1,0 +1,192 @@
+//! What a frame needs: no compiling in it, and arguments that move when it is recorded.
+
+use upsweep::wgpu::{self, BufferUsages};
+use upsweep::*;
+
+use crate::support::{NOOP, Path, REAL, Rig, assert_refused, buffer};
+
+/// Asserts that each primitive has its shaders at once for inputs of these `lens`.
+fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
+    let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
+    let [all, a, b, c] = [(); 4].map(|()| rig.zeroed::<u32>(300_000).unwrap());
+    let [one, two] = [(); 2].map(|()| rig.scalar(0u32).unwrap());
+    let (rows, cuts) = (Segments::fixed(100), Segments::offsets(&c.take(9000)));
+    macro_rules! call {
+        ($build:expr, |$p:ident, $items:ident| $call:expr) => {{
+            let $p = $build?;
+            if prepares {
+                let $items = &all;
+                $call.prepare()?;
+            }
+            for &len in lens {
+                let $items = &all.take(len);
+                assert!($call.try_plan()?.is_some(), "{} at {len}", stringify!($build));
+            }
+        }};
+    }
+    call!(Transform::new(cx, Map::wgsl("return x;")), |p, it| p.bind(it, &a));
+    call!(Scatter::new(cx), |p, it| p.bind(it, &a, &b));
+    call!(Reduce::new(cx, sum()), |p, it| p.bind(it, &one).initial(&two));
+    call!(ArgReduce::min(cx), |p, it| p.bind(it, &one).value(&two));
+    call!(Scan::exclusive(cx, sum()), |p, it| p.bind(it, it).total(&one));
+    call!(Select::new(cx, Predicate::wgsl("return x > 9u;")), |p, it| p
+        .bind(it, it, &one)
+        .written(&two));
+    call!(RunLengthEncode::new(cx), |p, it| p.bind(it, &one).values(&a).offsets(&b));
+    call!(RunLengthDecode::new(cx), |p, it| p.bind(it, &one).ranks(&a));
+    call!(ReduceByKey::new(cx, sum()), |p, it| p.bind(it, &a, &b, &one));
+    call!(ScanByKey::inclusive(cx, sum()), |p, it| p.bind(it, &a, &b));
+    call!(SegmentedReduce::new(cx, sum()), |p, it| p.bind(it, &cuts, &a));
+    call!(SegmentedScan::inclusive(cx, sum()), |p, it| p.bind(it, &rows, &a));
+    call!(SegmentedSort::new(cx), |p, it| p.argsort(it, &cuts, &a));
+    call!(RadixSort::new(cx), |p, it| p.bind(it).values(&a));
+    call!(TopK::largest(cx), |p, it| p.bind(it, &a.take(99)).indices(&b));
+    call!(Merge::new(cx), |p, it| p.bind(&it.take(9000), &it.take(200_000), &a));
+    call!(SortedSearch::lower_bound(cx), |p, it| p.bind(&a, it, &b));
+    call!(Histogram::new(cx), |p, it| p.bind(it, &a.take(256), Bins::even(0..256)));
+    Ok(())
+}
+
+fn idle_rig() -> Rig {
+    Path::OTHER_GPUS.by_capacity().tune("inlined_groups", "100000").private_rig(&NOOP, |_| ())
+}
+
+#[test]
+fn a_prepared_call_shrinks_without_compiling() {
+    let lens = [300_000, 131_073, 100_000, 5000, 2000, 500, 1, 0];
+    each_call(&idle_rig(), &lens, true).unwrap();
+}
+
+#[test]
+fn an_empty_input_compiles_nothing() {
+    each_call(&idle_rig(), &[0], false).unwrap();
+}
+
+fn eventually(mut attempt: impl FnMut() -> Result<Option<Plan>>) -> Result<Plan> {
+    assert!(attempt()?.is_none(), "the first try needs a new shader");
+    loop {
+        match attempt()? {
+            Some(plan) => return Ok(plan),
+            None => std::thread::yield_now(),
+        }
+    }
+}
+
+#[test]
+fn try_plan_compiles_aside_and_reports_what_fails() {
+    use std::sync::{Arc, Mutex};
+
+    let (builder, queue) = Path::PLAIN.small_tiles().open(&REAL, |_| ());
+    let threads = Arc::new(Mutex::new(Vec::new()));
+    let seen = threads.clone();
+    let builder = builder.rewrite(move |text| {
+        seen.lock().unwrap().push(std::thread::current().id());
+        text.replace("fn store_sorted_key_words(", "fn broken(")
+    });
+    let gpu = Gpu::from_context(&builder.build(), &queue);
+    let sort = RadixSort::new(gpu.context()).unwrap();
+    let (keys, order) =
+        (gpu.upload(&Vec::from_iter((0..5000u32).rev())).unwrap(), gpu.zeroed(5000).unwrap());
+    threads.lock().unwrap().clear();
+
+    gpu.run(&eventually(|| sort.argsort(&keys, &order).try_plan()).unwrap()).unwrap();
+    assert_eq!(gpu.read_blocking(&order).unwrap(), gpu.read_blocking(&keys).unwrap());
+    assert_refused!(
+        eventually(|| sort.bind(&keys.take(9)).try_plan()),
+        Shader,
+        "store_sorted_key_words"
+    );
+    assert_refused!(sort.argsort(&keys, &order.take(9)).try_plan(), TooSmall, "indices");
+    let threads = threads.lock().unwrap();
+    assert!(!threads.is_empty() && !threads.contains(&std::thread::current().id()));
+}
+
+/// Three views of 256 bytes, each with a number at byte 16.
+fn views(rig: &Rig, usage: BufferUsages) -> wgpu::Buffer {
+    let views = buffer(rig.device(), 768, usage | BufferUsages::COPY_DST);
+    for (view, number) in [(0, 10u32), (256, 20), (512, 30)] {
+        rig.queue().write_buffer(&views, view + 16, &number.to_le_bytes());
+    }
+    views
+}
+
+fn at_each_view(rig: &Rig, plan: &Plan, output: &Slice<u32>) -> [u32; 3] {
+    [512, 0, 256].map(|offset| {
+        let mut encoder = rig.encoder();
+        plan.record_with(&mut encoder, &[("view", offset)]).unwrap();
+        rig.queue().submit([encoder.finish()]);
+        rig.read_blocking(output).unwrap()[0]
+    })
+}
+
+const VIEWER: &str = "struct View { eye: vec4f, number: u32 }
+    @group(0) @binding(0) var<storage, read_write> output: array<u32>;
+    @group(0) @binding(1) var<uniform> view: View;
+    @group(0) @binding(2) var<uniform> bias: u32;
+    @compute @workgroup_size(1) fn main() { output[0] = view.number + bias; }";
+
+#[test]
+fn arguments_move_when_a_plan_is_recorded() {
+    let rig = Path::PLAIN.rig();
+    let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
+    let transform =
+        Transform::new(cx, Map::<u32, u32>::wgsl("return view;").param::<u32>("view")).unwrap();
+    for usage in [BufferUsages::UNIFORM, BufferUsages::STORAGE] {
+        let view = Arg::dynamic(&Scalar::<u32>::at(&views(&rig, usage), 16));
+        let plan = transform.bind(Indices::new(1), &output).arg("view", view).plan().unwrap();
+        assert_eq!(at_each_view(&rig, &plan, &output), [30, 10, 20]);
+    }
+
+    let (kernel, views) =
+        (Kernel::new(cx, VIEWER, "main").unwrap(), views(&rig, BufferUsages::UNIFORM));
+    let call = || kernel.bind().arg("output", &output).workgroups(1, 1, 1);
+    let (scalar, number) = (Scalar::<[u32; 8]>::at(&views, 0), Scalar::<u32>::at(&views, 16));
+    for view in [Arg::dynamic(&views), Arg::dynamic(&scalar)] {
+        let plan = call().arg("view", view).arg("bias", Arg::dynamic(&number)).plan().unwrap();
+        assert_eq!(at_each_view(&rig, &plan, &output), [40, 20, 30]);
+    }
+}
+
+#[test]
+fn offsets_that_cannot_work_are_refused() {
+    let rig = Path::PLAIN.rig();
+    let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
+    let (kernel, views) =
+        (Kernel::new(cx, VIEWER, "main").unwrap(), views(&rig, BufferUsages::UNIFORM));
+    let call = || {
+        kernel
+            .bind()
+            .arg("output", &output)
+            .arg("view", Arg::dynamic(&views))
+            .arg("bias", 0u32)
+            .workgroups(1, 1, 1)
+    };
+    let record = |name, offset| call().plan()?.record_with(&mut rig.encoder(), &[(name, offset)]);
+    assert_refused!(record("bias", 0), Argument, "Arg::dynamic");
+    assert_refused!(record("view", 100), Misaligned, "view");
+    assert_refused!(record("view", 768), OutOfBounds, "view");
+    assert_refused!(call().arg("bias", Arg::dynamic(0u32)).plan(), Argument, "dynamic offset");
+    assert_refused!(call().arg("output", Arg::dynamic(&output)).plan(), Argument, "dynamic offset");
+
+    let lookup =
+        Transform::new(cx, Map::<u32, u32>::wgsl("return view(x);").table::<u32>("view")).unwrap();
+    let table = Arg::dynamic(&rig.zeroed::<u32>(9).unwrap());
+    assert_refused!(
+        lookup.bind(Indices::new(1), &output).arg("view", table).plan(),
+        Argument,
+        "only a Scalar"
+    );
+}
+
+#[test]
+fn a_plan_lists_its_steps() {
+    let rig = Path::PLAIN.tune("direct_groups", "1").private_rig(&NOOP, |_| ());
+    let (items, len) = (rig.zeroed::<u32>(5000).unwrap(), rig.scalar(0).unwrap());
+    let double = Transform::new(rig.context(), Map::wgsl("return 2u * x;")).unwrap();
+    let plans =
+        [items.clone(), items.with_len(&len)].map(|it| double.bind(&it, &it).plan().unwrap());
+    let steps = Vec::from_iter(Plan::from_iter(plans).steps());
+    let labels = ["upsweep transform", "upsweep setup", "upsweep transform"];
+    assert_eq!(Vec::from_iter(steps.iter().map(|step| &step.label)), labels);
+    assert_eq!([steps[0].workgroups, steps[2].workgroups], [Some([5, 1, 1]), None]);
+}

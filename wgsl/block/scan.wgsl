@@ -1,0 +1,43 @@
+// `Block::reduce` and `Block::scan`, for a user's own shader.
+
+//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+
+{{ workgroup_scan(Acc) }}
+
+alias Item = Acc;
+
+var<private> thread: u32;
+//# if SUBGROUPS
+var<private> lane: u32;
+var<private> lanes: u32;
+var<private> subgroup: u32;
+//# endif
+
+// Built-in values reach only the entry point, so this takes subgroups to be filled in the order of
+// `index`. Nothing promises that, and the self-check tries it.
+fn scan_at(x: Item, index: u32) -> Scanned {
+    thread = index;
+//# if SUBGROUPS
+    lanes = {{ "MAX_SUBGROUP" if MIN_SUBGROUP == MAX_SUBGROUP else "subgroupAdd(1u)" }};
+    lane = index % lanes;
+    subgroup = index / lanes;
+//# endif
+    return workgroup_scan(x);
+}
+
+//# if REDUCES
+fn reduce(x: Item, index: u32) -> Item {
+    return scan_at(x, index).total;
+}
+//# else
+struct Scan {
+    exclusive: Item,
+    inclusive: Item,
+    total: Item,
+}
+
+fn scan(x: Item, index: u32) -> Scan {
+    let scanned = scan_at(x, index);
+    return Scan(scanned.before, Acc_combine(scanned.before, x), scanned.total);
+}
+//# endif
