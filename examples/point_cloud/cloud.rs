@@ -1,17 +1,8 @@
-//! Points, and a cloud to draw when there is no file. As in most scans, y points down.
+//! A cloud to draw when there is no file. As in most scans, y points down.
 
 use std::f32::consts::TAU;
 
-use bytemuck::{Pod, Zeroable};
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Point {
-    pub position: [f32; 3],
-    /// RGBA, a byte each.
-    pub colour: u32,
-}
-upsweep::element!(Point { position, colour });
+use super::points::Point;
 
 /// A translucent tube along a trefoil knot, lit from above.
 pub fn trefoil() -> Vec<Point> {

@@ -6,7 +6,7 @@ use upsweep::{Context, Map, Plan, Predicate, RadixSort, Result, Scalar, Select, 
 
 use crate::camera::{FOCAL, Matrix};
 use crate::canvas::FORMAT;
-use crate::cloud::Point;
+use crate::points::Point;
 
 const IN_FRUSTUM: &str = "
     let clip = camera * vec4(x.position, 1.0);

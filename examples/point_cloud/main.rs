@@ -8,11 +8,15 @@
 //! The application owns the device. Its plans are made once and replayed for each camera, and the
 //! bounds, the number of voxels and the number of points in view never leave the GPU on the way.
 
+#[path = "../common/camera.rs"]
 mod camera;
 mod canvas;
 mod cloud;
 mod layer;
+#[path = "../common/ply.rs"]
 mod ply;
+#[path = "../common/points.rs"]
+mod points;
 mod prepare;
 
 use std::path::Path;
@@ -23,8 +27,9 @@ use upsweep::{Context, Gpu, Scalar};
 
 use camera::Matrix;
 use canvas::Canvas;
-use cloud::Point;
 use layer::Layer;
+use ply::Ply;
+use points::{FAR, Point};
 use prepare::GRID;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -42,9 +47,9 @@ async fn open() -> Result<(wgpu::Device, wgpu::Queue)> {
 }
 
 fn load(path: &Path) -> Result<Vec<Point>> {
-    let (points, left_out) = ply::read(std::fs::read(path)?)?;
+    let (points, left_out) = points::read(&Ply::new(std::fs::read(path)?)?)?;
     if left_out > 0 {
-        eprintln!("point_cloud: left out {left_out} points that are NaN or beyond {:e}", ply::FAR);
+        eprintln!("point_cloud: left out {left_out} points that are NaN or beyond {FAR:e}");
     }
     Ok(points)
 }

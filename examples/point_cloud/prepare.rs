@@ -5,7 +5,7 @@ use upsweep::{
     Gpu, Map, Monoid, Plan, RadixSort, Reduce, ReduceByKey, Result, Scalar, Slice, Transform,
 };
 
-use crate::cloud::Point;
+use crate::points::Point;
 
 /// Voxels along each side of the cube from -1 to 1.
 pub const GRID: u32 = 64;

@@ -1,10 +1,17 @@
 //! Runs the examples as a user would, and checks what they print against a CPU.
 
 mod auto_exposure;
+#[path = "../../examples/common/camera.rs"]
+mod camera;
 mod neighbours;
 mod ngrams;
+#[path = "../../examples/common/ply.rs"]
+mod ply;
 mod point_cloud;
+#[path = "../../examples/common/points.rs"]
+mod points;
 mod sparse_matvec;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,12 +1,8 @@
 //! Paints the example's picture on the CPU.
 
-#[path = "../../../examples/point_cloud/camera.rs"]
-mod camera;
 #[path = "../../../examples/point_cloud/cloud.rs"]
 mod cloud;
 mod files;
-#[path = "../../../examples/point_cloud/ply.rs"]
-mod ply;
 
 use std::array::from_fn;
 use std::collections::BTreeMap;
@@ -14,8 +10,8 @@ use std::path::Path;
 
 use tempfile::tempdir;
 
-use self::files::{LITTLE, saved, vertex};
-use crate::{example, file_in, picture, printed, refusal};
+use crate::writer::{LITTLE, saved, vertex};
+use crate::{camera, example, file_in, picture, points, printed, refusal};
 
 const PANEL: usize = 320;
 
@@ -99,7 +95,7 @@ fn check(file: Option<&Path>, points: Vec<Point>) {
 
 #[test]
 fn draws_its_own_cloud() {
-    let unpack = |point: cloud::Point| {
+    let unpack = |point: points::Point| {
         let ([x, y, z], [r, g, b, a]) = (point.position, point.colour.to_le_bytes().map(f32::from));
         [x, y, z, r, g, b, a]
     };
