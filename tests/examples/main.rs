@@ -11,6 +11,7 @@ mod point_cloud;
 #[path = "../../examples/common/points.rs"]
 mod points;
 mod sparse_matvec;
+mod splats;
 mod writer;
 
 use std::path::{Path, PathBuf};
