@@ -21,6 +21,17 @@ pub fn select(data: &Data, limit: u32, keeps_rejected: bool) -> Result<Case> {
     })
 }
 
+/// Nearly all items stay, as in a particle system. So each run finds about the same input.
+pub fn select_in_place(data: &Data) -> Result<Case> {
+    let (original, items, count) = (data.random()?, data.random()?, data.gpu.scalar(0)?);
+    let select = Select::new(data.gpu.context(), Predicate::wgsl("return x < 0xff000000u;"))?;
+    data.case(select.bind(&items, &items, &count).plan()?, move |gpu| {
+        let mut kept = gpu.read_blocking(&original)?;
+        kept.retain(|&x| x < 0xff00_0000);
+        Ok(gpu.read_blocking(&items.with_len(&count))? == kept)
+    })
+}
+
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 struct Particle {

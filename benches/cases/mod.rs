@@ -26,7 +26,7 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
 
 /// `copy` comes again, to show whether the GPU's clock has held.
 const OTHERS: &str =
-    "rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
+    "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
     segmented_scan segmented_sort frame copy";
 
 pub fn everyday() -> impl Iterator<Item = &'static str> {
@@ -64,6 +64,7 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "select_half" => grouped::select(data, 1 << 31, false),
         "select_sparse" => grouped::select(data, 1 << 25, false),
         "partition" => grouped::select(data, 1 << 31, true),
+        "select_in_place" => grouped::select_in_place(data),
         "select_particles" => grouped::select_particles(data),
         "rle_run1" => grouped::encode(data, runs_of(1)?, true),
         "rle_run8" => grouped::encode(data, runs_of(8)?, true),

@@ -101,6 +101,19 @@ fn try_plan_compiles_aside_and_reports_what_fails() {
     assert!(!threads.is_empty() && !threads.contains(&std::thread::current().id()));
 }
 
+#[test]
+fn pipelines_go_through_the_cache_that_is_given() {
+    let open = || NOOP.open(wgpu::Features::PIPELINE_CACHE, wgpu::Limits::default()).0;
+    let (device, other) = (open(), open());
+    let descriptor = wgpu::PipelineCacheDescriptor { label: None, data: None, fallback: true };
+    // SAFETY: there is no data that could be wrong.
+    let cache = unsafe { device.create_pipeline_cache(&descriptor) };
+    let build =
+        |device| RadixSort::<u32>::new(&Context::builder(device).pipeline_cache(&cache).build());
+    assert_eq!(build(&device).err(), None);
+    assert_refused!(build(&other), Shader, "PipelineCache");
+}
+
 /// Three views of 256 bytes, each with a number at byte 16.
 fn views(rig: &Rig, usage: BufferUsages) -> wgpu::Buffer {
     let views = buffer(rig.device(), 768, usage | BufferUsages::COPY_DST);

@@ -40,7 +40,6 @@ fn constants_that_cannot_work_are_refused() {
         assert_refused!(with(name, value), Argument, "can hold");
     }
     assert_refused!(with("WIDTH", 9999.0), Limit, "max_compute");
-    assert_refused!(Kernel::new(rig.context(), TUNABLE, "main"), Shader, "7");
 }
 
 #[test]

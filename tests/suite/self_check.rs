@@ -70,7 +70,7 @@ fn only_the_paths_that_fail_are_turned_off() {
 
 #[test]
 fn a_driver_that_no_path_suits_is_an_error() {
-    assert_refused!(check(&[SUMS_ARE_WRONG]), Device, "a scan went wrong", "of 70001");
+    assert_refused!(check(&[SUMS_ARE_WRONG]), Device, "a scan went wrong", "of 140001");
 }
 
 #[test]

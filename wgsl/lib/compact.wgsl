@@ -21,7 +21,7 @@
 
 const_assert ITEMS <= 32u && RUN < 32u;
 const EMITS_ALL = {{ "true" if emits_all else "false" }};
-//# set batch_items = [tuning.listed_items, ITEMS] | min
+//# set batch_items = tuning.listed_items | at_most(ITEMS)
 //# set fetches = not ROLLED and batch_items * ITEM_WORDS <= tuning.words_in_flight
 const BATCH = THREADS * {{ batch_items }}u;
 const_assert TILE % BATCH == 0u;

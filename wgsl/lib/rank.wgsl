@@ -157,7 +157,7 @@ fn match_rank(digit: u32) -> u32 {
 
 // Unrolled whole, this would take a third of the time to compile a sort, and more with FXC. So a loop
 // takes a share of the digits off the front of `ranks`, and puts their ranks on the back.
-//# set parts = ITEMS if not SUBGROUPS else 1 if ITEMS <= 4 or ITEMS is odd else 4 if ITEMS is divisibleby(4) else 2
+//# set parts = ITEMS if not SUBGROUPS else 1 if ITEMS <= 4 or ITEMS % 2 == 1 else 4 if ITEMS % 4 == 0 else 2
 //# set share = ITEMS // parts
 fn match_ranks() {
 //# filter unroll("k", ITEMS)
@@ -184,7 +184,7 @@ fn looks_skewed() -> bool {
     var twins = 0u;
 //# if GUESS and SUBGROUPS
     if subgroup == 0u {
-//#   filter unroll("k", [tuning.skew_samples, ITEMS] | min)
+//#   filter unroll("k", tuning.skew_samples | at_most(ITEMS))
         twins += u32(digit_at(k) == subgroupShuffleXor(digit_at(k), 3u));
 //#   endfilter
         twins = subgroupAdd(twins);

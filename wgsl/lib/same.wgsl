@@ -4,7 +4,7 @@
 
 //# macro same(name, port)
 //#   if port.words > LONG_WORDS
-//#     set pointers = "a: ptr<function, %s>, b: ptr<function, %s>" | format(port.bits, port.bits)
+//#     set pointers = "a: ptr<function, " ~ port.bits ~ ">, b: ptr<function, " ~ port.bits ~ ">"
 //#     call fan_out(name ~ "_words", port.words, pointers ~ ", same: ptr<function, bool>", "a, b, same")
     *same &= (*a)[word] == (*b)[word];
 //#     endcall

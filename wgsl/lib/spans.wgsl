@@ -40,7 +40,7 @@ fn count_digits(span: Span) {
     workgroupBarrier();
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
 //# set batch = 1 if LOOK_BACK else ITEMS
-//# filter unroll("first", ITEMS // batch, LOOK_BACK is true) | full_tile_if("span.count == TILE", LOOK_BACK is true)
+//# filter unroll("first", ITEMS // batch, LOOK_BACK is defined) | full_tile_if("span.count == TILE", LOOK_BACK is defined)
     var keys: array<Key, {{ batch }}>;
 //#   filter unroll("k", batch)
     keys[k] = encode(load_keys_clamped(span.start + (first + k) * THREADS + thread));

@@ -27,7 +27,7 @@ fn load_tile(tile: u32) -> Acc {
 //# if open_tile
         open_tile(tile);
 //# endif
-//# filter unroll("row", ROWS) | full_tile_if("is_full(tile)", open_tile is not none)
+//# filter unroll("row", ROWS) | full_tile_if("is_full(tile)", open_tile != none)
         load_run(tile, row);
 //#   filter unroll("k", RUN)
         items[row * RUN + k] = loaded[k];

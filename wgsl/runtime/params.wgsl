@@ -17,7 +17,8 @@ struct Params {
 }
 @group(0) @binding(0) var<uniform> params: Params;
 
-//# for name, value in values | items
+//# for name in values
+//#   set value = values[name]
 //#   if value.words > LONG_WORDS
 //#     call fan_out("fill_" ~ name, value.words, "bits: ptr<function, " ~ value.bits ~ ">", "bits")
     (*bits)[word] = params.{{ name }}[word >> 2u][word & 3u];

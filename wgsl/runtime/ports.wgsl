@@ -13,12 +13,12 @@ slot{{ loop.index0 }}: array<{{ "atomic<u32>" if slot.atomic else slot.element }
 //#   set parts = port.words // slot.vector
 //#   set first = "params." ~ name ~ "_at + i" ~ (" * " ~ parts ~ "u" if parts > 1 else "")
 //#   set array = "slot" ~ port.slot
-//#   set load = "atomicLoad(&%s[%s])" if slot.atomic else "%s[%s]"
-//#   set store = "atomicStore(&%s[%s], %s);" if slot.atomic else "%s[%s] = %s;"
+//#   set load = ["atomicLoad(&" ~ array ~ "[", "])"] if slot.atomic else [array ~ "[", "]"]
+//#   set store = ["atomicStore(&" ~ array ~ "[", "], ", ");"] if slot.atomic else [array ~ "[", "] = ", ";"]
 //#   set pointer = "bits: ptr<function, " ~ port.bits ~ ">, first: u32"
 //#   if port.words > LONG_WORDS
 //#     call fan_out("fill_" ~ name, port.words, pointer, "bits, first")
-    (*bits)[word] = {{ load | format(array, "first + word") }};
+    (*bits)[word] = {{ load | around("first + word") }};
 //#     endcall
 //#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
@@ -28,7 +28,7 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     return bits;
 //#   else
 //#     for k in range(parts)
-    let part{{ k }} = {{ load | format(array, first ~ (" + " ~ k if k else "")) }};
+    let part{{ k }} = {{ load | around(first ~ (" + " ~ k if k else "")) }};
 //#     endfor
 //#     if parts == 1
     return part0;
@@ -41,7 +41,7 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 
 //#     if port.words > LONG_WORDS
 //#       call fan_out("drain_" ~ name, port.words, pointer, "bits, first")
-    {{ store | format(array, "first + word", "(*bits)[word]") }}
+    {{ store | around("first + word", "(*bits)[word]") }}
 //#       endcall
 //#     endif
 //#     set stores
@@ -51,7 +51,7 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#       else
 //#         for k in range(parts)
 //#           set words = "bits[" ~ range(k * slot.vector, (k + 1) * slot.vector) | join("], bits[") ~ "]"
-    {{ store | format(array, first ~ (" + " ~ k if k else ""), slot.element ~ "(" ~ words ~ ")" if parts > 1 else "bits") }}
+    {{ store | around(first ~ (" + " ~ k if k else ""), slot.element ~ "(" ~ words ~ ")" if parts > 1 else "bits") }}
 //#         endfor
 //#       endif
 //#     endset
@@ -75,9 +75,10 @@ fn add_{{ name }}(i: u32, n: u32) -> u32 {
 //#   endif
 //# endmacro
 
-//# for name, port in ports | items
+//# for name in ports
+//#   set port = ports[name]
 //#   if port.texture
-@group(0) @binding({{ slots | length + loop.index }}) var {{ name }}_texture: {{ port.texture }};
+@group(0) @binding({{ slot_count + loop.index }}) var {{ name }}_texture: {{ port.texture }};
 //#   endif
 {{ computed(name, port) if port.reader else in_memory(name, port, slots[port.slot]) }}
 

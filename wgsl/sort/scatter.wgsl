@@ -53,7 +53,7 @@ fn copy_tile(span: Span) {
     let first = opaque(span.start) + thread;
     let last = span.start + span.count - 1u;
 //# for column in ["keys", "values"] if ports[column]
-//#   set batch = ITEMS // 2 if ports[column].words <= 2 and ITEMS is even else 1
+//#   set batch = ITEMS // 2 if ports[column].words <= 2 and ITEMS % 2 == 0 else 1
 //#   filter unroll("batch", ITEMS // batch, true)
     var items: array<{{ ports[column].bits }}, {{ batch }}>;
     let at = first + batch * {{ batch }}u * THREADS;

@@ -103,6 +103,7 @@ void selections_and_runs() {
   CASE("partition", DevicePartition::If(t, s, a, b, count, n, Below{1u << 31}, stream));
   CASE("select_particles",
        DeviceSelect::If(t, s, (Particle*)a, (Particle*)b, count, n / 8, Alive{}, stream));
+  CASE("select_in_place", DeviceSelect::If(t, s, a, count, n, Below{0xff000000}, stream));
   for (u32 run : {1, 1000, 8}) {
     load(a, Random{run});
     CASE("rle_run" + std::to_string(run), DeviceRunLengthEncode::Encode(t, s, a, b, d, count, n, stream));

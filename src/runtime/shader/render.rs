@@ -49,6 +49,7 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
         ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
         ("LONG_WORDS", LONG_WORDS.into()),
         ("tuning", Value::from_pairs(hardware.tuning.numbers())),
+        ("slot_count", slots.len().into()),
         ("slots", slots.collect()),
         ("ports", Value::from_pairs(ports.iter().map(|port| (&port.name, describe_port(port))))),
         ("uniforms", values.clone().map(|(_, value)| value).collect()),

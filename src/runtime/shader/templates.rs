@@ -68,11 +68,19 @@ impl Template {
 }
 
 fn environment(traced: bool) -> Environment<'static> {
-    let mut environment = Environment::new();
+    // Its built-in functions would be a fifth of what the crate adds to a web build.
+    let mut environment = Environment::empty();
     let syntax =
         SyntaxConfig::builder().line_statement_prefix("//#").keep_trailing_newline(true).build();
     environment.set_syntax(syntax.expect("the prefix is valid"));
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    environment.add_function("range", |from: i32, to: Option<i32>, step: Option<usize>| {
+        Value::from_iter(to.map_or(0..from, |to| from..to).step_by(step.unwrap_or(1)))
+    });
+    environment.add_test("defined", |value: Value| !value.is_undefined());
+    environment.add_filter("at_most", u32::min);
+    environment.add_filter("around", around);
+    environment.add_filter("join", join);
     environment.add_filter("instance", instance);
     environment.add_filter("unroll", unroll);
     environment.add_filter("full_tile_if", full_tile_if);
@@ -81,6 +89,20 @@ fn environment(traced: bool) -> Environment<'static> {
         Ok(LIBRARY.iter().find(|file| file.path == path).map(|file| file.source(traced)))
     });
     environment
+}
+
+/// The `pieces`, with one of the `arguments` between each two.
+fn around(pieces: Value, arguments: Rest<Value>) -> Result<String, Error> {
+    let arguments = arguments.iter().map(Value::to_string).chain([String::new()]);
+    Ok(pieces
+        .try_iter()?
+        .zip(arguments)
+        .map(|(piece, argument)| format!("{piece}{argument}"))
+        .collect())
+}
+
+fn join(items: Value, between: &str) -> Result<String, Error> {
+    Ok(Vec::from_iter(items.try_iter()?.map(|item| item.to_string())).join(between))
 }
 
 /// Makes an instance of a generic `block`. What it declares gets the `prefix`, and each name that
