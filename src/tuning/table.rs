@@ -263,6 +263,7 @@ const SOFTWARE_TILES: &[Rule] = rules! {
 pub(crate) const FXC: &[Rule] = rules! {
     Scan,                1, ANY => 256, 4, 4;
     Scan,                2, ANY => 256, 4, 2;
+    SegmentedReduce,     1, ANY => 256, 2, 8;
     SortKeys,            1, ANY => 256, 2, 10;
     SortKeys,          ANY, ANY => 256, 3, 4;
     SortCountedKeys,     1, ANY => 256, 2, 9;
