@@ -29,7 +29,7 @@
 //! | Scan | [`Scan`], [`ScanByKey`], [`SegmentedScan`] |
 //! | Order | [`RadixSort`], [`SegmentedSort`], [`TopK`], [`Merge`], [`SortedSearch`] |
 //! | Select and count | [`Select`], [`RunLengthEncode`], [`RunLengthDecode`], [`Histogram`] |
-//! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`] |
+//! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`], [`Block`] |
 //! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`Bins`], [`element!`] |
 //! | Write operators | [`Monoid`], [`Map`], [`Predicate`] |
 //! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
@@ -41,7 +41,8 @@
 //!
 //! `wgpu-31` (the default) or `wgpu-30` picks the version of wgpu, and `wgpu-30` wins if both are
 //! on. Only an application should pick; a library forwards the two. `backends` (on by default)
-//! turns on the back ends that [`Gpu::new`] can use.
+//! turns on the back ends that [`Gpu::new`] can use. `encase` (on by default) lets structs that
+//! derive `ShaderType` be items, and `glam` does so for glam's types.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]

@@ -29,6 +29,7 @@ mod largest;
 mod launches;
 mod layers;
 mod limits;
+mod manual;
 mod maps;
 mod memory;
 mod merge;

@@ -1,7 +1,10 @@
 //! Primitives that treat each item alone.
 
 use upsweep::wgpu::{self, util::DeviceExt};
-use upsweep::{DispatchArgs, Kernel, Map, Predicate, Scalar, Scatter, Select, Texels, Transform};
+use upsweep::{
+    Arg, Block, DispatchArgs, Kernel, Map, Monoid, Predicate, Scalar, Scatter, Select, Texels,
+    Transform,
+};
 
 use crate::reference::{self, gather};
 use crate::{Result, Trial};
@@ -60,6 +63,46 @@ pub async fn select(t: &Trial<'_>) -> Result {
     t.expect(&indices, &passed).await?;
     t.expect(&kept, &gather(&items, &passed)).await?;
     t.expect(&rejected, &gather(&items, &failed)).await
+}
+
+/// Its threshold lies at a dynamic offset.
+pub async fn select_in_place(t: &Trial<'_>) -> Result {
+    let items = t.items(|r| r.u32(..100));
+    let (slice, count, least) =
+        (t.input(&items)?, t.scalar()?, t.gpu.upload(&Vec::from_iter(0..128u32))?);
+    let select =
+        Select::new(t.cx, Predicate::<u32>::wgsl("return x >= least;").param::<u32>("least"))?;
+    let plan =
+        select.bind(&slice, &slice, &count).arg("least", Arg::dynamic(&least.first())).plan()?;
+    let mut encoder = t.gpu.device().create_command_encoder(&Default::default());
+    plan.record_with(&mut encoder, &[("least", 4 * 64)])?;
+    t.gpu.queue().submit([encoder.finish()]);
+
+    let kept = Vec::from_iter(items.into_iter().filter(|&x| x >= 64));
+    t.expect_scalar(&count, kept.len() as u32).await?;
+    t.expect(&slice.range(..kept.len() as u32), &kept).await
+}
+
+/// The running sums of each 64 sorted keys.
+pub async fn blocks(t: &Trial<'_>) -> Result {
+    let shader = "
+        @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+        @compute @workgroup_size(64)
+        fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
+            let sorted = by_key_sort(array(data[id.x]), index).keys[0];
+            data[id.x] = sum_scan(sorted, index).inclusive;
+        }";
+    let shader = Block::sort::<u32>("by_key", 64, 1).add_to(t.cx, shader)?;
+    let shader = Block::scan("sum", 64, Monoid::<u32>::sum()).add_to(t.cx, &shader)?;
+    let mut items = t.items(|r| r.u32(..1000));
+    items.resize(128, 5);
+    let (kernel, data) = (Kernel::new(t.cx, &shader, "main")?, t.gpu.upload(&items)?);
+    t.run(kernel.bind().arg("data", &data).workgroups(2, 1, 1).plan())?;
+    for group in items.chunks_mut(64) {
+        group.sort();
+        (1..64).for_each(|i| group[i] += group[i - 1]);
+    }
+    t.expect(&data, &items).await
 }
 
 pub async fn kernel(t: &Trial<'_>) -> Result {

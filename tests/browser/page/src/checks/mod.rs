@@ -19,9 +19,9 @@ macro_rules! checks {
 }
 
 pub const ALL: &[(&str, Check)] = checks! {
-    maps: transform, texels, scatter, select, kernel, dispatch_args;
+    maps: transform, texels, scatter, select, select_in_place, kernel, blocks, dispatch_args;
     folds: reduce, reduce_floats, scan, scan_in_order, arg_reduce;
-    order: sort_keys, sort_pairs, sort_wide_keys, top_k, merge, sorted_search;
+    order: sort_keys, sort_pairs, sort_wide_keys, argsort, top_k, merge, sorted_search;
     runs: run_length_encode, run_length_decode;
     groups: reduce_by_key, scan_by_key, segmented_reduce, segmented_scan, segmented_sort,
         histogram;

@@ -35,6 +35,14 @@ pub async fn sort_wide_keys(t: &Trial<'_>) -> Result {
     t.expect(&indices, &order).await
 }
 
+pub async fn argsort(t: &Trial<'_>) -> Result {
+    let (keys, order) = (t.items(|r| r.i32(-999..999)), t.output()?);
+    let slice = t.input(&keys)?;
+    t.run(RadixSort::new(t.cx)?.argsort(&slice, &order).plan())?;
+    t.expect(&slice, &keys).await?;
+    t.expect(&order, &sort_order(&keys, false, None)).await
+}
+
 pub async fn top_k(t: &Trial<'_>) -> Result {
     let (keys, output, indices) =
         (t.items(|r| r.i32(-999..999)), t.filled(&[], 300)?, t.filled(&[], 300)?);
