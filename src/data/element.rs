@@ -41,6 +41,10 @@ pub(super) mod sealed {
 }
 
 /// An element that arrays can hold. The 64-bit numbers are none, so that `[0.5; 3]` is of `f32`.
+#[diagnostic::on_unimplemented(
+    message = "an array of `{Self}` cannot be an element, or a field that operators see",
+    note = "arrays hold 32-bit numbers, `Pod` structs and other arrays; `..` in `element!` carries any field along"
+)]
 pub trait InArray: Element {}
 
 /// A 32-bit number, which can be a component of a vector or of a texel: `u32`, `i32` or `f32`.

@@ -7,7 +7,8 @@ use super::{Field, Layout, Shape, Storable, items_of, layout_of, words_in, words
 
 /// Lets a struct be an item, given the names of its fields.
 ///
-/// Each field must be [`Storable`] itself. Operators see a WGSL struct with the same name and the
+/// Each field must be [`Storable`] itself, which an array of encase's structs is not: leave that to `..`.
+/// Operators see a WGSL struct with the same name and the
 /// fields in the order listed. A field whose name WGSL reserves gets an underscore: `active` is `active_`.
 ///
 /// | Form | For |
@@ -55,10 +56,10 @@ macro_rules! element {
         $crate::element!(@pod $name [$($field)*] $crate::element!(@named $name [$($field)*] ..));
     };
     ($name:ident ( $($field:ident),+ $(,)? )) => {
-        $crate::element!(@pod $name [$($field)+] $crate::element!(@tuple $name [$($field)+]));
+        $crate::element!(@pod $name [] $crate::element!(@tuple $name [$($field)+]));
     };
     ($name:ident ( $($field:ident,)* .. )) => {
-        $crate::element!(@pod $name [$($field)*] $crate::element!(@tuple $name [$($field)*] ..));
+        $crate::element!(@pod $name [] $crate::element!(@tuple $name [$($field)*] ..));
     };
     (encase $name:ident { $($field:ident),+ $(,)? }) => {
         $crate::element!(@encase $name $crate::element!(@named $name [$($field)+]));
@@ -74,6 +75,10 @@ macro_rules! element {
             }
         }
         impl $crate::__private::InArray for $name {}
+        $(const _: () = ::core::assert!(
+            ::core::mem::offset_of!($name, $field) % 4 == 0,
+            "a field that operators see must start at a multiple of 4 bytes",
+        );)*
         const _: () = ::core::assert!(
             ::core::mem::size_of::<$name>() % 4 == 0,
             "an element's size must be a multiple of 4 bytes",
@@ -132,9 +137,15 @@ impl Layout {
         fields: fn(S) -> Vec<Field>,
     ) -> Self {
         let words = Vec::from_iter((0..words_in::<S>()).map(mark));
-        let mut fields = fields(items_of(bytemuck::cast_slice(&words)).remove(0));
+        let probe: S = items_of(bytemuck::cast_slice(&words)).remove(0);
+        let mut fields = fields(probe.clone());
         if has_more {
-            fields.extend(gaps(&fields, words_in::<S>()));
+            // Padding loses its mark on the way back.
+            let mut rest = words_of(probe);
+            fields
+                .iter()
+                .for_each(|it| rest[it.first_word as usize..][..it.layout.words as usize].fill(0));
+            fields.extend(carried((0..words_in::<S>()).filter(|&k| rest[k as usize] != 0)));
         }
         Self::of(Shape::Struct(name.trim_start_matches("r#"), fields)).padded_to(words_in::<S>())
     }
@@ -146,31 +157,30 @@ impl Layout {
             Box::new(part.moved(places).layout.padded_to(stride))
         };
         let member = |it: &Field| {
-            let Field { first_word, layout, .. } =
-                it.layout.moved(&places[it.first_word as usize..]);
-            Field { name: it.name, first_word: first_word - places[0], layout }
+            let own = &places[it.first_word as usize..];
+            let first_word = own[0] - places[0];
+            match it.name {
+                None => carried(own[..it.layout.words as usize].iter().map(|at| at - places[0])),
+                name => vec![Field { name, first_word, layout: it.layout.moved(own).layout }],
+            }
         };
         let shape = match &self.shape {
             Shape::Matrix(column, count) => Shape::Matrix(part(column, *count), *count),
             Shape::Array(item, count) => Shape::Array(part(item, *count), *count),
-            Shape::Struct(name, fields) => Shape::Struct(name, fields.iter().map(member).collect()),
+            Shape::Struct(name, fields) => {
+                Shape::Struct(name, fields.iter().flat_map(member).collect())
+            }
             numbers => numbers.clone(),
         };
         Field { name: None, first_word: places[0], layout: Self::of(shape).padded_to(self.words) }
     }
 }
 
-/// A field for each stretch of so many `words` that none of `fields` covers.
-fn gaps(fields: &[Field], words: u32) -> Vec<Field> {
-    let mut covered = Vec::from_iter(fields.iter().map(|it| (it.first_word, it.layout.words)));
-    covered.sort_unstable();
-    let (mut gaps, mut first_word) = (Vec::new(), 0);
-    for (start, len) in covered.into_iter().chain([(words, 0)]) {
-        if start > first_word {
-            let layout = Layout::array(layout_of::<u32>(), start - first_word);
-            gaps.push(Field { name: None, first_word, layout });
-        }
-        first_word = start + len;
-    }
-    gaps
+/// A field without a name for each stretch of these `words`, which rise.
+fn carried(words: impl Iterator<Item = u32>) -> Vec<Field> {
+    let field = |run: &[u32]| {
+        let layout = Layout::array(layout_of::<u32>(), run.len() as u32);
+        Field { name: None, first_word: run[0], layout }
+    };
+    Vec::from_iter(words).chunk_by(|a, b| a + 1 == *b).map(field).collect()
 }
