@@ -161,6 +161,22 @@ fn arguments_move_when_a_plan_is_recorded() {
 }
 
 #[test]
+fn an_offset_is_taken_even_if_nothing_reads_it() {
+    let rig = Path::PLAIN.rig();
+    let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
+    let view = || Arg::dynamic(&Scalar::<u32>::at(&views(&rig, BufferUsages::UNIFORM), 16));
+    let transform = Transform::new(cx, Map::<u32, u32>::wgsl("return view;").param::<u32>("view"));
+    let empty = transform.unwrap().bind(Indices::new(0), &output).arg("view", view()).plan();
+    let shader =
+        "@group(0) @binding(0) var<uniform> view: u32; @compute @workgroup_size(1) fn main() {}";
+    let kernel = Kernel::new(cx, shader, "main").unwrap();
+    let idle = kernel.bind().arg("view", view()).workgroups(1, 1, 1).plan();
+    for plan in [empty, idle].map(Result::unwrap) {
+        assert_eq!(at_each_view(&rig, &plan.then(&plan), &output), [0; 3]);
+    }
+}
+
+#[test]
 fn offsets_that_cannot_work_are_refused() {
     let rig = Path::PLAIN.rig();
     let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());

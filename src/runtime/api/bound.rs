@@ -79,7 +79,9 @@ impl<'a, P: Primitive> Bound<'a, P> {
         pipelines: Vec<Ready>,
     ) -> Result<Plan> {
         let set = self.shaders();
-        launches.finish(P::NAME, set, pipelines, scratch.allocate(set.context())?)
+        let dynamic = self.named.iter().filter(|(_, arg)| arg.is_dynamic);
+        let names = (P::NAME, dynamic.map(|(name, _)| name.clone()).collect());
+        launches.finish(names, set, pipelines, scratch.allocate(set.context())?)
     }
 
     pub(super) fn lower(&self, mode: Mode) -> Result<Lowered> {

@@ -67,7 +67,7 @@ impl Launches {
     /// Binds the pipeline of each step, with scratch from these `buffers`.
     pub fn finish(
         self,
-        name: &'static str,
+        (name, dynamic): (&'static str, Vec<String>),
         set: &ShaderSet,
         pipelines: Vec<Ready>,
         mut buffers: HashMap<Place, wgpu::Buffer>,
@@ -92,7 +92,7 @@ impl Launches {
             Ok(Command { pipeline: ready.1.raw.clone(), groups, launch, shader: ready.0 })
         };
         let commands = self.steps.into_iter().zip(pipelines).map(command).collect::<Result<_>>()?;
-        Ok(Plan::new(vec![name], commands))
+        Ok(Plan::new(vec![name], commands, dynamic))
     }
 }
 

@@ -19,15 +19,17 @@ impl Movable {
     }
 }
 
-/// Refuses an offset that none of `all` takes, or that one cannot.
-pub(super) fn check(all: &[&Movable], offsets: &[(&str, u32)]) -> Result<()> {
-    if let Some((name, _)) =
-        offsets.iter().find(|(name, _)| all.iter().all(|it| it.argument != *name))
-    {
+/// Refuses an offset whose name is not dynamic, or that one of `all` cannot take.
+pub(super) fn check<'a>(
+    is_dynamic: impl Fn(&str) -> bool,
+    mut all: impl Iterator<Item = &'a Movable>,
+    offsets: &[(&str, u32)],
+) -> Result<()> {
+    if let Some((name, _)) = offsets.iter().find(|(name, _)| !is_dynamic(name)) {
         let problem = "has no dynamic offset in this plan: bind it with `Arg::dynamic`";
         return Err(Error::argument(name, problem));
     }
-    all.iter().try_for_each(|it| {
+    all.try_for_each(|it| {
         let (argument, offset) = (|| it.argument.clone(), u64::from(it.offset(offsets)));
         if !offset.is_multiple_of(it.alignment.into()) {
             return Err(Error::Misaligned {

@@ -42,6 +42,8 @@ pub struct Plan {
 /// through it, since a fold of `then` is as deep as it is long.
 struct Work {
     commands: Vec<Command>,
+    /// The arguments that were bound as dynamic, whether or not any command reads them.
+    dynamic: Vec<String>,
     parts: Vec<Arc<Work>>,
 }
 
@@ -136,22 +138,29 @@ mod sealed {
 }
 
 impl Plan {
-    pub(super) fn new(names: Vec<&'static str>, commands: Vec<Command>) -> Self {
-        Self::of(names, Work { commands, parts: Vec::new() })
+    pub(super) fn new(
+        names: Vec<&'static str>,
+        commands: Vec<Command>,
+        dynamic: Vec<String>,
+    ) -> Self {
+        Self::of(names, Work { commands, dynamic, parts: Vec::new() })
     }
 
     fn of(names: Vec<&'static str>, work: Work) -> Self {
         Self { label: format!("upsweep {}", names.join(", ")).into(), names, work: work.into() }
     }
 
-    fn commands(&self) -> impl Iterator<Item = &Command> {
+    fn works(&self) -> impl Iterator<Item = &Work> {
         let (mut first, mut pending) = (Some(&*self.work), Vec::new());
-        let works = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let work = first.take().or_else(|| pending.pop())?;
             pending.extend(work.parts.iter().rev().map(Arc::as_ref));
             Some(work)
-        });
-        works.flat_map(|work| &work.commands)
+        })
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.works().flat_map(|work| &work.commands)
     }
 
     /// Records the dispatches. This creates no GPU object and cannot fail.
@@ -170,7 +179,8 @@ impl Plan {
     /// been recorded then.
     pub fn record_with(&self, target: &mut impl Target, offsets: &[(&str, u32)]) -> Result<()> {
         let groups = self.commands().flat_map(|command| &command.groups);
-        check(&Vec::from_iter(groups.flat_map(|group| &group.movable)), offsets)?;
+        let is_dynamic = |name: &str| self.works().flat_map(|it| &it.dynamic).any(|it| it == name);
+        check(is_dynamic, groups.flat_map(|group| &group.movable), offsets)?;
         target.append(self, offsets, sealed::Token);
         Ok(())
     }
@@ -200,7 +210,7 @@ impl Plan {
     #[cfg(feature = "_testing")]
     #[doc(hidden)]
     pub fn prefix(&self, count: usize) -> Self {
-        Self::new(self.names.clone(), self.commands().take(count).cloned().collect())
+        Self::new(self.names.clone(), self.commands().take(count).cloned().collect(), Vec::new())
     }
 }
 
@@ -211,11 +221,12 @@ impl<P: Borrow<Self>> FromIterator<P> for Plan {
         for plan in plans {
             let plan = plan.borrow();
             names.extend(Vec::from_iter(plan.names.iter().filter(|&name| !names.contains(name))));
-            if !(plan.work.commands.is_empty() && plan.work.parts.is_empty()) {
+            let Work { commands, dynamic, parts: own } = &*plan.work;
+            if !(commands.is_empty() && dynamic.is_empty() && own.is_empty()) {
                 parts.push(plan.work.clone());
             }
         }
-        Self::of(names, Work { commands: Vec::new(), parts })
+        Self::of(names, Work { commands: Vec::new(), dynamic: Vec::new(), parts })
     }
 }
 
