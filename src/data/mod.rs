@@ -26,7 +26,7 @@ pub use input::{AsInput, Indices, Input, Texels};
 pub use layout::{Field, Layout};
 pub(crate) use layout::{LONG_WORDS, Shape, bits_type};
 pub(crate) use number::Number;
-pub(crate) use prefix::{Owner, escaped, without_prefix};
+pub(crate) use prefix::{Owner, escaped, unescaped, without_prefix};
 pub(crate) use region::{Count, Region};
 pub use scalar::Scalar;
 pub use segments::Segments;

@@ -48,3 +48,9 @@ pub(crate) fn escaped(name: &str) -> Cow<'_, str> {
         false => name.into(),
     }
 }
+
+/// Undoes [`escaped`], where WGSL allows the name.
+pub(crate) fn unescaped(name: &str) -> Cow<'_, str> {
+    let own = name.strip_prefix(&Owner::Nobody.prefixed(""));
+    own.filter(|own| !own.starts_with("__")).unwrap_or(name).into()
+}

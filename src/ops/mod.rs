@@ -23,7 +23,7 @@ pub use map::{Map, Predicate};
 pub use monoid::Monoid;
 pub(crate) use monoid::RawMonoid;
 use names::unprefixed;
-pub(crate) use names::{directives_len, renamed};
+pub(crate) use names::{directives_len, exported, renamed};
 pub(crate) use operator::{ArgDecl, ArgType, Operator, merged_decls, texture_type};
 pub(crate) use outline::{Declaration, declared, outline, reached};
 pub(crate) use source::Wgsl;

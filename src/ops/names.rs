@@ -2,10 +2,11 @@
 //!
 //! A name is replaced wherever it stands for a declaration, so locals that shadow it still do.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::tokens::{Token, tokens};
-use crate::data::{Owner, escaped, without_prefix};
+use crate::data::{Owner, escaped, unescaped, without_prefix};
 use crate::naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
 
 /// The names that an operator sees, each with those that it hides below it.
@@ -50,6 +51,19 @@ pub(crate) fn directives_len(text: &str) -> usize {
 
 /// Passes each name in `text` to `resolve`, with whether it is called with arguments. Lines stay in place.
 pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
+    replaced(text, resolve, escaped)
+}
+
+/// The same for linked text that goes back to its user, whose members and locals get their names again.
+pub(crate) fn exported(text: &str, resolve: impl Fn(&str, bool) -> Option<String>) -> String {
+    replaced(text, resolve, unescaped)
+}
+
+fn replaced(
+    text: &str,
+    resolve: impl Fn(&str, bool) -> Option<String>,
+    otherwise: fn(&str) -> Cow<'_, str>,
+) -> String {
     let (mut out, mut copied) = (String::new(), 0);
     let (mut tokens, mut position) = (tokens(text).peekable(), Position::default());
     while let Some(token) = tokens.next() {
@@ -62,7 +76,7 @@ pub(crate) fn renamed(text: &str, resolve: impl Fn(&str, bool) -> Option<String>
                     .is_some_and(|it| it.text != ")");
             let name = is_name.then(|| resolve(token.text, is_called)).flatten();
             out += &text[copied..token.start];
-            out += &name.map_or_else(|| escaped(token.text), Into::into);
+            out += &name.map_or_else(|| otherwise(token.text), Into::into);
             copied = token.end();
         }
         position.advance(token);

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::blocks::Order;
 use crate::data::{Key, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{Monoid, declared, directives_len, is_identifier, renamed, without_mark};
+use crate::ops::{
+    Monoid, declared, directives_len, exported, is_identifier, outline, reached, without_mark,
+};
 use crate::runtime::{Context, Program, directives, render, wgsl};
 use crate::tuning::Tile;
 
@@ -22,7 +24,10 @@ const MOST_KEYS: u32 = 64;
 /// | [`scan`](Self::scan) | `p_scan(x, index)` | a struct of `exclusive`, `inclusive` and `total` |
 /// | [`sort`](Self::sort) | `p_sort(keys, index)` | a struct of the arrays `keys` and `origins` |
 ///
-/// The workgroup must be one-dimensional, and `index` is the `local_invocation_index`. All its threads
+/// A struct of your own shader is another type than `p_Item`, even with the same name: declare it
+/// as `alias Hit = p_Item;`.
+///
+/// The workgroup must be one row of the block's `threads`, and `index` is the `local_invocation_index`. All its threads
 /// must make each call together, in uniform control flow, as often as you like. Every name that a block
 /// declares starts with its prefix. Reductions and scans use subgroups where the context does.
 ///
@@ -83,11 +88,12 @@ impl Block {
     ///
     /// # Errors
     ///
-    /// A prefix that is no identifier or that `shader` has used, a size past the device's limits, or
-    /// a monoid that has bad WGSL or a parameter.
+    /// A prefix that is no identifier or that `shader` has used, a size past the device's limits or
+    /// unlike a literal `@workgroup_size`, or a monoid that has bad WGSL or a parameter.
     pub fn add_to(&self, cx: &Context, shader: &str) -> Result<String> {
         let shader = without_mark(shader);
         self.check(cx)?;
+        self.check_callers(shader)?;
         let wgsl = render(cx.hardware(), &self.program.clone().into(), false)?;
         if wgsl.frontend.is_some() {
             wgsl.with_stack(|| wgsl.validate(&wgsl.parse()?).map(drop))?;
@@ -104,7 +110,7 @@ impl Block {
             ));
         }
         let own_directives = own_directives.replace('\n', " ");
-        let text = renamed(text, |name, _| prefixed(name));
+        let text = exported(text, |name, _| prefixed(name));
         Ok(format!("{}{own_directives}{shader}\n{text}", directives(cx.handle(), &wgsl)))
     }
 
@@ -123,6 +129,24 @@ impl Block {
             program: order.define(Program::new("block", wgsl!("block/sort"), tile)),
             words: order.words(),
         }
+    }
+
+    /// Refuses an entry point that calls the block with a literal size other than the block's.
+    fn check_callers(&self, shader: &str) -> Result<()> {
+        let calls = ["reduce", "scan", "sort"].map(|name| format!("{}_{name}", self.prefix));
+        let threads = self.program.tile.threads;
+        for entry in outline(shader) {
+            let size = entry.after("workgroup_size", 1).map(|it| it.trim_end_matches(['u', 'i']));
+            let is_whole = matches!(entry.after("workgroup_size", 2), Some(")" | ","));
+            let Some(size) = size.and_then(|it| it.parse::<u32>().ok()) else { continue };
+            let mut tokens = reached(shader, entry.name).into_iter().flat_map(|it| it.tokens);
+            if is_whole && size != threads && tokens.any(|it| calls.iter().any(|call| call == it)) {
+                let problem =
+                    format!("is {threads}, but the workgroup of `{}` is {size} wide", entry.name);
+                return Err(Error::argument("threads", problem));
+            }
+        }
+        Ok(())
     }
 
     fn check(&self, cx: &Context) -> Result<()> {

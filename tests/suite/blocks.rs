@@ -47,6 +47,21 @@ fn a_scan_in_order_and_a_reduction_share_a_shader() {
 }
 
 #[test]
+fn a_struct_keeps_the_names_of_its_fields() {
+    #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+    #[repr(C)]
+    struct Hit {
+        user_id: u32,
+        t: u32,
+    }
+    upsweep::element!(Hit { user_id, t });
+    let nearest = Monoid::wgsl(Hit { user_id: 0, t: !0 }, "if b.t < a.t { return b; } return a;");
+    let body = "results[i] = near_reduce(near_Item(i, items[i]), i).user_id;";
+    let blocks = [Block::reduce("near", 4, nearest)];
+    assert_eq!(run(&Path::PLAIN.rig(), &blocks, 4, &[7u32, 9, 3, 5], body)[..4], [2; 4]);
+}
+
+#[test]
 fn subgroups_are_used_where_the_context_has_them() {
     let uses = |path: Path| {
         let text =
@@ -89,6 +104,9 @@ fn misuse_is_refused() {
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
     let once = Block::scan("a", 64, sum()).add_to(cx, "").unwrap();
     assert_refused!(Block::reduce("a", 64, sum()).add_to(cx, &once), Argument, "choose another");
+    let wider = "@compute @workgroup_size(128) fn main() { f(); } fn f() { a_scan(1u, 0u); }";
+    assert_refused!(Block::scan("a", 64, sum()).add_to(cx, wider), Argument, "128 wide");
+    assert_eq!(Block::scan("b", 64, sum()).add_to(cx, wider).err(), None);
     assert_refused!(Block::scan("2 b", 64, sum()).add_to(cx, ""), Argument, "identifier");
     assert_refused!(Block::scan("a", 0, sum()).add_to(cx, ""), Argument, "threads");
     assert_refused!(Block::scan("a", 4096, sum()).add_to(cx, ""), Limit, "invocations");
