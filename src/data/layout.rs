@@ -84,6 +84,17 @@ impl Layout {
         self.words
     }
 
+    /// Whether some of its words belong to no number.
+    pub(crate) fn has_padding(&self) -> bool {
+        let parts = self.parts();
+        let used = match &self.shape {
+            Shape::Number(number) => number.words(),
+            Shape::Vector(_, width) => *width,
+            _ => parts.iter().map(|(.., part)| part.words).sum(),
+        };
+        used < self.words || parts.iter().any(|(.., part)| part.has_padding())
+    }
+
     /// The columns, items or fields: how WGSL reaches each, its first word and its layout.
     pub(crate) fn parts(&self) -> Vec<(String, u32, &Self)> {
         match &self.shape {

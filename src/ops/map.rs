@@ -108,6 +108,11 @@ impl<A: Storable, B: Storable> Map<A, B> {
         Self::of(Operator::users(Form::Map(layout_of::<A>(), layout_of::<B>()), body))
     }
 
+    /// For the crate's own use, which must not bring naga into a web build.
+    pub(crate) fn own(body: impl Into<String>) -> Self {
+        Self::of(Operator::new(Form::Map(layout_of::<A>(), layout_of::<B>()), body))
+    }
+
     /// This map, then `next` on its result. Both see the same `i`.
     pub fn then<C: Storable>(self, next: Map<B, C>) -> Map<A, C> {
         Map::of(self.operator.then(next.operator))
@@ -145,8 +150,7 @@ mod sealed {
 impl<A: sealed::Narrow> Map<A, A::Wide> {
     /// `u32` to `u64`, or `i32` to `i64`: for sums that must not wrap.
     pub fn widen() -> Self {
-        let form = Form::Map(layout_of::<A>(), layout_of::<A::Wide>());
-        Self::of(Operator::new(form, format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD)))
+        Self::own(format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Collapses runs of equal items.
 
-use super::blocks::{Mapping, Values, compaction, mapped, scan};
+use super::blocks::{Mapping, Values, compaction, mapped, scan, unpadded};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
@@ -12,7 +12,7 @@ use crate::runtime::{
 primitive! {
     /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
     ///
-    /// Items are equal if their bits are. With `.values` alone this is *unique*. If an output is too
+    /// Items are equal if their bits are, padding aside. With `.values` alone this is *unique*. If an output is too
     /// small, all outputs stop there and the count still holds the true number of runs.
     ///
     /// ```
@@ -48,7 +48,7 @@ impl<T: Storable> RunLengthEncode<T> {
 
     /// Starts an encoder that may have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: None }
+        Builder { options: unpadded::<T>() }
     }
 }
 

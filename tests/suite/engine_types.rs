@@ -90,6 +90,8 @@ fn a_kernel_refuses_fields_that_lie_elsewhere() {
     pod!(Tight { power: f32, position: [f32; 3], colour: [f32; 3], padding: [u32; 5] });
     pod!(Renamed { a: f32, b: Vec3, c: Vec3, _d: [u32; 5] });
     pod!(Padded { power: f32, _a: [u32; 3], position: Vec3, _b: u32, colour: Vec4 });
+    pod!(Mixed { power: f32, at: Vec3, tint: Vec3, padding: [u32; 5] });
+    pod!(Filled { a: f32, b: Vec3, c: Vec3, fill: [u32; 5] });
     pod!(Turn { by: Mat3, padding: [u32; 3] });
 
     let rig = rig();
@@ -112,7 +114,22 @@ fn a_kernel_refuses_fields_that_lie_elsewhere() {
     assert_refused!(plan("array<Light>", (&slice).into()), Argument, at_4);
     assert_refused!(plan("Light", Renamed::zeroed().into()), Argument, "`Renamed.b` is at byte 4");
     assert_refused!(plan("Turn", Turn::zeroed().into()), Argument, "`Turn.by` has columns of 12");
-    for right in [Padded::zeroed().into(), [0u32; 12].into()] {
+    assert_refused!(plan("Light", Mixed::zeroed().into()), Argument, "`Mixed.at` is at byte 4");
+    assert_refused!(plan("Light", Filled::zeroed().into()), Argument, "`colour` at 32");
+    assert_refused!(plan("mat3x4f", [[0f32; 3]; 4].into()), Argument, "columns of 12");
+
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    #[repr(C)]
+    struct Backwards {
+        a: f32,
+        _a: [u32; 3],
+        b: Vec3,
+        _b: u32,
+        c: Vec3,
+        _c: u32,
+    }
+    element!(Backwards { c, b, a, .. });
+    for right in [Padded::zeroed().into(), Backwards::zeroed().into(), [0u32; 12].into()] {
         assert_eq!(plan("Light", right).err(), None);
     }
     assert_eq!(plan("mat3x3f", Mat3A::IDENTITY.into()).err(), None);
@@ -155,6 +172,58 @@ fn encase_pads_matrices_arrays_and_inner_structs() {
     let expected = Body { id: 8, corners: [vec3(-4.5, -5.5, -6.5), Vec3::NEG_Z], ..body };
     assert_eq!(mapped::<_, Body>(&rig, &bodies, turned)[1], expected);
     assert_eq!(mapped::<_, Pin>(&rig, &bodies, "return x.pins[i];"), [pin(1.0), pin(2.0)]);
+}
+
+#[test]
+fn hidden_fields_are_carried_inside_encases_structs() {
+    #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, ShaderType)]
+    #[repr(C)]
+    struct Pin {
+        id: u32,
+        weight: f32,
+        size: f32,
+        at: Vec2,
+    }
+    element!(Pin { id, .. });
+    #[derive(Clone, Debug, PartialEq, ShaderType)]
+    struct Lamp {
+        id: u32,
+        glow: f32,
+        at: Vec3,
+        lights: [Light; 2],
+    }
+    element!(encase Lamp { id, .. });
+    #[derive(Clone, Debug, PartialEq, ShaderType)]
+    struct Board {
+        id: u32,
+        lamp: Lamp,
+        pin: Pin,
+    }
+    element!(encase Board { id, lamp, pin });
+
+    let lamp = Lamp { id: 2, glow: 3.0, at: Vec3::NEG_ONE, lights: lights(2).try_into().unwrap() };
+    let pin = Pin { id: 4, weight: 5.0, size: 6.0, at: Vec2::new(7.0, 8.0) };
+    let (rig, boards) = (rig(), [Board { id: 1, lamp: lamp.clone(), pin }]);
+    assert_eq!(mapped::<_, Board>(&rig, &boards, "return x;"), boards);
+    assert_eq!(mapped::<_, Lamp>(&rig, &boards, "return x.lamp;"), [lamp]);
+}
+
+#[test]
+fn padding_does_not_part_equal_keys() {
+    let (rig, sum) = (rig(), Monoid::<u32>::sum);
+    let keys = [(1.0, 5.0), (1.0, 6.0), (2.0, 6.0)].map(|(x, w)| Vec4::new(x, 0.0, 0.0, w));
+    let keys = Slice::<Vec3A>::new(rig.upload(&keys).unwrap().buffer());
+    let (cx, ones, count) = (rig.context(), rig.upload(&[1; 3]).unwrap(), rig.scalar(0).unwrap());
+    let [lengths, totals, ranks] = [(); 3].map(|()| rig.zeroed(3).unwrap());
+    for plan in [
+        RunLengthEncode::new(cx).unwrap().bind(&keys, &count).lengths(&lengths).plan(),
+        ReduceByKey::new(cx, sum()).unwrap().bind(&keys, &ones, &totals, &count).plan(),
+        ScanByKey::inclusive(cx, sum()).unwrap().bind(&keys, &ones, &ranks).plan(),
+    ] {
+        rig.run(&plan.unwrap()).unwrap();
+    }
+    let found = [lengths, totals, ranks].map(|it| rig.read_blocking(&it).unwrap());
+    assert_eq!(found, [[2, 1, 0], [2, 1, 0], [1, 2, 1]]);
 }
 
 #[test]

@@ -245,6 +245,17 @@ fn over_refuses_a_workgroup_size_that_it_cannot_know() {
 }
 
 #[test]
+fn an_override_that_is_used_needs_a_value() {
+    let rig = Path::PLAIN.rig();
+    let build = |body: &str| {
+        let wgsl = format!("override n: u32; @compute @workgroup_size(1) fn main() {{ {body} }}");
+        Kernel::new(rig.context(), &wgsl, "main")
+    };
+    assert_refused!(build("var m = n;"), Argument, "with_constants");
+    assert_eq!(build("let n = 1u; var m = n;").err(), None);
+}
+
+#[test]
 fn refuses_an_integer_for_a_float() {
     let rig = Path::PLAIN.rig();
     let kernel = single(&rig, "@group(0) @binding(0) var<uniform> radius: f32;", "let r = radius;");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Order;
-use crate::data::Storable;
+use crate::data::{Storable, layout_of};
 use crate::ops::{Map, Monoid, Operator, RawMonoid};
 use crate::runtime::Formula;
 
@@ -14,6 +14,11 @@ pub(crate) type Mapping = Option<Arc<Operator>>;
 pub(crate) fn mapped<A: Storable, B: Storable>(first: Map<A, B>, then: Mapping) -> Mapping {
     let then = then.map(Arc::unwrap_or_clone);
     Some(Arc::new(then.into_iter().fold(first.operator, Operator::then)))
+}
+
+/// What makes equal values of `T` equal in all their bits, if they have padding. Maps write it as zeros.
+pub(crate) fn unpadded<T: Storable>() -> Mapping {
+    layout_of::<T>().has_padding().then(|| Arc::new(Map::<T, T>::own("return x;").operator))
 }
 
 /// The options of every kind of reduction and scan.

@@ -126,7 +126,7 @@ impl Kernel {
         let draft = with_launch(wgsl, [0, 0]);
         let (wgsl, (declared, free)) = draft.with_stack(|| {
             let module = draft.parse()?;
-            Ok((overrides::overridden(wgsl, &module, constants)?, survey(&module)))
+            Ok((overrides::overridden((wgsl, entry_point), &module, constants)?, survey(&module)))
         })?;
 
         let _turn = cx.handle().take_turn();

@@ -4,11 +4,11 @@
 
 use crate::error::{Error, Result};
 use crate::naga::{self, ScalarKind, TypeInner};
-use crate::ops::outline;
+use crate::ops::{outline, reached};
 
 /// `wgsl`, which `module` was parsed from, with these `constants`. Lines stay in place.
 pub(super) fn overridden(
-    wgsl: &str,
+    (wgsl, entry_point): (&str, &str),
     module: &naga::Module,
     constants: &[(&str, f64)],
 ) -> Result<String> {
@@ -21,6 +21,22 @@ pub(super) fn overridden(
             Vec::from_iter(overrides().flat_map(|it| &it.name).map(|name| format!("`{name}`")));
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         return Err(Error::argument(key, format!("is no `override`; the shader declares {names}")));
+    }
+    let is_unset =
+        |it: &&naga::Override| it.init.is_none() && !constants.iter().any(|c| is(it, c.0));
+    let used = reached(wgsl, entry_point);
+    // A local of the same name may be all that the entry point has.
+    let is_local = |name: &str| {
+        let declares = |pair: &[&str]| matches!(pair, ["let" | "var" | "const", it] | [it, ":"] if *it == name);
+        used.iter().any(|it| it.name != name && it.tokens.windows(2).any(declares))
+    };
+    let mut unset = overrides().filter(is_unset).filter_map(|it| it.name.as_deref());
+    if let Some(name) = unset.find(|name| used.iter().any(|it| it.name == *name) && !is_local(name))
+    {
+        return Err(Error::argument(
+            name,
+            "has no default: give it a value with `Kernel::with_constants`",
+        ));
     }
     let mut text = wgsl.to_owned();
     for declaration in outline(wgsl).into_iter().rev() {

@@ -3,7 +3,7 @@
 use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
-use crate::primitives::blocks::{ScanOptions, reduce_constructors, scan, segmented_scan};
+use crate::primitives::blocks::{ScanOptions, reduce_constructors, scan, segmented_scan, unpadded};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
     View, primitive, wgsl,
@@ -13,7 +13,7 @@ use crate::tuning::Kind;
 primitive! {
     /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
     ///
-    /// Keys are equal if their bits are. If an output is too small, all outputs stop there and the
+    /// Keys are equal if their bits are, padding aside. If an output is too small, all outputs stop there and the
     /// count still holds the true number of runs.
     ///
     /// ```
@@ -98,7 +98,7 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let keys = call.input("keys", &args.keys)?;
+        let keys = call.input("keys", &args.keys)?.map(unpadded::<K>().as_ref());
         let values =
             call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;

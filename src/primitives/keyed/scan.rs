@@ -3,7 +3,7 @@
 use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{ScanOptions, scan, scan_constructors, segmented_scan};
+use crate::primitives::blocks::{ScanOptions, scan, scan_constructors, segmented_scan, unpadded};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
     View, primitive, wgsl,
@@ -13,7 +13,7 @@ use crate::tuning::Kind;
 primitive! {
     /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
     ///
-    /// Keys are equal if their bits are.
+    /// Keys are equal if their bits are, padding aside.
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ScanByKey};
@@ -81,7 +81,7 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let keys = call.input("keys", &args.keys)?;
+        let keys = call.input("keys", &args.keys)?.map(unpadded::<K>().as_ref());
         let values =
             call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
         let output = call.output_over("output", &args.output, &keys.len, &values)?;

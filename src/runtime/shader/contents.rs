@@ -1,6 +1,6 @@
 //! What a shader takes a buffer to hold, and whether an element agrees.
 
-use crate::data::{Layout, Shape};
+use crate::data::{Field, Layout, Shape};
 use crate::naga::{self, ArraySize, TypeInner};
 
 /// A type, as WGSL lays it out.
@@ -26,9 +26,15 @@ enum Kind {
     Matrix {
         stride: u32,
     },
-    /// Each member's name and offset.
-    Struct(Vec<(String, u32, Contents)>),
+    Struct(Vec<Member>),
     Other,
+}
+
+#[derive(Debug)]
+struct Member {
+    name: String,
+    offset: u32,
+    contents: Contents,
 }
 
 impl Contents {
@@ -53,8 +59,10 @@ impl Contents {
                 if inner.is_dynamically_sized(&module.types) {
                     fixed_bytes = members[members.len() - 1].offset;
                 }
-                let member = |it: &naga::StructMember| {
-                    (it.name.clone().unwrap_or_default(), it.offset, part(it.ty))
+                let member = |it: &naga::StructMember| Member {
+                    name: it.name.clone().unwrap_or_default(),
+                    offset: it.offset,
+                    contents: part(it.ty),
                 };
                 Kind::Struct(members.iter().map(member).collect())
             }
@@ -69,7 +77,7 @@ impl Contents {
             Kind::Array { item, stride, is_runtime_sized } => {
                 Some((item, *stride, *is_runtime_sized))
             }
-            Kind::Struct(members) => members.last()?.2.array().filter(|array| array.2),
+            Kind::Struct(members) => members.last()?.contents.array().filter(|array| array.2),
             _ => None,
         }
     }
@@ -81,17 +89,14 @@ impl Contents {
 
     /// Where `layout`, which has the same size, plainly disagrees with it. `path` leads to both.
     ///
-    /// Fields pair up by name, or in order if no names match and they are equally many. The rest may
-    /// be the same bytes cut another way, and padding may lie anywhere.
+    /// The same bytes may be cut another way or read as other numbers, which shaders do on purpose.
     pub fn mismatch(&self, layout: &Layout, path: &str) -> Option<String> {
         let differ = |what: &str, ours: u32, theirs: u32| {
             (ours != theirs)
                 .then(|| format!("`{path}` {what} {ours} bytes in Rust, and {theirs} in WGSL"))
         };
         match (&layout.shape, &self.kind) {
-            (Shape::Matrix(column, _), Kind::Matrix { stride })
-                if layout.words() * 4 != self.fixed_bytes =>
-            {
+            (Shape::Matrix(column, _), Kind::Matrix { stride }) => {
                 differ("has columns of", column.words() * 4, *stride)
             }
             (Shape::Array(part, _) | Shape::Matrix(part, _), Kind::Array { item, stride, .. }) => {
@@ -101,32 +106,46 @@ impl Contents {
                 strides.or_else(|| item.mismatch(part, &format!("{path}[0]")))
             }
             (Shape::Struct(_, fields), Kind::Struct(members)) => {
-                let fields = fields
-                    .iter()
-                    .filter_map(|it| Some((it.name.filter(|name| !is_padding(name))?, it)));
-                let (fields, members) =
-                    (Vec::from_iter(fields), members.iter().filter(|it| !is_padding(&it.0)));
-                let named = |name: &str| members.clone().find(|member| member.0 == name);
-                let in_order = fields.len() == members.clone().count()
-                    && fields.iter().all(|it| named(it.0).is_none());
-                fields.iter().enumerate().find_map(|(k, (name, field))| {
-                    let (_, offset, member) =
-                        if in_order { members.clone().nth(k) } else { named(name) }?;
-                    let (path, ours) = (format!("{path}.{name}"), field.first_word * 4);
-                    // In order, fields of other sizes are no pair.
-                    let is_pair = !in_order || field.layout.words() * 4 == member.fixed_bytes;
-                    match ours == *offset {
-                        _ if !is_pair => None,
-                        true => member.mismatch(&field.layout, &path),
-                        false => Some(format!(
-                            "`{path}` is at byte {ours} in Rust, and at {offset} in WGSL"
-                        )),
-                    }
-                })
+                let mut fields =
+                    Vec::from_iter(fields.iter().filter_map(|it| Some((it.name?, it))));
+                fields.sort_by_key(|(_, field)| field.first_word);
+                misplaced(&fields, members, path).or_else(|| straddling(&fields, members, path))
             }
             _ => None,
         }
     }
+}
+
+/// A field that is not where its member is. They pair up in order if they are equally many and no
+/// name says otherwise, and else by name. Padding may lie anywhere.
+fn misplaced(fields: &[(&str, &Field)], members: &[Member], path: &str) -> Option<String> {
+    let fields = Vec::from_iter(fields.iter().filter(|(name, _)| !is_padding(name)));
+    let members = Vec::from_iter(members.iter().filter(|it| !is_padding(&it.name)));
+    let named = |name: &str| members.iter().position(|member| member.name == name);
+    let in_order = fields.len() == members.len()
+        && fields.iter().enumerate().all(|(k, (name, _))| named(name).is_none_or(|at| at == k));
+    fields.iter().enumerate().find_map(|(k, (name, field))| {
+        let is_pair = || in_order && field.layout.words() * 4 == members[k].contents.fixed_bytes;
+        let Member { offset, contents, .. } = members[named(name).or(is_pair().then_some(k))?];
+        let (path, ours) = (format!("{path}.{name}"), field.first_word * 4);
+        match ours == *offset {
+            true => contents.mismatch(&field.layout, &path),
+            false => Some(format!("`{path}` is at byte {ours} in Rust, and at {offset} in WGSL")),
+        }
+    })
+}
+
+/// A field that starts in the padding which WGSL puts before a member, and runs on into that.
+fn straddling(fields: &[(&str, &Field)], members: &[Member], path: &str) -> Option<String> {
+    members.windows(2).filter(|pair| !is_padding(&pair[1].name)).find_map(|pair| {
+        let (next, gap) =
+            (&pair[1].name, pair[0].offset + pair[0].contents.fixed_bytes..pair[1].offset);
+        let (name, field) = fields.iter().find(|(_, it)| {
+            gap.contains(&(4 * it.first_word)) && 4 * (it.first_word + it.layout.words()) > gap.end
+        })?;
+        let (ours, theirs) = (4 * field.first_word, gap.end);
+        Some(format!("`{path}.{name}` is at byte {ours} in Rust, and `{next}` at {theirs} in WGSL"))
+    })
 }
 
 fn is_padding(name: &str) -> bool {
