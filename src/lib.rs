@@ -25,13 +25,13 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Reduce | [`Reduce`], [`ArgReduce`], [`ReduceByKey`], [`SegmentedReduce`] |
+//! | Reduce | [`Reduce`], [`ArgReduce`], [`ReduceByKey`], [`SegmentedReduce`], [`SegmentedArgReduce`], [`ScatterReduce`] |
 //! | Scan | [`Scan`], [`ScanByKey`], [`SegmentedScan`] |
-//! | Order | [`RadixSort`], [`SegmentedSort`], [`TopK`], [`Merge`], [`SortedSearch`] |
+//! | Order | [`RadixSort`], [`SegmentedSort`], [`MergeSort`], [`TopK`], [`SegmentedTopK`], [`Merge`], [`SortedSearch`] |
 //! | Select and count | [`Select`], [`RunLengthEncode`], [`RunLengthDecode`], [`Histogram`] |
 //! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`], [`Block`] |
 //! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`Bins`], [`element!`] |
-//! | Write operators | [`Monoid`], [`Map`], [`Predicate`] |
+//! | Write operators | [`Monoid`], [`Map`], [`Predicate`], [`Less`] |
 //! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
 //!
 //! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`]. The
@@ -42,7 +42,7 @@
 //! `wgpu-31` (the default) or `wgpu-30` picks the version of wgpu, and `wgpu-30` wins if both are
 //! on. Only an application should pick; a library forwards the two. `backends` (on by default)
 //! turns on the back ends that [`Gpu::new`] can use. `encase` (on by default) lets structs that
-//! derive `ShaderType` be items, and `glam` does so for glam's types.
+//! derive `ShaderType` be items, `glam` does so for glam's types, and `half` for `f16` and `bf16`.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
@@ -75,7 +75,7 @@ pub use data::{
 };
 pub use error::{Error, Result};
 pub use host::{Gpu, SelfCheck};
-pub use ops::{Map, Monoid, Predicate};
+pub use ops::{Less, Map, Monoid, Predicate};
 pub use primitives::*;
 pub use runtime::{Bound, Builder, Context, ContextBuilder, Dispatch, Plan, Target};
 

@@ -9,15 +9,17 @@ use super::{Layout, Number, Shape, words_in};
 /// | Rust | WGSL |
 /// |---|---|
 /// | `u32`, `i32`, `f32` | the same |
+/// | `u8`, `u16`; `i8`, `i16`; with the feature `half`, `f16` and `bf16` | `u32`; `i32`; `f32` |
 /// | `u64`, `i64`, `f64` | `vec2<u32>`: low word, high word |
 /// | `[T; 2]`, `[T; 3]`, `[T; 4]` of the 32-bit types | `vecN<T>` |
 /// | `[[f32; R]; C]`, by columns, for 2 to 4 of each | `matCxR<f32>` |
-/// | any other `[T; N]`, but of 64-bit numbers | `array<T, N>` |
+/// | any other `[T; N]`, of 32-bit numbers, structs or arrays | `array<T, N>` |
 /// | with the feature `glam`, its 32-bit vectors and matrices | the same |
 /// | its `Quat` and `Affine3A` | `vec4<f32>` and `mat4x3<f32>` |
 /// | a struct declared with [`element!`](crate::element) | a struct of the same name and fields |
 ///
-/// In a buffer, elements have their Rust layout: `[f32; 3]` takes 12 bytes.
+/// In a buffer, elements have their Rust layout: `[f32; 3]` takes 12 bytes, and `u8` one. A small
+/// number that an operator returns is wrapped, or rounded to the nearest, at once.
 ///
 /// WGSL's operators treat the two words of a 64-bit item apart. Every operator can call these
 /// instead, on any device:
@@ -25,6 +27,7 @@ use super::{Layout, Number, Shape, words_in};
 /// | Functions | As Rust's |
 /// |---|---|
 /// | `add_64`, `subtract_64`, `multiply_64` | wrapping arithmetic on `u64` or `i64` |
+/// | `add_f64`, `min_f64`, `max_f64`, `is_nan_f64` | `+`; as [`Monoid::min`](crate::Monoid::min) and `max`; `is_nan` |
 /// | `less_u64`, `less_i64`, `less_f64` | `<`, and `total_cmp` for floats |
 /// | `f32_from_u64`, `f32_from_i64`, `f32_from_f64` | `as f32` |
 /// | `u64_from_f32`, `i64_from_f32`, `f64_from_f32`, `i64_from_i32` | `as` |
@@ -50,12 +53,13 @@ pub trait InArray: Element {}
 /// A 32-bit number, which can be a component of a vector or of a texel: `u32`, `i32` or `f32`.
 pub trait Component: Key + Arithmetic + InArray {}
 
-/// A number that can be sorted: `u32`, `i32`, `f32`, `u64`, `i64` or `f64`.
+/// A number that can be sorted: an integer of 8 to 64 bits, `f32`, `f64`, `f16` or `bf16`.
 ///
 /// Floats are ordered as by [`f32::total_cmp`].
 pub trait Key: Element + std::fmt::Debug + sealed::Sealed {}
 
-/// A type with built-in sums, products, minima and maxima: the [`Key`] types but `f64`,
+/// A type with built-in sums, products, minima and maxima: the [`Key`] types but `f64`
+/// (see [`Monoid::sum_f64`](crate::Monoid::sum_f64)),
 /// vectors, and glam's matrices and quaternion. They work by component, but for the products of
 /// the last two, which are glam's.
 pub trait Arithmetic: Element + sealed::Sealed {}
@@ -82,6 +86,16 @@ numbers! {
     u64 => U64: Key, Arithmetic, Integer;
     i64 => I64: Key, Arithmetic, Integer;
     f64 => F64: Key;
+    u8 => U8: Key, Arithmetic, Integer;
+    i8 => I8: Key, Arithmetic, Integer;
+    u16 => U16: Key, Arithmetic, Integer;
+    i16 => I16: Key, Arithmetic, Integer;
+}
+
+#[cfg(feature = "half")]
+numbers! {
+    half::f16 => F16: Key, Arithmetic;
+    half::bf16 => BF16: Key, Arithmetic;
 }
 
 macro_rules! vectors {

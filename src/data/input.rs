@@ -1,4 +1,4 @@
-//! The three things that a primitive can read.
+//! What a primitive can read.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -20,23 +20,16 @@ debug_fields!(Input<T>, source);
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
     Buffer(Region),
-    Indices {
-        capacity: u32,
-        count: Option<Count>,
-    },
+    Indices { capacity: u32, count: Option<Count> },
     Texels(Mip),
-    #[cfg_attr(not(feature = "_testing"), expect(dead_code))]
     Adapted(Adaptor, Vec<Source>),
 }
 
 /// A way to read other sources. Primitives need not know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(feature = "_testing"), expect(dead_code))]
 pub(crate) enum Adaptor {
-    /// Every nth item.
-    Strided(u32),
-    /// The fields of so many bits in each word, lowest first.
-    Unpacked(u32),
+    /// The words of each item.
+    Flattened,
     /// An item of each of two sources, side by side.
     Zipped,
 }
@@ -77,19 +70,20 @@ impl<T: Component> AsInput<[T; 4]> for Texels<T> {
     }
 }
 
-#[cfg(feature = "_testing")]
-#[doc(hidden)]
-impl Input<u32> {
-    pub fn strided(self, step: u32) -> Self {
-        Self::of(Source::Adapted(Adaptor::Strided(step), vec![self.source]))
+impl<A: Storable, B: Storable> Input<(A, B)> {
+    /// The items of two inputs side by side, as far as the shorter goes. Nothing is copied.
+    pub fn zip(first: &impl AsInput<A>, second: &impl AsInput<B>) -> Self {
+        Self::of(Source::Adapted(
+            Adaptor::Zipped,
+            vec![first.as_input().source, second.as_input().source],
+        ))
     }
+}
 
-    pub fn unpacked(self, bits: u32) -> Self {
-        Self::of(Source::Adapted(Adaptor::Unpacked(bits), vec![self.source]))
-    }
-
-    pub fn zipped(self, other: Self) -> Input<[u32; 2]> {
-        Input::of(Source::Adapted(Adaptor::Zipped, vec![self.source, other.source]))
+impl<T: Component> Input<T> {
+    /// The components of vectors or texels, one by one. Nothing is copied.
+    pub fn flatten<const N: usize>(vectors: &impl AsInput<[T; N]>) -> Self {
+        Self::of(Source::Adapted(Adaptor::Flattened, vec![vectors.as_input().source]))
     }
 }
 
@@ -172,6 +166,12 @@ impl<T> Input<T> {
 impl<T: Storable> From<&Slice<T>> for Input<T> {
     fn from(slice: &Slice<T>) -> Self {
         Self::of(slice.source())
+    }
+}
+
+impl<T> From<&Self> for Input<T> {
+    fn from(input: &Self) -> Self {
+        input.as_input()
     }
 }
 

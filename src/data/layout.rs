@@ -84,6 +84,12 @@ impl Layout {
         self.words
     }
 
+    /// Its number, if that has 8 or 16 bits.
+    pub(crate) fn small(&self) -> Option<Number> {
+        let Shape::Number(number) = self.shape else { return None };
+        (number.spare_bits() > 0).then_some(number)
+    }
+
     /// Whether some of its words belong to no number.
     pub(crate) fn has_padding(&self) -> bool {
         let parts = self.parts();

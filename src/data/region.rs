@@ -10,7 +10,7 @@ use crate::wgpu;
 pub(crate) struct Region {
     pub buffer: wgpu::Buffer,
     pub offset: u64,
-    pub item_words: u32,
+    pub item_bytes: u32,
     pub capacity: u32,
     pub count: Option<Count>,
     /// A range that did not fit, and the capacity that it was taken from.
@@ -32,16 +32,18 @@ impl Count {
 }
 
 impl Region {
-    pub fn new(buffer: &wgpu::Buffer, offset: u64, item_words: u32, capacity: u32) -> Self {
-        Self { buffer: buffer.clone(), offset, item_words, capacity, count: None, bad_range: None }
+    pub fn new(buffer: &wgpu::Buffer, offset: u64, item_bytes: u32, capacity: u32) -> Self {
+        Self { buffer: buffer.clone(), offset, item_bytes, capacity, count: None, bad_range: None }
     }
 
-    pub fn item_bytes(&self) -> u64 {
-        u64::from(self.item_words) * 4
+    /// The size of an item in a kernel.
+    pub fn item_words(&self) -> u32 {
+        self.item_bytes.div_ceil(4)
     }
 
     pub fn bytes(&self) -> Range<u64> {
-        self.offset..self.offset.saturating_add(u64::from(self.capacity) * self.item_bytes())
+        self.offset
+            ..self.offset.saturating_add(u64::from(self.capacity) * u64::from(self.item_bytes))
     }
 
     /// The first `items` items, or all of them, without the GPU length.
@@ -61,19 +63,27 @@ impl Region {
         if let Some((range, capacity)) = &self.bad_range {
             return Err(outside("items", range.clone(), u64::from(*capacity)));
         }
-        if !self.offset.is_multiple_of(4) {
+        let alignment = self.item_bytes.min(4).into();
+        if !self.offset.is_multiple_of(alignment) {
             return Err(Error::Misaligned {
                 argument: name.into(),
                 offset: self.offset,
-                alignment: 4,
+                alignment,
             });
         }
-        if self.bytes().end > self.buffer.size() {
-            return Err(outside("bytes", self.bytes(), self.buffer.size()));
+        // A shader cannot reach the bytes after a buffer's last whole word.
+        let size = self.buffer.size() & !3;
+        if self.bytes().end > size {
+            return Err(outside("bytes", self.bytes(), size));
         }
         match usage.difference(self.buffer.usage()).iter_names().next() {
             Some((usage, _)) => Err(Error::Usage { argument: name.into(), usage }),
             None => Ok(()),
         }
     }
+}
+
+/// The bytes of the words that a range of bytes lies in.
+pub(crate) fn whole_words(Range { start, end }: Range<u64>) -> Range<u64> {
+    start & !3..if start == end { start & !3 } else { end.saturating_add(3) & !3 }
 }

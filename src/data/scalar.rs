@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Region, Storable, debug_fields, words_in};
+use super::{Region, Storable, bytes_in, debug_fields};
 use crate::wgpu;
 
 /// One `T` on the GPU: a count, a total, a camera matrix.
@@ -19,9 +19,9 @@ pub struct Scalar<T> {
 debug_fields!(Scalar<T>, region);
 
 impl<T: Storable> Scalar<T> {
-    /// The value at `byte_offset`, which may be any multiple of 4.
+    /// The value at `byte_offset`, which may be any multiple of 4, or of a smaller `T`'s size.
     pub fn at(buffer: &wgpu::Buffer, byte_offset: u64) -> Self {
-        Self::of(Region::new(buffer, byte_offset, words_in::<T>(), 1))
+        Self::of(Region::new(buffer, byte_offset, bytes_in::<T>(), 1))
     }
 
     /// The buffer that holds the value.

@@ -2,7 +2,7 @@
 
 use super::{AsInput, Region, Scalar, Source};
 
-/// Consecutive segments of an input, for the segmented primitives.
+/// Segments of an input, for the segmented primitives.
 ///
 /// Segments may be empty, and end where the input does. Items before the first or after the last
 /// belong to none. Offsets that do not rise give unspecified values, but the work ends and writes
@@ -17,6 +17,7 @@ pub struct Segments {
 pub(crate) enum Spacing {
     Offsets(Source),
     Every(u32),
+    Axis(Vec<u32>, usize),
 }
 
 impl Segments {
@@ -30,6 +31,27 @@ impl Segments {
     /// Segments of `width` items, as many as cover the input. The last may be shorter.
     pub fn fixed(width: u32) -> Self {
         Self { spacing: Spacing::Every(width), count: None }
+    }
+
+    /// The lines along one `axis` of a row-major array of this `shape`, which must have as many items
+    /// as the input has room for.
+    ///
+    /// Results are arrays too: a reduction's has the shape without the axis, a top-k's has k in its
+    /// place, and a scan's or a sort's has the same shape. With a GPU length, only whole entries of
+    /// the axes before it count. Only the last axis can go [`with_count`](Self::with_count).
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, SegmentedReduce, Segments};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let sum = SegmentedReduce::new(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (matrix, columns) = (gpu.upload(&[1, 2, 3, 10, 20, 30])?, gpu.zeroed(3)?);
+    /// gpu.run(&sum.bind(&matrix, &Segments::axis(&[2, 3], 0), &columns).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&columns)?, [11, 22, 33]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub fn axis(shape: &[u32], axis: usize) -> Self {
+        Self { spacing: Spacing::Axis(shape.into(), axis), count: None }
     }
 
     /// Only the first `count` segments. It is read when the work runs, and clamped to the number

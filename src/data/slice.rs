@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 
-use super::{Count, Region, Scalar, Source, Storable, debug_fields, words_in};
+use super::{Count, Region, Scalar, Source, Storable, bytes_in, debug_fields};
 use crate::wgpu;
 
 /// A run of `T` in a buffer, with a length that may live on the GPU.
@@ -30,13 +30,14 @@ debug_fields!(Slice<T>, region);
 impl<T: Storable> Slice<T> {
     /// As many whole elements as `buffer` holds.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
-        let capacity = buffer.size() / 4 / u64::from(words_in::<T>());
+        let capacity = (buffer.size() & !3) / u64::from(bytes_in::<T>());
         Self::at(buffer, 0, capacity.try_into().unwrap_or(u32::MAX))
     }
 
-    /// `capacity` elements from `byte_offset`, which may be any multiple of 4.
+    /// `capacity` elements from `byte_offset`, which may be any multiple of 4, or of a smaller
+    /// `T`'s size.
     pub fn at(buffer: &wgpu::Buffer, byte_offset: u64, capacity: u32) -> Self {
-        Self::of(Region::new(buffer, byte_offset, words_in::<T>(), capacity))
+        Self::of(Region::new(buffer, byte_offset, bytes_in::<T>(), capacity))
     }
 
     /// The elements in `range`. With a GPU length, only those that are below it too.
@@ -48,7 +49,7 @@ impl<T: Storable> Slice<T> {
             region.bad_range.get_or_insert((start..end, region.capacity));
             return Self::of(region);
         }
-        region.offset = region.offset.saturating_add(start * region.item_bytes());
+        region.offset = region.offset.saturating_add(start * u64::from(region.item_bytes));
         region.capacity = (end - start) as u32;
         if let Some(count) = &mut region.count {
             count.skipped += start as u32;

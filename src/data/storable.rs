@@ -4,8 +4,12 @@ use std::borrow::Cow;
 
 use super::{Element, Layout};
 
-/// A type that can be an item of a slice, a scalar or a parameter: any [`Element`], or a struct
-/// with WGSL's layout that is declared as `element!(encase ..)`.
+/// A type that can be an item of a slice, a scalar or a parameter: any [`Element`], a struct
+/// with WGSL's layout that is declared as `element!(encase ..)`, or a pair.
+///
+/// A pair `(A, B)` lies in a buffer as an `A` and then a `B`, where a number of 8 or 16 bits takes
+/// the top of a word. Operators see its fields `first` and `second`. [`Monoid::zip`](crate::Monoid::zip),
+/// [`Map::zip`](crate::Map::zip) and [`Input::zip`](crate::Input::zip) make pairs.
 pub trait Storable: Clone + Send + Sync + 'static {
     #[doc(hidden)]
     const STORED_AS: Storage<Self>;
@@ -23,10 +27,10 @@ impl<T: Element> Storable for T {
 /// The size and layout of a `T` in a buffer, and the way there and back.
 #[derive(Debug)]
 pub struct Storage<T> {
-    bytes: usize,
-    layout: fn() -> Layout,
-    write: fn(&[T]) -> Cow<'_, [u8]>,
-    read: fn(&[u8]) -> Vec<T>,
+    pub(super) bytes: usize,
+    pub(super) layout: fn() -> Layout,
+    pub(super) write: fn(&[T]) -> Cow<'_, [u8]>,
+    pub(super) read: fn(&[u8]) -> Vec<T>,
 }
 
 #[cfg(feature = "encase")]
@@ -69,13 +73,18 @@ pub(crate) fn layout_of<T: Storable>() -> Layout {
 }
 
 /// The size of `T` in a buffer.
-pub(crate) const fn words_in<T: Storable>() -> u32 {
-    let bytes = const {
+pub(crate) const fn bytes_in<T: Storable>() -> u32 {
+    const {
         let bytes = T::STORED_AS.bytes;
-        assert!(bytes > 0 && bytes % 4 == 0, "an element's size must be a positive multiple of 4");
-        bytes
-    };
-    (bytes / 4) as u32
+        let is_usable = bytes == 1 || bytes == 2 || (bytes > 0 && bytes % 4 == 0);
+        assert!(is_usable, "an element's size must be a positive multiple of 4");
+        bytes as u32
+    }
+}
+
+/// Its size in a kernel.
+pub(crate) const fn words_in<T: Storable>() -> u32 {
+    bytes_in::<T>().div_ceil(4)
 }
 
 pub(crate) fn bytes_of<T: Storable>(items: &[T]) -> Cow<'_, [u8]> {
@@ -86,6 +95,8 @@ pub(crate) fn items_of<T: Storable>(bytes: &[u8]) -> Vec<T> {
     (T::STORED_AS.read)(bytes)
 }
 
+/// `value` as a kernel holds it.
 pub(crate) fn words_of<T: Storable>(value: T) -> Vec<u32> {
-    items_of(&bytes_of(&[value]))
+    let below = &[0; 3][..(4 * words_in::<T>() - bytes_in::<T>()) as usize];
+    items_of(&[below, &bytes_of(&[value])].concat())
 }

@@ -3,11 +3,12 @@
 //! A struct's layout is found by a probe: a value read from the words 0, 1, 2 and so on. Each field
 //! then holds its own place, whatever rules of Rust's or of encase's have put it there.
 
-use super::{Field, Layout, Shape, Storable, items_of, layout_of, words_in, words_of};
+use super::{Field, Layout, Shape, Storable, bytes_in, items_of, layout_of, words_in, words_of};
 
 /// Lets a struct be an item, given the names of its fields.
 ///
-/// Each field must be [`Storable`] itself, which an array of encase's structs is not: leave that to `..`.
+/// Each field must be [`Storable`] itself, and fill whole words. Leave numbers of 8 or 16 bits, and
+/// arrays of encase's structs, to `..`.
 /// Operators see a WGSL struct with the same name and the
 /// fields in the order listed. A field whose name WGSL reserves gets an underscore: `active` is `active_`.
 ///
@@ -118,6 +119,7 @@ fn mark(k: u32) -> u32 {
 impl Field {
     /// The field that has this `value` in a probe.
     pub fn of<T: Storable>(name: &'static str, value: T) -> Self {
+        const { assert!(bytes_in::<T>() >= 4, "leave fields of 8 or 16 bits to `..`") };
         let words = words_of(value);
         assert!(
             words[0] >> 24 == mark(0) >> 24,

@@ -7,8 +7,10 @@ mod self_check;
 
 pub use self_check::SelfCheck;
 
-use crate::data::{Scalar, Slice, Storable, bytes_of, layout_of, words_in};
+use crate::data::{Scalar, Slice, Storable, bytes_in, bytes_of, layout_of};
 use crate::error::{Error, Result};
+use crate::ops::Map;
+use crate::primitives::Transform;
 use crate::runtime::{Context, Plan, checked};
 use crate::wgpu::{self, BufferUsages};
 
@@ -101,7 +103,12 @@ impl Gpu {
         let too_many =
             |_| Error::argument("items", format!("are {}, more than a u32 counts", items.len()));
         let slice = self.zeroed(items.len().try_into().map_err(too_many)?)?;
-        self.write(&slice, items)?;
+        let bytes = bytes_of(items);
+        let (whole, rest) = bytes.split_at(bytes.len() & !3);
+        self.write_words(slice.buffer(), 0, whole)?;
+        if !rest.is_empty() {
+            self.write_words(slice.buffer(), whole.len() as u64, &[rest, &[0; 3]].concat()[..4])?;
+        }
         Ok(slice)
     }
 
@@ -113,11 +120,8 @@ impl Gpu {
     pub fn zeroed<T: Storable>(&self, n: u32) -> Result<Slice<T>> {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let label = format!("upsweep [{}; {n}]", layout_of::<T>());
-        Ok(Slice::new(&self.buffer(
-            &label,
-            u64::from(n) * 4 * u64::from(words_in::<T>()),
-            usage,
-        )?))
+        let size = (u64::from(n) * u64::from(bytes_in::<T>())).next_multiple_of(4);
+        Ok(Slice::at(&self.buffer(&label, size, usage)?, 0, n))
     }
 
     /// A new scalar that holds `value`, in a buffer of its own.
@@ -131,6 +135,8 @@ impl Gpu {
 
     /// Overwrites the first elements of `slice`, ahead of whatever is submitted next.
     ///
+    /// If they start or end inside a word, that takes a dispatch, and the `STORAGE` usage too.
+    ///
     /// # Errors
     ///
     /// A slice that is too small, out of bounds or lacks `COPY_DST`, or a failure of the device.
@@ -140,10 +146,26 @@ impl Gpu {
         if capacity < needed {
             return Err(Error::TooSmall { argument: "slice".into(), capacity, needed });
         }
+        let bytes = bytes_of(items);
+        if slice.offset().is_multiple_of(4) && bytes.len().is_multiple_of(4) {
+            return self.write_words(slice.buffer(), slice.offset(), &bytes);
+        }
+        // A queue writes only whole words, so a kernel does the ends.
+        let head = bytes.len().min((slice.offset().wrapping_neg() % 4) as usize);
+        let tail = bytes.len() - (bytes.len() - head) % 4;
+        let copy = Transform::<u8>::new(&self.context, Map::own("return x;"))?;
+        let end = |start: usize, part: &[u8]| {
+            let to = Slice::at(slice.buffer(), slice.offset() + start as u64, part.len() as u32);
+            copy.bind(&self.upload(part)?, &to).plan()
+        };
+        let ends = end(0, &bytes[..head])?.then(end(tail, &bytes[tail..])?);
+        self.write_words(slice.buffer(), slice.offset().next_multiple_of(4), &bytes[head..tail])?;
+        self.run(&ends)
+    }
+
+    fn write_words(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         self.check_alive()?;
-        checked(self.device(), || {
-            self.queue.write_buffer(slice.buffer(), slice.offset(), &bytes_of(items))
-        })
+        checked(self.device(), || self.queue.write_buffer(buffer, offset, bytes))
     }
 
     /// Overwrites `scalar`, ahead of whatever is submitted next.

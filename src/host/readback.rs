@@ -3,7 +3,7 @@
 use futures_intrusive::channel::shared::oneshot_channel;
 
 use super::Gpu;
-use crate::data::{Count, Region, Scalar, Slice, Storable, items_of};
+use crate::data::{Count, Region, Scalar, Slice, Storable, items_of, whole_words};
 use crate::error::{Error, Result};
 use crate::runtime::checked;
 use crate::wgpu::{self, BufferUsages};
@@ -37,14 +37,15 @@ impl Gpu {
 
     async fn fetch<T: Storable>(&self, name: &str, region: &Region) -> Result<Vec<T>> {
         region.check(name, BufferUsages::COPY_SRC)?;
-        let size = region.bytes().end - region.offset;
+        let (bytes, words) = (region.bytes(), whole_words(region.bytes()));
+        let size = words.end - words.start;
         if size == 0 {
             return self.check_alive().map(|()| Vec::new());
         }
         let staging =
             self.buffer("upsweep readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         self.submit(|encoder| {
-            encoder.copy_buffer_to_buffer(&region.buffer, region.offset, &staging, 0, size)
+            encoder.copy_buffer_to_buffer(&region.buffer, words.start, &staging, 0, size)
         })?;
 
         let failed = |cause: &dyn std::fmt::Display| {
@@ -67,7 +68,9 @@ impl Gpu {
             .await
             .unwrap_or(Err(wgpu::BufferAsyncError))
             .map_err(|error| failed(&error))?;
-        let bytes = staging.get_mapped_range(..).map_err(|error| failed(&error))?;
-        Ok(items_of(&bytes))
+        let mapped = staging.get_mapped_range(..).map_err(|error| failed(&error))?;
+        Ok(items_of(
+            &mapped[(bytes.start - words.start) as usize..(bytes.end - words.start) as usize],
+        ))
     }
 }

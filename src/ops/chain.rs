@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::operator::{Body, Operator};
+use super::operator::{Body, Form, Operator};
 use crate::data::Owner;
 use crate::error::{Error, Result};
 
@@ -101,6 +101,17 @@ impl<'a> Chains<'a> {
             value = format!("x{k}");
         }
         text + &format!("return {value};\n")
+    }
+
+    /// The statement that pairs the results of two maps, or of two monoids.
+    pub fn pair(&self, node: usize) -> String {
+        let operator = self.operator(node);
+        let calls =
+            self.callees(node).zip(["first", "second"]).map(|(k, side)| match operator.form {
+                Form::Combine(_) => format!("{}(a.{side}, b.{side})", function_name(k)),
+                _ => format!("{}(x, i)", function_name(k)),
+            });
+        format!("return {}({});\n", operator.output().wgsl(), Vec::from_iter(calls).join(", "))
     }
 
     /// The statements that call the map that `selector` picks.

@@ -3,7 +3,7 @@
 //! A short element is spelt out word by word. A long one takes a function for each type in it, so
 //! the text follows its declaration and not its size. Once inlined, the two are the same.
 
-use crate::data::{LONG_WORDS, Layout, Shape, bits_type};
+use crate::data::{LONG_WORDS, Layout, Number, Owner, Shape, bits_type};
 
 /// From this length, an array is not spelt out.
 const LONG_ARRAY: u32 = 17;
@@ -142,6 +142,9 @@ fn decoded(
     word: &dyn Fn(u32) -> String,
     call: &mut dyn FnMut(&Layout, u32) -> Option<String>,
 ) -> String {
+    if let Some(number) = layout.small() {
+        return widened(number, &word(first));
+    }
     call(layout, first).unwrap_or_else(|| {
         let (component, count) = components(layout);
         let components = (0..count).map(|k| format!("bitcast<{component}>({})", word(first + k)));
@@ -158,6 +161,9 @@ fn encode(
     store: &mut dyn FnMut(u32, String),
     call: &mut dyn FnMut(&Layout, &str, u32) -> bool,
 ) {
+    if let Some(number) = layout.small() {
+        return store(first, narrowed(number, value));
+    }
     if call(layout, value, first) {
         return;
     }
@@ -168,6 +174,23 @@ fn encode(
     }
     for (accessor, k, part) in layout.parts() {
         encode(part, &format!("{value}{accessor}"), first + k, store, call);
+    }
+}
+
+/// The value of the small number at the top of `word`.
+fn widened(number: Number, word: &str) -> String {
+    match number {
+        Number::F16 => format!("{}({word})", Owner::Library.prefixed("float_of_half")),
+        Number::BF16 => format!("bitcast<f32>({word})"),
+        _ => format!("(bitcast<{}>({word}) >> {}u)", number.wgsl(), number.spare_bits()),
+    }
+}
+
+fn narrowed(number: Number, value: &str) -> String {
+    match number {
+        Number::F16 => format!("{}({value})", Owner::Library.prefixed("half_of")),
+        Number::BF16 => format!("{}({value})", Owner::Library.prefixed("brain_float_of")),
+        _ => format!("(bitcast<u32>({value}) << {}u)", number.spare_bits()),
     }
 }
 

@@ -2,37 +2,27 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::Frontend;
 use super::chain::Chains;
 use super::codec::{Codecs, literal};
+use super::library::Library;
 use super::monoid::RawMonoid;
-use super::names::{Meaning, Scope, renamed};
+use super::names::{Meaning, Scope};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
-use super::outline::declared;
 use super::source::Wgsl;
 use super::tokens::without_mark;
 use super::writer::{Writer, wraps_another};
 use crate::data::{Layout, Owner, bits_type};
 use crate::error::{Error, Result};
+use crate::wgpu::Features;
 
 /// Each use of an operator brings its helpers again, so a chain can multiply a short text.
 const MAX_BYTES: u64 = 16 << 20;
 
 /// An element that an operator sees is a variable, and WGSL promises a function under 8 KiB of those.
 const MAX_ELEMENT_BYTES: u64 = 4 * 2047;
-
-/// The functions on 64-bit items: the names that operators see, and the prefixed text.
-static LIBRARY: LazyLock<(Vec<&str>, String)> = LazyLock::new(|| {
-    let text =
-        concat!(include_str!("../../wgsl/lib/u64.wgsl"), include_str!("../../wgsl/ops/wide.wgsl"));
-    let mut names = declared(text);
-    let text =
-        renamed(text, |name, _| names.contains(&name).then(|| Owner::Library.prefixed(name)));
-    names.retain(|name| name.ends_with("32") || name.ends_with("64"));
-    (names, text)
-});
 
 /// The operators that a template calls, under the names that it uses.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,7 +38,8 @@ impl Linker {
         self.monoids.push((name, op.clone()));
     }
 
-    /// Declares `name(bits, i)`, which calls a map or a predicate. A map's result is bits too.
+    /// Declares `name(bits, i)`, which calls a map or a predicate, or `name(bits, bits)` for a
+    /// comparison. A map's result is bits too.
     pub fn function(&mut self, name: impl Into<Cow<'static, str>>, operator: &Arc<Operator>) {
         self.functions.push((name.into(), operator.clone()));
     }
@@ -66,12 +57,12 @@ impl Linker {
     ///
     /// The operators are first parsed in a module where every name has a prefix. So they can use no
     /// name that they have not declared, and none of a kernel's.
-    pub fn link(&self, label: &str) -> Result<Wgsl> {
-        let isolated = self.module(label, None)?;
+    pub fn link(&self, label: &str, features: Features) -> Result<Wgsl> {
+        let isolated = self.module(label, features, None)?;
         if isolated.frontend.is_some() {
             isolated.with_stack(|| isolated.parse().map(drop))?;
         }
-        self.module(label, Some(Codecs::default()))
+        self.module(label, features, Some(Codecs::default()))
     }
 
     fn chains(&self, label: &str) -> Result<Chains<'_>> {
@@ -79,7 +70,7 @@ impl Linker {
         Chains::new(label, combines.chain(self.functions.iter().map(|(_, root)| &**root)))
     }
 
-    fn module(&self, label: &str, codecs: Option<Codecs>) -> Result<Wgsl> {
+    fn module(&self, label: &str, features: Features, codecs: Option<Codecs>) -> Result<Wgsl> {
         let chains = self.chains(label)?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
@@ -92,8 +83,10 @@ impl Linker {
         let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };
         let mut out = Writer { label, linked, scope: Scope::default(), codecs };
 
+        let library = Library::new(features, chains.operators().flat_map(texts_of));
+        out.linked.text += library.directives();
         chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
-        for name in &LIBRARY.0 {
+        for name in Library::names() {
             out.scope.declare(name, Meaning { owner: Owner::Library, is_value: false });
         }
         // The types of the crate's own operators stay out of the users' sight.
@@ -123,7 +116,7 @@ impl Linker {
             linked.text += &codecs.functions();
         }
         if linked.text.contains(&Owner::Library.prefixed("")) {
-            linked.text += &LIBRARY.1;
+            linked.text += &library.text();
         }
         Ok(Wgsl { own_start: linked.text.len(), ..linked })
     }
@@ -151,6 +144,13 @@ fn monoid(name: &str, op: &RawMonoid, codecs: &mut Codecs) -> String {
 
 fn on_bits(name: &str, operator: &Operator, codecs: &mut Codecs) -> String {
     let (bits, item) = (bits_type(operator.input().words()), codecs.decoded(operator.input()));
+    if let Form::Less(_) = operator.form {
+        return format!(
+            "fn {name}_item(bits: {bits}) -> {} {{ return {item}; }}\n\
+             fn {name}(a: {bits}, b: {bits}) -> bool {{ return {name}_typed({name}_item(a), {name}_item(b)); }}\n",
+            operator.input().wgsl(),
+        );
+    }
     let (returned, result) = match &operator.form {
         Form::Map(_, output) => (bits_type(output.words()), codecs.encoded(output)),
         _ => ("bool".into(), "x".into()),

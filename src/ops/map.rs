@@ -1,4 +1,4 @@
-//! Functions of one item: `Map` and `Predicate`.
+//! Functions of items: `Map`, `Predicate` and `Less`.
 
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
@@ -50,6 +50,23 @@ pub struct Predicate<T> {
     types: PhantomData<fn(T)>,
 }
 debug_fields!(Predicate<T>, operator);
+
+/// A WGSL function that says whether an item `a: T` goes before an item `b: T`.
+///
+/// It should be a strict weak ordering, as `<` is on integers. It declares what it reads as a
+/// [`Map`] does.
+///
+/// ```
+/// # use upsweep::Less;
+/// let nearer = Less::<f32>::wgsl("return abs(a - eye) < abs(b - eye);").param::<f32>("eye");
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Less<T> {
+    pub(crate) operator: Operator,
+    types: PhantomData<fn(T)>,
+}
+debug_fields!(Less<T>, operator);
 
 macro_rules! declarations {
     () => {
@@ -118,6 +135,12 @@ impl<A: Storable, B: Storable> Map<A, B> {
         Map::of(self.operator.then(next.operator))
     }
 
+    /// This map and `other` on the same item, with their results as a pair.
+    pub fn zip<C: Storable>(self, other: Map<A, C>) -> Map<A, (B, C)> {
+        let form = Form::Map(layout_of::<A>(), layout_of::<(B, C)>());
+        Map::of(Operator::joined(form, Body::Zip, [self.operator, other.operator]))
+    }
+
     /// One of `maps`, picked at run time by the `u32` parameter `name`, in one pipeline.
     ///
     /// A value past the end picks the last map.
@@ -133,25 +156,50 @@ impl<A: Storable, B: Storable> Map<A, B> {
 mod sealed {
     pub trait Narrow: crate::data::Element {
         type Wide: crate::data::Element;
-        const HIGH_WORD: &str;
+        const WIDENED: &str;
     }
 
-    impl Narrow for u32 {
-        type Wide = u64;
-        const HIGH_WORD: &str = "0u";
+    macro_rules! narrow {
+        ($($narrow:ty => $wide:ty: $widened:literal;)*) => {$(
+            impl Narrow for $narrow {
+                type Wide = $wide;
+                const WIDENED: &str = $widened;
+            }
+        )*};
     }
 
-    impl Narrow for i32 {
-        type Wide = i64;
-        const HIGH_WORD: &str = "bitcast<u32>(x >> 31u)";
+    narrow! {
+        u8 => u32: "x";
+        u16 => u32: "x";
+        i8 => i32: "x";
+        i16 => i32: "x";
+        u32 => u64: "vec2(x, 0u)";
+        i32 => i64: "bitcast<vec2u>(vec2(x, x >> 31u))";
+        f32 => f64: "f64_from_f32(x)";
+    }
+
+    #[cfg(feature = "half")]
+    narrow! {
+        half::f16 => f32: "x";
+        half::bf16 => f32: "x";
     }
 }
 
 impl<A: sealed::Narrow> Map<A, A::Wide> {
-    /// `u32` to `u64`, or `i32` to `i64`: for sums that must not wrap.
+    /// A number of 8 or 16 bits to one of 32, or one of 32 to one of 64: for sums that must not wrap
+    /// or lose precision.
     pub fn widen() -> Self {
-        Self::own(format!("return vec2(bitcast<u32>(x), {});", A::HIGH_WORD))
+        Self::own(format!("return {};", A::WIDENED))
     }
+}
+
+impl<T: Storable> Less<T> {
+    /// The comparison with this function body. Mistakes in it are reported by the build call.
+    pub fn wgsl(body: impl Into<String>) -> Self {
+        Self::of(Operator::users(Form::Less(layout_of::<T>()), body))
+    }
+
+    declarations!();
 }
 
 impl<T: Storable> Predicate<T> {

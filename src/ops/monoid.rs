@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::operator::{ArgType, Form, Operator};
+use super::operator::{ArgType, Body, Form, Operator};
+use super::{BuiltIn, Frontend};
 use crate::data::{
-    Arithmetic, Integer, Layout, Number, Shape, Storable, debug_fields, layout_of, product_of,
-    words_of,
+    Arithmetic, Integer, Layout, Storable, debug_fields, layout_of, product_of, words_of,
 };
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
@@ -42,12 +42,13 @@ pub(crate) struct RawMonoid {
     /// Every grouping gives the same bits.
     pub exact: bool,
     pub commutative: bool,
+    pub built_in: Option<BuiltIn>,
 }
 
 impl RawMonoid {
     pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {
         let combine = Arc::new(Operator::new(Form::Combine(layout), body));
-        Self { combine, identity, exact: false, commutative: false }
+        Self { combine, identity, exact: false, commutative: false, built_in: None }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -70,11 +71,10 @@ impl<T: Storable> Monoid<T> {
     /// grouped the same way on every run on one device.
     ///
     /// A 64-bit item is a `vec2<u32>`, on which `a + b` carries nothing: write `add_64(a, b)`.
-    /// [`Element`] lists such functions.
+    /// [`Element`](crate::Element) lists such functions.
     pub fn wgsl(identity: T, body: impl Into<String>) -> Self {
-        let combine = Arc::new(Operator::users(Form::Combine(layout_of::<T>()), body));
-        let raw =
-            RawMonoid { combine, identity: words_of(identity), exact: false, commutative: false };
+        let mut raw = RawMonoid::new(layout_of::<T>(), words_of(identity), body);
+        raw.combine_mut().frontend = Some(Frontend::NAGA);
         Self { raw, element: PhantomData }
     }
 
@@ -92,20 +92,64 @@ impl<T: Storable> Monoid<T> {
         self
     }
 
-    fn built_in(op: BuiltIn) -> Self {
-        let layout = layout_of::<T>();
-        let number = layout.number();
-        let body = by_component(op, &layout, "");
-        let identity =
-            number.split(op.identity(number)).repeat((layout.words() / number.words()) as usize);
-        let mut raw = RawMonoid::new(layout, identity, format!("return {body};"));
-        let is_extreme = matches!(op, BuiltIn::Min | BuiltIn::Max);
-        if is_extreme && number.is_float() {
-            raw.combine_mut().helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
+    /// This monoid on the first of each pair, and `other` on the second. One pass then gives both.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Input, Monoid, Reduce};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let totals = Reduce::new(gpu.context(), Monoid::<u32>::sum().zip(Monoid::min_f64()))?;
+    ///
+    /// let (sold, prices) = (gpu.upload(&[3, 4])?, gpu.upload(&[9.5, 7.25])?);
+    /// let result = gpu.scalar((0, 0.0))?;
+    /// gpu.run(&totals.bind(Input::zip(&sold, &prices), &result).plan()?)?;
+    /// assert_eq!(gpu.read_scalar_blocking(&result)?, (7, 7.25));
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub fn zip<U: Storable>(self, other: Monoid<U>) -> Monoid<(T, U)> {
+        let (a, b) = (self.raw, other.raw);
+        let parts = [a.combine, b.combine].map(Arc::unwrap_or_clone);
+        let raw = RawMonoid {
+            combine: Operator::joined(Form::Combine(layout_of::<(T, U)>()), Body::Zip, parts)
+                .into(),
+            identity: [a.identity, b.identity].concat(),
+            exact: a.exact && b.exact,
+            commutative: a.commutative && b.commutative,
+            built_in: None,
+        };
+        Monoid { raw, element: PhantomData }
+    }
+
+    /// Makes a maximum of floats take NaN as the greatest, so that it gives NaN if any item is, as
+    /// numpy's does. Other monoids stay as they are: a minimum skips NaN already.
+    pub fn nan_last(mut self) -> Self {
+        if self.raw.built_in == Some(BuiltIn::Max) && self.raw.layout().number().is_float() {
+            let RawMonoid { combine, built_in, .. } = Self::built_in(BuiltIn::MaxOrNan).raw;
+            (self.raw.combine_mut().body, self.raw.built_in) = (combine.body.clone(), built_in);
         }
-        raw.exact = !number.is_float() || is_extreme;
-        raw.commutative = true;
-        Self { raw, element: PhantomData }
+        self
+    }
+
+    fn built_in(op: BuiltIn) -> Self {
+        Self { raw: op.monoid(layout_of::<T>()), element: PhantomData }
+    }
+}
+
+/// These have names of their own, so that `Monoid::sum()` beside a float literal means `f32`.
+impl Monoid<f64> {
+    /// Addition as IEEE 754 has it, on any device. It is native on one that has `SHADER_F64` and
+    /// `SHADER_INT64`.
+    pub fn sum_f64() -> Self {
+        Self::built_in(BuiltIn::Sum)
+    }
+
+    /// As [`min`](Monoid::min).
+    pub fn min_f64() -> Self {
+        Self::built_in(BuiltIn::Min)
+    }
+
+    /// As [`max`](Monoid::max).
+    pub fn max_f64() -> Self {
+        Self::built_in(BuiltIn::Max)
     }
 }
 
@@ -146,63 +190,5 @@ impl<T: Integer> Monoid<T> {
     /// Bitwise exclusive or, from 0.
     pub fn xor() -> Self {
         Self::built_in(BuiltIn::Xor)
-    }
-}
-
-/// `op` of what the `accessor` reaches in `a` and in `b`.
-fn by_component(op: BuiltIn, layout: &Layout, accessor: &str) -> String {
-    let (part, count) = match &layout.shape {
-        Shape::Vector(number, width) => (&Layout::of(Shape::Number(*number)), width),
-        Shape::Matrix(column, count) => (&**column, count),
-        _ => return op.wgsl(layout.number(), &format!("a{accessor}"), &format!("b{accessor}")),
-    };
-    let parts = (0..*count).map(|k| by_component(op, part, &format!("{accessor}[{k}]")));
-    format!("{}({})", layout.wgsl(), Vec::from_iter(parts).join(", "))
-}
-
-#[derive(Clone, Copy)]
-enum BuiltIn {
-    Sum,
-    Product,
-    Min,
-    Max,
-    And,
-    Or,
-    Xor,
-}
-
-impl BuiltIn {
-    /// The identity's bits, in as many low words as `number` has.
-    fn identity(self, number: Number) -> u64 {
-        match (self, number) {
-            (Self::Product, Number::F32) => 1f32.to_bits().into(),
-            (Self::Sum | Self::Or | Self::Xor, _) => 0,
-            (Self::Product, _) => 1,
-            (Self::Min, _) => number.extreme(false),
-            (Self::Max, _) => number.extreme(true),
-            (Self::And, _) => u64::MAX,
-        }
-    }
-
-    fn wgsl(self, number: Number, a: &str, b: &str) -> String {
-        let suffix = match number {
-            Number::U32 | Number::I32 => "",
-            Number::F32 | Number::F64 => "_f32",
-            Number::U64 => "_u64",
-            Number::I64 => "_i64",
-        };
-        match (self, number.words()) {
-            (Self::Sum, 1) => format!("{a} + {b}"),
-            (Self::Sum, _) => format!("add_64({a}, {b})"),
-            (Self::Product, 1) => format!("{a} * {b}"),
-            (Self::Product, _) => format!("multiply_64({a}, {b})"),
-            (Self::Min, 1) => format!("min{suffix}({a}, {b})"),
-            (Self::Min, _) => format!("select({a}, {b}, less{suffix}({b}, {a}))"),
-            (Self::Max, 1) => format!("max{suffix}({a}, {b})"),
-            (Self::Max, _) => format!("select({a}, {b}, less{suffix}({a}, {b}))"),
-            (Self::And, _) => format!("{a} & {b}"),
-            (Self::Or, _) => format!("{a} | {b}"),
-            (Self::Xor, _) => format!("{a} ^ {b}"),
-        }
     }
 }

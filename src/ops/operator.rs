@@ -1,4 +1,4 @@
-//! The untyped function behind `Map`, `Predicate` and `Monoid`.
+//! The untyped function behind `Map`, `Predicate`, `Less` and `Monoid`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -29,6 +29,8 @@ pub(crate) enum Body {
     /// Statements. Given a part, they call it as `upsweep_part0`, and their type is `upsweep_pair`.
     Wgsl(String),
     Then,
+    /// A pair of the results of two parts.
+    Zip,
     /// The part that this parameter picks.
     Choose(String),
     And,
@@ -94,6 +96,8 @@ pub(crate) enum Form {
     Predicate(Layout),
     /// `(a, b)` to a value of the same type.
     Combine(Layout),
+    /// `(a, b)` to a `bool`.
+    Less(Layout),
 }
 
 /// A resource that an operator reads, and that comes by name at bind time.
@@ -134,7 +138,10 @@ impl Operator {
 
     /// The type that it is called with.
     pub fn input(&self) -> &Layout {
-        let (Form::Map(input, _) | Form::Predicate(input) | Form::Combine(input)) = &self.form;
+        let (Form::Map(input, _)
+        | Form::Predicate(input)
+        | Form::Combine(input)
+        | Form::Less(input)) = &self.form;
         input
     }
 
@@ -166,7 +173,7 @@ impl Operator {
 impl Form {
     /// What a body calls the function's arguments.
     pub fn arguments(&self) -> [&'static str; 2] {
-        if let Self::Combine(_) = self { ["a", "b"] } else { ["x", "i"] }
+        if let Self::Combine(_) | Self::Less(_) = self { ["a", "b"] } else { ["x", "i"] }
     }
 }
 

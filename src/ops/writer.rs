@@ -161,6 +161,17 @@ impl<'a> Writer<'a> {
         let operator = chains.operator(node);
         let (signature, arguments) = (signature(&operator.form), operator.form.arguments());
         let text = &mut self.linked.text;
+        let mut function = function.to_owned();
+        if let (Some(codecs), true) = (&mut self.codecs, returns_small(operator)) {
+            // A round trip through its bits wraps or rounds the result.
+            let (output, wide) = (operator.output(), format!("wide_{function}"));
+            let (bits, narrow) = (codecs.encoded(output), codecs.decoded(output));
+            let result = format!("{wide}({})", arguments.join(", "));
+            *text += &format!(
+                "fn {function}{signature} {{ {{ let wide = {result}; let x = wide; let bits = {bits}; return {narrow}; }} }}\n"
+            );
+            function = wide;
+        }
         *text += &format!("fn {function}{signature} {{{prelude}");
         for member in chains.members(node) {
             let Some(codecs) = &mut self.codecs else { break };
@@ -185,6 +196,7 @@ impl<'a> Writer<'a> {
                 let selector = self.scope.resolve(name, false).expect("it is a parameter");
                 *text += &chains.choice(node, &selector)?;
             }
+            Body::Zip => *text += &chains.pair(node),
             Body::Then => *text += &chains.sequence(node),
             Body::And | Body::Or | Body::Not => *text += &chains.decision(node),
         }
@@ -198,11 +210,16 @@ pub(super) fn wraps_another(operator: &Operator) -> bool {
     matches!(operator.body, Body::Wgsl(_)) && operator.parts.iter().len() > 0
 }
 
+fn returns_small(operator: &Operator) -> bool {
+    matches!((&operator.body, &operator.form), (Body::Wgsl(_), Form::Map(..) | Form::Combine(_)))
+        && operator.output().small().is_some()
+}
+
 fn check_name(name: &str, form: &Form) -> Result<()> {
     let problem = match form {
         _ if !is_identifier(name) => "is no WGSL identifier: rename it",
         _ if !form.arguments().contains(&name) => return Ok(()),
-        Form::Combine(_) => "is taken by an operand: rename it",
+        Form::Combine(_) | Form::Less(_) => "is taken by an operand: rename it",
         _ => "is taken by the item or its index: rename it",
     };
     Err(Error::argument(name, problem))
@@ -213,6 +230,7 @@ fn signature(form: &Form) -> String {
     match form {
         Form::Map(from, to) => format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()),
         Form::Predicate(from) => format!("(x: {}, i: u32) -> bool", from.wgsl()),
+        Form::Less(both) => format!("(a: {0}, b: {0}) -> bool", both.wgsl()),
         Form::Combine(both) => format!("(a: {0}, b: {0}) -> {0}", both.wgsl()),
     }
 }

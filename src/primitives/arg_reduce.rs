@@ -1,12 +1,12 @@
 //! Finds where the least or greatest item is.
 
 use super::blocks::{KeyOptions, Order, reduce};
-use crate::data::{Element, Input, Key, Region, Scalar, Source, Storable};
-use crate::error::Result;
-use crate::ops::{Map, RawMonoid};
+use crate::data::{Input, Key, Region, Scalar, Source, Storable};
+use crate::error::{Error, Result};
+use crate::ops::Map;
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
-    Program, View, primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
+    View, primitive, wgsl,
 };
 
 primitive! {
@@ -32,6 +32,7 @@ pub(crate) struct Args {
     input: Source,
     index: Region,
     value: Option<Region>,
+    first: Option<Region>,
 }
 
 impl<T: Key> ArgReduce<T> {
@@ -45,7 +46,7 @@ impl<T: Key> ArgReduce<T> {
         Self::builder().max().build(cx)
     }
 
-    /// Starts a search for the least item, or else the `max`, that may have a `map`.
+    /// Starts a search for the least item, or else the `max`, that may put `nan_last` and have a `map`.
     pub fn builder() -> Builder<Self> {
         Builder { options: KeyOptions::new(Order::ascending::<T>()) }
     }
@@ -54,7 +55,14 @@ impl<T: Key> ArgReduce<T> {
 impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
     /// Finds the greatest item instead.
     pub fn max(mut self) -> Self {
-        self.options.order = Order::descending::<T>();
+        self.options.order.descending = true;
+        self
+    }
+
+    /// Takes every NaN as the greatest item, so that `max` finds the first as numpy's `argmax` does,
+    /// and the two zeros as equal. The `value` of a NaN or a zero is then a positive one.
+    pub fn nan_last(mut self) -> Self {
+        self.options.order.nan_last = true;
         self
     }
 
@@ -67,9 +75,12 @@ impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
 impl<T: Key, In: Storable> ArgReduce<T, In> {
     /// Searches `input`, and writes the result to `index`.
     ///
-    /// Options on the [`Bound`]: `value`.
+    /// Options on the [`Bound`]: `value` and `resume`.
     pub fn bind(&self, input: impl Into<Input<In>>, index: &Scalar<u32>) -> Bound<'_, Self> {
-        Bound::new(self, Args { input: input.into().source, index: index.region(), value: None })
+        Bound::new(
+            self,
+            Args { input: input.into().source, index: index.region(), value: None, first: None },
+        )
     }
 }
 
@@ -83,6 +94,13 @@ impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
         self.args.value = Some(value.region());
         self
     }
+
+    /// Goes on from what the index and the `value` hold, with items that are numbered from `first`.
+    /// Before the first piece, set the index to `u32::MAX`.
+    pub fn resume(mut self, first: &Scalar<u32>) -> Self {
+        self.args.first = Some(first.region());
+        self
+    }
 }
 
 impl<T: Key, In: Storable> Primitive for ArgReduce<T, In> {
@@ -90,12 +108,22 @@ impl<T: Key, In: Storable> Primitive for ArgReduce<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let keys = self.options.keys(&call.input("input", &args.input)?);
+        let (mut earlier, mut so_far) =
+            (Ports::new(), [vec![u32::MAX.into()], self.options.order.none()]);
+        if let Some(first) = &args.first {
+            let missing = || Error::argument("value", "is missing: `.resume(..)` goes on from it");
+            let value = args.value.as_ref().ok_or_else(missing)?;
+            so_far = [call.scalar("index", &args.index)?, call.scalar("value", value)?];
+            earlier = earlier
+                .wide_value("first", call.scalar("first", first)?)
+                .wide_value("earlier_index", &so_far[0])
+                .wide_value("earlier_value", &so_far[1]);
+        }
         let index = call.result("index", &args.index)?;
         let value = call.optional_result("value", args.value.as_ref())?;
-        let none = value.iter().map(|value| (value, no_value(self.options.order)));
-        call.if_empty(&input.len, none.chain([(&index, vec![u32::MAX.into()])]));
-        append(&mut call.planner, self.options.order, &input, &index, value);
+        call.if_empty(&keys.len, [&index].into_iter().chain(&value).zip(so_far));
+        append(&mut call.planner, self.options.order, (&keys, earlier), &index, value);
         Ok(())
     }
 }
@@ -106,37 +134,26 @@ impl<T: Key, In: Storable> Buildable for ArgReduce<T, In> {
     }
 }
 
-/// The value that is reported if no item qualifies.
-fn no_value(order: Order) -> Vec<Formula> {
-    order.number.split(order.number.extreme(order.descending)).into_iter().map(Into::into).collect()
-}
-
-/// Finds the `index` and the `value` of the item of `input` that comes first in `order`.
-pub(super) fn append(
+/// Finds the `index` and the `value` of the first of `keys` in `order`, or of those and of what the
+/// ports `earlier` say.
+fn append(
     plan: &mut Planner<'_>,
     order: Order,
-    input: &View,
+    (keys, earlier): (&View, Ports),
     index: &View,
     value: Option<View>,
 ) {
-    // A key's words from low to high, and then its index.
-    let (layout, b_is_less) = match order.words() {
-        1 => (<[u32; 2]>::layout(), "less_u64(b.yx, a.yx)"),
-        _ => (<[u32; 3]>::layout(), "select(less_u64(b.xy, a.xy), (b.z < a.z), all(a.xy == b.xy))"),
-    };
-    let (identity, body) =
-        (vec![u32::MAX; layout.words() as usize], format!("return select(a, b, {b_is_less});"));
-    let least = RawMonoid { commutative: true, ..RawMonoid::new(layout, identity, body) };
-
-    let none = no_value(order);
-    let value = value.unwrap_or_else(|| View::discarded(order.words()));
+    let (first, value) = (order.first(), value.unwrap_or_else(|| View::discarded(order.words())));
     let results = |len: u32| {
         Ports::new()
             .write("index", &index.take(len))
             .write("value", &value.take(len))
-            .wide_value("none", &none)
+            .wide_value("none", order.none())
     };
-    let ports = [results(0), results(1).write("output", &View::discarded(least.words()))];
-    let adapt = |is_first, program: Program| order.define(program).flag("FIRST", is_first);
-    reduce::tree(plan, ("arg reduce", wgsl!("arg_reduce/arg_reduce")), &least, input, adapt, ports)
+    let last = results(1).and(earlier).write("output", &View::discarded(first.words()));
+    let adapt = |is_first, program: Program| {
+        order.define(program).flag("FIRST", is_first).flag("SKIPS_NAN", !order.nan_last)
+    };
+    let kernel = ("arg reduce", wgsl!("arg_reduce/arg_reduce"));
+    reduce::tree(plan, kernel, &first, keys, adapt, [results(0), last])
 }

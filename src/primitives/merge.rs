@@ -1,9 +1,11 @@
 //! Merges two sorted inputs.
 
-use super::blocks::{KeyOptions, Order, Values, by_words, key_constructors, split_tiles};
+use super::blocks::{
+    Comparison, Mapping, Order, STAGED_WORDS, Values, by_words, mapped, split_tiles,
+};
 use crate::data::{AsInput, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::Map;
+use crate::ops::{Less, Map};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -11,8 +13,8 @@ use crate::runtime::{
 use crate::tuning::Kind;
 
 primitive! {
-    /// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them. Among
-    /// equal keys, those of the first input come first.
+    /// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them, or
+    /// [`by`](Self::by) a comparison. Among equal keys, those of the first input come first.
     ///
     /// Inputs that are not sorted give unspecified values, but only inside the outputs.
     ///
@@ -26,7 +28,13 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&output)?, [1, 2, 4, 4, 6]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct Merge<K, In = K>(KeyOptions);
+    pub struct Merge<K, In = K>(Options);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    comparison: Comparison,
+    map: Mapping,
 }
 
 #[derive(Clone, Debug)]
@@ -37,23 +45,49 @@ pub(crate) struct Args {
 }
 
 impl<K: Key> Merge<K> {
-    key_constructors!();
+    /// Compiles it for ascending order. See [`Builder::build`].
+    pub fn new(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Starts one that may be `descending`, put `nan_last` and have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder {
+            options: Options {
+                comparison: Comparison::Numbers(Order::ascending::<K>()),
+                map: None,
+            },
+        }
+    }
+}
+
+impl<T: Storable> Merge<T> {
+    /// Compiles it for any items that are in the order of `less`. See [`Builder::build`].
+    pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
+        Builder { options: Options { comparison: Comparison::by(less), map: None } }.build(cx)
+    }
 }
 
 impl<K: Key, In: Storable> Builder<Merge<K, In>> {
     /// Merges inputs whose greatest key comes first.
     pub fn descending(mut self) -> Self {
-        self.options.order.descending = true;
+        self.options.comparison.adjust(|order| order.descending = true);
+        self
+    }
+
+    /// Merges floats that are in numpy's order: every NaN is the greatest, and the two zeros are equal.
+    pub fn nan_last(mut self) -> Self {
+        self.options.comparison.adjust(|order| order.nan_last = true);
         self
     }
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
-        Builder { options: self.options.mapped(map) }
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
     }
 }
 
-impl<K: Key, In: Storable> Merge<K, In> {
+impl<K: Storable, In: Storable> Merge<K, In> {
     /// Merges `a` and `b`, each with its own length, into `output`, which needs room for both.
     ///
     /// Options on the [`Bound`]: `values` and `written`.
@@ -68,7 +102,7 @@ impl<K: Key, In: Storable> Merge<K, In> {
     }
 }
 
-impl<K: Key, In: Storable> Bound<'_, Merge<K, In>> {
+impl<K: Storable, In: Storable> Bound<'_, Merge<K, In>> {
     /// Merges the values of both inputs along with their keys. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
@@ -89,7 +123,7 @@ impl<K: Key, In: Storable> Bound<'_, Merge<K, In>> {
     }
 }
 
-impl<K: Key, In: Storable> Primitive for Merge<K, In> {
+impl<K: Storable, In: Storable> Primitive for Merge<K, In> {
     const NAME: &str = "merge";
     type Args = Args;
 
@@ -108,20 +142,20 @@ impl<K: Key, In: Storable> Primitive for Merge<K, In> {
         call.written(args.written.as_ref(), None, &len)?;
         call.if_empty(&len, []);
 
-        let KeyOptions { order, map } = &self.options;
-        let keys = [&a, &b].map(|items| items.map(map.as_ref()));
-        if map.is_none() {
-            append(&mut call.planner, *order, &keys, Some(&output), &columns);
+        let Options { comparison, map } = &self.options;
+        let keys = [&a, &b].map(|items| comparison.keys(&items.map(map.as_ref())));
+        if keys[0].mapped().is_none() && a.item_words <= STAGED_WORDS {
+            append(&mut call.planner, comparison, &keys, Some(&output), &columns);
             return Ok(());
         }
-        // Computed keys are not what is written, so the items move as values do.
+        // What is staged is not what is written, so the items move as values do.
         columns.push([a, b, output]);
-        append(&mut call.planner, *order, &keys, None, &columns);
+        append(&mut call.planner, comparison, &keys, None, &columns);
         Ok(())
     }
 }
 
-impl<K: Key, In: Storable> Buildable for Merge<K, In> {
+impl<K: Storable, In: Storable> Buildable for Merge<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         let half = || any.slice().take(Placeholders::LARGE / 2);
         self.bind(&half(), &half(), &any.slice())
@@ -131,14 +165,16 @@ impl<K: Key, In: Storable> Buildable for Merge<K, In> {
 /// Merges the keys `a` and `b` into `output`, and the first two of each of `columns` into its third.
 pub(super) fn append(
     plan: &mut Planner<'_>,
-    order: Order,
+    comparison: &Comparison,
     [a, b]: &[View; 2],
     output: Option<&View>,
     columns: &[[View; 3]],
 ) {
     let len = a.len.plus(&b.len);
-    let tile = plan.tile(Kind::Merge, order.words(), &len);
-    let program = order.define(Program::new("merge", wgsl!("merge/merge"), tile));
+    let by_index = a.item_words > STAGED_WORDS;
+    let words = if by_index { 1 } else { a.item_words };
+    let program = Program::new("merge", wgsl!("merge/merge"), plan.tile(Kind::Merge, words, &len));
+    let program = comparison.define(program, words).flag("BY_INDEX", by_index);
     let keys = Ports::new().read("a", a).read("b", b);
     let keys = keys.clone().and(split_tiles(plan, &program, keys, &len, true));
 

@@ -1,6 +1,8 @@
 //! Running totals.
 
-use super::blocks::{ScanOptions, or_identity, scan, scan_constructors};
+use super::blocks::{
+    ScanOptions, monotonic, monotonic_option, or_identity, scan, scan_constructors,
+};
 use crate::data::{Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
@@ -53,6 +55,10 @@ impl<T: Storable, In: Storable> Builder<Scan<T, In>> {
     }
 }
 
+impl<In: Storable> Builder<Scan<f32, In>> {
+    monotonic_option!();
+}
+
 impl<T: Storable, In: Storable> Scan<T, In> {
     /// Scans `input` into `output`, which may be the same slice.
     ///
@@ -89,7 +95,7 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let ScanOptions { op, map, exclusive } = &self.options;
+        let ScanOptions { op, map, .. } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
@@ -98,9 +104,13 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
             &input.len,
             total.iter().map(|total| (total, or_identity(initial.clone(), op))),
         );
-        let options = scan::Options { exclusive: *exclusive, initial, total };
-        scan::append(&mut call.planner, op, &input, &output, options);
-        Ok(())
+        monotonic::append(
+            &mut call.planner,
+            &self.options,
+            [&input, &output],
+            (initial, total),
+            scan::append,
+        )
     }
 }
 

@@ -82,6 +82,13 @@ impl<T: Storable, In: Storable> Buildable for Scatter<T, In> {
 
 /// Stores item `i` of `input` at `indices[i]` of `output`.
 pub(super) fn append(plan: &mut Planner<'_>, input: &View, indices: &View, output: &View) {
+    // Rival stores to a part of a word would mix their bits.
+    if output.packing().is_some() {
+        let words = plan.scratch(1, &output.len);
+        plan.copy(output, &words);
+        append(plan, input, indices, &words);
+        return plan.copy(&words, output);
+    }
     let tile = plan.tile(Kind::Scatter, input.item_words, &input.len);
     let (ports, [from, to]) = by_words([input, output], plan.tuning().scattered_words);
     let ports = ports.value("places", &output.len).read("input", &from).read("indices", indices);

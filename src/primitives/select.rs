@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::blocks::{Mapping, by_words, compaction, mapped, scan};
-use crate::data::{Input, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
-use crate::error::Result;
+use crate::data::{
+    AsInput, Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable,
+};
+use crate::error::{Error, Result};
 use crate::ops::{Map, Monoid, Operator, Predicate};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, View, primitive,
-    wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
+    primitive, wgsl,
 };
 
 primitive! {
@@ -35,6 +37,7 @@ pub(crate) struct Options {
     predicate: Arc<Operator>,
     map: Mapping,
     emit: Mapping,
+    needs_flags: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,8 @@ pub(crate) struct Args {
     indices: Option<Region>,
     rejected: Option<Region>,
     written: Option<Region>,
+    flags: Option<Source>,
+    appends: bool,
 }
 
 impl<T: Storable> Select<T> {
@@ -53,10 +58,22 @@ impl<T: Storable> Select<T> {
         Self::builder(predicate).build(cx)
     }
 
+    /// Compiles a selection by [`flags`](Bound::flags) alone. See [`Builder::build`].
+    pub fn flagged(cx: &Context) -> Result<Self> {
+        let mut builder = Self::builder(Predicate::own("return true;"));
+        builder.options.needs_flags = true;
+        builder.build(cx)
+    }
+
     /// Starts a selection by `predicate` that may have a `map` and an `emit`.
     pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
         Builder {
-            options: Options { predicate: Arc::new(predicate.operator), map: None, emit: None },
+            options: Options {
+                predicate: Arc::new(predicate.operator),
+                map: None,
+                emit: None,
+                needs_flags: false,
+            },
         }
     }
 }
@@ -81,7 +98,7 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
     /// `output` may be the very same slice as `input`, and `count` its length. The items then go
     /// through scratch memory, and those past the new count stay as they were.
     ///
-    /// Options on the [`Bound`]: `indices`, `rejected` and `written`.
+    /// Options on the [`Bound`]: `flags`, `append`, `indices`, `rejected` and `written`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
@@ -89,14 +106,25 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
         let (input, output, count) = (input.into().source, output.region(), count.region());
-        Bound::new(
-            self,
-            Args { input, output, count, indices: None, rejected: None, written: None },
-        )
+        let (indices, rejected, written, flags, appends) = Default::default();
+        Bound::new(self, Args { input, output, count, indices, rejected, written, flags, appends })
     }
 }
 
 impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
+    /// Keeps only the items whose flag is not 0.
+    pub fn flags<F: Integer + Key>(mut self, flags: &impl AsInput<F>) -> Self {
+        self.args.flags = Some(flags.as_input().source);
+        self
+    }
+
+    /// Goes on from the count: the output and the `indices` are written after so many items, and the
+    /// count grows. Indices still count within this input, and `rejected` starts anew.
+    pub fn append(mut self) -> Self {
+        self.args.appends = true;
+        self
+    }
+
     /// Writes the index that each selected item has in the input.
     pub fn indices(mut self, indices: &Slice<u32>) -> Self {
         self.args.indices = Some(indices.region());
@@ -121,29 +149,39 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let Options { predicate, map, emit } = &self.options;
+        let Options { predicate, map, emit, needs_flags } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
-        let most = args.indices.iter().map(|it| it.capacity).fold(input.len.bound(), u32::min);
-        let output = call.short_output_over("output", &args.output, most, &input)?;
+        if *needs_flags && args.flags.is_none() {
+            return Err(Error::argument("flags", "are missing: add `.flags(..)`"));
+        }
+        let flags =
+            args.flags.as_ref().map(|it| call.companion("flags", it, &input.len)).transpose()?;
+        let earlier = call.optional_scalar("count", Some(&args.count).filter(|_| args.appends))?;
+        let (most, over) = if args.appends {
+            (u32::MAX, View::indices(0))
+        } else {
+            (input.len.bound(), input.clone())
+        };
+        let most = args.indices.iter().map(|it| it.capacity).fold(most, u32::min);
+        let output = call.short_output_over("output", &args.output, most, &over)?;
         let ([indices], room) =
             call.short_outputs([("indices", args.indices.as_ref())], output.len.bound())?;
         let ([rejected], _) =
             call.short_outputs([("rejected", args.rejected.as_ref())], input.len.bound())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
-        call.if_empty(&input.len, [(&count, vec![0.into()])]);
+        call.if_empty(&input.len, [(&count, vec![earlier.first().map_or(0.into(), Clone::clone)])]);
 
         // Tiles read items again, their own and others', so nothing may be overwritten under them.
         let plan = &mut call.planner;
         let staged = input.is_at(&output).then(|| plan.scratch(output.item_words, room));
         let items = Some(staged.clone().unwrap_or_else(|| output.clone()));
-        append(
-            plan,
-            &input,
-            predicate,
-            emit.as_ref(),
-            Selected { items, indices, rejected, count: count.clone() },
-        );
+        let options = Ports::new()
+            .read("flags", &flags)
+            .wide_value("skipped", earlier.iter().map(|count| count.min(room)))
+            .wide_value("earlier", earlier);
+        let selected = Selected { items, indices, rejected, count: count.clone() };
+        append(plan, (&input, options), predicate, emit.as_ref(), selected);
         staged.inspect(|staged| plan.copy_counted(staged, &output.take(&input.len), &count));
         Ok(())
     }
@@ -151,7 +189,8 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
 
 impl<T: Storable, In: Storable, Out: Storable> Buildable for Select<T, In, Out> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
-        self.bind(&any.slice(), &any.slice(), &any.scalar())
+        let call = self.bind(&any.slice(), &any.slice(), &any.scalar());
+        if self.options.needs_flags { call.flags(&any.slice::<u8>()) } else { call }
     }
 }
 
@@ -165,7 +204,7 @@ pub(super) struct Selected {
 /// Parts `input` by `predicate`, and stores what `emit` makes of each item.
 pub(super) fn append(
     plan: &mut Planner<'_>,
-    input: &View,
+    (input, options): (&View, Ports),
     predicate: &Arc<Operator>,
     emit: Option<&Arc<Operator>>,
     Selected { mut items, indices, mut rejected, count }: Selected,
@@ -187,7 +226,8 @@ pub(super) fn append(
         ports = ports.read("input_words", &words);
         [items, rejected] = [items, rejected].map(|output| Some(output?.words()));
     }
-    let ports = ports.read("input", input).write("output", &items).write("indices", &indices);
+    let ports =
+        ports.and(options).read("input", input).write("output", &items).write("indices", &indices);
     let ports = ports.write("rejected", &rejected).write("count", &count);
     scan::chain(plan, &program, &sum, ports, &input.len, false)
 }

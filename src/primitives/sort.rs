@@ -1,7 +1,7 @@
 //! Stable radix sort.
 
 use super::blocks::sort::{self, SortArgs, sort_options};
-use super::blocks::{KeyOptions, Order, key_constructors};
+use super::blocks::{KeyOptions, Order, key_constructors, nan_last};
 use crate::data::{AsInput, Key, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -40,6 +40,8 @@ impl<K: Key, In: Storable> Builder<RadixSort<K, In>> {
         self
     }
 
+    nan_last!();
+
     /// Sorts items by the key that `map` computes from each. The items move, and the keys take
     /// scratch memory of their own.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
@@ -64,7 +66,7 @@ impl<K: Key, In: Storable> RadixSort<K, In> {
 }
 
 impl<K: Key, In: Storable> Bound<'_, RadixSort<K, In>> {
-    sort_options!(In);
+    sort_options!(In, K);
 
     fn sort_args(&mut self) -> &mut SortArgs {
         &mut self.args
@@ -76,9 +78,9 @@ impl<K: Key, In: Storable> Primitive for RadixSort<K, In> {
     type Args = SortArgs;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let columns = args.declare(call, &self.options)?;
+        let (bits, columns) = (args.bits(self.options.order)?, args.declare(call)?);
         call.if_empty(&columns.input.len, []);
-        columns.append(&mut call.planner, sort::append);
+        columns.append(&mut call.planner, (&self.options, bits), sort::append);
         Ok(())
     }
 }

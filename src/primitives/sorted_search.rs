@@ -1,21 +1,21 @@
 //! Finds where needles belong in a sorted haystack.
 
-use super::blocks::{Mapping, Order, mapped};
+use super::blocks::{Comparison, Mapping, Order, mapped};
 use crate::data::{AsInput, Input, Key, Region, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::Map;
+use crate::ops::{Less, Map};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
 };
-use crate::tuning::Kind;
+use crate::tuning::{Kind, Tile};
 
 primitive! {
     /// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
     /// upper bound).
     ///
-    /// The haystack must be in order, as [`RadixSort`](crate::RadixSort) leaves it. Needles may come in any
-    /// order, and are found faster if neighbours are close.
+    /// The haystack must be in order, as [`RadixSort`](crate::RadixSort) leaves it or
+    /// [`by`](Self::by) a comparison. Needles may come in any order, and are found faster if neighbours are close.
     ///
     /// ```
     /// # use upsweep::{Gpu, SortedSearch};
@@ -30,12 +30,32 @@ primitive! {
     pub struct SortedSearch<K, In = K, Hay = K>(Options);
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Options {
     upper: bool,
-    descending: bool,
+    comparison: Comparison,
     map: Mapping,
     map_haystack: Mapping,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    haystack: Source,
+    needles: Source,
+    output: Region,
+    upper_bounds: Option<Region>,
+}
+
+impl<T: Storable> SortedSearch<T> {
+    /// Compiles a search for lower bounds among any items that are in the order of `less`. See
+    /// [`Builder::build`].
+    pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
+        Self::with(Comparison::by(less)).build(cx)
+    }
+
+    fn with(comparison: Comparison) -> Builder<Self> {
+        Builder { options: Options { upper: false, comparison, map: None, map_haystack: None } }
+    }
 }
 
 impl<K: Key> SortedSearch<K> {
@@ -49,10 +69,10 @@ impl<K: Key> SortedSearch<K> {
         Self::builder().upper_bound().build(cx)
     }
 
-    /// Starts a search that may be `descending`, for the `upper_bound`, and have a `map` and a
-    /// `map_haystack`.
+    /// Starts a search that may be `descending`, for the `upper_bound`, put `nan_last`, and have a
+    /// `map` and a `map_haystack`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: Options::default() }
+        Self::with(Comparison::Numbers(Order::ascending::<K>()))
     }
 }
 
@@ -66,7 +86,13 @@ impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
     /// Searches a haystack whose greatest key comes first. A bound then counts the keys above the
     /// needle, or those not below it.
     pub fn descending(mut self) -> Self {
-        self.options.descending = true;
+        self.options.comparison.adjust(|order| order.descending = true);
+        self
+    }
+
+    /// Searches floats that are in numpy's order: every NaN is the greatest, and the two zeros are equal.
+    pub fn nan_last(mut self) -> Self {
+        self.options.comparison.adjust(|order| order.nan_last = true);
         self
     }
 
@@ -86,52 +112,67 @@ impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
     }
 }
 
-impl<K: Key, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
+impl<K: Storable, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
     /// Writes each needle's bound to `output`. Both inputs have their own lengths.
+    ///
+    /// Options on the [`Bound`]: `upper_bounds`.
     pub fn bind(
         &self,
         haystack: &impl AsInput<Hay>,
         needles: impl Into<Input<In>>,
         output: &Slice<u32>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (haystack.as_input().source, needles.into().source, output.region()))
+        let (haystack, needles) = (haystack.as_input().source, needles.into().source);
+        Bound::new(self, Args { haystack, needles, output: output.region(), upper_bounds: None })
     }
 }
 
-impl<K: Key, In: Storable, Hay: Storable> Primitive for SortedSearch<K, In, Hay> {
-    const NAME: &str = "sorted search";
-    type Args = (Source, Source, Region);
+impl<K: Storable, In: Storable, Hay: Storable> Bound<'_, SortedSearch<K, In, Hay>> {
+    /// Also writes each needle's upper bound, which is looked for from its lower one.
+    pub fn upper_bounds(mut self, upper_bounds: &Slice<u32>) -> Self {
+        self.args.upper_bounds = Some(upper_bounds.region());
+        self
+    }
+}
 
-    fn plan(&self, (haystack, needles, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let Options { upper, descending, map, map_haystack } = &self.options;
-        let haystack = call.input("haystack", haystack)?.map(map_haystack.as_ref());
-        let needles = call.input("needles", needles)?.map(map.as_ref());
-        let output = call.output("output", output, &needles.len)?;
-        let order = Order { descending: *descending, ..Order::ascending::<K>() };
+impl<K: Storable, In: Storable, Hay: Storable> Primitive for SortedSearch<K, In, Hay> {
+    const NAME: &str = "sorted search";
+    type Args = Args;
+
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let Options { upper, comparison, map, map_haystack } = &self.options;
+        let haystack = call.input("haystack", &args.haystack)?.map(map_haystack.as_ref());
+        let needles = call.input("needles", &args.needles)?.map(map.as_ref());
+        let output = call.output("output", &args.output, &needles.len)?;
+        let ends =
+            args.upper_bounds.as_ref().map(|it| call.output("upper_bounds", it, &needles.len));
+        let outputs = Ports::new().write("output", &output).write("ends", &ends.transpose()?);
         call.if_empty(&needles.len, []);
-        append(&mut call.planner, order, *upper, &haystack, &needles, &output);
+        let keys = [haystack, needles].map(|items| comparison.keys(&items));
+        append(&mut call.planner, comparison, &keys, outputs.flag("UPPER", *upper));
         Ok(())
     }
 }
 
-impl<K: Key, In: Storable, Hay: Storable> Buildable for SortedSearch<K, In, Hay> {
+impl<K: Storable, In: Storable, Hay: Storable> Buildable for SortedSearch<K, In, Hay> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }
 }
 
-/// Finds each needle's lower or `upper` bound in a `haystack` that is in this `order`.
-pub(super) fn append(
+/// Finds each needle's bounds in the haystack.
+fn append(
     plan: &mut Planner<'_>,
-    order: Order,
-    upper: bool,
-    haystack: &View,
-    needles: &View,
-    output: &View,
+    comparison: &Comparison,
+    [haystack, needles]: &[View; 2],
+    outputs: Ports,
 ) {
-    let tile = plan.tile(Kind::Search, order.words(), &needles.len);
-    let program = Program::new("sorted search", wgsl!("search/search"), tile).flag("UPPER", upper);
-    let ports =
-        Ports::new().read("haystack", haystack).read("needles", needles).write("output", output);
-    plan.for_each_tile(&order.define(program), ports, &needles.len)
+    let mut tile = plan.tile(Kind::Search, needles.item_words, &needles.len);
+    if let Comparison::Less(_) = comparison {
+        // Larger tiles interpolate, which only numbers allow.
+        tile = Tile { threads: tile.threads, ..Tile::ONE };
+    }
+    let program = Program::new("sorted search", wgsl!("search/search"), tile);
+    let ports = Ports::new().read("haystack", haystack).read("needles", needles).and(outputs);
+    plan.for_each_tile(&comparison.define(program, needles.item_words), ports, &needles.len)
 }

@@ -56,6 +56,8 @@ pub struct Block {
     program: Program,
     /// Of an item.
     words: u32,
+    /// For a sort.
+    order: Option<Order>,
 }
 
 impl Block {
@@ -81,6 +83,17 @@ impl Block {
     /// As [`sort`](Self::sort), with the greatest key first.
     pub fn sort_descending<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
         Self::sorting(prefix, Tile { threads, rows: 1, run: keys }, Order::descending::<K>())
+    }
+
+    /// Makes a sort order floats as numpy does: every NaN is the greatest, and the two zeros are equal.
+    pub fn nan_last(mut self) -> Self {
+        if let Some(canonical) =
+            self.order.take().and_then(|it| Order { nan_last: true, ..it }.canonical())
+        {
+            self.program =
+                self.program.function("canonical", Some(&canonical)).flag("NAN_LAST", true);
+        }
+        self
     }
 
     /// `shader` with the block at its end, and any directives that the block needs at the start of
@@ -120,14 +133,17 @@ impl Block {
             prefix: prefix.into(),
             program: program.monoid("Acc", &op.raw).flag("REDUCES", reduces),
             words: op.raw.words(),
+            order: None,
         }
     }
 
     fn sorting(prefix: &str, tile: Tile, order: Order) -> Self {
+        let order = Order { number: order.number.seen(), ..order };
         Self {
             prefix: prefix.into(),
             program: order.define(Program::new("block", wgsl!("block/sort"), tile)),
             words: order.words(),
+            order: Some(order),
         }
     }
 

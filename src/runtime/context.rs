@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::device::{Device, Hardware, Pool, lock};
 use super::shader::Shader;
-use crate::data::{Storable, words_in};
+use crate::data::{Storable, bytes_in};
 use crate::error::Result;
 use crate::ops::Wgsl;
 use crate::wgpu;
@@ -93,7 +93,7 @@ impl Context {
     /// The most elements that a slice can have on this device, if it starts at the alignment.
     pub fn max_capacity<T: Storable>(&self) -> u32 {
         let bytes = self.hardware().max_binding_bytes().min(self.hardware().limits.max_buffer_size);
-        (bytes / 4) as u32 / words_in::<T>()
+        (bytes & !3) as u32 / bytes_in::<T>()
     }
 
     /// The scratch memory that the context holds, which grows to fit the largest plan so far.
@@ -127,7 +127,7 @@ impl Context {
     ///
     /// # Errors
     ///
-    /// [`Error::Shader`], with the primitive's name and the browser's reason,
+    /// [`Error::Shader`](crate::Error::Shader), with the primitive's name and the browser's reason,
     /// if what was built or planned since the last call has a shader that failed. Do not use any of it.
     pub async fn compiled(&self) -> Result<()> {
         let mut outcome = Ok(());

@@ -51,6 +51,9 @@ pub(crate) enum Kind {
     /// a power of two.
     RowReduce,
     RowScan,
+    /// For these two as well. The first folds along an axis that is not the last.
+    Axis,
+    RowTopK,
     SumLengths,
     Expand,
     Histogram,
@@ -58,6 +61,8 @@ pub(crate) enum Kind {
     Search,
     /// An odd `run` starts the threads in different banks.
     Merge,
+    /// The same goes for this, whose `threads` must be a power of two.
+    MergeSort,
     TopK,
     /// Its size must be a power of two, and `run` at most `smallest_heat`.
     TopKHeats,
@@ -139,6 +144,8 @@ tuning! {
     summed_tiles: u32,
     /// The tiles that a workgroup takes of one row, before rows are shared among several.
     row_steps: u32,
+    /// The most threads that share a segment along an axis that is not the last. A power of two.
+    axis_strips: u32,
 
     /// The widest total that is posted, and the most tiles that look back.
     look_back_words: u32,
@@ -189,10 +196,16 @@ tuning! {
     /// Top-k holds a tournament if its heats can have at least so many keys, and gives them at most so many.
     smallest_heat: u32,
     largest_heat: u32,
+    /// Up to this k, a top-k of rows picks keys one by one rather than sort: for rows that a
+    /// workgroup could sort, and for longer ones.
+    picked_from_short_rows: u32,
+    picked_from_long_rows: u32,
     /// The probes of a search that interpolate, before it falls back on halving.
     search_guesses: u32,
     /// A histogram's counters in workgroup memory.
     histogram_slots: u32,
+    /// The most groups whose float sums a workgroup keeps, in three words each.
+    summed_groups: u32,
     /// Run-length decoding keeps one offset for so many runs.
     offset_stride: u32,
 

@@ -28,6 +28,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     searching_tiles: 256,
     summed_tiles: 1024,
     row_steps: 8,
+    axis_strips: 8,
     look_back_words: 17,
     look_back_tiles: 1 << 17,
     block_tiles: 64,
@@ -55,8 +56,11 @@ pub(super) const DEFAULT: Tuning = Tuning {
     ranked_by_group: 16,
     smallest_heat: 8,
     largest_heat: 32,
+    picked_from_short_rows: 16,
+    picked_from_long_rows: 64,
     search_guesses: 8,
     histogram_slots: 2048,
+    summed_groups: 1024,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
     least_capacity: 0,
@@ -117,6 +121,14 @@ const DEFAULT_TILES: &[Rule] = rules! {
     RowScan,             2, ANY => 256, 1, 4;
     RowScan,             4, ANY => 256, 1, 2;
     RowScan,           ANY, ANY => 256, 1, 1;
+    Axis,                4,   4 => 256, 1, 4;
+    Axis,                1, ANY => 256, 1, 16;
+    Axis,                2, ANY => 256, 1, 8;
+    Axis,                4, ANY => 256, 1, 4;
+    Axis,              ANY, ANY => 256, 1, 2;
+    RowTopK,           ANY,  64 => 256, 1, 4;
+    RowTopK,             2, ANY => 256, 1, 16;
+    RowTopK,           ANY, ANY => 256, 1, 8;
     SumLengths,        ANY, ANY => 256, 1, 1;
     Expand,            ANY, ANY => 256, 16, 1;
 
@@ -130,7 +142,11 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Search,            ANY, ANY => 256, 4, 1;
     // 11 KiB of workgroup memory.
     Merge,               1, ANY => 256, 1, 11;
-    Merge,             ANY, ANY => 256, 1, 5;
+    Merge,               2, ANY => 256, 1, 5;
+    Merge,             ANY, ANY => 256, 1, 3;
+    MergeSort,           1, ANY => 256, 1, 11;
+    MergeSort,           2, ANY => 256, 1, 7;
+    MergeSort,         ANY, ANY => 256, 1, 3;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
     TopKHeats,         ANY, 1 << 17 => 256, 1, 4;

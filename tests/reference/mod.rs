@@ -85,8 +85,20 @@ macro_rules! ordered_floats {
     )*};
 }
 
-ordered_integers!(u32, i32, u64, i64);
+ordered_integers!(u8, i8, u16, i16, u32, i32, u64, i64);
 ordered_floats!(f32, f64);
+
+/// numpy's order: every NaN is the greatest, and the zeros are equal.
+pub fn nan_last(a: f64, b: f64) -> Ordering {
+    a.partial_cmp(&b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()))
+}
+
+/// Where each item of a stable sort by `compare` comes from.
+pub fn order_by<T>(items: &[T], compare: impl Fn(&T, &T) -> Ordering) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..items.len() as u32).collect();
+    order.sort_by(|&a, &b| compare(&items[a as usize], &items[b as usize]));
+    order
+}
 
 /// Where each key of a stable sort comes from. With `bits`, only those of its encoding count.
 pub fn sort_order<K: Ordered>(keys: &[K], descending: bool, bits: Option<Range<u32>>) -> Vec<u32> {
@@ -97,12 +109,7 @@ pub fn sort_order<K: Ordered>(keys: &[K], descending: bool, bits: Option<Range<u
             (a.encoded() & mask).cmp(&(b.encoded() & mask))
         }
     };
-    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
-    order.sort_by(|&a, &b| {
-        let (a, b) = (&keys[a as usize], &keys[b as usize]);
-        if descending { compare(b, a) } else { compare(a, b) }
-    });
-    order
+    order_by(keys, |a, b| if descending { compare(b, a) } else { compare(a, b) })
 }
 
 pub fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {

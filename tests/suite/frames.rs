@@ -41,6 +41,10 @@ fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
     call!(SegmentedSort::new(cx), |p, it| p.argsort(it, &cuts, &a));
     call!(RadixSort::new(cx), |p, it| p.bind(it).values(&a));
     call!(TopK::largest(cx), |p, it| p.bind(it, &a.take(99)).indices(&b));
+    call!(SegmentedTopK::largest(cx), |p, it| p.bind(it, &rows, 5, &a).indices(&b));
+    call!(SegmentedArgReduce::max(cx), |p, it| p.bind(it, &rows, &a).values(&b));
+    call!(ScatterReduce::new(cx, sum()), |p, it| p.bind(it, &a, &b));
+    call!(MergeSort::new(cx, Less::wgsl("return a < b;")), |p, it| p.bind(it).values(&a));
     call!(Merge::new(cx), |p, it| p.bind(&it.take(9000), &it.take(200_000), &a));
     call!(SortedSearch::lower_bound(cx), |p, it| p.bind(&a, it, &b));
     call!(Histogram::new(cx), |p, it| p.bind(it, &a.take(256), Bins::even(0..256)));

@@ -247,3 +247,32 @@ fn refuses_bins_that_cannot_work() {
     assert!(refusal(f32::NAN..1.0, 4).contains("empty or infinite range"));
     assert!(refusal(0..9, 0).contains("`counts` holds 0"));
 }
+
+#[test]
+fn each_channel_has_its_own_counts_and_the_last_bin_may_be_inclusive() -> upsweep::Result<()> {
+    let rig = spread(0);
+    let (bytes, counts) =
+        (Vec::from_iter((0..9000u32).map(|k| (k * k / 7) as u8)), rig.zeroed(3 * 256)?);
+    let (histogram, pixels) = (Histogram::new(rig.context())?, rig.upload(&bytes)?);
+    let call = |channels| {
+        histogram.bind(&pixels, &counts, Bins::even_inclusive(0..=255)).channels(channels).plan()
+    };
+    rig.run(&call(3)?)?;
+    let mut expected = [0; 3 * 256];
+    bytes.iter().enumerate().for_each(|(i, &byte)| expected[i % 3 * 256 + usize::from(byte)] += 1);
+    assert_eq!(rig.read_blocking(&counts)?, expected);
+    for channels in [0, 5] {
+        assert_refused!(call(channels), Argument, "`channels`", "768 counts");
+    }
+
+    let points = rig.upload(&[[0.0, 1.0], [0.5, 1f32.next_up()], [1.0, f32::NAN]])?;
+    let (histogram, bins) = (Histogram::new(rig.context())?, Bins::even_inclusive(0.0..=1.0));
+    rig.run(
+        &histogram
+            .bind(upsweep::Input::flatten(&points), &counts.take(4), bins)
+            .channels(2)
+            .plan()?,
+    )?;
+    assert_eq!(rig.read_blocking(&counts.take(4))?, [1, 2, 0, 1]);
+    Ok(())
+}

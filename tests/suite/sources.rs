@@ -11,7 +11,7 @@ use crate::textures::image;
 const LEN: u32 = 3000;
 
 /// The words that `calls` write, given `input` and then a slice of its `items`. They must agree.
-fn assert_alike<T: Element>(
+fn assert_alike<T: Storable>(
     rig: &Rig,
     input: Input<T>,
     items: &[T],
@@ -31,7 +31,7 @@ fn assert_alike<T: Element>(
     }
 }
 
-fn cast<T: Element>(words: Slice<u32>) -> Slice<T> {
+fn cast<T: Storable>(words: Slice<u32>) -> Slice<T> {
     Slice::new(words.buffer())
 }
 
@@ -58,7 +58,7 @@ fn as_numbers(
 }
 
 /// `input` in every place that takes `LEN` items of any type.
-fn as_items<T: Element>(
+fn as_items<T: Storable>(
     cx: &Context,
     input: &Input<T>,
     out: &mut dyn FnMut() -> Slice<u32>,
@@ -110,14 +110,16 @@ fn texels_serve_wherever_items_are_read() -> Result<()> {
 #[test]
 fn adaptors_stack_and_need_no_change_to_a_primitive() {
     let rig = spread(1);
-    let halves = Vec::from_iter((0..3 * LEN).map(|k| (k / 2) as u16));
-    let packed = rig.upload::<u32>(&bytemuck::pod_collect_to_vec(&halves)).unwrap();
-    let input = || packed.as_input().unpacked(16).strided(3);
-    let items = Vec::from_iter(halves.iter().step_by(3).map(|&half| u32::from(half)));
-    assert_alike(&rig, input(), &items, |input, out| as_numbers(rig.context(), input, out));
+    let items = Vec::from_iter((0..LEN).map(|k| k + k / 2));
+    let texels = Vec::from_iter(items.chunks(4).map(|four| <[u32; 4]>::try_from(four).unwrap()));
+    let texels =
+        Texels::<u32>::new(&image(&rig, [30, 25], wgpu::TextureFormat::Rgba32Uint, &texels));
+    assert_alike(&rig, Input::flatten(&texels), &items, |input, out| {
+        as_numbers(rig.context(), input, out)
+    });
 
-    let pairs = Vec::from_iter(items.iter().zip(0..).map(|(&item, index)| [item, index]));
-    let zipped = input().zipped(Indices::new(LEN + 5).into());
+    let pairs = Vec::from_iter(items.iter().copied().zip(0..));
+    let zipped = Input::zip(&Input::flatten(&texels), &Indices::new(LEN + 5));
     assert_alike(&rig, zipped, &pairs, |input, out| as_items(rig.context(), input, out));
 }
 

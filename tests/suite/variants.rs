@@ -79,6 +79,11 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
         call!(SegmentedScan::inclusive(cx, real())?.bind(&reals, &cuts, &floats()));
         call!(SegmentedSort::new(cx)?.bind(&input, &cuts).indices(&words()));
     }
+    call!(SegmentedTopK::largest(cx)?.bind(&input, &Segments::fixed(3000), 3, &words()));
+    call!(SegmentedArgReduce::min(cx)?.bind(&reals, &Segments::fixed(100), &words()));
+    call!(ScatterReduce::new(cx, sum())?.bind(&input, &words(), &Any(any.0, 256).slice()));
+    call!(ScatterReduce::new(cx, real())?.bind(&reals, &words(), &Any(any.0, 1024).slice()));
+    call!(MergeSort::new(cx, Less::wgsl("return a < b;"))?.bind(&input), values(&floats()));
     call!(RadixSort::new(cx)?.bind(&input), values(&floats()));
     call!(RadixSort::new(cx)?.bind(&wide), values(&floats()).values(&words()));
     call!(TopK::largest(cx)?.bind(&reals, &floats().take(100)), indices(&words()).k(&one()));

@@ -1,25 +1,24 @@
-// Finds the least (encoded key, index) pair, as `reduce.wgsl` does. The identity is
-// all ones, so an index of `u32::MAX` means that no item qualified.
+// Finds the least ranked key, as `reduce.wgsl` does. An index of `u32::MAX` means that no item
+// qualified. With an earlier result, the items are numbered from `param_first()`.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/order.wgsl"
+//# include "lib/ranked.wgsl"
 //# from "lib/reduction.wgsl" import reduction
 
 {{ reduction(Acc, "item", "finish") }}
 
 fn item(i: u32) -> Acc {
-//# if FIRST
-    let bits = load_input(i);
-    if FLOAT && is_nan(bits) {
-        return Acc_identity();
-    }
-    return Acc(encode(bits), i);
-//# else
-    return load_input(i);
-//# endif
+    return {{ "ranked(load_input(i), i)" if FIRST else "load_input(i)" }};
 }
 
-fn finish(tile: u32, best: Acc) {
+fn finish(tile: u32, found: Acc) {
+    var best = found;
+//# if values.first
+    best[KEY_WORDS] = formula_add(best[KEY_WORDS], param_first());
+    if param_earlier_index() != ~0u {
+        best = Acc_combine(ranked(param_earlier_value(), param_earlier_index()), best);
+    }
+//# endif
     let index = best[KEY_WORDS];
     store_output(tile, best);
     store_index(0u, index);

@@ -21,8 +21,13 @@ struct Sought {
     is_later: bool,
 }
 
+fn compared(key: Key) -> Key {
+    return {{ "encode(canonical(decode(key), 0u))" if NAN_LAST else "key" }};
+}
+
 fn goes_first(at: u32, sought: Sought) -> bool {
-    return select(precedes(placed[at], sought.key), !precedes(sought.key, placed[at]), sought.is_later);
+    let key = compared(placed[at]);
+    return select(precedes(key, sought.key), !precedes(sought.key, key), sought.is_later);
 }
 
 {{ partition_point("bound", "goes_first", "Sought") }}
@@ -48,7 +53,7 @@ fn sort(keys: array<Item, ITEMS>, index: u32) -> Sorted {
         put(mine);
 //# filter unroll("k", ITEMS)
         let other = min((places[k] ^ width) & ~(width - 1u), TILE);
-        let ahead = bound(other, min(other + width, TILE), Sought(mine[k], (places[k] & width) != 0u)) - other;
+        let ahead = bound(other, min(other + width, TILE), Sought(compared(mine[k]), (places[k] & width) != 0u)) - other;
         places[k] = (places[k] & ~width) + ahead;
 //# endfilter
     }

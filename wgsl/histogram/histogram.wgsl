@@ -41,6 +41,9 @@ fn run(group: u32) {
 //#   filter unroll("k", ITEMS)
         let i = tile * TILE + k * THREADS + thread;
         bins[k] = select(~0u, bin_of(load_input(clamped(i))), in_bounds(i));
+//#     if values.channels
+        bins[k] = select(~0u, i % param_channels() * bin_count() + bins[k], bins[k] < bin_count());
+//#     endif
 //#   endfilter
 //#   filter unroll("k", ITEMS)
 //#     if MANY

@@ -1,7 +1,11 @@
-// Finds an item's bin: `bin_of(bits)`, which is `param_counts_len()` or more if it has none.
+// Finds an item's bin: `bin_of(bits)`, which is `bin_count()` or more if it has none.
 // Comparing encoded keys puts NaN outside every range.
 
 //# include "lib/order.wgsl"
+
+fn bin_count() -> u32 {
+    return {{ "param_bins()" if values.bins else "param_counts_len()" }};
+}
 
 // -0.0 counts as 0.0.
 fn key_of(bits: Key) -> Key {
@@ -24,7 +28,8 @@ fn bin_of(bits: Key) -> u32 {
 fn bin_of(bits: Key) -> u32 {
     let key = key_of(bits);
     let is_inside = !precedes(key, key_of(param_low())) & precedes(key, key_of(param_high()));
-    return select(~0u, even_bin(bits), is_inside);
+    let outside = {{ "select(~0u, bin_count() - 1u, all(key == key_of(param_high())))" if INCLUSIVE else "~0u" }};
+    return select(outside, even_bin(bits), is_inside);
 }
 
 //#   if FLOAT
@@ -42,7 +47,7 @@ fn start_is_reached(bin: u32, key: Key) -> bool {
 fn even_bin(bits: u32) -> u32 {
     let factors = bitcast<vec3f>(param_factors());
     let estimates = vec2u(bitcast<f32>(bits) * factors.x + factors.yz);
-    let bounds = min(estimates, vec2(param_counts_len() - 1u));
+    let bounds = min(estimates, vec2(bin_count() - 1u));
 //#     if SEARCH
     return starts_reached(bounds.x + 1u, bounds.y + 1u, key_of(bits)) - 1u;
 //#     else
@@ -78,9 +83,9 @@ fn even_bin(bits: Key) -> u32 {
     let range = subtract_64(param_high(), param_low());
     var rest = Key();
     var bin = 0u;
-    for (var bit = 1u << firstLeadingBit(param_counts_len()); bit > 0u; bit /= 2u) {
+    for (var bit = 1u << firstLeadingBit(bin_count()); bit > 0u; bit /= 2u) {
         let doubled = plus_modulo(rest, rest, range);
-        let added = plus_modulo(doubled.xy, select(Key(), distance, (param_counts_len() & bit) != 0u), range);
+        let added = plus_modulo(doubled.xy, select(Key(), distance, (bin_count() & bit) != 0u), range);
         rest = added.xy;
         bin = 2u * bin + doubled.z + added.z;
     }

@@ -16,7 +16,7 @@ fn precedes(a: Key, b: Key) -> bool {
 }
 
 fn is_nan(bits: Key) -> bool {
-    return (bits & ~SIGN) > 0x7f800000u;
+    return (bits & ~SIGN) > INFINITY;
 }
 
 // The bits from `shift` to the end of their word.
@@ -36,7 +36,7 @@ fn precedes(a: Key, b: Key) -> bool {
 }
 
 fn is_nan(bits: Key) -> bool {
-    return precedes(vec2(0u, 0x7ff00000u), bits & ~SIGN);
+    return precedes(vec2(0u, INFINITY), bits & ~SIGN);
 }
 
 fn bits_from(key: Key, shift: u32) -> u32 {

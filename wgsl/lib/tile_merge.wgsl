@@ -23,6 +23,8 @@ struct Merged {
     items: array<Item, ITEMS>,
     // Where in `staged` each was.
     origins: array<u32, ITEMS>,
+    // Where they begin and end in the first stretch.
+    first: vec2u,
 }
 
 // ITEMS results from `rank` on, of the merge of `start..middle` and `middle..end`.
@@ -45,6 +47,7 @@ fn merge_staged(start: u32, middle: u32, end: u32, rank: u32) -> Merged {
     i += u32(from_a);
     j += u32(!from_a);
 //# endfilter
+    merged.first = vec2(start + taken, min(i, middle));
     return merged;
 }
 

@@ -1,18 +1,30 @@
 // Merges two sorted inputs, a first among equals. Each tile finds how much of a lies before it, or
 // a dispatch with SPLIT set has, and then does the same for its threads in workgroup memory.
+// Long items stay where they are, and are known BY_INDEX: those of b count on from those of a.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/broadcast.wgsl"
-//# include "lib/order.wgsl"
+//# include "lib/comparison.wgsl"
 //# from "lib/search.wgsl" import merge_path
 //# from "lib/long_items.wgsl" import move_item
 //# from "lib/tile_merge.wgsl" import tile_merge
 
 //# for side in ["a", "b"]
 fn {{ side }}_key(i: u32) -> Key {
-    return encode(load_{{ side }}(i));
+    return {{ ("i" if side == "a" else "param_a_len() + i") if BY_INDEX else "encode(load_" ~ side ~ "(i))" }};
 }
 //# endfor
+
+fn item_of(key: Key) -> {{ ports.a.bits }} {
+//# if BY_INDEX
+    if key < param_a_len() {
+        return load_a(key);
+    }
+    return load_b_clamped(key - param_a_len());
+//# else
+    return key;
+//# endif
+}
 
 fn a_first(i: u32, j: u32) -> bool {
     return !precedes(b_key(j), a_key(i));
@@ -78,7 +90,7 @@ fn run(tile: u32) {
     // All loads first, so that they are in flight together.
     var values: array<{{ ports.values.bits }}, ITEMS>;
 //#       filter unroll("k", ITEMS)
-    let origin = bits_from(staged[k * THREADS + thread], 0u);
+    let origin = staged[k * THREADS + thread]{{ ".x" if KEY_WORDS > 1 else "" }};
     if origin < a_count {
         values[k] = load_a_values_clamped(a_start + origin);
     } else {
@@ -90,7 +102,7 @@ fn run(tile: u32) {
 //#       endfilter
 //#     else
 //#       filter unroll("k", ITEMS)
-    let origin = bits_from(staged[k * THREADS + thread], 0u);
+    let origin = staged[k * THREADS + thread]{{ ".x" if KEY_WORDS > 1 else "" }};
     let place = tile * TILE + k * THREADS + thread;
     if k * THREADS + thread < count {
         if origin < a_count {

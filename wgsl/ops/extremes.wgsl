@@ -20,3 +20,7 @@ fn min_f32(a: f32, b: f32) -> f32 {
 fn max_f32(a: f32, b: f32) -> f32 {
     return bitcast<f32>(flip_negatives(max(comparable(a, ~INFINITY), comparable(b, ~INFINITY))));
 }
+
+fn max_or_nan_f32(a: f32, b: f32) -> f32 {
+    return bitcast<f32>(flip_negatives(max(comparable(a, 0x7fc00000i), comparable(b, 0x7fc00000i))));
+}

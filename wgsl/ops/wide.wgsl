@@ -52,8 +52,7 @@ fn f32_from_f64(a: vec2u) -> f32 {
     // Subnormals round to zero even with the leading bit that they lack.
     let significand = vec2(a.x, (a.y & 0xfffffu) | 0x100000u);
     let size = rounded(significand, i32((a.y >> 20u) & 0x7ffu) - 1075);
-    let is_nan = less_u64(vec2(0u, 0x7ff00000u), vec2(a.x, a.y & ~SIGN));
-    return bitcast<f32>((a.y & SIGN) | size | (u32(is_nan) << 22u));
+    return bitcast<f32>((a.y & SIGN) | size | (u32(is_nan_f64(a)) << 22u));
 }
 
 const SIGN = 0x80000000u;
@@ -61,6 +60,11 @@ const INFINITY = 0x7f800000u;
 
 fn negated_if(a: vec2u, condition: bool) -> vec2u {
     return select(a, subtract_64(vec2u(), a), condition);
+}
+
+// At most 63.
+fn leading_zeros(a: vec2u) -> u32 {
+    return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x | 1u), a.y == 0u);
 }
 
 // `by` is below 64.
@@ -80,7 +84,7 @@ fn truncated(bits: u32) -> vec2u {
 
 // The bits of the float nearest to `a` times 2 to the `power`, with ties to even.
 fn rounded(a: vec2u, power: i32) -> u32 {
-    let zeros = select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x | 1u), a.y == 0u);
+    let zeros = leading_zeros(a);
     let normal = shifted_left(a, zeros);
     // The low word matters only to break a tie.
     let top = normal.y | u32(normal.x != 0u);

@@ -1,7 +1,7 @@
 // Declares the storage bindings, and the functions that load from and store to each port.
 
 //# from "runtime/fan_out.wgsl" import fan_out
-//# from "runtime/sources.wgsl" import computed
+//# from "runtime/sources.wgsl" import computed, storing
 
 //# for slot in slots
 @group(0) @binding({{ loop.index }})
@@ -22,7 +22,10 @@ slot{{ loop.index0 }}: array<{{ "atomic<u32>" if slot.atomic else slot.element }
 //#     endcall
 //#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
-//#   if port.words > LONG_WORDS
+//#   if port.packed
+    let byte = params.{{ name }}_skipped + i * {{ port.packed }}u;
+    return ({{ load | around("params." ~ name ~ "_at + (byte >> 2u)") }} >> (8u * (byte & 3u))) << {{ 32 - 8 * port.packed }}u;
+//#   elif port.words > LONG_WORDS
     var bits: {{ port.bits }};
     fill_{{ name }}(&bits, {{ first }});
     return bits;
@@ -45,7 +48,15 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#       endcall
 //#     endif
 //#     set stores
-//#       if port.words > LONG_WORDS
+//#       if port.packed
+    // Each atomic changes only this item's bits, and only to what they must be. So two threads may
+    // store the same value.
+    let byte = params.{{ name }}_skipped + i * {{ port.packed }}u;
+    let word = &{{ array }}[params.{{ name }}_at + (byte >> 2u)];
+    let item = (vec2(bits, ~bits) >> vec2({{ 32 - 8 * port.packed }}u)) << vec2(8u * (byte & 3u));
+    atomicOr(word, item.x);
+    atomicAnd(word, ~item.y);
+//#       elif port.words > LONG_WORDS
     var words = bits;
     drain_{{ name }}(&words, {{ first }});
 //#       else
@@ -55,16 +66,7 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#         endfor
 //#       endif
 //#     endset
-// A driver may clamp a store that is out of range onto the last item, so this drops it.
-fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
-    if full_tile | (i < param_{{ name }}_len()) {
-{{ stores }}
-    }
-}
-
-fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
-{{ stores }}
-}
+{{ storing(name, port, stores) }}
 //#   endif
 //#   if port.atomic
 

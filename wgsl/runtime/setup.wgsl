@@ -29,7 +29,8 @@ fn apply(instruction: u32, a: u32, b: u32) -> u32 {
         case 2u { return formula_multiply(a, b); }
         case 3u { return formula_divideup(a, b); }
         case 4u { return formula_min(a, b); }
-        default { return formula_max(a, b); }
+        case 5u { return formula_max(a, b); }
+        default { return formula_shift(a, b); }
     }
 }
 

@@ -1,7 +1,33 @@
 // Declares `load_{name}` for a port that is not plain memory. What it is made of are the ports
-// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike.
+// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. Two of them
+// can be stored to as well.
+
+//# macro storing(name, port, stores)
+// A driver may clamp a store that is out of range onto the last item, so this drops it.
+fn store_{{ name }}(i: u32, bits: {{ port.bits }}) {
+    if full_tile | (i < param_{{ name }}_len()) {
+{{ stores }}
+    }
+}
+
+fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
+{{ stores }}
+}
+//# endmacro
 
 //# macro computed(name, port)
+//#   if port.reader == "transposed"
+fn {{ name }}_place(word: u32) -> u32 {
+    let i = word / params.{{ name }}_words;
+    let at = i % (params.{{ name }}_rows * params.{{ name }}_columns);
+    let moved = at % params.{{ name }}_rows * params.{{ name }}_columns + at / params.{{ name }}_rows;
+    return word + select(0u, moved - at, i < param_{{ name }}_end()) * params.{{ name }}_words;
+}
+//#   endif
+//#   if port.writable
+//#     set stored = name ~ "_place(i), bits" if port.reader == "transposed" else "i, bits[" ~ (port.words - 1) ~ "]"
+{{ storing(name, port, "store_" ~ name ~ "_0_unchecked(" ~ stored ~ ");") }}
+//#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#   if port.reader == "indices"
     return i;
@@ -17,13 +43,21 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     const WORDS = {{ ports[name ~ "_0"].words }}u;
     var bits = load_{{ name }}_0(i / WORDS);
     return bits[i % WORDS];
-//#   elif port.reader == "strided"
-    return load_{{ name }}_0(i * {{ port.step }}u);
-//#   elif port.reader == "unpacked"
-    const WIDTH = {{ port.width }}u;
-    return extractBits(load_{{ name }}_0(i / (32u / WIDTH)), i * WIDTH % 32u, WIDTH);
+//#   elif port.reader == "clamped"
+    return min(load_{{ name }}_0(i), params.{{ name }}_most);
+//#   elif port.reader == "transposed"
+    return load_{{ name }}_0({{ name }}_place(i));
+//#   elif port.reader == "last word"
+    return {{ port.bits }}(load_{{ name }}_0(i));
 //#   elif port.reader == "zipped"
-    return {{ port.bits }}(load_{{ name }}_0(i), load_{{ name }}_1(i));
+    let first = load_{{ name }}_0(i);
+    let second = load_{{ name }}_1(i);
+    return {{ port.bits }}(
+//#     for side in ["first", "second"]
+//#       set words = ports[name ~ "_" ~ loop.index0].words
+        {% for k in range(words) %}{{ side }}{{ "[" ~ k ~ "]" if words > 1 else "" }}, {% endfor %}
+//#     endfor
+    );
 //#   endif
 }
 //# endmacro

@@ -7,8 +7,12 @@
 
 //# include "runtime/entry.wgsl"
 //# include "lib/broadcast.wgsl"
-//# include "lib/order.wgsl"
+//# include "lib/comparison.wgsl"
 //# from "lib/search.wgsl" import partition_point, workgroup_partition_point
+
+fn item_of(key: Key) -> Key {
+    return key;
+}
 
 fn counts(key: Key, needle: Key) -> bool {
     return select(precedes(key, needle), !precedes(needle, key), UPPER);
@@ -18,13 +22,36 @@ fn is_below(i: u32, needle: Key) -> bool {
     return counts(encode(load_haystack(i)), needle);
 }
 
+//# if ports.ends
+fn is_not_above(i: u32, needle: Key) -> bool {
+    return !precedes(needle, encode(load_haystack(i)));
+}
+
+{{ partition_point("end_within", "is_not_above", "Key") }}
+//# endif
+
+fn store_bounds(i: u32, needle: Key, bound: u32) {
+    store_output(i, bound);
+//# if ports.ends
+    // Few keys equal a needle, so steps that double pass them soon.
+    var low = bound;
+    var step = 1u;
+    while step <= param_haystack_len() - low && is_not_above(low + step - 1u, needle) {
+        low += step;
+        step = min(2u * step, 1u << 30u);
+    }
+    store_ends(i, end_within(low, low + min(step - 1u, param_haystack_len() - low), needle));
+//# endif
+}
+
 //# if ITEMS == 1
 {{ partition_point("bound", "is_below", "Key") }}
 
 fn run(tile: u32) {
     let i = tile * TILE + thread;
     if i < param_len() {
-        store_output(i, bound(0u, param_haystack_len(), encode(load_needles(i))));
+        let needle = encode(load_needles(i));
+        store_bounds(i, needle, bound(0u, param_haystack_len(), needle));
     }
 }
 //# else
@@ -113,7 +140,7 @@ fn run(tile: u32) {
     let below = select(least, samples[padded(max(found[k], 1u) - 1u)], found[k] > 0u);
     let above = select(greatest, samples[padded(found[k])], found[k] < count);
     let around = Bracket(low + first, low + first + min(stride - 1u, len - first), below, above);
-    store_output(tile * TILE + k * THREADS + thread, close_in(around, needles[k]));
+    store_bounds(tile * TILE + k * THREADS + thread, needles[k], close_in(around, needles[k]));
 //#   endfilter
 }
 //# endif

@@ -13,7 +13,12 @@ fn marks(first: u32) -> u32 {
     var selected = 0u;
 //# filter unroll("k", RUN, ROLLED)
     let i = clamped(first + k);
+//#   if ports.flags
+    let is_flagged = any(load_flags(i) != {{ ports.flags.bits }}());
+    selected |= u32(is_flagged & predicate(load_input(i), i)) << k;
+//#   else
     selected |= u32(predicate(load_input(i), i)) << k;
+//#   endif
 //# endfilter
     return selected;
 }
@@ -36,7 +41,7 @@ fn marks_in(selected: Count) -> u32 {
 
 fn emit(i: u32, value: Item, is_selected: bool, before: Count) {
     let bits = {{ "emitted(value, i)" if EMITS else "value" }};
-    let rank = select(i - before, before, is_selected);
+    let rank = select(i - before, before{{ " + param_skipped()" if values.skipped else "" }}, is_selected);
     if is_selected {
 {{ store("output") }}
 //# if ports.indices
@@ -52,6 +57,6 @@ fn emit(i: u32, value: Item, is_selected: bool, before: Count) {
 fn store_tile(tile: u32, before: u32, selected: u32) {
     emit_tile(tile, before);
     if is_last(tile) && thread == 0u {
-        store_count(0u, before + selected);
+        store_count(0u, {{ "formula_add(param_earlier(), before + selected)" if values.earlier else "before + selected" }});
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::data::{Segments, Source, Spacing};
 use crate::error::{Error, Result};
-use crate::runtime::{Call, Formula, Ports};
+use crate::runtime::{Call, Formula, Ports, View};
 
 /// Items, and the cuts that start and end their segments.
 pub(crate) struct Cuts {
@@ -10,6 +10,8 @@ pub(crate) struct Cuts {
     pub segments: Formula,
     /// The width of all segments, if they have one.
     pub width: Option<u32>,
+    /// How far apart a segment's items lie. Above 1, the cuts are those of the items [`lined_up`](Self::lined_up).
+    pub inner: u32,
     /// The offset of every so many cuts is known.
     pub stride: u32,
     pub ports: Ports,
@@ -24,17 +26,29 @@ impl Cuts {
             return Err(Error::argument("segments", problem));
         }
         let ports = offsets.value("items", items).value("cuts", segments.plus(1));
-        Ok(Self { items: items.clone(), segments, width: None, stride: 1, ports })
+        Ok(Self { items: items.clone(), segments, width: None, inner: 1, stride: 1, ports })
     }
 
     /// Checks `segments` of so many `items`.
     pub fn declare(call: &mut Call<'_>, segments: &Segments, items: &Formula) -> Result<Self> {
+        let mut inner = 1;
         let (ports, all, width) = match &segments.spacing {
             Spacing::Every(0) => {
                 return Err(Error::argument("segments", "have width 0: pass at least 1"));
             }
             &Spacing::Every(width) => {
                 (Ports::new().value("width", width), items.div_ceil(width), Some(width))
+            }
+            Spacing::Axis(shape, axis) => {
+                let [outer, width, step] = around(shape, *axis, items.bound())?;
+                if step > 1 && segments.count.is_some() {
+                    let problem = "cannot have a count along an axis that is not the last: give the input a GPU length";
+                    return Err(Error::argument("segments", problem));
+                }
+                let blocks =
+                    if items.bound() == 0 { outer.into() } else { items.div_floor(width * step) };
+                inner = step.max(1);
+                (Ports::new().value("width", width.max(1)), blocks.times(step), Some(width.max(1)))
             }
             Spacing::Offsets(offsets) if has_gpu_length(offsets) => {
                 let problem =
@@ -49,12 +63,39 @@ impl Cuts {
         };
         let count = call.optional_scalar("segment count", segments.count.as_ref())?;
         let count = count.first().map_or_else(|| all.clone(), |count| count.min(all.bound()));
-        Ok(Self { width, ..Self::new(ports, items, count)? })
+        Ok(Self { width, inner, ..Self::new(ports, items, count)? })
+    }
+
+    /// `view` with each segment's items side by side.
+    pub fn lined_up(&self, view: &View) -> View {
+        match self.width.filter(|_| self.inner > 1) {
+            Some(width) => view.transposed([width, self.inner], &self.segments.times(width)),
+            None => view.clone(),
+        }
     }
 
     /// Items and cuts together.
     pub fn slots(&self) -> Formula {
         self.items.plus(self.segments.plus(1))
+    }
+}
+
+/// The items before, along and after an `axis` of a `shape`, which must come to `capacity`.
+fn around(shape: &[u32], axis: usize, capacity: u32) -> Result<[u32; 3]> {
+    let refuse = |problem: String| {
+        Err(Error::argument("segments", format!("have the shape {shape:?}, {problem}")))
+    };
+    let Some(&width) = shape.get(axis) else { return refuse(format!("which has no axis {axis}")) };
+    let product = |sizes: &[u32]| sizes.iter().fold(1u64, |all, &it| all.saturating_mul(it.into()));
+    match product(shape) {
+        items if items != capacity.into() => {
+            refuse(format!("of {items} items, but the input has room for {capacity}"))
+        }
+        _ => {
+            let [outer, inner] = [&shape[..axis], &shape[axis + 1..]]
+                .map(|it| product(it).min(u32::MAX.into()) as u32);
+            Ok([outer, width, inner])
+        }
     }
 }
 

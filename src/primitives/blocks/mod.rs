@@ -2,9 +2,11 @@
 
 mod balance;
 mod compact;
+mod comparison;
 mod cuts;
 pub(super) mod gather;
 mod look_back;
+pub(super) mod monotonic;
 mod options;
 mod order;
 pub(super) mod reduce;
@@ -20,6 +22,7 @@ mod tests;
 
 pub(super) use balance::split_tiles;
 pub(super) use compact::compaction;
+pub(super) use comparison::{Comparison, STAGED_WORDS};
 pub(super) use cuts::Cuts;
 pub(super) use options::*;
 pub(super) use order::Order;

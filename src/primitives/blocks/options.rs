@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Order;
 use crate::data::{Storable, layout_of};
 use crate::ops::{Map, Monoid, Operator, RawMonoid};
-use crate::runtime::Formula;
+use crate::runtime::{Formula, View};
 
 /// What a builder applies to each item as it is read.
 pub(crate) type Mapping = Option<Arc<Operator>>;
@@ -27,11 +27,12 @@ pub(crate) struct ScanOptions {
     pub op: RawMonoid,
     pub map: Mapping,
     pub exclusive: bool,
+    pub monotonic: bool,
 }
 
 impl ScanOptions {
     pub fn new<T: Storable>(op: Monoid<T>) -> Self {
-        Self { op: op.raw, map: None, exclusive: false }
+        Self { op: op.raw, map: None, exclusive: false, monotonic: false }
     }
 
     pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
@@ -49,6 +50,11 @@ pub(crate) struct KeyOptions {
 impl KeyOptions {
     pub fn new(order: Order) -> Self {
         Self { order, map: None }
+    }
+
+    /// What is compared in place of `items`. If it is `mapped`, the items must move as values do.
+    pub fn keys(&self, items: &View) -> View {
+        self.order.keys(&items.map(self.map.as_ref()))
     }
 
     pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
@@ -104,11 +110,38 @@ macro_rules! key_constructors {
             Self::builder().build(cx)
         }
 
-        /// Starts one that may be `descending` and have a `map`.
+        /// Starts one that may be `descending`, put `nan_last` and have a `map`.
         pub fn builder() -> Builder<Self> {
             Builder { options: KeyOptions::new(Order::ascending::<K>()) }
         }
     };
 }
 
-pub(crate) use {key_constructors, reduce_constructors, scan_constructors};
+/// `nan_last`, for a builder with `KeyOptions`.
+macro_rules! nan_last {
+    () => {
+        /// Orders floats as numpy does: every NaN is the greatest, and the two zeros are equal.
+        /// Items keep their bits. It costs what a `map` does.
+        pub fn nan_last(mut self) -> Self {
+            self.options.order.nan_last = true;
+            self
+        }
+    };
+}
+
+/// `monotonic`, for a builder with `ScanOptions`.
+macro_rules! monotonic_option {
+    () => {
+        /// Makes a sum safe to sample from or to search: an item above zero never lowers it, and a
+        /// zero never changes it. That takes a second scan, and a word of scratch memory for each
+        /// item. The monoid must be [`Monoid::sum`].
+        pub fn monotonic(mut self) -> Self {
+            self.options.monotonic = true;
+            self
+        }
+    };
+}
+
+pub(crate) use {
+    key_constructors, monotonic_option, nan_last, reduce_constructors, scan_constructors,
+};

@@ -6,21 +6,19 @@ use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Program, Template};
 use crate::tuning::Kind;
 
-/// The monoid of (heads, value) pairs, whose value starts again at each head.
-fn restarting(inner: &RawMonoid) -> RawMonoid {
+/// The monoid of (heads, value) pairs, whose value starts again at each head. Its struct has this
+/// `name`.
+pub(super) fn restarting(name: &'static str, inner: &RawMonoid) -> RawMonoid {
     let heads = Field { name: Some("heads"), first_word: 0, layout: u32::layout() };
     let value = Field { name: Some("value"), first_word: 1, layout: inner.layout().clone() };
     let body = "var value = upsweep_part0(a.value, b.value);
         if b.heads > 0u { value = b.value; }
         return upsweep_pair(a.heads + b.heads, value);";
     let identity = [&[0], inner.identity.as_slice()].concat();
-    let mut pairs = RawMonoid::new(
-        Layout::of(Shape::Struct("upsweep_pair", vec![heads, value])),
-        identity,
-        body,
-    );
+    let mut pairs =
+        RawMonoid::new(Layout::of(Shape::Struct(name, vec![heads, value])), identity, body);
     pairs.combine_mut().parts.push(inner.combine.clone());
-    pairs
+    RawMonoid { exact: inner.exact, ..pairs }
 }
 
 /// A kernel that scans segments by `op` if its `kind` is that of a scan, and else reduces them. It
@@ -31,7 +29,7 @@ pub(crate) fn segmented_scan(
     op: &RawMonoid,
     len: &Formula,
 ) -> (Program, RawMonoid) {
-    let (pairs, reduces) = (restarting(op), kind != Kind::Scan);
+    let (pairs, reduces) = (restarting("upsweep_pair", op), kind != Kind::Scan);
     let words = pairs.words();
     // A reduction stashes a pair for each thread besides the one that the workgroup's scan takes.
     let tile = match reduces {

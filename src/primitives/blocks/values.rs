@@ -36,7 +36,7 @@ impl<const N: usize> Values<N> {
     /// The columns in order. Slices that are given twice come once, or they would overlap.
     pub fn iter(&self) -> impl Iterator<Item = (Nth, &[Source; N], &Region)> {
         let (mut seen, of) = (HashSet::new(), self.0.len());
-        let identity = |it: &Region| (it.buffer.clone(), it.bytes(), it.item_words);
+        let identity = |it: &Region| (it.buffer.clone(), it.bytes(), it.item_bytes);
         let columns = self.0.iter().enumerate().filter(move |(_, (inputs, output))| {
             let slice =
                 |it: &Source| if let Source::Buffer(it) = it { Some(identity(it)) } else { None };

@@ -1,6 +1,6 @@
 //! Where a histogram's bins lie.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::float::FloatBins;
 use crate::data::{Arithmetic, AsInput, Key, Number, Source, words_of};
@@ -8,13 +8,14 @@ use crate::error::{Error, Result};
 use crate::runtime::{Call, Placeholders, Ports};
 
 /// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
-/// lower edge and not its upper. -0.0 counts as 0.0.
+/// lower edge, and unless it says so not its upper. -0.0 counts as 0.0.
 #[derive(Clone, Debug)]
 pub struct Bins<T>(Edges<T>);
 
 #[derive(Clone, Debug)]
 enum Edges<T> {
-    Even(Range<T>),
+    /// With whether the last bin includes its upper edge.
+    Even(Range<T>, bool),
     Given(Source),
 }
 
@@ -31,7 +32,21 @@ impl<T: Key> Bins<T> {
     where
         T: Arithmetic,
     {
-        Self(Edges::Even(range))
+        Self(Edges::Even(range, false))
+    }
+
+    /// The same edges as [`even`](Self::even), but the last bin includes the upper one, as numpy's does.
+    /// So `0..=255` in 256 bins counts each byte by itself.
+    pub fn even_inclusive(range: RangeInclusive<T>) -> Self
+    where
+        T: Arithmetic,
+    {
+        Self(Edges::Even(*range.start()..*range.end(), true))
+    }
+
+    /// Whether they are found by `f32` arithmetic, for items that are not such bits already.
+    pub(super) fn need_f32(&self) -> bool {
+        matches!(self.0, Edges::Even(..)) && T::layout().number() == Number::F16
     }
 
     /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
@@ -44,20 +59,20 @@ impl<T: Key> Bins<T> {
         let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
         match T::layout().number() {
             Number::F64 => Self::edges(&any.slice()),
-            _ => Self(Edges::Even(T::zeroed()..positive)),
+            _ => Self(Edges::Even(T::zeroed()..positive, false)),
         }
     }
 
     /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
     pub(super) fn ports(&self, call: &mut Call<'_>, bins: u32) -> Result<Ports> {
-        let range = match &self.0 {
-            Edges::Even(range) => range,
+        let (range, is_inclusive) = match &self.0 {
+            Edges::Even(range, is_inclusive) => (range, *is_inclusive),
             Edges::Given(edges) => {
                 let edges = call.companion("edges", edges, &bins.saturating_add(1).into())?;
                 return Ok(Ports::new().read("edges", &edges));
             }
         };
-        let (low, high) = (words_of(range.start), words_of(range.end));
+        let (mut low, mut high) = (words_of(range.start), words_of(range.end));
         let unusable = || {
             Error::argument(
                 "bins",
@@ -65,8 +80,9 @@ impl<T: Key> Bins<T> {
             )
         };
         let ports = match T::layout().number() {
-            Number::F32 => {
-                let range = f32::from_bits(low[0])..f32::from_bits(high[0]);
+            number if number.is_float() => {
+                let range = number.float_in(low[0])..number.float_in(high[0]);
+                (low[0], high[0]) = (range.start.to_bits(), range.end.to_bits());
                 FloatBins::new(range, bins).ok_or_else(unusable)?.ports(call)?
             }
             number => {
@@ -75,7 +91,11 @@ impl<T: Key> Bins<T> {
                     .wide_value("factors", integer_factors(range, bins).ok_or_else(unusable)?)
             }
         };
-        Ok(Ports::new().wide_value("low", low).wide_value("high", high).and(ports))
+        Ok(Ports::new()
+            .wide_value("low", low)
+            .wide_value("high", high)
+            .flag("INCLUSIVE", is_inclusive)
+            .and(ports))
     }
 }
 

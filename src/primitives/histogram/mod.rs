@@ -3,12 +3,14 @@
 mod bins;
 mod float;
 
+use std::sync::Arc;
+
 pub use bins::Bins;
 
 use super::blocks::{Mapping, Order, mapped};
 use crate::data::{Input, Key, Region, Slice, Source, Storable};
-use crate::error::Result;
-use crate::ops::{ArgType, Map};
+use crate::error::{Error, Result};
+use crate::ops::{ArgType, Map, Operator};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -29,6 +31,15 @@ primitive! {
     /// # Ok::<(), upsweep::Error>(())
     /// ```
     pub struct Histogram<T, In = T>(Mapping);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args<T> {
+    input: Source,
+    counts: Region,
+    bins: Bins<T>,
+    channels: u32,
+    accumulates: bool,
 }
 
 impl<T: Key> Histogram<T> {
@@ -52,26 +63,63 @@ impl<T: Key, In: Storable> Builder<Histogram<T, In>> {
 
 impl<T: Key, In: Storable> Histogram<T, In> {
     /// Overwrites `counts`, whose capacity is the number of `bins`.
+    ///
+    /// Options on the [`Bound`]: `accumulate` and `channels`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         counts: &Slice<u32>,
         bins: Bins<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, counts.region(), bins))
+        let (input, counts) = (input.into().source, counts.region());
+        Bound::new(self, Args { input, counts, bins, channels: 1, accumulates: false })
+    }
+}
+
+impl<T: Key, In: Storable> Bound<'_, Histogram<T, In>> {
+    /// Adds to the counts, which wrap, so that an input can come in pieces.
+    pub fn accumulate(mut self) -> Self {
+        self.args.accumulates = true;
+        self
+    }
+
+    /// Counts so many interleaved channels apart. The counts are then a histogram for each, one after
+    /// another. [`Input::flatten`] gives the channels of vectors or texels.
+    pub fn channels(mut self, channels: u32) -> Self {
+        self.args.channels = channels;
+        self
     }
 }
 
 impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
     const NAME: &str = "histogram";
-    type Args = (Source, Region, Bins<T>);
+    type Args = Args<T>;
 
-    fn plan(&self, (input, counts, bins): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", input)?.map(self.options.as_ref());
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let Args { input, counts, bins, channels, accumulates } = args;
+        let (mut map, mut order) = (self.options.clone(), Order::ascending::<T>());
+        if bins.need_f32() {
+            let maps = map
+                .map(Arc::unwrap_or_clone)
+                .into_iter()
+                .chain([Map::<T, f32>::own("return x;").operator]);
+            (map, order) = (maps.reduce(Operator::then).map(Arc::new), Order::ascending::<f32>());
+        }
+        let input = call.input("input", input)?.map(map.as_ref());
         let counts = call.output("counts", counts, &counts.capacity.max(1).into())?;
-        let bins = bins.ports(call, counts.len.bound())?;
-        call.if_empty(&input.len, [(&counts, vec![0.into()])]);
-        append(&mut call.planner, Order::ascending::<T>(), &input, bins, &counts)
+        let all = counts.len.bound();
+        if !all.is_multiple_of(*channels) {
+            return Err(Error::argument(
+                "channels",
+                format!("are {channels}, which cannot share {all} counts evenly"),
+            ));
+        }
+        let mut bins = bins.ports(call, all / channels)?;
+        if *channels > 1 {
+            bins = bins.value("channels", channels).value("bins", all / channels);
+        }
+        call.if_empty(&input.len, (!accumulates).then(|| (&counts, vec![0.into()])));
+        append(&mut call.planner, order, &input, bins, (&counts, *accumulates))
     }
 }
 
@@ -87,7 +135,7 @@ pub(super) fn append(
     order: Order,
     input: &View,
     bins: Ports,
-    counts: &View,
+    (counts, accumulates): (&View, bool),
 ) -> Result<()> {
     let mut input = input.clone();
     // A map whose tables leave no binding for the bins runs first, by itself.
@@ -110,8 +158,8 @@ pub(super) fn append(
 
     // A lone workgroup that holds every count can just store them.
     let tiles = input.len.div_ceil(tile.size());
-    let overwrites = tiles.bound() <= 1 && !many;
-    if !overwrites {
+    let overwrites = tiles.bound() <= 1 && !many && !accumulates;
+    if !overwrites && !accumulates {
         plan.clear(counts);
     }
     let ports = bins.read("input", &input).atomic("counts", counts).value("len", &input.len);

@@ -118,7 +118,9 @@ impl BufferVariable<'_> {
     fn resource(self, call: &mut Call<'_>, arg: &ArgKind) -> Result<Option<Resource>> {
         let (Variable { name, entry, .. }, contents) = (self.variable, self.contents);
         let fits_one = |layout: &Layout| {
-            layout.words() * 4 == contents.fixed_bytes && !self.is_runtime_sized()
+            layout.words() * 4 == contents.fixed_bytes
+                && layout.small().is_none()
+                && !self.is_runtime_sized()
         };
         // A bare `1` is an `i32`, which an `f32` would read as next to nothing.
         let is_alike = |layout: &Layout| match (&layout.shape, contents.is_float()) {
@@ -130,7 +132,10 @@ impl BufferVariable<'_> {
             _ => true,
         };
         let (item, stride, _) = contents.array().unwrap_or((contents, contents.fixed_bytes, false));
-        let fits_many = |layout: &Layout| layout.words() * 4 == stride;
+        // Small numbers may be read as themselves, or as the words that they share.
+        let fits_many = |layout: &Layout| {
+            layout.words() * 4 == stride || layout.small().is_some_and(|it| it.bits() == 8 * stride)
+        };
         let agrees = |contents: &Contents, layout: &Layout| {
             contents.mismatch(layout, &layout.to_string()).map_or(Ok(()), |mismatch| {
                 let remedy = "pad the Rust type, or declare it with `element!(encase ..)`";
@@ -195,9 +200,9 @@ impl BufferVariable<'_> {
         // wgpu wants room for one element of a runtime-sized array.
         let least = fixed_bytes
             + self.contents.array().map_or(0, |(_, stride, grows)| stride * u32::from(grows));
-        let needed = least.div_ceil(region.item_words * 4);
+        let needed = least.div_ceil(region.item_bytes);
         if region.capacity == 0 && fixed_bytes == 0 {
-            let zeroed = call.planner.scratch(region.item_words, needed);
+            let zeroed = call.planner.scratch(region.item_words(), needed);
             call.planner.fill(&zeroed, vec![0.into()]);
             return Ok(zeroed.window());
         }

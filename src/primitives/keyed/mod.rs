@@ -1,6 +1,6 @@
 //! Reductions and scans over runs of equal keys.
 
-mod reduce;
+pub(super) mod reduce;
 mod scan;
 
 pub use reduce::ReduceByKey;

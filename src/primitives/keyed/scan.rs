@@ -2,11 +2,13 @@
 
 use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{ScanOptions, scan, scan_constructors, segmented_scan, unpadded};
+use crate::ops::{Map, Monoid, RawMonoid};
+use crate::primitives::blocks::{
+    ScanOptions, monotonic, monotonic_option, scan, scan_constructors, segmented_scan, unpadded,
+};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
-    View, primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
+    primitive, wgsl,
 };
 use crate::tuning::Kind;
 
@@ -53,6 +55,10 @@ impl<K: Storable, T: Storable, In: Storable> Builder<ScanByKey<K, T, In>> {
     }
 }
 
+impl<K: Storable, In: Storable> Builder<ScanByKey<K, f32, In>> {
+    monotonic_option!();
+}
+
 impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
     /// Scans `values` into `output`, which may be the same slice.
     ///
@@ -87,8 +93,13 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&keys.len, []);
-        append(&mut call.planner, &self.options, &keys, &values, initial, &output);
-        Ok(())
+        monotonic::append(
+            &mut call.planner,
+            &self.options,
+            [&values, &output],
+            (initial, None),
+            |plan, op, values, output, how| append(plan, op, [&keys, values], output, how),
+        )
     }
 }
 
@@ -98,19 +109,18 @@ impl<K: Storable, T: Storable, In: Storable> Buildable for ScanByKey<K, T, In> {
     }
 }
 
-/// Scans the `values` of each run of equal `keys`, from `initial` unless that has no words.
-pub(crate) fn append(
+/// Scans the `values` of each run of equal `keys`.
+fn append(
     plan: &mut Planner<'_>,
-    options: &ScanOptions,
-    keys: &View,
-    values: &View,
-    initial: Vec<Formula>,
+    op: &RawMonoid,
+    [keys, values]: [&View; 2],
     output: &View,
+    scan::Options { exclusive, initial, .. }: scan::Options,
 ) {
     let kernel = ("scan by key", wgsl!("keyed/keyed"), Kind::Scan);
-    let (program, pairs) = segmented_scan(plan, kernel, &options.op, &keys.len);
+    let (program, pairs) = segmented_scan(plan, kernel, op, &keys.len);
     let ports =
         Ports::new().read("keys", keys).read("values", values).wide_value("initial", initial);
-    let ports = ports.write("output", output).flag("EXCLUSIVE", options.exclusive);
+    let ports = ports.write("output", output).flag("EXCLUSIVE", exclusive);
     scan::chain(plan, &program, &pairs, ports, &keys.len, values.is_at(output))
 }

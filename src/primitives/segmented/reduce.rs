@@ -73,7 +73,14 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, [(&output, or_identity(initial.clone(), &self.options.op))]);
         let kernel = (Self::NAME, Kind::SegmentedReduce);
-        append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
+        append(
+            &mut call.planner,
+            kernel,
+            (&self.options.op, false),
+            (&input, &cuts),
+            initial,
+            &output,
+        );
         Ok(())
     }
 }

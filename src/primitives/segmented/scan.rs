@@ -4,7 +4,9 @@ use super::{Args, append};
 use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Cuts, ScanOptions, scan_constructors};
+use crate::primitives::blocks::{
+    Cuts, ScanOptions, monotonic, monotonic_option, scan_constructors,
+};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
 };
@@ -45,6 +47,10 @@ impl<T: Storable, In: Storable> Builder<SegmentedScan<T, In>> {
     }
 }
 
+impl<In: Storable> Builder<SegmentedScan<f32, In>> {
+    monotonic_option!();
+}
+
 impl<T: Storable, In: Storable> SegmentedScan<T, In> {
     /// Scans the `segments` of `input` into `output`, which may be the same slice.
     ///
@@ -79,8 +85,15 @@ impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, []);
         let kernel = (Self::NAME, Kind::Scan);
-        append(&mut call.planner, kernel, &self.options, (&input, &cuts), initial, &output);
-        Ok(())
+        monotonic::append(
+            &mut call.planner,
+            &self.options,
+            [&input, &output],
+            (initial, None),
+            |plan, op, input, output, how| {
+                append(plan, kernel, (op, how.exclusive), (input, &cuts), how.initial, output)
+            },
+        )
     }
 }
 

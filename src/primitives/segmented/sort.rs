@@ -1,15 +1,15 @@
 //! A stable sort of each segment.
 
-use crate::data::{AsInput, Key, Segments, Slice, Storable};
+use crate::data::{AsInput, Key, Region, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::{
     Job, SortArgs, Spans, guesses, pass_tile, passes, sort_options, tile_ports, tile_sort,
 };
-use crate::primitives::blocks::{Cuts, KeyOptions, Order, key_constructors};
+use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, key_constructors, nan_last};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, primitive,
-    wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, View,
+    primitive, wgsl,
 };
 use crate::tuning::Kind;
 
@@ -46,6 +46,8 @@ impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
         self
     }
 
+    nan_last!();
+
     /// Sorts items by the key that `map` computes from each. The items move.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
         Builder { options: self.options.mapped(map) }
@@ -55,9 +57,9 @@ impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
 impl<K: Key, In: Storable> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
     ///
-    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
+    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and `output_values`.
     pub fn bind(&self, keys: &impl AsInput<In>, segments: &Segments) -> Bound<'_, Self> {
-        Bound::new(self, (SortArgs::new(keys.as_input().source), segments.clone()))
+        Bound::new(self, (SortArgs::new(keys.as_input().source), segments.clone(), None))
     }
 
     /// Writes to `order` the indices that would sort each segment, and leaves `keys` as they are.
@@ -68,12 +70,19 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
         order: &Slice<u32>,
     ) -> Bound<'_, Self> {
         let args = SortArgs::of_indices(keys.as_input().source, order.region());
-        Bound::new(self, (args, segments.clone()))
+        Bound::new(self, (args, segments.clone(), None))
     }
 }
 
 impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
-    sort_options!(In);
+    sort_options!(In, K);
+
+    /// Writes the index that each sorted key had within its segment, and 0 for one in none. It may be
+    /// the very same slice as the `indices` or an argsort's `order`, and then replaces them.
+    pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
+        self.args.2 = Some(local_indices.region());
+        self
+    }
 
     fn sort_args(&mut self) -> &mut SortArgs {
         &mut self.args.0
@@ -82,13 +91,21 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
 
 impl<K: Key, In: Storable> Primitive for SegmentedSort<K, In> {
     const NAME: &str = "segmented sort";
-    type Args = (SortArgs, Segments);
+    type Args = (SortArgs, Segments, Option<Region>);
 
-    fn plan(&self, (args, segments): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let columns = args.declare(call, &self.options)?;
+    fn plan(&self, (args, segments, local): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let (bits, mut columns) = (args.bits(self.options.order)?, args.declare(call)?);
         let cuts = Cuts::declare(call, segments, &columns.input.len)?;
+        let order = columns.indices.clone().unwrap_or(View::indices(0));
+        let local =
+            local.as_ref().map(|it| call.output_over("local_indices", it, &cuts.items, &order));
+        let local = local
+            .transpose()?
+            .map(|to| Column { from: columns.indices.get_or_insert(to.clone()).clone(), to });
         call.if_empty(&cuts.items, []);
-        columns.append(&mut call.planner, |plan, job| append(plan, job, &cuts));
+        columns
+            .append(&mut call.planner, (&self.options, bits), |plan, job| append(plan, job, &cuts));
+        local.inspect(|local| localise(&mut call.planner, local, &cuts));
         Ok(())
     }
 }
@@ -99,8 +116,24 @@ impl<K: Key, In: Storable> Buildable for SegmentedSort<K, In> {
     }
 }
 
+/// Makes indices count within their segments.
+fn localise(plan: &mut Planner<'_>, Column { from, to }: &Column, cuts: &Cuts) {
+    let tile = plan.tile(Kind::Gather, 1, &to.len);
+    let ports =
+        cuts.ports.clone().value("inner", cuts.inner).read("input", from).write("output", to);
+    plan.for_each_tile(
+        &Program::new("local indices", wgsl!("segmented/local"), tile),
+        ports,
+        &to.len,
+    )
+}
+
 /// Sorts each segment of `job`.
-pub(crate) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
+pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
+    let lined_up =
+        |it: &Column| Column { from: cuts.lined_up(&it.from), to: cuts.lined_up(&it.to) };
+    let (keys, values) = (lined_up(&job.keys), job.values.as_ref().map(lined_up));
+    let job = &Job { keys, values, order: job.order, bits: job.bits.clone() };
     if job.places() == 0 {
         return passes(plan, job, None);
     }

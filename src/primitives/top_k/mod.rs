@@ -4,7 +4,7 @@ mod radix;
 mod rank;
 mod tournament;
 
-use super::blocks::{Column, KeyOptions, Order, Values, gather};
+use super::blocks::{Column, KeyOptions, Order, Values, gather, nan_last};
 use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -54,7 +54,7 @@ impl<K: Key> TopK<K> {
         Self::builder().smallest().build(cx)
     }
 
-    /// Starts a search for the largest keys, or else the `smallest`, that may have a `map`.
+    /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last` and have a `map`.
     pub fn builder() -> Builder<Self> {
         Builder { options: KeyOptions::new(Order::descending::<K>()) }
     }
@@ -63,9 +63,11 @@ impl<K: Key> TopK<K> {
 impl<K: Key, In: Storable> Builder<TopK<K, In>> {
     /// Finds the smallest keys instead.
     pub fn smallest(mut self) -> Self {
-        self.options.order = Order::ascending::<K>();
+        self.options.order.descending = false;
         self
     }
+
+    nan_last!();
 
     /// Chooses items by the key that `map` computes from each. The items are what is written.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<TopK<K, S>> {
@@ -130,13 +132,13 @@ impl<K: Key, In: Storable> Primitive for TopK<K, In> {
         call.written(args.written.as_ref(), None, &k)?;
         call.if_empty(&items.len, []);
 
-        let KeyOptions { order, map } = &self.options;
+        let compared = self.options.keys(&items);
         // Computed keys are not what is written, so the items move as values do.
-        let keys = map.is_none().then(|| output.clone());
-        columns.extend(map.is_some().then(|| Column { from: items.clone(), to: output }));
+        let keys = compared.mapped().is_none().then(|| output.clone());
+        columns.extend(keys.is_none().then(|| Column { from: items.clone(), to: output }));
         let plan = &mut call.planner;
         let indices = indices.or_else(|| (!columns.is_empty()).then(|| plan.scratch(1, &k)));
-        append(plan, *order, &items.map(map.as_ref()), &k, [keys, indices.clone()]);
+        append(plan, self.options.order, &compared, &k, [keys, indices.clone()]);
         for (column, indices) in columns.iter().zip(indices.iter().cycle()) {
             gather::append(plan, column, indices);
         }

@@ -60,7 +60,7 @@ fn sort(
     let columns =
         [keys, origins].map(|from| Column { to: plan.scratch(from.item_words, &from.len), from });
     let (keys, values) = (columns[0].clone(), wants_order.then(|| columns[1].clone()));
-    sort::append(plan, &Job { keys, values, order, bits: 0..order.bits() });
+    sort::append(plan, &Job { keys, values, order, bits: order.bits() });
     for (Column { to: sorted, .. }, output) in columns.iter().zip(&outputs) {
         output.iter().for_each(|output| plan.copy(&sorted.take(&output.len), output));
     }

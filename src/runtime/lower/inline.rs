@@ -26,7 +26,7 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<Strin
     on_gpu().flatten().for_each(|formula| operands.add(formula));
 
     let written = ports.views.iter().filter(|port| port.access != Access::Read);
-    let written = Vec::from_iter(written.map(|port| port.view.window().place));
+    let written = Vec::from_iter(written.filter_map(|port| Some(port.view.memory()?.place)));
     let works = |(_, it): &(String, Window)| it.size() <= REACH && !written.contains(&it.place);
     let bound = ports.views.iter().filter(|port| port.view.is_memory()).count();
     if !(bound + operands.stretches.len() <= bindings as usize

@@ -127,7 +127,9 @@ fn variant(
         // A binding cannot be empty. The planner has seen to those that are written.
         if view.memory().is_some_and(|it| it.size() == 0 && it.place != Place::Tables) {
             let zeros = params.block(vec![0.into(); view.item_words as usize]);
-            view.content = Content::Memory { place: zeros.place, offset: zeros.bytes.start };
+            if let Content::Memory { place, offset, .. } = &mut view.content {
+                (*place, *offset) = (zeros.place, zeros.bytes.start);
+            }
         }
     }
     let most = hardware.limits.max_storage_buffers_per_shader_stage;
@@ -149,6 +151,7 @@ fn variant(
         });
     }
     for (port, Port { name, access, view }) in views.into_iter().enumerate() {
+        let packing = view.packing();
         let kind = match view.content {
             Content::Memory { offset, .. } => {
                 let index = slots.iter().position(|slot| slot.ports.contains(&port));
@@ -156,7 +159,8 @@ fn variant(
                 let at =
                     (offset - slots[index].window.bytes.start) / 4 / u64::from(slots[index].vector);
                 values.push((format!("{name}_at"), vec![(at as u32).into()]));
-                PortKind::Slot(index)
+                values.extend(packing.map(|it| (format!("{name}_skipped"), vec![it.0.into()])));
+                PortKind::Slot(index, packing.map(|it| it.1))
             }
             Content::Computed(reader, .., texture) => {
                 let binding = |it| Binding::new(&format!("{name}_texture"), &view.name, it);

@@ -28,6 +28,9 @@ pub(super) fn slots(ports: &[Port], alignment: u64, most: u32) -> Vec<Slot> {
         let bytes = bytes.start - bytes.start % alignment
             ..bytes.end.max(bytes.start + u64::from(view.item_words) * 4);
         let access = if writes(&place) { Access::Write.max(*access) } else { *access };
+        // Threads that write parts of one word must not undo each other's.
+        let is_shared = view.packing().is_some() && ports[index].access != Access::Read;
+        let access = if is_shared { Access::Atomic } else { access };
         let vector = (1 << view.item_words.trailing_zeros()).min(4);
         let is_aligned = view.window().bytes.start % (u64::from(vector) * 4) == 0;
         let is_vector = is_aligned && access != Access::Atomic && view.item_words <= LONG_WORDS;

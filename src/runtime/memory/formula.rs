@@ -25,7 +25,7 @@ pub(crate) enum Node {
     Apply(Op, Formula, Formula),
 }
 
-/// As `runtime/formulas.wgsl` has them. All saturate.
+/// As `runtime/formulas.wgsl` has them. Arithmetic saturates.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Op {
     Add,
@@ -34,6 +34,8 @@ pub(crate) enum Op {
     DivideUp,
     Min,
     Max,
+    /// Shifts right by the operand's lowest byte, and then left by its next.
+    Shift,
 }
 
 impl Formula {
@@ -80,6 +82,16 @@ impl Formula {
         self.apply(Op::Max, other.into())
     }
 
+    /// How many whole times `other`, which is at least 1, goes into it.
+    pub fn div_floor(&self, other: u32) -> Self {
+        self.minus(other - 1).div_ceil(other)
+    }
+
+    /// So many `bits` of a word on the GPU, from bit `first`, moved to the top.
+    pub(super) fn field(&self, first: u32, bits: u32) -> Self {
+        self.apply(Op::Shift, (first | (32 - bits) << 8).into())
+    }
+
     /// How many tiles of `size` cover this length. An empty input has one, to write its results.
     pub fn tiles(&self, size: u32) -> Self {
         if self.bound <= size { 1.into() } else { self.div_ceil(size).max(1) }
@@ -95,6 +107,7 @@ impl Formula {
             Op::DivideUp => (a.div_ceil(b), b == 1),
             Op::Min => (a.min(b), b >= a),
             Op::Max => (a.max(b), b == 0),
+            Op::Shift => (u32::MAX, false),
         };
         match (self.is_on_gpu(), other.is_on_gpu()) {
             _ if bound == 0 => 0.into(),

@@ -80,7 +80,7 @@ impl Ports {
         let Some(view) = view else { return self };
         if let Content::Computed(_, parts, numbers, _) = &view.content {
             for (k, part) in parts.iter().enumerate() {
-                self = self.read(&format!("{name}_{k}"), part);
+                self = self.port(&format!("{name}_{k}"), access, Some(part));
             }
             for (suffix, number) in numbers {
                 self = self.value(&format!("{name}_{suffix}"), number);

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Formula, Place, Window};
-use crate::data::{Adaptor, Number};
+use crate::data::{Adaptor, Number, whole_words};
 use crate::ops::Operator;
 use crate::wgpu;
 
-/// Items that a kernel can load, and store to if they are memory.
+/// Items that a kernel can load, and store to if they are memory, or transposed or cut from that.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     /// The argument to blame if it cannot be bound.
@@ -23,9 +23,11 @@ pub(crate) enum Content {
     Memory {
         place: Place,
         offset: u64,
+        /// Under 4, items share words. A kernel has each at the top of a word of its own.
+        item_bytes: u32,
     },
     /// What `runtime/sources.wgsl` computes from other views, named numbers and perhaps a texture.
-    Computed(Reader, Vec<View>, Vec<(&'static str, u32)>, Option<wgpu::TextureView>),
+    Computed(Reader, Vec<View>, Vec<(&'static str, Formula)>, Option<wgpu::TextureView>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,13 +36,20 @@ pub(crate) enum Reader {
     Texels(Number, wgpu::TextureViewDimension),
     Words,
     Mapped(Arc<Operator>),
-    Adapted(Adaptor),
+    Zipped,
+    Clamped,
+    Transposed,
+    LastWord,
 }
 
 impl View {
     pub fn at(name: &str, place: Place, offset: u64, words: u32, len: impl Into<Formula>) -> Self {
-        let content = Content::Memory { place, offset };
-        Self { name: name.into(), content, item_words: words, len: len.into() }
+        Self::packed(name, place, offset, 4 * words, len.into())
+    }
+
+    pub fn packed(name: &str, place: Place, offset: u64, item_bytes: u32, len: Formula) -> Self {
+        let content = Content::Memory { place, offset, item_bytes };
+        Self { name: name.into(), content, item_words: item_bytes.div_ceil(4), len }
     }
 
     /// Stands in for an output that nobody wants, so that the kernel is the same without it.
@@ -59,13 +68,40 @@ impl View {
     }
 
     pub fn adapted(adaptor: Adaptor, parts: Vec<Self>) -> Self {
-        let Self { item_words, len, .. } = &parts[0];
-        let (item_words, len) = match adaptor {
-            Adaptor::Strided(step) => (*item_words, len.div_ceil(step)),
-            Adaptor::Unpacked(bits) => (1, len.times(32 / bits)),
-            Adaptor::Zipped => (item_words + parts[1].item_words, len.min(&parts[1].len)),
-        };
-        Self::computed(Reader::Adapted(adaptor), parts, item_words, len)
+        match adaptor {
+            Adaptor::Flattened => parts[0].words(),
+            Adaptor::Zipped => parts[0].zip(&parts[1]),
+        }
+    }
+
+    /// The words of each item, and then those of the item of `other`.
+    pub fn zip(&self, other: &Self) -> Self {
+        let (words, len) = (self.item_words + other.item_words, self.len.min(&other.len));
+        Self::computed(Reader::Zipped, vec![self.clone(), other.clone()], words, len)
+    }
+
+    /// Each item, which is a `u32`, held to `most`.
+    pub fn clamped(&self, most: u32) -> Self {
+        self.through(Reader::Clamped, vec![("most", most.into())])
+    }
+
+    /// The first `end` items are matrices of `rows` by `columns`. This has each column by column.
+    pub fn transposed(&self, [rows, columns]: [u32; 2], end: &Formula) -> Self {
+        let numbers = [("rows", rows), ("columns", columns), ("words", 1)];
+        let numbers = numbers.map(|(name, it)| (name, it.into())).into_iter();
+        self.through(Reader::Transposed, numbers.chain([("end", end.clone())]).collect())
+    }
+
+    /// An output of single words that takes items of so many `words`, and keeps the last of each.
+    pub fn last_words_of(&self, words: u32) -> Self {
+        Self { item_words: words, ..self.through(Reader::LastWord, Vec::new()) }
+    }
+
+    fn through(&self, reader: Reader, numbers: Vec<(&'static str, Formula)>) -> Self {
+        Self {
+            content: Content::Computed(reader, vec![self.clone()], numbers, None),
+            ..self.clone()
+        }
     }
 
     /// What `map` makes of each item, if there is a map.
@@ -78,9 +114,17 @@ impl View {
     /// The items' words, one by one.
     pub fn words(&self) -> Self {
         let len = self.len.times(self.item_words);
-        match self.is_memory() || self.item_words == 1 {
-            true => Self { item_words: 1, len, ..self.clone() },
-            false => Self::computed(Reader::Words, vec![self.clone()], 1, len),
+        match &self.content {
+            _ if self.item_words == 1 => self.clone(),
+            Content::Memory { place, offset, .. } => {
+                Self::at(&self.name, place.clone(), *offset, 1, len)
+            }
+            Content::Computed(Reader::Transposed, parts, numbers, _) => {
+                let mut numbers = numbers.clone();
+                numbers[2].1 = self.item_words.into();
+                Self { len, ..parts[0].words().through(Reader::Transposed, numbers) }
+            }
+            Content::Computed(..) => Self::computed(Reader::Words, vec![self.clone()], 1, len),
         }
     }
 
@@ -89,7 +133,7 @@ impl View {
         Self { len: len.into().min(&self.len), ..self.clone() }
     }
 
-    /// The items from `start` on, of a view of memory.
+    /// The items from `start` on, of a view of whole words of memory.
     pub fn skip(&self, start: u32) -> Self {
         let Window { place, bytes } = self.window();
         let offset = bytes.start + u64::from(start) * u64::from(self.item_words) * 4;
@@ -99,6 +143,19 @@ impl View {
     /// Its first word, as it is just before dispatch number `before`.
     pub fn first_word(&self, before: usize) -> Formula {
         Formula::read(self.name.clone(), self.words().take(1).window(), before)
+    }
+
+    /// Its first item, given the `word` of memory that holds it, or any of its words if it has several.
+    pub fn unpacked(&self, word: Formula) -> Formula {
+        self.packing().map_or(word.clone(), |(skipped, bytes)| word.field(8 * skipped, 8 * bytes))
+    }
+
+    /// If its items share words: the bytes of its first word that lie before it, and an item's.
+    pub fn packing(&self) -> Option<(u32, u32)> {
+        let Content::Memory { offset, item_bytes: bytes @ ..4, .. } = self.content else {
+            return None;
+        };
+        Some((offset as u32 % 4, bytes))
     }
 
     pub fn is_memory(&self) -> bool {
@@ -118,8 +175,16 @@ impl View {
 
     /// Whether its items come from where those of `other` lie.
     pub fn is_at(&self, other: &Self) -> bool {
-        let start = |view: &Self| view.memory().map(|window| (window.place, window.bytes.start));
-        other.is_memory() && start(self.source()) == start(other)
+        let [to] = other.starts()[..] else { return false };
+        self.starts().contains(&to)
+    }
+
+    /// Where the memory starts that it is made of.
+    fn starts(&self) -> Vec<(&Place, u64)> {
+        match &self.content {
+            Content::Memory { place, offset, .. } => vec![(place, *offset)],
+            Content::Computed(_, parts, ..) => parts.iter().flat_map(Self::starts).collect(),
+        }
     }
 
     /// The bytes that a view of memory may touch.
@@ -127,10 +192,10 @@ impl View {
         self.memory().expect("the view is of memory")
     }
 
-    /// The bytes that it may touch, if it is memory.
+    /// The words that it may touch, if it is memory.
     pub fn memory(&self) -> Option<Window> {
-        let Content::Memory { place, offset } = &self.content else { return None };
-        let size = u64::from(self.len.bound()) * u64::from(self.item_words) * 4;
-        Some(Window { place: place.clone(), bytes: *offset..offset + size })
+        let Content::Memory { place, offset, item_bytes } = &self.content else { return None };
+        let size = u64::from(self.len.bound()) * u64::from(*item_bytes);
+        Some(Window { place: place.clone(), bytes: whole_words(*offset..offset + size) })
     }
 }

@@ -81,7 +81,8 @@ impl<'a> Call<'a> {
         let input = input.source();
         self.check(name, region, STORAGE)?;
         let view = with_room(name, view_of(name, region), len)?;
-        match input.is_at(&view) && input.item_words == view.item_words {
+        let is_alike = (input.item_words, input.packing()) == (view.item_words, view.packing());
+        match input.is_memory() && input.is_at(&view) && is_alike {
             true => self.footprints.make_written(&region.buffer, &input.name),
             false => _ = self.reserve(name, &region.room(len.bound()), true),
         }
@@ -191,13 +192,14 @@ impl<'a> Call<'a> {
         region: &Region,
         is_dynamic: bool,
     ) -> Result<Vec<Formula>> {
-        let (usage, mut words) = (region.buffer.usage(), view_of(name, region).words());
+        let (usage, view) = (region.buffer.usage(), view_of(name, region));
+        let mut words = view.words();
         let is_uniform = usage.contains(UNIFORM) && (is_dynamic || !usage.contains(STORAGE));
         self.check(name, region, if is_uniform { UNIFORM } else { STORAGE })?;
         if is_uniform || is_dynamic {
             words = self.planner.copy_ahead(name, words.window(), is_uniform, is_dynamic);
         }
-        Ok((0..region.item_words).map(|k| words.skip(k).first_word(0)).collect())
+        Ok((0..region.item_words()).map(|k| view.unpacked(words.skip(k).first_word(0))).collect())
     }
 
     /// The same, with no words if it is not given.
@@ -255,7 +257,7 @@ impl<'a> Call<'a> {
         if !is_staged {
             return Ok((view.clone(), view));
         }
-        let staged = self.planner.table(region.item_words, 1);
+        let staged = self.planner.table(region.item_words(), 1);
         self.epilogue.copies.push(CopyOut {
             from: Some(staged.words()),
             limit: u32::MAX.into(),
@@ -283,7 +285,7 @@ impl<'a> Call<'a> {
 
 fn view_of(name: &str, region: &Region) -> View {
     let place = Place::Buffer(region.buffer.clone());
-    View::at(name, place, region.offset, region.item_words, region.capacity)
+    View::packed(name, place, region.offset, region.item_bytes, region.capacity.into())
 }
 
 /// `view` with the length `len`, which it must have room for.

@@ -35,9 +35,14 @@ impl Epilogue {
             return;
         };
         // A fill binds nothing else, so what is staged can go straight to its place.
-        let unstaged = self.copies.into_iter().map(|CopyOut { from, to, .. }| {
+        let unstaged = self.copies.into_iter().map(|CopyOut { from, to, limit }| {
             let staged = from.and_then(|from| fills.iter().find(|(view, _)| view.is_at(&from)));
-            (to, staged.map_or(vec![0.into()], |(_, words)| words.clone()))
+            (
+                to,
+                staged.map_or(vec![0.into()], |(_, words)| {
+                    words.iter().map(|it| it.min(&limit)).collect()
+                }),
+            )
         });
         let direct = fills.iter().filter(|(view, _)| view.window().place != Place::Tables);
         plan.replace_with_fills(direct.cloned().chain(unstaged).collect());

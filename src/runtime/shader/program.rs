@@ -80,7 +80,8 @@ pub(crate) struct PortShape {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum PortKind {
-    Slot(usize),
+    /// With the bytes of an item, if items share words.
+    Slot(usize, Option<u32>),
     Computed(Reader),
 }
 

@@ -5,7 +5,7 @@ use std::iter::successors;
 use minijinja::{Value, context};
 
 use super::{PortKind, PortShape, Variant};
-use crate::data::{Adaptor, LONG_WORDS, bits_type};
+use crate::data::{LONG_WORDS, bits_type};
 use crate::error::Result;
 use crate::ops::{RawMonoid, Wgsl, texture_type};
 use crate::runtime::device::{Dialect, Hardware};
@@ -18,7 +18,8 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
 
     // Only a workgroup that divides into whole subgroups can count on their being full.
     let subgroups = hardware.subgroups.filter(|(_, widest)| tile.threads.is_multiple_of(*widest));
-    let mut wgsl = Wgsl { subgroups: subgroups.is_some(), ..program.linker.link(label)? };
+    let mut wgsl =
+        Wgsl { subgroups: subgroups.is_some(), ..program.linker.link(label, hardware.features)? };
     let mut constants = vec![("THREADS", tile.threads), ("ROWS", tile.rows), ("RUN", tile.run)];
     constants.extend([("ITEMS", tile.items()), ("TILE", tile.size())]);
     constants.extend(subgroups.iter().flat_map(|w| [("MIN_SUBGROUP", w.0), ("MAX_SUBGROUP", w.1)]));
@@ -75,14 +76,15 @@ fn describe_monoid(name: &str, op: &RawMonoid) -> Value {
 
 fn describe_port(port: &PortShape) -> Value {
     let kind = match &port.kind {
-        PortKind::Slot(slot) => context! { slot => *slot },
+        PortKind::Slot(slot, packed) => context! { slot => *slot, packed => packed.unwrap_or(0) },
         PortKind::Computed(reader) => match *reader {
             Reader::Indices => context! { reader => "indices" },
             Reader::Words => context! { reader => "words" },
             Reader::Mapped(_) => context! { reader => "mapped" },
-            Reader::Adapted(Adaptor::Strided(step)) => context! { reader => "strided", step },
-            Reader::Adapted(Adaptor::Unpacked(width)) => context! { reader => "unpacked", width },
-            Reader::Adapted(Adaptor::Zipped) => context! { reader => "zipped" },
+            Reader::Zipped => context! { reader => "zipped" },
+            Reader::Clamped => context! { reader => "clamped" },
+            Reader::Transposed => context! { reader => "transposed" },
+            Reader::LastWord => context! { reader => "last word" },
             Reader::Texels(component, shape) => {
                 let (texture, shape) = (texture_type(component, shape), format!("{shape:?}"));
                 context! { reader => "texels", texture, shape }

@@ -45,7 +45,11 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 19] = [
+const SMALL_TILES: [(&str, &str); 23] = [
+    ("Axis", "64x1x2"),
+    ("axis_strips", "4"),
+    ("RowTopK", "64x1x2"),
+    ("MergeSort", "64x1x3"),
     ("RowReduce", "64x1x2"),
     ("RowScan", "128x1x2"),
     ("row_steps", "2"),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Job;
 use crate::data::{Layout, Region, Source};
 use crate::error::{Error, Result};
-use crate::primitives::blocks::{Column, KeyOptions, Nth, Values, gather};
+use crate::primitives::blocks::{Column, KeyOptions, Nth, Order, Values, gather};
 use crate::runtime::{Call, Planner, View};
 
 #[derive(Clone, Debug)]
@@ -30,9 +30,9 @@ impl SortArgs {
         Self { in_place: false, indices: Some(indices), ..Self::new(keys) }
     }
 
-    /// Checks the arguments.
-    pub fn declare(&self, call: &mut Call<'_>, options: &KeyOptions) -> Result<Columns> {
-        let size = options.order.bits().into();
+    /// The bits of a key's words that count.
+    pub fn bits(&self, order: Order) -> Result<Range<u32>> {
+        let (size, spare) = (order.number.bits().into(), order.number.spare_bits());
         let Range { start, end } = self.bits.clone().unwrap_or(0..size);
         if start > end || end > size {
             return Err(Error::OutOfBounds {
@@ -43,6 +43,11 @@ impl SortArgs {
                 size,
             });
         }
+        Ok(spare + start as u32..spare + end as u32)
+    }
+
+    /// Checks the columns.
+    pub fn declare(&self, call: &mut Call<'_>) -> Result<Columns> {
         let input = call.input("keys", &self.keys)?;
         let len = input.len.clone();
         let output = match &self.output {
@@ -64,14 +69,7 @@ impl SortArgs {
         }
         let indices =
             self.indices.as_ref().map(|it| call.output("indices", it, &len)).transpose()?;
-        Ok(Columns {
-            options: options.clone(),
-            bits: start as u32..end as u32,
-            input,
-            output,
-            values,
-            indices,
-        })
+        Ok(Columns { input, output, values, indices })
     }
 
     /// Each column of values and where it goes. Either all of them have an output, or none has.
@@ -116,30 +114,26 @@ fn in_place<'a>(name: &str, source: &'a Source, option: &str) -> Result<&'a Regi
 
 /// All that a sort moves.
 pub(crate) struct Columns {
-    options: KeyOptions,
-    bits: Range<u32>,
     pub input: View,
-    output: Option<View>,
-    values: Vec<Column>,
-    indices: Option<View>,
+    pub output: Option<View>,
+    pub values: Vec<Column>,
+    pub indices: Option<View>,
 }
 
 impl Columns {
     /// Computes the keys, has `sort` order them with at most one column, and gathers the others.
-    pub fn append(self, plan: &mut Planner<'_>, sort: impl FnOnce(&mut Planner<'_>, &Job)) {
-        let Self {
-            options: KeyOptions { order, map },
-            bits,
-            input,
-            output,
-            values: mut columns,
-            indices,
-        } = self;
-        let len = input.len.clone();
+    pub fn append(
+        self,
+        plan: &mut Planner<'_>,
+        (options, bits): (&KeyOptions, Range<u32>),
+        sort: impl FnOnce(&mut Planner<'_>, &Job),
+    ) {
+        let Self { input, output, values: mut columns, indices } = self;
+        let (len, order, computed) = (input.len.clone(), options.order, options.keys(&input));
         // Keys are computed once, since a map may depend on where its item was.
-        let keys = if map.is_some() {
+        let keys = if computed.mapped().is_some() {
             let keys = plan.scratch(order.words(), &len);
-            plan.copy(&input.map(map.as_ref()), &keys);
+            plan.copy(&computed, &keys);
             columns.extend(output.map(|to| Column { from: input, to }));
             Column::in_place(&keys)
         } else {
@@ -160,18 +154,22 @@ impl Columns {
     }
 }
 
-/// The options that every sort takes at bind time, for a `Bound` that has `sort_args`.
+/// The options that every sort takes at bind time, for a `Bound` that has `sort_args`. A radix sort
+/// names its key too.
 macro_rules! sort_options {
-    ($item:ty) => {
+    ($item:ty, $key:ty) => {
         /// Orders by these bits of the keys alone, in fewer passes. Keys stay whole.
         ///
         /// They are bits of the encoding that orders keys as unsigned integers: for `u32` and `u64`
         /// the key's own. An empty range leaves the order as it is.
         pub fn bits(mut self, bits: impl std::ops::RangeBounds<u32>) -> Self {
-            self.sort_args().bits = Some(crate::data::resolve(bits, 8 * size_of::<K>() as u32));
+            self.sort_args().bits = Some(crate::data::resolve(bits, 8 * size_of::<$key>() as u32));
             self
         }
 
+        sort_options!($item);
+    };
+    ($item:ty) => {
         /// Moves `values` along with the keys. Each call adds a column, of any type.
         pub fn values<V: Storable>(mut self, values: &impl AsInput<V>) -> Self {
             self.sort_args().values.push((crate::data::layout_of::<V>(), values.as_input().source));

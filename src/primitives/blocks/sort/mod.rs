@@ -6,7 +6,7 @@ mod tile;
 
 use std::ops::Range;
 
-pub(crate) use columns::{SortArgs, sort_options};
+pub(crate) use columns::{Columns, SortArgs, sort_options};
 pub(crate) use passes::{Spans, pass_tile, passes};
 pub(crate) use tile::{tile_ports, tile_sort};
 

@@ -78,7 +78,7 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) {
             ports = ports.read("values", &values[place]).write("sorted_values", &values[place + 1]);
         }
         // Keys that the later passes leave tied are the same key, unless values tell them apart.
-        let stable = place > 0 || values.is_some() || job.bits.len() < order.bits() as usize;
+        let stable = place > 0 || values.is_some() || job.bits != order.bits();
         plan.dispatch(&scatter, ports.value("stable", u32::from(stable)), &tiles);
     }
 }

@@ -1,0 +1,141 @@
+//! Combines items into given places.
+
+mod atomic;
+mod sorted;
+mod sums;
+
+use super::blocks::{Mapping, mapped};
+use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
+use crate::error::Result;
+use crate::ops::{Map, Monoid, RawMonoid};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
+    Program, View, primitive, wgsl,
+};
+use crate::tuning::Kind;
+
+primitive! {
+    /// Combines item `i` into `output[indices[i]]` by a [`Monoid`], in the order of the input: a
+    /// group-by, or a weighted histogram. Indices out of range are dropped.
+    ///
+    /// Every run gives the same bits. It takes one read of the input for the built-in monoids of `u32`
+    /// and `i32` but the product, and for sums of `f32` into at most 1,024 places. Others sort the
+    /// items by their indices, in scratch memory.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, ScatterReduce};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let add = ScatterReduce::new(gpu.context(), Monoid::sum())?;
+    ///
+    /// let (prices, shops) = (gpu.upload(&[1.5, 2.0, 4.0])?, gpu.upload(&[2, 0, 2])?);
+    /// let takings = gpu.upload(&[10.0, 0.0, 0.0])?;
+    /// gpu.run(&add.bind(&prices, &shops, &takings).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&takings)?, [12.0, 0.0, 5.5]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct ScatterReduce<T, In = T, Index = u32>(Options);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    op: RawMonoid,
+    map: Mapping,
+    map_indices: Mapping,
+}
+
+impl<T: Storable> ScatterReduce<T> {
+    /// Compiles it for `op`. See [`Builder::build`].
+    pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
+        Self::builder(op).build(cx)
+    }
+
+    /// Starts one by `op` that may have a `map` and a `map_indices`.
+    pub fn builder(op: Monoid<T>) -> Builder<Self> {
+        Builder { options: Options { op: op.raw, map: None, map_indices: None } }
+    }
+}
+
+impl<T: Storable, In: Storable, Index: Storable> Builder<ScatterReduce<T, In, Index>> {
+    /// Applies `map` to each item as it is read.
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ScatterReduce<T, S, Index>> {
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+    }
+
+    /// Computes each index by `map`, such as the bin of a sample.
+    pub fn map_indices<S: Storable>(self, map: Map<S, Index>) -> Builder<ScatterReduce<T, In, S>> {
+        Builder {
+            options: Options { map_indices: mapped(map, self.options.map_indices), ..self.options },
+        }
+    }
+}
+
+impl<T: Storable, In: Storable, Index: Storable> ScatterReduce<T, In, Index> {
+    /// Combines `input` into what `output` holds, which may have any size.
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        indices: &impl AsInput<Index>,
+        output: &Slice<T>,
+    ) -> Bound<'_, Self> {
+        Bound::new(self, (input.into().source, indices.as_input().source, output.region()))
+    }
+}
+
+impl<T: Storable, In: Storable, Index: Storable> Primitive for ScatterReduce<T, In, Index> {
+    const NAME: &str = "scatter reduce";
+    type Args = (Source, Source, Region);
+
+    fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let Options { op, map, map_indices } = &self.options;
+        let input = call.input("input", input)?.map(map.as_ref());
+        let indices = call.companion("indices", indices, &input.len)?.map(map_indices.as_ref());
+        let output = call.output("output", output, &output.capacity.into())?;
+        call.if_empty(&input.len.min(&output.len), []);
+
+        let (plan, job) = (&mut call.planner, Job { op, input, indices, output });
+        match atomic::operation(op) {
+            Some(operation) => atomic::append(plan, &job, operation),
+            None if sums::can_take(plan, &job) => sums::append(plan, &job),
+            None => sorted::append(plan, &job),
+        }
+        Ok(())
+    }
+}
+
+impl<T: Storable, In: Storable, Index: Storable> Buildable for ScatterReduce<T, In, Index> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.slice(), &any.slice().take(256))
+    }
+}
+
+struct Job<'a> {
+    op: &'a RawMonoid,
+    input: View,
+    indices: View,
+    output: View,
+}
+
+impl Job<'_> {
+    /// The places in the output.
+    fn groups(&self) -> u32 {
+        self.output.len.bound()
+    }
+
+    /// The ports of a `program` whose workgroups loop over the tiles, and how many those are.
+    fn streamed(&self, plan: &Planner<'_>, program: &Program) -> (Ports, Formula) {
+        let (len, tiles) = (&self.input.len, self.input.len.div_ceil(program.tile.size()));
+        let ports = Ports::new().read("input", &self.input).read("indices", &self.indices);
+        (ports.value("len", len).value("tiles", &tiles), plan.resident(&tiles))
+    }
+
+    /// Combines each of `totals` into the output: at its entry of `places`, or else at its own index.
+    fn finish(&self, plan: &mut Planner<'_>, totals: &View, places: Option<&View>) {
+        let tile = plan.tile(Kind::Transform, self.op.words(), &totals.len);
+        let program = Program::new("scatter reduce: finish", wgsl!("scatter/finish"), tile);
+        let ports = Ports::new()
+            .read("totals", totals)
+            .read("places", places)
+            .write("output", &self.output);
+        plan.for_each_tile(&program.monoid("Acc", self.op), ports, &totals.len)
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds where each segment's least or greatest item is.
+
+use super::winners::{self, Indices};
+use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
+use crate::error::Result;
+use crate::ops::Map;
+use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, nan_last};
+use crate::runtime::{
+    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, primitive,
+};
+use crate::tuning::Kind;
+
+primitive! {
+    /// An [`ArgReduce`](crate::ArgReduce) of each segment. Indices count from the start of the input,
+    /// and are `u32::MAX` where no item qualifies.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, SegmentedArgReduce, Segments};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let best = SegmentedArgReduce::max(gpu.context())?;
+    ///
+    /// let (scores, classes) = (gpu.upload(&[0.1f32, 0.7, 0.2, 0.9, 0.0, 0.1])?, gpu.zeroed(2)?);
+    /// gpu.run(&best.bind(&scores, &Segments::fixed(3), &classes).local_indices(&classes).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&classes)?, [1, 0]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct SegmentedArgReduce<T, In = T>(KeyOptions);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    input: Source,
+    segments: Segments,
+    indices: Region,
+    local_indices: Option<Region>,
+    values: Option<Region>,
+}
+
+impl<T: Key> SegmentedArgReduce<T> {
+    /// Compiles the search for the least items. See [`Builder::build`].
+    pub fn min(cx: &Context) -> Result<Self> {
+        Self::builder().build(cx)
+    }
+
+    /// Compiles the search for the greatest items. See [`Builder::build`].
+    pub fn max(cx: &Context) -> Result<Self> {
+        Self::builder().max().build(cx)
+    }
+
+    /// Starts a search for the least items, or else the `max`, that may put `nan_last` and have a `map`.
+    pub fn builder() -> Builder<Self> {
+        Builder { options: KeyOptions::new(Order::ascending::<T>()) }
+    }
+}
+
+impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {
+    /// Finds the greatest items instead.
+    pub fn max(mut self) -> Self {
+        self.options.order.descending = true;
+        self
+    }
+
+    nan_last!();
+
+    /// Applies `map` to each item as it is read. The `values` are its results.
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedArgReduce<T, S>> {
+        Builder { options: self.options.mapped(map) }
+    }
+}
+
+impl<T: Key, In: Storable> SegmentedArgReduce<T, In> {
+    /// Searches the `segments` of `input`. `indices` needs an entry for each.
+    ///
+    /// Options on the [`Bound`]: `local_indices` and `values`.
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        segments: &Segments,
+        indices: &Slice<u32>,
+    ) -> Bound<'_, Self> {
+        let (input, segments, indices) = (input.into().source, segments.clone(), indices.region());
+        Bound::new(self, Args { input, segments, indices, local_indices: None, values: None })
+    }
+}
+
+impl<T: Key, In: Storable> Bound<'_, SegmentedArgReduce<T, In>> {
+    /// Writes each index within its segment. It may be the very same slice as the indices, and then
+    /// replaces them.
+    pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
+        self.args.local_indices = Some(local_indices.region());
+        self
+    }
+
+    /// Also writes the items. Where there is none, that is the identity of a minimum or a maximum.
+    pub fn values(mut self, values: &Slice<T>) -> Self {
+        self.args.values = Some(values.region());
+        self
+    }
+}
+
+impl<T: Key, In: Storable> Primitive for SegmentedArgReduce<T, In> {
+    const NAME: &str = "segmented arg reduce";
+    type Args = Args;
+
+    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+        let KeyOptions { order, map } = &self.options;
+        let input = call.input("input", &args.input)?.map(map.as_ref());
+        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
+        let indices = Indices::declare(
+            call,
+            [Some(&args.indices), args.local_indices.as_ref()],
+            &cuts.segments,
+        )?;
+        let values =
+            args.values.as_ref().map(|it| call.output("values", it, &cuts.segments)).transpose()?;
+        call.if_empty(
+            &input.len,
+            indices.if_empty().chain(values.iter().map(|it| (it, order.none()))),
+        );
+
+        let (plan, first) = (&mut call.planner, order.first());
+        let ranked = order.ranked(plan, &order.keys(&input), !order.nan_last)?;
+        let (kernel, best) =
+            ((Self::NAME, Kind::SegmentedReduce), plan.scratch(first.words(), &cuts.segments));
+        super::append(plan, kernel, (&first, false), (&ranked, &cuts), Vec::new(), &best);
+        let chosen =
+            Ports::new().read("best", &best).value("kept", 1).wide_value("none", order.none());
+        let values = values.map(|to| Column { from: input, to });
+        winners::append(plan, (&cuts, 1), chosen, &indices, values.as_slice());
+        Ok(())
+    }
+}
+
+impl<T: Key, In: Storable> Buildable for SegmentedArgReduce<T, In> {
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
+        self.bind(&any.slice(), &any.segments(), &any.slice())
+    }
+}

@@ -1,0 +1,124 @@
+//! `MergeSort`, and the other primitives that take a comparison.
+
+use upsweep::*;
+
+use crate::reference::{self, gather};
+use crate::support::{Case, Exercise, Path, Shape, assert_refused, spread};
+
+/// Compares items by a part of their last word, so that many are equal.
+fn less<const N: usize>() -> Less<[u32; N]> {
+    Less::wgsl(format!("return a[{0}] % modulus < b[{0}] % modulus;", N - 1))
+        .param::<u32>("modulus")
+}
+
+fn order<const N: usize>(items: &[[u32; N]], modulus: u32) -> Vec<u32> {
+    reference::order_by(items, |a, b| (a[N - 1] % modulus).cmp(&(b[N - 1] % modulus)))
+}
+
+/// In place, and perhaps `with_values`.
+pub fn exercise<const N: usize>(cx: &Context, with_values: bool) -> Exercise {
+    let sort = MergeSort::new(cx, less::<N>()).unwrap();
+    Box::new(move |t| {
+        let ((input, keys), modulus) = (t.input("keys"), t.rng.pick(&[7, 1000, u32::MAX]));
+        let (mut call, order) = (sort.bind(&input).arg("modulus", modulus), order(&keys, modulus));
+        if with_values {
+            let items = t.rng.items::<u32>(Shape::Uniform, keys.len() as u32);
+            let values = t.companion("values", &items, input.capacity());
+            t.expect(&values, &gather(&items, &order));
+            call = call.values(&values);
+        }
+        t.expect(&input, &gather(&keys, &order));
+        call.plan()
+    })
+}
+
+#[test]
+fn items_of_any_size_are_sorted_stably() {
+    let rig = spread(0);
+    let cases = || Case::strategy(5000);
+    rig.fuzz_with(14, cases(), &exercise::<4>(rig.context(), false));
+    rig.fuzz_with(14, cases(), &exercise::<3>(rig.context(), true));
+    rig.fuzz_with(14, cases(), &exercise::<20>(rig.context(), false));
+    let rig = Path::OTHER_GPUS.rig();
+    rig.fuzz(14, &exercise::<1>(rig.context(), false));
+}
+
+#[test]
+fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
+    let rig = spread(1);
+    let erratic = Less::<u32>::wgsl(
+        "return ((a * 0x9e3779b9u) ^ (b * 0x85ebca6bu)) % 100u < odds || (odds < 9u && a > b);",
+    );
+    let sort = MergeSort::new(rig.context(), erratic.param::<u32>("odds"))?;
+    for (len, odds) in [(100, 50u32), (5000, 50), (20_000, 1), (20_000, 100)] {
+        let output = rig.zeroed(len)?;
+        rig.run(&sort.bind(&Indices::new(len)).output(&output).arg("odds", odds).plan()?)?;
+        let mut items = rig.read_blocking(&output)?;
+        items.sort_unstable();
+        assert!(items.into_iter().eq(0..len), "{len} items at odds of {odds}");
+    }
+    assert_refused!(
+        MergeSort::new(rig.context(), Less::<u32>::wgsl("return a - b;")),
+        Shader,
+        "a - b"
+    );
+    Ok(())
+}
+
+fn merge_and_search<const N: usize>(cx: &Context) -> Exercise {
+    let (merge, search) =
+        (Merge::by(cx, less::<N>()).unwrap(), SortedSearch::by(cx, less::<N>()).unwrap());
+    Box::new(move |t| {
+        let (len, modulus) = (t.case.len, t.rng.pick(&[7u32, 1000]));
+        let [a, b] = [t.rng.below(len + 1), len].map(|len| {
+            let items = t.items::<[u32; N]>(len);
+            gather(&items, &order(&items, modulus))
+        });
+        let (first, second, both) = (t.given("a", &a), t.given("b", &b), [&a[..], &b].concat());
+        let output = t.output("output", first.capacity() + second.capacity());
+        t.expect(&output, &gather(&both, &order(&both, modulus)));
+        let keys = |items: &[[u32; N]]| Vec::from_iter(items.iter().map(|it| it[N - 1] % modulus));
+        let [lower, upper] = [false, true].map(|upper| {
+            let (bounds, haystack) = (t.output("output", second.capacity()), keys(&a));
+            t.expect(
+                &bounds,
+                &Vec::from_iter(keys(&b).iter().map(|it| reference::bound(&haystack, it, upper))),
+            );
+            bounds
+        });
+        let merged = merge.bind(&first, &second, &output).arg("modulus", modulus).plan()?;
+        Ok(merged.then(
+            search
+                .bind(&first, &second, &lower)
+                .upper_bounds(&upper)
+                .arg("modulus", modulus)
+                .plan()?,
+        ))
+    })
+}
+
+#[test]
+fn a_merge_and_a_search_take_a_comparison() {
+    let rig = spread(2);
+    rig.fuzz(14, &merge_and_search::<3>(rig.context()));
+    rig.fuzz_with(14, Case::strategy(5000), &merge_and_search::<6>(rig.context()));
+}
+
+#[test]
+fn a_search_of_numbers_gives_both_bounds() -> Result<()> {
+    let (rig, haystack) = (spread(2), Vec::from_iter((0..5000u32).map(u32::isqrt)));
+    let [lower, upper] = [(); 2].map(|()| rig.zeroed(73).unwrap());
+    let search = SortedSearch::lower_bound(rig.context())?;
+    rig.run(
+        &search
+            .bind(&rig.upload(&haystack)?, Indices::new(73), &lower)
+            .upper_bounds(&upper)
+            .plan()?,
+    )?;
+    let squares = Vec::from_iter((0..74).map(|k| (k * k).min(5000)));
+    assert_eq!(
+        [rig.read_blocking(&lower)?, rig.read_blocking(&upper)?],
+        [&squares[..73], &squares[1..]]
+    );
+    Ok(())
+}

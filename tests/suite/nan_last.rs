@@ -1,0 +1,109 @@
+//! numpy's order of floats.
+
+use upsweep::*;
+
+use crate::reference::{self, gather, nan_last};
+use crate::support::{Case, Exercise, Shape, spread};
+
+const AWKWARD: [Shape; 2] = [Shape::Extremes, Shape::Uniform];
+
+fn order<K: Copy + Into<f64>>(keys: &[K], descending: bool) -> Vec<u32> {
+    let rising = |a: &K, b: &K| nan_last((*a).into(), (*b).into());
+    reference::order_by(keys, |a, b| if descending { rising(b, a) } else { rising(a, b) })
+}
+
+#[test]
+fn all_that_orders_floats_can_put_nan_last() -> Result<()> {
+    let rig = spread(1);
+    let cx = rig.context();
+    let (sort, rows) = (
+        RadixSort::builder().nan_last().build(cx)?,
+        SegmentedSort::builder().descending().nan_last().build(cx)?,
+    );
+    let (top, each) =
+        (TopK::builder().nan_last().build(cx)?, SegmentedTopK::builder().nan_last().build(cx)?);
+    let (arg, args) = (
+        ArgReduce::builder().nan_last().max().build(cx)?,
+        SegmentedArgReduce::builder().max().nan_last().build(cx)?,
+    );
+    let (merge, search) = (
+        Merge::builder().nan_last().build(cx)?,
+        SortedSearch::<f32>::builder().nan_last().build(cx)?,
+    );
+    let exercise: Exercise = Box::new(move |t| {
+        let (input, keys) = t.input::<f32>("keys");
+        let ([rising, falling], len) =
+            ([false, true].map(|it| order(&keys, it)), keys.len() as u32);
+        let (sorted, all) = (gather(&keys, &rising), Segments::fixed(len));
+        let (in_order, both) = (t.exactly("a", &sorted), sorted.repeat(2));
+        let [up, down, best, best_of_row, merged] = [
+            &sorted,
+            &gather(&keys, &falling),
+            &gather(&keys, &falling[..9]),
+            &gather(&keys, &falling[..9]),
+            &gather(&both, &order(&both, false)),
+        ]
+        .map(|items| {
+            let output = t.sized_output("output", items.len() as u32);
+            t.expect(&output, items);
+            output
+        });
+        let below =
+            |&x: &f32| sorted.partition_point(|&it| nan_last(it.into(), x.into()).is_lt()) as u32;
+        let (bounds, first) = (t.output("output", len), t.output("indices", 1));
+        t.expect(&bounds, &Vec::from_iter(keys.iter().map(below)));
+        t.expect(&first, &falling[..1]);
+        let plans = [
+            sort.bind(&input).output(&up).plan()?,
+            rows.bind(&input, &all).output(&down).plan()?,
+            top.bind(&input, &best).plan()?,
+            each.bind(&input, &all, 9, &best_of_row).plan()?,
+            ArgReduce::<f32>::bind(&arg, &input, &t.result("index", falling[0])).plan()?,
+            SegmentedArgReduce::<f32>::bind(&args, &input, &all, &first).plan()?,
+            merge.bind(&in_order, &in_order, &merged).plan()?,
+            search.bind(&in_order, &input, &bounds).plan()?,
+        ];
+        Ok(plans.into_iter().collect())
+    });
+    AWKWARD.into_iter().for_each(|shape| rig.check(Case { shape, ..Case::of(400) }, &exercise));
+    Ok(())
+}
+
+#[test]
+fn wide_and_narrow_floats_keep_their_bits() -> Result<()> {
+    fn check<K: Key + Into<f64>>(keys: &[K]) -> Result<()> {
+        let rig = spread(1);
+        let (sort, slice) =
+            (RadixSort::<K>::builder().nan_last().build(rig.context())?, rig.upload(keys)?);
+        rig.run(&sort.bind(&slice).plan()?)?;
+        let [found, expected] = [rig.read_blocking(&slice)?, gather(keys, &order(keys, false))];
+        assert_eq!(bytemuck::cast_slice::<K, u8>(&found), bytemuck::cast_slice::<K, u8>(&expected));
+        Ok(())
+    }
+    let keys = [-f64::NAN, 0.0, f64::INFINITY, -0.0, f64::NAN, 0.0, -1.0, f64::NEG_INFINITY];
+    check(&keys).and(check(&keys.map(half::f16::from_f64)))
+}
+
+#[test]
+fn a_maximum_finds_nan() -> Result<()> {
+    let rig = spread(1);
+    let op = Monoid::<f32>::max().nan_last().zip(Monoid::max_f64().nan_last());
+    let items = rig.upload(&[(1.0, 2.0), (-f32::NAN, 1.0), (9.0, -f64::NAN)])?;
+    rig.run(&Scan::inclusive(rig.context(), op)?.bind(&items, &items).plan()?)?;
+    assert_eq!(format!("{:?}", rig.read_blocking(&items)?), "[(1.0, 2.0), (NaN, 2.0), (NaN, NaN)]");
+    Ok(())
+}
+
+#[test]
+fn a_block_sorts_so_too() -> Result<()> {
+    let rig = spread(1);
+    let shader = "@group(0) @binding(0) var<storage, read_write> keys: array<u32>;
+        @compute @workgroup_size(5) fn main(@builtin(local_invocation_index) i: u32) {
+            keys[i] = by_sort(array<by_Item, 1>(bitcast<f32>(keys[i])), i).origins[0];
+        }";
+    let keys = rig.upload(&[-f32::NAN, 0.0, f32::INFINITY, -0.0, -1.0].map(f32::to_bits))?;
+    let shader = Block::sort::<f32>("by", 5, 1).nan_last().add_to(rig.context(), shader)?;
+ let kernel = Kernel::new(rig.context(), &shader, "main")?; rig.run(&kernel.bind().arg("keys", &keys).workgroups(1, 1, 1).plan()?)?;
+    assert_eq!(rig.read_blocking(&keys)?, [4, 1, 3, 2, 0]);
+    Ok(())
+}

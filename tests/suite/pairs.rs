@@ -1,0 +1,47 @@
+//! Monoids, maps and inputs that are zipped.
+
+use upsweep::*;
+
+use crate::support::{Path, assert_refused};
+
+#[test]
+fn several_columns_take_one_pass_on_a_default_device() -> Result<()> {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let (ages, prices) = (
+        Vec::from_iter((0..3000).map(|k| (k % 200) as u8)),
+        Vec::from_iter((0..3000).map(f64::from)),
+    );
+    type Row = ((u8, f64), [i32; 2]);
+    let count = Map::<Row, u32>::wgsl("return 1u;");
+    let columns =
+        count.zip(Map::wgsl("return x;")).zip(Map::<Row, f64>::wgsl("return x.first.second;"));
+    let latest = Monoid::wgsl([-1, -1], "return select(a, b, b.x >= least);").param::<i32>("least");
+    let op = Monoid::<u32>::sum()
+        .zip(Monoid::<u8>::max().zip(Monoid::sum_f64()).zip(latest))
+        .zip(Monoid::min_f64());
+    let reduce = Reduce::builder(op).map(columns).build(rig.context())?;
+
+    let places = rig.upload(&Vec::from_iter((0..3005).map(|k| [k % 7 - 3, k])))?;
+    let rows = Input::zip(&Input::zip(&rig.upload(&ages)?, &rig.upload(&prices)?), &places);
+    let result = rig.zeroed(1)?.first();
+    let plan = reduce.bind(&rows, &result).arg("least", 3).plan()?;
+    rig.run(&plan)?;
+    assert_eq!(rig.read_scalar_blocking(&result)?, ((3000, ((199, 4_498_500.0), [3, 2995])), 0.0));
+    assert_eq!(plan.steps().count(), 1);
+    Ok(())
+}
+
+#[test]
+fn pairs_are_reduced_by_key() -> Result<()> {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let reduce = ReduceByKey::new(rig.context(), Monoid::<i32>::sum().zip(Monoid::<i32>::min()))?;
+    let (keys, values) = (rig.upload(&[(1u8, 5u32), (1, 5), (2, 5)])?, rig.upload(&[4, -1, 9])?);
+    let (totals, count) = (rig.zeroed(2)?, rig.scalar(0)?);
+    rig.run(&reduce.bind(&keys, Input::zip(&values, &values), &totals, &count).plan()?)?;
+    assert_eq!(rig.read_blocking(&totals)?, [(3, -1), (9, 9)]);
+
+    let add =
+        Transform::new(rig.context(), Map::<(i32, i32), i32>::wgsl("return x.first + x.second;"))?;
+    assert_refused!(add.bind(Input::zip(&values, &values), &values).plan(), Overlap, "output");
+    Ok(())
+}

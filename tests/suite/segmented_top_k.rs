@@ -1,0 +1,122 @@
+//! `SegmentedTopK` and `SegmentedArgReduce`.
+
+use upsweep::*;
+
+use crate::axes::Array;
+use crate::reference::{self, Ordered, gather};
+use crate::segmented::{Cutter, by_offsets, fixed};
+use crate::support::{Case, Exercise, Path, Shape, assert_refused, spread};
+
+/// With values and both kinds of index, for a k of at `most` so much.
+pub fn exercise<K: Key + Ordered>(
+    cx: &Context,
+    largest: bool,
+    (cut, most): (Cutter, u32),
+) -> Exercise {
+    let top = if largest { SegmentedTopK::<K>::largest(cx) } else { SegmentedTopK::smallest(cx) }
+        .unwrap();
+    Box::new(move |t| {
+        let (input, keys) = t.input::<K>("keys");
+        let cuts = cut(t, keys.len() as u32, input.capacity());
+        let k = 1 + t.rng.below(most.min(1 + 100_000 / cuts.most.max(1)));
+        let (items, room) = (t.rng.items::<u32>(Shape::Uniform, keys.len() as u32), cuts.most * k);
+        let (mut best, mut carried) = (t.items::<K>(room), t.items::<u32>(room));
+        let (output, chosen) =
+            (t.used_output("output", &best), t.used_output("output_values", &carried));
+        let [mut all, mut local] = [(); 2].map(|()| vec![u32::MAX; cuts.ranges.len() * k as usize]);
+        for (segment, range) in cuts.ranges.iter().enumerate() {
+            let order = reference::sort_order(&keys[range.clone()], largest, None);
+            for (place, at) in (segment * k as usize..).zip(order).take(k as usize) {
+                let index = range.start + at as usize;
+                (best[place], carried[place], all[place], local[place]) =
+                    (keys[index], items[index], index as u32, at);
+            }
+        }
+        let values = t.companion("values", &items, input.capacity());
+        let (indices, at) = (t.output("indices", room), t.output("local_indices", room));
+        [(&indices, all), (&at, local), (&chosen, carried)]
+            .iter()
+            .for_each(|it| t.expect(it.0, &it.1));
+        t.expect(&output, &best);
+        top.bind(&input, &cuts.segments, k, &output)
+            .values(&values, &chosen)
+            .indices(&indices)
+            .local_indices(&at)
+            .plan()
+    })
+}
+
+pub fn arg_exercise<K: Key + Ordered>(cx: &Context, greatest: bool, cut: Cutter) -> Exercise {
+    let search =
+        if greatest { SegmentedArgReduce::<K>::max(cx) } else { SegmentedArgReduce::min(cx) }
+            .unwrap();
+    Box::new(move |t| {
+        let (input, items) = t.input::<K>("input");
+        let cuts = cut(t, items.len() as u32, input.capacity());
+        let found = Vec::from_iter(cuts.ranges.iter().map(|range| {
+            Some(range.start + reference::arg_extreme(&items[range.clone()], greatest)? as usize)
+        }));
+        let (indices, values) = (t.output("indices", cuts.most), t.output("values", cuts.most));
+        let none = K::ENDS[usize::from(!greatest)];
+        t.expect(&values, &Vec::from_iter(found.iter().map(|at| at.map_or(none, |at| items[at]))));
+        t.expect(
+            &indices,
+            &Vec::from_iter(found.iter().map(|at| at.map_or(u32::MAX, |at| at as u32))),
+        );
+        search.bind(&input, &cuts.segments, &indices).values(&values).plan()
+    })
+}
+
+#[test]
+fn keys_are_picked_from_rows_or_else_sorted() {
+    let rig = spread(1);
+    rig.fuzz(20, &exercise::<i64>(rig.context(), false, (fixed, 60)));
+    rig.fuzz_with(16, Case::strategy(4000), &exercise::<u32>(rig.context(), true, (by_offsets, 5)));
+    let rig = Path::OTHER_GPUS.rig();
+    rig.fuzz_with(10, Case::strategy(50_000), &exercise::<u32>(rig.context(), true, (fixed, 16)));
+}
+
+#[test]
+fn the_greatest_of_each_row_is_found() {
+    let rig = spread(2);
+    rig.fuzz(20, &arg_exercise::<f64>(rig.context(), true, fixed));
+}
+
+#[test]
+fn both_go_along_an_axis() {
+    let rig = spread(1);
+    let top = SegmentedTopK::<u32>::largest(rig.context()).unwrap();
+    let search = SegmentedArgReduce::<u32>::max(rig.context()).unwrap();
+    let exercise: Exercise = Box::new(move |t| {
+        let array = Array::new(t, "keys", |t, len| t.items::<u32>(len));
+        let (k, lines) =
+            (t.rng.pick(&[3, 100]).min(array.shape[1]), array.shape[0] * array.shape[2]);
+        let first =
+            |keys: &[u32], k: u32| reference::sort_order(keys, true, None)[..k as usize].to_vec();
+        let [best, at, arg] = [("output", k), ("local_indices", k), ("indices", 1)]
+            .map(|it| t.output(it.0, lines * it.1));
+        t.expect(&best, &array.interleaved(|_, keys| gather(&keys, &first(&keys, k))));
+        t.expect(&at, &array.interleaved(|_, keys| first(&keys, k)));
+        t.expect(&arg, &array.interleaved(|_, keys| first(&keys, 1)));
+        let plan = top.bind(&array.slice, &array.segments, k, &best).local_indices(&at).plan()?;
+        Ok(plan.then(search.bind(&array.slice, &array.segments, &arg).local_indices(&arg).plan()?))
+    });
+    rig.fuzz_with(30, Case::strategy(9000), &exercise);
+}
+
+#[test]
+fn wide_items_are_chosen_by_a_map() -> Result<()> {
+    let rig = spread(1);
+    let top =
+        SegmentedTopK::builder().smallest().map(Map::<[i32; 20], i32>::wgsl("return abs(x[19]);"));
+    let (top, rows) = (top.build(rig.context())?, Segments::fixed(3));
+    let (items, output) = (rig.upload(&[5, -2, 2, 7].map(|x| [x; 20]))?, rig.zeroed(4)?);
+    rig.run(
+        &top.bind(&items, &rows, 2, &output)
+            .plan()?
+            .then(top.bind(&items, &rows, 0, &output).plan()?),
+    )?;
+    assert_eq!(rig.read_blocking(&output)?, [-2, 2, 7, 0].map(|x| [x; 20]));
+    assert_refused!(top.bind(&items, &rows, 3, &output).plan(), TooSmall, "room for 6");
+    Ok(())
+}
