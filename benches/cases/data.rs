@@ -145,7 +145,7 @@ impl Data<'_> {
 
 pub fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
     let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
-    Ok(bytemuck::cast_slice::<T, u32>(&actual) == bytemuck::cast_slice::<T, u32>(expected))
+    Ok(bytemuck::cast_slice::<T, u8>(&actual) == bytemuck::cast_slice::<T, u8>(expected))
 }
 
 /// Whether `slice` starts with floats that are as near to `expected` as rounding allows.

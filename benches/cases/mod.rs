@@ -8,6 +8,7 @@ mod frame;
 mod grouped;
 mod order;
 mod rig;
+mod tensors;
 
 use data::{Case, Data};
 pub use rig::Rig;
@@ -27,7 +28,10 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
 /// `copy` comes again, to show whether the GPU's clock has held.
 const OTHERS: &str =
     "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
-    segmented_scan segmented_sort frame copy";
+    segmented_scan segmented_sort frame top_8_of_256 top_50_of_128000 arg_max_of_256 reduce_axis_256
+    reduce_rows_256 scan_axis_256 scan_rows_256 argsort_axis_256 argsort_rows_256 sum_256_groups
+    sum_256_groups_f32 sum_1m_groups_f32 merge_sort sort_keys_u8 sort_keys_f16 reduce_f64 scan_monotonic
+    select_flagged histogram_rgba8 copy";
 
 pub fn everyday() -> impl Iterator<Item = &'static str> {
     EVERYDAY.split_whitespace()
@@ -45,6 +49,11 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
     let runs_of = |length: u32| data.input(&format!("mix(x / {length}u)"));
     if let [verb, kind @ ("rows" | "ragged"), width] = Vec::from_iter(name.split('_'))[..] {
         return grouped::rows(data, verb, data.rows(width.parse()?, kind == "ragged")?);
+    }
+    match Vec::from_iter(name.split('_'))[..] {
+        [verb, "axis", width] => return tensors::axis(data, verb, width.parse()?),
+        ["top", k, "of", width] => return tensors::top_of_rows(data, k.parse()?, width.parse()?),
+        _ => {}
     }
     match name {
         "copy" => folds::copy(data),
@@ -104,6 +113,18 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "search_random" => order::search(data, false),
         "search_sorted" => order::search(data, true),
         "scatter_random" => order::scatter(data),
+
+        "arg_max_of_256" => tensors::arg_max_of_rows(data, 256),
+        "sum_256_groups" => tensors::group_sums::<u32>(data, "mix(x) % 16u", 256),
+        "sum_256_groups_f32" => tensors::group_sums::<f32>(data, "f32(mix(x) % 16u)", 256),
+        "sum_1m_groups_f32" => tensors::group_sums::<f32>(data, "f32(mix(x) % 16u)", 1 << 20),
+        "merge_sort" => tensors::merge_sort(data),
+        "sort_keys_u8" => order::sort_keys(data, data.input("mix(x)")?, u8::cmp),
+        "sort_keys_f16" => order::sort_keys(data, data.input(data::UNIT)?, half::f16::total_cmp),
+        "reduce_f64" => tensors::reduce_doubles(data),
+        "scan_monotonic" => tensors::scan_monotonic(data),
+        "select_flagged" => tensors::select_flagged(data),
+        "histogram_rgba8" => tensors::histogram_rgba8(data),
         "frame" => frame::frame(data),
         _ => Err(format!("no case is called {name}; there are {EVERYDAY} {OTHERS}").into()),
     }

@@ -47,6 +47,7 @@ pub const TILES: &[Tiles] = tiles! {
     Histogram, 1, Share(1), "histogram_256" => "256x16x1 256x8x1 256x4x1";
     Search, 1, Share(2), "search_random search_sorted" => "256x8x1 256x4x1 256x1x1";
     Merge, 1, Share(1), "merge_pairs" => "256x1x11 256x1x7 256x1x3";
+    MergeSort, 1, Share(1), "merge_sort" => "256x1x11 256x1x7 256x1x3";
     TopKRank, 1, Share(1), "top_100_indices" => "256x8x1 256x16x1";
     SortKeys, 1, Share(1), "sort_keys" => "256x2x10 256x2x6 256x1x8 512x2x4 512x2x10";
     SortKeys, 2, Share(1), "sort_keys_u64" => "256x3x4 256x1x8 512x2x4 512x3x4";

@@ -110,10 +110,44 @@ pub fn histogram(race: &mut Race) -> Result<()> {
     let histogram = Histogram::new(race.gpu.context())?;
     let count =
         |items: &[u32]| filled(256, |counts| items.iter().for_each(|&x| counts[x as usize] += 1));
-    let add = |a: Vec<u32>, b: Vec<u32>| a.iter().zip(b).map(|(a, b)| a + b).collect();
     race.run(
         histogram.bind(&input, &race.gpu.zeroed(256)?, Bins::even(0..256)).plan()?,
         || count(&items),
-        || items.par_chunks(CHUNK).map(count).reduce(|| vec![0; 256], add),
+        || items.par_chunks(CHUNK).map(count).reduce(|| vec![0; 256], added),
     )
+}
+
+pub fn segmented_arg_max(race: &mut Race) -> Result<()> {
+    let (items, input) = race.input(mix)?;
+    let search = SegmentedArgReduce::max(race.gpu.context())?;
+    let place = |row: &[u32]| (0..row.len()).min_by_key(|&i| !row[i]);
+    race.run(
+        search.bind(&input, &segments(race)?, &race.output()?).plan()?,
+        || Vec::from_iter(items.chunks(SEGMENT).map(place)),
+        || items.par_chunks(SEGMENT).map(place).collect(),
+    )
+}
+
+pub fn scatter_reduce(race: &mut Race) -> Result<()> {
+    let ((items, input), (groups, indices)) =
+        (race.input(|i| i % 16)?, race.input(|i| mix(i) % 256)?);
+    let reduce = ScatterReduce::new(race.gpu.context(), Monoid::sum())?;
+    let totals = |(items, groups): (&[u32], &[u32])| {
+        filled(256, |sums| items.iter().zip(groups).for_each(|(x, &at)| sums[at as usize] += x))
+    };
+    race.run(
+        reduce.bind(&input, &indices, &race.gpu.zeroed(256)?).plan()?,
+        || totals((&items, &groups)),
+        || {
+            items
+                .par_chunks(CHUNK)
+                .zip(groups.par_chunks(CHUNK))
+                .map(totals)
+                .reduce(|| vec![0; 256], added)
+        },
+    )
+}
+
+fn added(a: Vec<u32>, b: Vec<u32>) -> Vec<u32> {
+    a.iter().zip(b).map(|(a, b)| a + b).collect()
 }

@@ -26,9 +26,9 @@ macro_rules! cases {
 
 const CASES: &[(&str, Case)] = cases! {
     items: transform, reduce, scan, select, arg_min, scatter;
-    order: sort_keys, sort_pairs, top_1000, merge, sorted_search;
+    order: sort_keys, sort_pairs, top_1000, top_8_of_rows, merge_sort, merge, sorted_search;
     groups: run_length_encode, run_length_decode, reduce_by_key, scan_by_key, segmented_reduce,
-        segmented_scan, segmented_sort, histogram;
+        segmented_scan, segmented_sort, segmented_arg_max, histogram, scatter_reduce;
 };
 
 /// One primitive at one size.

@@ -41,6 +41,31 @@ pub fn top_1000(race: &mut Race) -> Result<()> {
     )
 }
 
+pub fn top_8_of_rows(race: &mut Race) -> Result<()> {
+    let (keys, input) = race.input(mix)?;
+    let smallest = |row: &[u32]| {
+        let mut row = row.to_vec();
+        row.select_nth_unstable(7).0.sort_unstable();
+        row.into_iter().take(8)
+    };
+    let top = SegmentedTopK::smallest(race.gpu.context())?;
+    race.run(
+        top.bind(&input, &Segments::fixed(256), 8, &race.output()?).plan()?,
+        || Vec::from_iter(keys.chunks(256).flat_map(smallest)),
+        || keys.par_chunks(256).flat_map_iter(smallest).collect(),
+    )
+}
+
+pub fn merge_sort(race: &mut Race) -> Result<()> {
+    let (keys, input) = race.input(mix)?;
+    let sort = MergeSort::new(race.gpu.context(), Less::wgsl("return a < b;"))?;
+    race.run(
+        sort.bind(&input).output(&race.output()?).plan()?,
+        || changed(&keys, <[_]>::sort),
+        || changed(&keys, <[_]>::par_sort),
+    )
+}
+
 /// The standard stable sorts find the two runs and merge them.
 pub fn merge(race: &mut Race) -> Result<()> {
     let (mut keys, input) = race.input(mix)?;

@@ -103,7 +103,8 @@ fn a_block_sorts_so_too() -> Result<()> {
         }";
     let keys = rig.upload(&[-f32::NAN, 0.0, f32::INFINITY, -0.0, -1.0].map(f32::to_bits))?;
     let shader = Block::sort::<f32>("by", 5, 1).nan_last().add_to(rig.context(), shader)?;
- let kernel = Kernel::new(rig.context(), &shader, "main")?; rig.run(&kernel.bind().arg("keys", &keys).workgroups(1, 1, 1).plan()?)?;
+    let kernel = Kernel::new(rig.context(), &shader, "main")?;
+    rig.run(&kernel.bind().arg("keys", &keys).workgroups(1, 1, 1).plan()?)?;
     assert_eq!(rig.read_blocking(&keys)?, [4, 1, 3, 2, 0]);
     Ok(())
 }

@@ -4,9 +4,13 @@
 //
 // A size up to 31 is a power of two.
 #include <cub/cub.cuh>
+#include <cub/device/device_batched_topk.cuh>
 #include <cub/device/device_find.cuh>
 #include <cub/device/device_segmented_scan.cuh>
 #include <cub/device/device_topk.cuh>
+
+#include <cuda/iterator>
+#include <cuda_fp16.h>
 
 #include "rig.cuh"
 
@@ -37,6 +41,12 @@ struct Floats {
 };
 struct Indices {
   __device__ u32 operator()(u32 i) const { return i; }
+};
+struct Halves {
+  __device__ u32 operator()(u32 i) const {
+    auto half = [](u32 k) { return u32(__half_as_ushort(__float2half(__uint_as_float(Floats{}(k))))); };
+    return half(2 * i) | half(2 * i + 1) << 16;
+  }
 };
 struct Offsets {
   u32 rows, width, items;
@@ -172,6 +182,54 @@ void segments(int width, bool ragged) {
                DeviceSegmentedSort::StableSortPairs(t, s, input, output, c, d, n, rows, offsets, ends, stream));
 }
 
+// Row `i` of an array whose rows are `width` long.
+template <class T> auto rows_of(T* items, int width) {
+  return cuda::make_strided_iterator(cuda::make_counting_iterator(items), width);
+}
+
+// CUB's top-k gives no order, where ours is sorted. The batched one takes only short rows.
+void tops_of_rows() {
+  namespace ex = cuda::execution;
+  auto unordered = cuda::std::execution::env{
+      cuda::stream_ref{stream},
+      ex::require(ex::determinism::not_guaranteed, ex::tie_break::unspecified, ex::output_ordering::unsorted)};
+  load(a, Floats{}), load(c, Indices{});
+  float *keys = (float*)a, *top = (float*)b;
+  CASE("top_8_of_256", DeviceBatchedTopK::MaxPairs(
+      t, s, rows_of(keys, 256), rows_of(top, 8), rows_of(c, 256), rows_of(d, 8), cuda::args::constant<256>{},
+      cuda::args::constant<8>{}, cuda::args::immediate{int64_t(n / 256)}, unordered));
+  CASE("arg_max_of_256", DeviceSegmentedReduce::ArgMax(t, s, keys, (cuda::std::pair<int, float>*)b, n / 256, 256, stream));
+
+  const int width = std::min(n, 128000), rows = n / width;
+  fill((u32*)offsets, rows + 1, Offsets{u32(rows), u32(width), u32(n), false});
+  auto row_by_row = [&](void* t, size_t& s) {
+    for (int row = 0; row < rows; row++) {
+      CHECK(DeviceTopK::MaxPairs(t, s, keys + row * width, top + row * 50, c, d + row * 50, width, 50, unordered));
+    }
+    return cudaSuccess;
+  };
+  auto by_sorting = [&](void* t, size_t& s) {
+    return DeviceSegmentedRadixSort::SortPairsDescending(
+        t, s, keys, top, c, d, rows * width, rows, offsets, offsets + 1, 0, 32, stream);
+  };
+  report("top_50_of_128000", n, true, row_by_row, by_sorting);
+}
+
+void other_types() {
+  load(a, Halves{});
+  CASE("sort_keys_f16", DeviceRadixSort::SortKeys(t, s, (__half*)a, (__half*)b, n, 0, 16, stream));
+  load(a, Floats{});
+  CASE("reduce_f64", DeviceReduce::Sum(t, s, (double*)a, (double*)b, n, stream));
+  load(a, Random{}), load(c, Random{1, 0x01010101});
+  CASE("sort_keys_u8", DeviceRadixSort::SortKeys(t, s, (uint8_t*)a, (uint8_t*)b, n, 0, 8, stream));
+  CASE("merge_sort", DeviceMergeSort::StableSortKeysCopy(t, s, a, b, n, cuda::std::less<>{}, stream));
+  CASE("select_flagged", DeviceSelect::Flagged(t, s, a, (uint8_t*)c, b, count, n, stream));
+  using Four = cuda::std::array<int, 4>;
+  const cuda::std::array<u32*, 4> counts{b, b + 256, b + 512, b + 768};
+  CASE("histogram_rgba8", DeviceHistogram::MultiHistogramEven<4, 4>(
+      t, s, (uint8_t*)a, counts, Four{257, 257, 257, 257}, Four{}, Four{256, 256, 256, 256}, n, stream));
+}
+
 int main(int argc, char** argv) {
   std::vector<int> sizes = {16, 20, 24};
   if (argc > 1) sizes.resize(argc - 1), std::transform(argv + 1, argv + argc, sizes.begin(), atoi);
@@ -188,7 +246,9 @@ int main(int argc, char** argv) {
     selections_and_runs();
     sorts();
     merges_and_searches();
-    for (int width : {32, 4096}) segments(width, false);
+    for (int width : {32, 256, 4096}) segments(width, false);
     for (int width : {16, 256}) segments(width, true);
+    tops_of_rows();
+    other_types();
   }
 }

@@ -45,9 +45,9 @@ template <class Run> float median_microseconds(Run run) {
   return milliseconds[2] * 1e3;
 }
 
-// Prints the time for each of a series of `call(temporary, bytes)`, in a stream or else in a graph,
+// The time for each of a series of `call(temporary, bytes)`, in a stream or else in a graph,
 // whichever is faster.
-template <class Call> void report(const std::string& name, int items, bool as_graph, Call call) {
+template <class Call> float microseconds(bool as_graph, Call call) {
   size_t bytes = 0;
   void* temporary;
   CHECK(call(nullptr, bytes));
@@ -67,5 +67,10 @@ template <class Call> void report(const std::string& name, int items, bool as_gr
     time = std::min(time, median_microseconds([&] { CHECK(cudaGraphLaunch(replay, stream)); }));
   }
   CHECK(cudaFree(temporary));
-  printf("cub,%s,%d,%.2f\n", name.c_str(), items, time / calls);
+  return time / calls;
+}
+
+// Prints the time of the fastest of several ways to do one job.
+template <class... Call> void report(const std::string& name, int items, bool as_graph, Call... calls) {
+  printf("cub,%s,%d,%.2f\n", name.c_str(), items, std::min({microseconds(as_graph, calls)...}));
 }

@@ -5,6 +5,7 @@ mod groups;
 mod maps;
 mod order;
 mod runs;
+mod tensors;
 
 use std::pin::Pin;
 
@@ -25,4 +26,5 @@ pub const ALL: &[(&str, Check)] = checks! {
     runs: run_length_encode, run_length_decode;
     groups: reduce_by_key, scan_by_key, segmented_reduce, segmented_scan, segmented_sort,
         histogram;
+    tensors: small_keys, doubles, axis, top_of_rows, group_sums, merge_sort;
 };

@@ -1,0 +1,154 @@
+//! The cases of tensor and table libraries.
+
+use upsweep::*;
+
+use super::Result;
+use super::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
+use super::order::{argsort, gathered};
+
+/// The `k` greatest floats of each row, with their places in it.
+pub fn top_of_rows(data: &Data, k: u32, width: u32) -> Result<Case> {
+    let width = width.min(data.n);
+    let (keys, rows) = (data.floats()?.take(data.n / width * width), Segments::fixed(width));
+    let (top, at, search) =
+        (data.output()?, data.output()?, SegmentedTopK::largest(data.gpu.context())?);
+    data.case(search.bind(&keys, &rows, k, &top).local_indices(&at).plan()?, move |gpu| {
+        let first = |row: &[f32]| argsort(row, |key| !key.to_bits()).into_iter().take(k as usize);
+        starts_with(
+            gpu,
+            &at,
+            &Vec::from_iter(gpu.read_blocking(&keys)?.chunks(width as usize).flat_map(first)),
+        )
+    })
+}
+
+pub fn arg_max_of_rows(data: &Data, width: u32) -> Result<Case> {
+    let (items, at, search) =
+        (data.floats()?, data.output()?, SegmentedArgReduce::max(data.gpu.context())?);
+    data.case(
+        search.bind(&items, &Segments::fixed(width), &at).local_indices(&at).plan()?,
+        move |gpu| {
+            let first = |row: &[f32]| argsort(row, |key| !key.to_bits())[0];
+            starts_with(
+                gpu,
+                &at,
+                &Vec::from_iter(gpu.read_blocking(&items)?.chunks(width as usize).map(first)),
+            )
+        },
+    )
+}
+
+/// Reduces, scans or argsorts the middle axis of `[_, width, 64]`, as `verb` says.
+pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
+    let inner = (data.n / width).clamp(1, 64);
+    let (cx, block) = (data.gpu.context(), width * inner);
+    let (input, lines) = (
+        data.floats()?.take(data.n / block * block),
+        Segments::axis(&[data.n / block, width, inner], 1),
+    );
+    let (output, indices) = (data.output()?, data.output()?);
+    let plan = match verb {
+        "reduce" => SegmentedReduce::new(cx, Monoid::sum())?.bind(&input, &lines, &output).plan(),
+        "scan" => SegmentedScan::inclusive(cx, Monoid::sum())?.bind(&input, &lines, &output).plan(),
+        "argsort" => {
+            SegmentedSort::new(cx)?.bind(&input, &lines).output(&output).indices(&indices).plan()
+        }
+        _ => return Err(format!("an axis cannot {verb}: try reduce, scan or argsort").into()),
+    };
+    let verb = verb.to_owned();
+    data.case(plan?, move |gpu| {
+        let items = gpu.read_blocking(&input)?;
+        let (mut totals, mut expected) = (Vec::new(), vec![0.0; items.len()]);
+        for line in 0..items.len() as u32 / block * inner {
+            let places =
+                Vec::from_iter((0..width).map(|k| line / inner * block + k * inner + line % inner));
+            let mut line = gathered(&items, &places);
+            totals.extend(running_sums(&line).last());
+            let results = match verb.as_str() {
+                "argsort" => {
+                    line.sort_by(f32::total_cmp);
+                    line.into_iter().map(f64::from).collect()
+                }
+                _ => Vec::from_iter(running_sums(&line)),
+            };
+            places.iter().zip(results).for_each(|(&at, result)| expected[at as usize] = result);
+        }
+        is_near(gpu, &output, if verb == "reduce" { &totals } else { &expected })
+    })
+}
+
+/// Sums the WGSL `item`, which is a small whole number, into so many random `groups`.
+pub fn group_sums<T: Arithmetic + Into<f64>>(data: &Data, item: &str, groups: u32) -> Result<Case> {
+    let (items, indices) =
+        (data.input::<T>(item)?, data.filled::<u32>(&format!("mix(~x) % {groups}u"))?);
+    let (sums, add) =
+        (data.gpu.zeroed(groups)?, ScatterReduce::new(data.gpu.context(), Monoid::sum())?);
+    data.case(add.bind(&items, &indices, &sums).plan()?, move |gpu| {
+        let mut expected = vec![0.0; groups as usize];
+        for (item, at) in gpu.read_blocking(&items)?.into_iter().zip(gpu.read_blocking(&indices)?) {
+            expected[at as usize] += item.into();
+        }
+        Ok(gpu.read_blocking(&sums)?.into_iter().map(Into::<f64>::into).eq(expected))
+    })
+}
+
+pub fn merge_sort(data: &Data) -> Result<Case> {
+    let (keys, output) = (data.random()?, data.output()?);
+    let sort = MergeSort::new(data.gpu.context(), Less::wgsl("return a < b;"))?;
+    data.case(sort.bind(&keys).output(&output).plan()?, move |gpu| {
+        let keys = gpu.read_blocking(&keys)?;
+        starts_with(gpu, &output, &gathered(&keys, &argsort(&keys, |key| key)))
+    })
+}
+
+pub fn reduce_doubles(data: &Data) -> Result<Case> {
+    let (items, sum) =
+        (data.input::<f64>(&format!("f64_from_f32({UNIT})"))?, data.gpu.scalar(0.0)?);
+    data.case(
+        Reduce::new(data.gpu.context(), Monoid::sum_f64())?.bind(&items, &sum).plan()?,
+        move |gpu| {
+            Ok(gpu.read_scalar_blocking(&sum)? == gpu.read_blocking(&items)?.iter().sum::<f64>())
+        },
+    )
+}
+
+pub fn scan_monotonic(data: &Data) -> Result<Case> {
+    let (items, sums) = (data.floats()?, data.output()?);
+    let scan = Scan::builder(Monoid::sum()).monotonic().build(data.gpu.context())?;
+    data.case(scan.bind(&items, &sums).plan()?, move |gpu| {
+        is_near(gpu, &sums, &Vec::from_iter(running_sums(&gpu.read_blocking(&items)?)))
+    })
+}
+
+pub fn select_flagged(data: &Data) -> Result<Case> {
+    let (items, flags) = (data.random()?, data.filled::<u8>("mix(~x) % 2u")?);
+    let (kept, count, select) =
+        (data.output()?, data.gpu.scalar(0)?, Select::flagged(data.gpu.context())?);
+    data.case(select.bind(&items, &kept, &count).flags(&flags).plan()?, move |gpu| {
+        let pairs = gpu.read_blocking(&items)?.into_iter().zip(gpu.read_blocking(&flags)?);
+        Ok(pairs
+            .filter(|it| it.1 != 0)
+            .map(|it| it.0)
+            .eq(gpu.read_blocking(&kept.with_len(&count))?))
+    })
+}
+
+/// Each item is a pixel.
+pub fn histogram_rgba8(data: &Data) -> Result<Case> {
+    let (pixels, counts) = (data.random()?, data.gpu.zeroed(4 * 256)?);
+    let (bytes, histogram) = (
+        Slice::<u8>::at(pixels.buffer(), pixels.offset(), 4 * data.n),
+        Histogram::new(data.gpu.context())?,
+    );
+    data.case(
+        histogram.bind(&bytes, &counts, Bins::even_inclusive(0..=255)).channels(4).plan()?,
+        move |gpu| {
+            let mut expected = [0; 4 * 256];
+            gpu.read_blocking(&bytes)?
+                .iter()
+                .enumerate()
+                .for_each(|(i, &x)| expected[i % 4 * 256 + usize::from(x)] += 1);
+            starts_with(gpu, &counts, &expected)
+        },
+    )
+}
