@@ -1,6 +1,7 @@
 //! The monoids that the crate writes itself.
 
 use super::RawMonoid;
+use super::operator::{Body, Operator, Parts};
 use crate::data::{Layout, Number, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,4 +88,20 @@ impl BuiltIn {
             (Self::Xor, _) => format!("{a} ^ {b}"),
         }
     }
+}
+
+/// `combine`, with each built-in maximum of floats in it taking NaN as the greatest.
+pub(super) fn with_nan_last(combine: &Operator) -> Operator {
+    let (mut changed, layout) = (combine.clone(), combine.input());
+    let body_of = |op: BuiltIn| op.monoid(layout.clone()).combine.body.clone();
+    if combine.body == Body::Zip {
+        changed.parts = Parts::default();
+        combine.parts.iter().for_each(|part| changed.parts.push(with_nan_last(part)));
+    } else if combine.frontend.is_none()
+        && layout.number().is_float()
+        && combine.body == body_of(BuiltIn::Max)
+    {
+        changed.body = body_of(BuiltIn::MaxOrNan);
+    }
+    changed
 }

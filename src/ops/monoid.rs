@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::built_in::with_nan_last;
 use super::operator::{ArgType, Body, Form, Operator};
 use super::{BuiltIn, Frontend};
 use crate::data::{
@@ -42,6 +43,7 @@ pub(crate) struct RawMonoid {
     /// Every grouping gives the same bits.
     pub exact: bool,
     pub commutative: bool,
+    /// What it was made as.
     pub built_in: Option<BuiltIn>,
 }
 
@@ -119,13 +121,10 @@ impl<T: Storable> Monoid<T> {
         Monoid { raw, element: PhantomData }
     }
 
-    /// Makes a maximum of floats take NaN as the greatest, so that it gives NaN if any item is, as
+    /// Makes a maximum of floats, zipped or not, take NaN as the greatest, so that it gives NaN if any item is, as
     /// numpy's does. Other monoids stay as they are: a minimum skips NaN already.
     pub fn nan_last(mut self) -> Self {
-        if self.raw.built_in == Some(BuiltIn::Max) && self.raw.layout().number().is_float() {
-            let RawMonoid { combine, built_in, .. } = Self::built_in(BuiltIn::MaxOrNan).raw;
-            (self.raw.combine_mut().body, self.raw.built_in) = (combine.body.clone(), built_in);
-        }
+        *self.raw.combine_mut() = with_nan_last(&self.raw.combine);
         self
     }
 

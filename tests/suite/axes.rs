@@ -85,8 +85,8 @@ pub fn scan_exercise<T: Element>(cx: &Context, op: Op<T>, options: scan::Options
 
 #[test]
 fn lines_are_scanned_and_reduced_in_order() {
-    for rig in [spread(0), Path::OTHER_GPUS.rig()] {
-        rig.fuzz(24, &scan_exercise(rig.context(), monoids::affine(), scan::INCLUSIVE));
+    for (rig, options) in [(spread(0), scan::IN_PLACE), (Path::OTHER_GPUS.rig(), scan::INCLUSIVE)] {
+        rig.fuzz(24, &scan_exercise(rig.context(), monoids::affine(), options));
         let (op, reduce) = (
             monoids::affine(),
             SegmentedReduce::new(rig.context(), monoids::affine().monoid).unwrap(),

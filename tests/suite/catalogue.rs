@@ -54,7 +54,7 @@ catalogue! { |cx|
     even_histogram: histogram::even_exercise::<u32>(cx),
     largest_keys: top_k::exercise::<u32>(cx, true),
     merge_pairs: merge::exercise::<u32, u32>(cx, false),
-    scan_along_axis: axes::scan_exercise(cx, Op::<u32>::sum(), scan::IN_PLACE),
+    scan_along_axis: axes::scan_exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE),
     largest_of_rows: segmented_top_k::exercise::<f32>(cx, true, (segmented::fixed, 9)),
     least_of_segments: segmented_top_k::arg_exercise::<f32>(cx, false, segmented::by_offsets),
     sums_by_atomics: scatter_reduce::exercise(cx, Op::<u32>::sum(), 300),

@@ -48,7 +48,7 @@ pub const PATHS: [Path; 5] = [
 const SMALL_TILES: [(&str, &str); 23] = [
     ("Axis", "64x1x2"),
     ("axis_strips", "4"),
-    ("RowTopK", "64x1x2"),
+    ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x3"),
     ("RowReduce", "64x1x2"),
     ("RowScan", "128x1x2"),
