@@ -10,6 +10,7 @@ mod ply;
 mod point_cloud;
 #[path = "../../examples/common/points.rs"]
 mod points;
+mod sampling;
 mod sparse_matvec;
 mod splats;
 mod writer;
