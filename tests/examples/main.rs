@@ -3,6 +3,7 @@
 mod auto_exposure;
 #[path = "../../examples/common/camera.rs"]
 mod camera;
+mod group_by;
 mod neighbours;
 mod ngrams;
 #[path = "../../examples/common/ply.rs"]
