@@ -71,10 +71,15 @@ impl Region {
                 alignment,
             });
         }
-        // A shader cannot reach the bytes after a buffer's last whole word.
-        let size = self.buffer.size() & !3;
+        let size = self.buffer.size();
         if self.bytes().end > size {
             return Err(outside("bytes", self.bytes(), size));
+        }
+        if whole_words(self.bytes()).end > size {
+            let problem = format!(
+                "ends in the last part of a word: pad its buffer of {size} bytes to a multiple of 4"
+            );
+            return Err(Error::argument(name, problem));
         }
         match usage.difference(self.buffer.usage()).iter_names().next() {
             Some((usage, _)) => Err(Error::Usage { argument: name.into(), usage }),

@@ -28,7 +28,7 @@ pub struct Slice<T> {
 debug_fields!(Slice<T>, region);
 
 impl<T: Storable> Slice<T> {
-    /// As many whole elements as `buffer` holds.
+    /// As many elements as the whole words of `buffer` hold.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
         let capacity = (buffer.size() & !3) / u64::from(bytes_in::<T>());
         Self::at(buffer, 0, capacity.try_into().unwrap_or(u32::MAX))

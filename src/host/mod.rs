@@ -151,6 +151,7 @@ impl Gpu {
             return self.write_words(slice.buffer(), slice.offset(), &bytes);
         }
         // A queue writes only whole words, so a kernel does the ends.
+        slice.region().check("slice", BufferUsages::STORAGE)?;
         let head = bytes.len().min((slice.offset().wrapping_neg() % 4) as usize);
         let tail = bytes.len() - (bytes.len() - head) % 4;
         let copy = Transform::<u8>::new(&self.context, Map::own("return x;"))?;

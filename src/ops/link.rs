@@ -123,9 +123,12 @@ impl Linker {
 }
 
 impl Operator {
-    /// What it and its parts declare.
-    pub fn all_decls(&self, label: &str) -> Result<Vec<ArgDecl>> {
-        merged_decls(Chains::new(label, [self].into_iter())?.operators().flat_map(|it| &it.decls))
+    /// How many tables it and its parts read.
+    pub fn tables(&self, label: &str) -> Result<u32> {
+        let decls = merged_decls(
+            Chains::new(label, [self].into_iter())?.operators().flat_map(|it| &it.decls),
+        )?;
+        Ok(decls.iter().filter(|decl| matches!(decl.kind, ArgType::Table(_))).count() as u32)
     }
 }
 

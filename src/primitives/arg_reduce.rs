@@ -96,7 +96,8 @@ impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
     }
 
     /// Goes on from what the index and the `value` hold, with items that are numbered from `first`.
-    /// Before the first piece, set the index to `u32::MAX`.
+    /// Before the first piece, set the index to `u32::MAX`. All pieces together must have fewer items
+    /// than that: a piece whose best lies further on changes nothing.
     pub fn resume(mut self, first: &Scalar<u32>) -> Self {
         self.args.first = Some(first.region());
         self

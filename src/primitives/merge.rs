@@ -144,11 +144,17 @@ impl<K: Storable, In: Storable> Primitive for Merge<K, In> {
 
         let Options { comparison, map } = &self.options;
         let keys = [&a, &b].map(|items| comparison.keys(&items.map(map.as_ref())));
-        if keys[0].mapped().is_none() && a.item_words <= STAGED_WORDS {
+        let tables =
+            if let Comparison::Less(less) = comparison { less.tables(Self::NAME)? } else { 0 };
+        // Keys, splits and a column take seven bindings.
+        let has_room = columns.is_empty()
+            || 7 + tables
+                <= call.planner.hardware().limits.max_storage_buffers_per_shader_stage.max(8);
+        if keys[0].mapped().is_none() && a.item_words <= STAGED_WORDS && has_room {
             append(&mut call.planner, comparison, &keys, Some(&output), &columns);
             return Ok(());
         }
-        // What is staged is not what is written, so the items move as values do.
+        // Otherwise the items move as values do.
         columns.push([a, b, output]);
         append(&mut call.planner, comparison, &keys, None, &columns);
         Ok(())

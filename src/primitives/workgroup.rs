@@ -86,6 +86,7 @@ impl Block {
     }
 
     /// Makes a sort order floats as numpy does: every NaN is the greatest, and the two zeros are equal.
+    /// A reduction or a scan takes that from its monoid: see [`Monoid::nan_last`].
     pub fn nan_last(mut self) -> Self {
         if let Some(canonical) =
             self.order.take().and_then(|it| Order { nan_last: true, ..it }.canonical())

@@ -156,6 +156,10 @@ fn empty_axes_work_and_wrong_shapes_are_refused() -> Result<()> {
     )?;
     assert_eq!(rig.read_blocking(&output)?, [1, 1, 1, 1, 1, 1, 0]);
 
+    let (rows, len) = (Segments::axis(&[2, 3], 1).with_count(&rig.scalar(2)?), rig.scalar(4)?);
+    rig.run(&reduce.bind(&rig.upload(&[2; 6])?.with_len(&len), &rows, &output).plan()?)?;
+    assert_eq!(rig.read_blocking(&output.take(2))?, [8, 1], "only whole rows count");
+
     assert_refused!(plan(6, Segments::axis(&[2, 3], 2)), Argument, "no axis 2");
     assert_refused!(plan(7, Segments::axis(&[2, 3], 0)), Argument, "of 6 items", "room for 7");
     assert_refused!(plan(0, Segments::axis(&[!0, !0, 0, !0], 2)), Argument, "more than a u32");

@@ -38,6 +38,9 @@ fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
     call!(ScanByKey::inclusive(cx, sum()), |p, it| p.bind(it, &a, &b));
     call!(SegmentedReduce::new(cx, sum()), |p, it| p.bind(it, &cuts, &a));
     call!(SegmentedScan::inclusive(cx, sum()), |p, it| p.bind(it, &rows, &a));
+    let lines = |it: &Slice<u32>| Segments::axis(&[it.capacity() / 3000, 1500, 2], 1);
+    let blocks = |it: &Slice<u32>| it.take(it.capacity() / 3000 * 3000);
+    call!(SegmentedSort::new(cx), |p, it| p.bind(&blocks(it), &lines(it)));
     call!(SegmentedSort::new(cx), |p, it| p.argsort(it, &cuts, &a));
     call!(RadixSort::new(cx), |p, it| p.bind(it).values(&a));
     call!(TopK::largest(cx), |p, it| p.bind(it, &a.take(99)).indices(&b));

@@ -105,6 +105,20 @@ fn a_merge_and_a_search_take_a_comparison() {
 }
 
 #[test]
+fn a_comparison_has_two_tables_on_a_default_device() -> Result<()> {
+    let rig = Path::PLAIN.private_rig(&crate::support::NOOP, |_| ());
+    let less = Less::<u32>::wgsl("return p(a) < q(b);").table::<u32>("p").table::<u32>("q");
+    let [a, b, c, d, e, f, p, q] =
+        [1, 1, 2, 1, 1, 2, 1, 1].map(|n| rig.zeroed::<u32>(n << 18).unwrap());
+    let merge = Merge::by(rig.context(), less)?;
+    assert_eq!(
+        merge.bind(&a, &b, &c).values(&d, &e, &f).arg("p", &p).arg("q", &q).plan().err(),
+        None
+    );
+    Ok(())
+}
+
+#[test]
 fn a_search_of_numbers_gives_both_bounds() -> Result<()> {
     let (rig, haystack) = (spread(2), Vec::from_iter((0..5000u32).map(u32::isqrt)));
     let [lower, upper] = [(); 2].map(|()| rig.zeroed(73).unwrap());

@@ -35,7 +35,9 @@ fn several_columns_take_one_pass_on_a_default_device() -> Result<()> {
 fn pairs_are_reduced_by_key() -> Result<()> {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let reduce = ReduceByKey::new(rig.context(), Monoid::<i32>::sum().zip(Monoid::<i32>::min()))?;
-    let (keys, values) = (rig.upload(&[(1u8, 5u32), (1, 5), (2, 5)])?, rig.upload(&[4, -1, 9])?);
+    // The bytes beside a small number are padding.
+    let words = rig.upload(&[1u32 << 24 | 7, 5, 1 << 24 | 8, 5, 2 << 24, 5])?;
+    let (keys, values) = (Slice::<(u8, u32)>::new(words.buffer()), rig.upload(&[4, -1, 9])?);
     let (totals, count) = (rig.zeroed(2)?, rig.scalar(0)?);
     rig.run(&reduce.bind(&keys, Input::zip(&values, &values), &totals, &count).plan()?)?;
     assert_eq!(rig.read_blocking(&totals)?, [(3, -1), (9, 9)]);

@@ -59,6 +59,17 @@ fn an_arg_reduce_resumes() {
 }
 
 #[test]
+fn an_item_past_the_last_index_changes_nothing() -> Result<()> {
+    let rig = spread(2);
+    let (least, index, value) =
+        (ArgReduce::<f32>::min(rig.context())?, rig.scalar(5)?, rig.scalar(7.0)?);
+    let call = least.bind(&rig.upload(&[9.0, 9.0, 1.0])?, &index).value(&value);
+    rig.run(&call.resume(&rig.scalar(u32::MAX - 1)?).plan()?)?;
+    assert_eq!((rig.read_scalar_blocking(&index)?, rig.read_scalar_blocking(&value)?), (5, 7.0));
+    Ok(())
+}
+
+#[test]
 fn a_histogram_accumulates() {
     let rig = spread(0);
     let histogram = Histogram::<u32>::new(rig.context()).unwrap();

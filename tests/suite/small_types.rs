@@ -294,3 +294,34 @@ fn the_host_reads_and_writes_any_bytes() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_kernel_takes_them_only_as_whole_integer_words() -> Result<()> {
+    let rig = spread(0);
+    let plan = |declared: &str, arg: Arg| {
+        let shader = format!(
+            "struct Pair {{ first: u32, second: u32 }} @group(0) @binding(0) var<storage, {declared}>;
+            @compute @workgroup_size(1) fn main() {{ _ = &it; }}"
+        );
+        Kernel::new(rig.context(), &shader, "main")?
+            .bind()
+            .arg("it", arg)
+            .workgroups(1, 1, 1)
+            .plan()
+    };
+    let (bytes, halves, pairs) =
+        (rig.zeroed::<u8>(8)?, rig.zeroed::<f16>(2)?, rig.zeroed::<(u8, u32)>(1)?);
+    assert_eq!(plan("read_write> it: array<u32", (&bytes).into()).err(), None);
+    assert_eq!(plan("read> it: array<u32", (&bytes.take(3)).into()).err(), None);
+    assert_refused!(
+        plan("read_write> it: array<u32", (&bytes.take(5)).into()),
+        Argument,
+        "whole words"
+    );
+    assert_refused!(plan("read> it: array<f32", (&halves).into()), Argument, "Slice<f16>");
+    assert_refused!(plan("read> it: array<Pair", (&pairs).into()), Argument, "pair_u8_u32");
+
+    let odd = crate::support::buffer(rig.device(), 6, wgpu::BufferUsages::COPY_SRC);
+    assert_refused!(rig.read_blocking(&Slice::<u16>::at(&odd, 0, 3)), Argument, "pad its buffer");
+    Ok(())
+}

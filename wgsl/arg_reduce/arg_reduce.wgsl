@@ -15,6 +15,7 @@ fn finish(tile: u32, found: Acc) {
     var best = found;
 //# if values.first
     best[KEY_WORDS] = formula_add(best[KEY_WORDS], param_first());
+    best = select(best, Acc_identity(), best[KEY_WORDS] == ~0u);
     if param_earlier_index() != ~0u {
         best = Acc_combine(ranked(param_earlier_value(), param_earlier_index()), best);
     }

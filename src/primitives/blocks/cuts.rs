@@ -40,7 +40,8 @@ impl Cuts {
                 (Ports::new().value("width", width), items.div_ceil(width), Some(width))
             }
             Spacing::Axis(shape, axis) => {
-                let [outer, width, step] = around(shape, *axis, items.bound())?;
+                let [outer, width, step] =
+                    around(shape, *axis, Some(items.bound()).filter(|_| !call.is_shrunk()))?;
                 if step > 1 && segments.count.is_some() {
                     let problem = "cannot have a count along an axis that is not the last: give the input a GPU length";
                     return Err(Error::argument("segments", problem));
@@ -62,7 +63,9 @@ impl Cuts {
             }
         };
         let count = call.optional_scalar("segment count", segments.count.as_ref())?;
-        let count = count.first().map_or_else(|| all.clone(), |count| count.min(all.bound()));
+        let most =
+            if let Spacing::Axis(..) = segments.spacing { all.clone() } else { all.bound().into() };
+        let count = count.first().map_or(all, |count| count.min(most));
         Ok(Self { width, inner, ..Self::new(ports, items, count)? })
     }
 
@@ -80,23 +83,20 @@ impl Cuts {
     }
 }
 
-/// The items before, along and after an `axis` of a `shape`, which must come to `capacity`.
-fn around(shape: &[u32], axis: usize, capacity: u32) -> Result<[u32; 3]> {
+/// The items before, along and after an `axis` of a `shape`, which must come to any `capacity`.
+fn around(shape: &[u32], axis: usize, capacity: Option<u32>) -> Result<[u32; 3]> {
     let refuse = |problem: String| {
         Err(Error::argument("segments", format!("have the shape {shape:?}, {problem}")))
     };
     let Some(&width) = shape.get(axis) else { return refuse(format!("which has no axis {axis}")) };
     let product = |sizes: &[u32]| sizes.iter().fold(1u64, |all, &it| all.saturating_mul(it.into()));
-    match product(shape) {
-        items if items != capacity.into() => {
-            refuse(format!("of {items} items, but the input has room for {capacity}"))
-        }
-        _ => {
-            let [outer, inner] = [&shape[..axis], &shape[axis + 1..]]
-                .map(|it| product(it).min(u32::MAX.into()) as u32);
-            Ok([outer, width, inner])
-        }
+    let items = product(shape);
+    if let Some(capacity) = capacity.filter(|&capacity| items != capacity.into()) {
+        return refuse(format!("of {items} items, but the input has room for {capacity}"));
     }
+    let [outer, inner] =
+        [&shape[..axis], &shape[axis + 1..]].map(|it| product(it).min(u32::MAX.into()) as u32);
+    Ok([outer, width, inner])
 }
 
 fn has_gpu_length(source: &Source) -> bool {

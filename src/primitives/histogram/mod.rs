@@ -10,7 +10,7 @@ pub use bins::Bins;
 use super::blocks::{Mapping, Order, mapped};
 use crate::data::{Input, Key, Region, Slice, Source, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{ArgType, Map, Operator};
+use crate::ops::{Map, Operator};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -138,9 +138,10 @@ pub(super) fn append(
     (counts, accumulates): (&View, bool),
 ) -> Result<()> {
     let mut input = input.clone();
+    let tables = input.mapped().map_or(Ok(0), |(map, _)| map.tables("histogram"))?;
     // A map whose tables leave no binding for the bins runs first, by itself.
     if !bins.views.is_empty()
-        && 3 + tables(&input)? > plan.hardware().limits.max_storage_buffers_per_shader_stage
+        && 3 + tables > plan.hardware().limits.max_storage_buffers_per_shader_stage
     {
         let keys = plan.scratch(order.words(), &input.len);
         plan.copy(&input, &keys);
@@ -166,10 +167,4 @@ pub(super) fn append(
     let ports = ports.value("tiles", &tiles).value("overwrites", u32::from(overwrites));
     plan.dispatch(&order.define(program), ports, plan.resident(&tiles));
     Ok(())
-}
-
-/// How many tables the map of `input` reads.
-fn tables(input: &View) -> Result<u32> {
-    let decls = input.mapped().map(|(map, _)| map.all_decls("histogram")).transpose()?;
-    Ok(decls.iter().flatten().filter(|decl| matches!(decl.kind, ArgType::Table(_))).count() as u32)
 }

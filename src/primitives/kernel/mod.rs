@@ -23,7 +23,7 @@ primitive! {
     ///
     /// | Variable | [`arg`](Bound::arg) takes |
     /// |---|---|
-    /// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride |
+    /// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride; for integer words, also one of 8 or 16 bits |
     /// | any other type in those | a `&Scalar<T>` of its size or, if it is only read, a `T` |
     /// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
     /// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |

@@ -1,5 +1,7 @@
 //! Matches a kernel's variables with its named arguments.
 
+use std::ops::Range;
+
 use crate::data::{ArgKind, Layout, Region, Shape, Source};
 use crate::error::{Error, Result};
 use crate::runtime::{Binding, Call, Contents, Place, Resource, Variable, Window};
@@ -119,7 +121,7 @@ impl BufferVariable<'_> {
         let (Variable { name, entry, .. }, contents) = (self.variable, self.contents);
         let fits_one = |layout: &Layout| {
             layout.words() * 4 == contents.fixed_bytes
-                && layout.small().is_none()
+                && !layout.has_small()
                 && !self.is_runtime_sized()
         };
         // A bare `1` is an `i32`, which an `f32` would read as next to nothing.
@@ -132,9 +134,12 @@ impl BufferVariable<'_> {
             _ => true,
         };
         let (item, stride, _) = contents.array().unwrap_or((contents, contents.fixed_bytes, false));
-        // Small numbers may be read as themselves, or as the words that they share.
-        let fits_many = |layout: &Layout| {
-            layout.words() * 4 == stride || layout.small().is_some_and(|it| it.bits() == 8 * stride)
+        // Small numbers may be read as themselves, or as the integer words that they share.
+        let fits_many = |layout: &Layout| match layout.small() {
+            Some(number) => {
+                number.bits() == 8 * stride || (stride == 4 && item.is_float() == Some(false))
+            }
+            None => layout.words() * 4 == stride && !layout.has_small(),
         };
         let agrees = |contents: &Contents, layout: &Layout| {
             contents.mismatch(layout, &layout.to_string()).map_or(Ok(()), |mismatch| {
@@ -197,6 +202,20 @@ impl BufferVariable<'_> {
             (BufferUsages::STORAGE, "max_storage_buffer_binding_size", hardware.max_binding_bytes())
         };
         region.check(name, usage)?;
+        let Range { start, end } = region.bytes();
+        if self.writable && !(end - start).is_multiple_of(4) {
+            let problem = format!(
+                "has {} bytes, and a shader writes whole words: give it a multiple of 4",
+                end - start
+            );
+            return Err(Error::argument(name, problem));
+        }
+        let words = (end - start).div_ceil(4) as u32;
+        let region = &if region.item_bytes < 4 {
+            Region { item_bytes: 4, capacity: words, ..region.clone() }
+        } else {
+            region.clone()
+        };
         // wgpu wants room for one element of a runtime-sized array.
         let least = fixed_bytes
             + self.contents.array().map_or(0, |(_, stride, grows)| stride * u32::from(grows));

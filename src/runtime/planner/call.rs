@@ -55,6 +55,11 @@ impl<'a> Call<'a> {
         Self { planner, named, device, mode, footprints, epilogue, inputs: 0 }
     }
 
+    /// Whether its inputs are cut short, to find the shaders of smaller calls.
+    pub fn is_shrunk(&self) -> bool {
+        matches!(self.mode, Mode::Real { most, .. } if most < u32::MAX)
+    }
+
     /// An input, with its own length.
     pub fn input(&mut self, name: &str, source: &Source) -> Result<View> {
         self.read(name, source, None)
