@@ -121,8 +121,8 @@ impl<T: Storable> Monoid<T> {
         Monoid { raw, element: PhantomData }
     }
 
-    /// Makes a maximum of floats, zipped or not, take NaN as the greatest, so that it gives NaN if any item is, as
-    /// numpy's does. Other monoids stay as they are: a minimum skips NaN already.
+    /// Makes a maximum of floats, zipped or not, take NaN as the greatest, so that it gives NaN if
+    /// any item is, as numpy's does. Other monoids stay as they are: a minimum skips NaN already.
     pub fn nan_last(mut self) -> Self {
         *self.raw.combine_mut() = with_nan_last(&self.raw.combine);
         self

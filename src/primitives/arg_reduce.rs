@@ -1,6 +1,6 @@
 //! Finds where the least or greatest item is.
 
-use super::blocks::{KeyOptions, Order, reduce};
+use super::blocks::{KeyOptions, Order, arg_constructors, reduce};
 use crate::data::{Input, Key, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
 use crate::ops::Map;
@@ -36,20 +36,7 @@ pub(crate) struct Args {
 }
 
 impl<T: Key> ArgReduce<T> {
-    /// Compiles the search for the least item. See [`Builder::build`].
-    pub fn min(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Compiles the search for the greatest item. See [`Builder::build`].
-    pub fn max(cx: &Context) -> Result<Self> {
-        Self::builder().max().build(cx)
-    }
-
-    /// Starts a search for the least item, or else the `max`, that may put `nan_last` and have a `map`.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions::new(Order::ascending::<T>()) }
-    }
+    arg_constructors!();
 }
 
 impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {

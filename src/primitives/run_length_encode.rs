@@ -12,8 +12,9 @@ use crate::runtime::{
 primitive! {
     /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
     ///
-    /// Items are equal if their bits are, padding aside. With `.values` alone this is *unique*. If an output is too
-    /// small, all outputs stop there and the count still holds the true number of runs.
+    /// Items are equal if their bits are, padding aside. With `.values` alone this is *unique*. If
+    /// an output is too small, all outputs stop there and the count still holds the true number of
+    /// runs.
     ///
     /// ```
     /// # use upsweep::{Gpu, RunLengthEncode};

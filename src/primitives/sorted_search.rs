@@ -15,7 +15,8 @@ primitive! {
     /// upper bound).
     ///
     /// The haystack must be in order, as [`RadixSort`](crate::RadixSort) leaves it or
-    /// [`by`](Self::by) a comparison. Needles may come in any order, and are found faster if neighbours are close.
+    /// [`by`](Self::by) a comparison. Needles may come in any order, and are found faster if
+    /// neighbours are close.
     ///
     /// ```
     /// # use upsweep::{Gpu, SortedSearch};

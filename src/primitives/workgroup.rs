@@ -27,9 +27,10 @@ const MOST_KEYS: u32 = 64;
 /// A struct of your own shader is another type than `p_Item`, even with the same name: declare it
 /// as `alias Hit = p_Item;`.
 ///
-/// The workgroup must be one row of the block's `threads`, and `index` is the `local_invocation_index`. All its threads
-/// must make each call together, in uniform control flow, as often as you like. Every name that a block
-/// declares starts with its prefix. Reductions and scans use subgroups where the context does.
+/// The workgroup must be one row of the block's `threads`, and `index` is the
+/// `local_invocation_index`. All its threads must make each call together, in uniform control flow,
+/// as often as you like. Every name that a block declares starts with its prefix. Reductions and
+/// scans use subgroups where the context does.
 ///
 /// ```
 /// # use upsweep::{Block, Gpu, Kernel, Monoid};

@@ -193,7 +193,8 @@ tuning! {
     top_k_slack: u32,
     /// The candidates that each workgroup of top-k ranks.
     ranked_by_group: u32,
-    /// Top-k holds a tournament if its heats can have at least so many keys, and gives them at most so many.
+    /// Top-k holds a tournament if its heats can have at least so many keys, and gives them at most
+    /// so many.
     smallest_heat: u32,
     largest_heat: u32,
     /// Up to this k, a top-k of rows picks keys one by one rather than sort: for rows that a

@@ -10,7 +10,8 @@ pub(crate) struct Cuts {
     pub segments: Formula,
     /// The width of all segments, if they have one.
     pub width: Option<u32>,
-    /// How far apart a segment's items lie. Above 1, the cuts are those of the items [`lined_up`](Self::lined_up).
+    /// How far apart a segment's items lie. Above 1, the cuts are those of the items
+    /// [`lined_up`](Self::lined_up).
     pub inner: u32,
     /// The offset of every so many cuts is known.
     pub stride: u32,

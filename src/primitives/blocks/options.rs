@@ -117,6 +117,47 @@ macro_rules! key_constructors {
     };
 }
 
+/// `largest`, `smallest` and `builder`, for a top-k of `K`.
+macro_rules! top_k_constructors {
+    () => {
+        /// Compiles the search for the largest keys. See [`Builder::build`].
+        pub fn largest(cx: &Context) -> Result<Self> {
+            Self::builder().build(cx)
+        }
+
+        /// Compiles the search for the smallest keys. See [`Builder::build`].
+        pub fn smallest(cx: &Context) -> Result<Self> {
+            Self::builder().smallest().build(cx)
+        }
+
+        /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last`
+        /// and have a `map`.
+        pub fn builder() -> Builder<Self> {
+            Builder { options: KeyOptions::new(Order::descending::<K>()) }
+        }
+    };
+}
+
+/// `min`, `max` and `builder`, for an arg-reduction of `T`.
+macro_rules! arg_constructors {
+    () => {
+        /// Compiles the search for the least item. See [`Builder::build`].
+        pub fn min(cx: &Context) -> Result<Self> {
+            Self::builder().build(cx)
+        }
+
+        /// Compiles the search for the greatest item. See [`Builder::build`].
+        pub fn max(cx: &Context) -> Result<Self> {
+            Self::builder().max().build(cx)
+        }
+
+        /// Starts a search for the least item, or else the `max`, that may put `nan_last` and have a `map`.
+        pub fn builder() -> Builder<Self> {
+            Builder { options: KeyOptions::new(Order::ascending::<T>()) }
+        }
+    };
+}
+
 /// `nan_last`, for a builder with `KeyOptions`.
 macro_rules! nan_last {
     () => {
@@ -143,5 +184,6 @@ macro_rules! monotonic_option {
 }
 
 pub(crate) use {
-    key_constructors, monotonic_option, nan_last, reduce_constructors, scan_constructors,
+    arg_constructors, key_constructors, monotonic_option, nan_last, reduce_constructors,
+    scan_constructors, top_k_constructors,
 };

@@ -34,7 +34,8 @@ primitive! {
     ///
     /// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
     /// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
-    /// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one zeroed element).
+    /// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one
+    /// zeroed element).
     ///
     /// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
     /// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below

@@ -13,8 +13,8 @@ use crate::tuning::Kind;
 primitive! {
     /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
     ///
-    /// Keys are equal if their bits are, padding aside. If an output is too small, all outputs stop there and the
-    /// count still holds the true number of runs.
+    /// Keys are equal if their bits are, padding aside. If an output is too small, all outputs stop
+    /// there and the count still holds the true number of runs.
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ReduceByKey};

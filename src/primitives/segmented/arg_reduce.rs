@@ -4,7 +4,7 @@ use super::winners::{self, Indices};
 use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
-use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, nan_last};
+use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, arg_constructors, nan_last};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, primitive,
 };
@@ -37,20 +37,7 @@ pub(crate) struct Args {
 }
 
 impl<T: Key> SegmentedArgReduce<T> {
-    /// Compiles the search for the least items. See [`Builder::build`].
-    pub fn min(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Compiles the search for the greatest items. See [`Builder::build`].
-    pub fn max(cx: &Context) -> Result<Self> {
-        Self::builder().max().build(cx)
-    }
-
-    /// Starts a search for the least items, or else the `max`, that may put `nan_last` and have a `map`.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions::new(Order::ascending::<T>()) }
-    }
+    arg_constructors!();
 }
 
 impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {

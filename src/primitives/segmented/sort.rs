@@ -57,7 +57,8 @@ impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
 impl<K: Key, In: Storable> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
     ///
-    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and `output_values`.
+    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and
+    /// `output_values`.
     pub fn bind(&self, keys: &impl AsInput<In>, segments: &Segments) -> Bound<'_, Self> {
         Bound::new(self, (SortArgs::new(keys.as_input().source), segments.clone(), None))
     }

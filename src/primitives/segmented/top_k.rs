@@ -6,7 +6,9 @@ use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::rows::{self, Rows};
 use crate::primitives::blocks::sort::Columns;
-use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, Values, nan_last};
+use crate::primitives::blocks::{
+    Column, Cuts, KeyOptions, Order, Values, nan_last, top_k_constructors,
+};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
     primitive,
@@ -44,20 +46,7 @@ pub(crate) struct Args {
 }
 
 impl<K: Key> SegmentedTopK<K> {
-    /// Compiles the search for the largest keys. See [`Builder::build`].
-    pub fn largest(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Compiles the search for the smallest keys. See [`Builder::build`].
-    pub fn smallest(cx: &Context) -> Result<Self> {
-        Self::builder().smallest().build(cx)
-    }
-
-    /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last` and have a `map`.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions::new(Order::descending::<K>()) }
-    }
+    top_k_constructors!();
 }
 
 impl<K: Key, In: Storable> Builder<SegmentedTopK<K, In>> {

@@ -4,7 +4,7 @@ mod radix;
 mod rank;
 mod tournament;
 
-use super::blocks::{Column, KeyOptions, Order, Values, gather, nan_last};
+use super::blocks::{Column, KeyOptions, Order, Values, gather, nan_last, top_k_constructors};
 use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -16,8 +16,9 @@ use crate::runtime::{
 primitive! {
     /// The k largest or smallest keys, in order, with ties going to the lowest index.
     ///
-    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but it takes one read of
-    /// the input for a k of a few hundred, and a few for more. If there are fewer than k keys, all are written.
+    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but it takes one
+    /// read of the input for a k of a few hundred, and a few for more. If there are fewer than k
+    /// keys, all are written.
     ///
     /// ```
     /// # use upsweep::{Gpu, TopK};
@@ -44,20 +45,7 @@ pub(crate) struct Args {
 }
 
 impl<K: Key> TopK<K> {
-    /// Compiles the search for the largest keys. See [`Builder::build`].
-    pub fn largest(cx: &Context) -> Result<Self> {
-        Self::builder().build(cx)
-    }
-
-    /// Compiles the search for the smallest keys. See [`Builder::build`].
-    pub fn smallest(cx: &Context) -> Result<Self> {
-        Self::builder().smallest().build(cx)
-    }
-
-    /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last` and have a `map`.
-    pub fn builder() -> Builder<Self> {
-        Builder { options: KeyOptions::new(Order::descending::<K>()) }
-    }
+    top_k_constructors!();
 }
 
 impl<K: Key, In: Storable> Builder<TopK<K, In>> {
