@@ -9,7 +9,6 @@ pub(crate) enum Number {
     I8,
     U16,
     I16,
-    #[cfg_attr(not(feature = "half"), expect(dead_code))]
     F16,
     #[cfg_attr(not(feature = "half"), expect(dead_code))]
     BF16,

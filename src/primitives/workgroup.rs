@@ -16,7 +16,7 @@ const MOST_KEYS: u32 = 64;
 
 /// A reduction, scan or sort within one workgroup, as WGSL for a shader of your own.
 ///
-/// With the prefix `p`, each declares the type `p_Item` and one function:
+/// With the prefix `p`, each declares one function. A reduction or a scan calls its type `p_Item`.
 ///
 /// | Block | Function | Returns |
 /// |---|---|---|
@@ -72,7 +72,7 @@ impl Block {
         Self::fold(prefix, threads, op, false)
     }
 
-    /// Sorts an `array<p_Item, N>` of `keys` from each of so many `threads`, stably and as a
+    /// Sorts a WGSL array of N `keys` from each of so many `threads`, stably and as a
     /// [`RadixSort`](crate::RadixSort) would.
     ///
     /// Thread `t` has the keys from `t * N` on, before and after. `origins` says where each key was

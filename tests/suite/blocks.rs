@@ -74,8 +74,9 @@ fn subgroups_are_used_where_the_context_has_them() {
 fn check_sort<K: Key + Ordered>(threads: u32, keys: u32, descending: bool, load: &str) {
     let (rig, len) = (Path::PLAIN.rig(), threads * keys);
     let sort = if descending { Block::sort_descending::<K> } else { Block::sort::<K> };
+    let first = vec![load; keys as usize].join(", ");
     let body = format!(
-        "var keys: array<by_Item, {keys}>;
+        "let at = 0u; var keys = array({first});
         for (var k = 0u; k < {keys}u; k++) {{ let at = i * {keys}u + k; keys[k] = {load}; }}
         var sorted = by_sort(keys, i);
         for (var k = 0u; k < {keys}u; k++) {{

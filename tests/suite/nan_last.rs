@@ -99,7 +99,7 @@ fn a_block_sorts_so_too() -> Result<()> {
     let rig = spread(1);
     let shader = "@group(0) @binding(0) var<storage, read_write> keys: array<u32>;
         @compute @workgroup_size(5) fn main(@builtin(local_invocation_index) i: u32) {
-            keys[i] = by_sort(array<by_Item, 1>(bitcast<f32>(keys[i])), i).origins[0];
+            keys[i] = by_sort(array(bitcast<f32>(keys[i])), i).origins[0];
         }";
     let keys = rig.upload(&[-f32::NAN, 0.0, f32::INFINITY, -0.0, -1.0].map(f32::to_bits))?;
     let shader = Block::sort::<f32>("by", 5, 1).nan_last().add_to(rig.context(), shader)?;

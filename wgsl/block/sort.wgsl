@@ -6,10 +6,9 @@
 //# from "lib/search.wgsl" import partition_point
 
 //# set number = "vec2u" if KEY_WORDS == 2 else "f32" if FLOAT else "i32" if SIGNED else "u32"
-alias Item = {{ number }};
-
+// naga takes an array of an alias for another type than the caller's, so the keys' type is spelt out.
 struct Sorted {
-    keys: array<Item, ITEMS>,
+    keys: array<{{ number }}, ITEMS>,
     origins: array<u32, ITEMS>,
 }
 
@@ -43,7 +42,7 @@ fn put(mine: array<Key, ITEMS>) {
     workgroupBarrier();
 }
 
-fn sort(keys: array<Item, ITEMS>, index: u32) -> Sorted {
+fn sort(keys: array<{{ number }}, ITEMS>, index: u32) -> Sorted {
     var mine: array<Key, ITEMS>;
 //# filter unroll("k", ITEMS)
     mine[k] = encode(bitcast<Key>(keys[k]));
@@ -60,7 +59,7 @@ fn sort(keys: array<Item, ITEMS>, index: u32) -> Sorted {
     var sorted: Sorted;
     put(mine);
 //# filter unroll("k", ITEMS)
-    sorted.keys[k] = bitcast<Item>(decode(placed[index * ITEMS + k]));
+    sorted.keys[k] = bitcast<{{ number }}>(decode(placed[index * ITEMS + k]));
     mine[k] = Key(index * ITEMS + k);
 //# endfilter
     put(mine);

@@ -4,10 +4,12 @@ use upsweep::{Context, Error, Gpu, Kernel, Monoid, Reduce};
 
 use crate::Result;
 
+/// The crate leaves an override to the browser if a local has its name.
 const UNSET_OVERRIDE: &str = "
     override factor: u32;
     @group(0) @binding(0) var<storage, read_write> data: u32;
-    @compute @workgroup_size(1) fn main() { data *= factor; }";
+    fn scale(factor: u32) { data *= factor; }
+    @compute @workgroup_size(1) fn main() { scale(factor); }";
 
 const DIVERGENT_BARRIER: &str = "
     @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) i: u32) {
