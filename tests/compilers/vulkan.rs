@@ -100,21 +100,26 @@ impl Driver {
             ..Default::default()
         };
         let code = spv::write_vec(module, info, &options, None)?;
-        let bindings = Vec::from_iter(module.global_variables.iter().filter_map(|(_, global)| {
+        let mut groups = [Vec::new(), Vec::new()];
+        for (_, global) in module.global_variables.iter() {
+            let Some(place) = global.binding else { continue };
             let kind = match global.space {
                 AddressSpace::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
                 _ => vk::DescriptorType::STORAGE_BUFFER,
             };
             let binding = vk::DescriptorSetLayoutBinding::default().descriptor_type(kind);
             let binding = binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::COMPUTE);
-            Some(binding.binding(global.binding?.binding))
-        }));
+            groups[place.group as usize].push(binding.binding(place.binding));
+        }
 
         let device = &self.device;
         // SAFETY: As in `open`. The code is valid, and a statistic is read in its own format.
         unsafe {
-            let set = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let sets = [device.create_descriptor_set_layout(&set, None)?];
+            let set = |group: usize| {
+                let set = vk::DescriptorSetLayoutCreateInfo::default().bindings(&groups[group]);
+                device.create_descriptor_set_layout(&set, None)
+            };
+            let sets = [set(0)?, set(1)?];
             let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
             let module = vk::ShaderModuleCreateInfo::default().code(&code);
             let stage = vk::PipelineShaderStageCreateInfo::default()
