@@ -275,7 +275,7 @@ const SOFTWARE_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, ANY => 256, 1, 8;
 };
 
-/// The largest tiles where FXC may be the compiler, to keep each shader under 6 s.
+/// The largest tiles where FXC may be the compiler, to keep each shader to about 6 s.
 pub(crate) const FXC: &[Rule] = rules! {
     Scan,                1, ANY => 256, 4, 4;
     Scan,                2, ANY => 256, 4, 2;
