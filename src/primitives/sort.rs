@@ -59,7 +59,8 @@ impl<K: Key, In: Storable> RadixSort<K, In> {
 
     /// Writes to `order` the indices that would sort `keys`, and leaves those as they are.
     ///
-    /// It takes the same options. With a `map`, the items are read once and never moved.
+    /// It takes every option but `indices`: any `values` still move. With a `map`, the items are read
+    /// once and never moved.
     pub fn argsort(&self, keys: &impl AsInput<In>, order: &Slice<u32>) -> Bound<'_, Self> {
         Bound::new(self, SortArgs::of_indices(keys.as_input().source, order.region()))
     }

@@ -103,7 +103,7 @@ fn try_plan_compiles_aside_and_reports_what_fails() {
         Shader,
         "store_sorted_key_words"
     );
-    assert_refused!(sort.argsort(&keys, &order.take(9)).try_plan(), TooSmall, "indices");
+    assert_refused!(sort.argsort(&keys, &order.take(9)).try_plan(), TooSmall, "order");
     let threads = threads.lock().unwrap();
     assert!(!threads.is_empty() && !threads.contains(&std::thread::current().id()));
 }

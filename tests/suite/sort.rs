@@ -5,7 +5,7 @@ use std::ops::Range;
 use upsweep::{Context, Element, Key, RadixSort};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Case, Exercise, Path, Rig, Shape, Trial};
+use crate::support::{Case, Exercise, Path, Rig, Shape, Trial, assert_refused};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -224,7 +224,7 @@ pub fn argsort_exercise(cx: &Context, mapped: bool) -> Exercise {
     let sort = if mapped { plain.map(map) } else { plain }.build(cx).unwrap();
     Box::new(move |t| {
         let (input, keys) = t.input::<u32>("keys");
-        let order = t.output("indices", input.capacity());
+        let order = t.output("order", input.capacity());
         t.expect(&order, &reference::sort_order(&keys, mapped, None));
         sort.argsort(&input, &order).plan()
     })
@@ -240,4 +240,8 @@ fn an_argsort_leaves_its_keys_alone() {
     rig.run(&sort.argsort(&keys, &upsweep::Segments::fixed(3), &order).plan().unwrap()).unwrap();
     assert_eq!(rig.read_blocking(&order).unwrap(), [1, 2, 0, 4, 3]);
     assert_eq!(rig.read_blocking(&keys).unwrap(), [5, 1, 3, 9, 2]);
+
+    let (rows, other) = (upsweep::Segments::fixed(3), rig.zeroed(5).unwrap());
+    let twice = sort.argsort(&keys, &rows, &order).indices(&other);
+    assert_refused!(twice.plan(), Argument, "`indices`", "`order`");
 }

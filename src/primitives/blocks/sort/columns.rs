@@ -11,8 +11,8 @@ use crate::runtime::{Call, Planner, View};
 #[derive(Clone, Debug)]
 pub(crate) struct SortArgs {
     pub keys: Source,
-    /// Whether the keys are sorted where they are, if there is no output.
-    in_place: bool,
+    /// An argsort's indices. Without them or an output, the keys are sorted where they are.
+    order: Option<Region>,
     pub bits: Option<Range<u64>>,
     pub values: Vec<(Layout, Source)>,
     pub indices: Option<Region>,
@@ -23,11 +23,11 @@ pub(crate) struct SortArgs {
 impl SortArgs {
     pub fn new(keys: Source) -> Self {
         let (bits, values, indices, output, output_values) = Default::default();
-        Self { keys, in_place: true, bits, values, indices, output, output_values }
+        Self { keys, order: None, bits, values, indices, output, output_values }
     }
 
-    pub fn of_indices(keys: Source, indices: Region) -> Self {
-        Self { in_place: false, indices: Some(indices), ..Self::new(keys) }
+    pub fn of_indices(keys: Source, order: Region) -> Self {
+        Self { order: Some(order), ..Self::new(keys) }
     }
 
     /// The bits of a key's words that count.
@@ -52,7 +52,7 @@ impl SortArgs {
         let len = input.len.clone();
         let output = match &self.output {
             Some(output) => Some(("output", output)),
-            None if self.in_place => Some(("keys", in_place("keys", &self.keys, "output")?)),
+            None if self.order.is_none() => Some(("keys", in_place("keys", &self.keys, "output")?)),
             None => None,
         };
         let output =
@@ -67,8 +67,14 @@ impl SortArgs {
                 from,
             });
         }
-        let indices =
-            self.indices.as_ref().map(|it| call.output("indices", it, &len)).transpose()?;
+        let indices = match (&self.order, &self.indices) {
+            (Some(_), Some(_)) => {
+                return Err(Error::argument("indices", "would repeat the argsort's `order`"));
+            }
+            (Some(order), None) => Some(call.output("order", order, &len)?),
+            (None, Some(indices)) => Some(call.output("indices", indices, &len)?),
+            (None, None) => None,
+        };
         Ok(Columns { input, output, values, indices })
     }
 
