@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::blocks::Order;
-use crate::data::{Key, Storable};
+use crate::data::{Key, Number, Storable};
 use crate::error::{Error, Result};
 use crate::ops::{
     Monoid, declared, directives_len, exported, is_identifier, outline, reached, without_mark,
@@ -57,8 +57,10 @@ pub struct Block {
     program: Program,
     /// Of an item.
     words: u32,
-    /// For a sort.
-    order: Option<Order>,
+    /// Of a sort's keys.
+    number: Option<Number>,
+    descending: bool,
+    nan_last: bool,
 }
 
 impl Block {
@@ -78,24 +80,30 @@ impl Block {
     /// Thread `t` has the keys from `t * N` on, before and after. `origins` says where each key was
     /// before, so that any values can follow it.
     pub fn sort<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
-        Self::sorting(prefix, Tile { threads, rows: 1, run: keys }, Order::ascending::<K>())
+        let number = Order::ascending::<K>().number.seen();
+        Self {
+            prefix: prefix.into(),
+            program: Program::new(
+                "block",
+                wgsl!("block/sort"),
+                Tile { threads, rows: 1, run: keys },
+            ),
+            words: number.words(),
+            number: Some(number),
+            descending: false,
+            nan_last: false,
+        }
     }
 
-    /// As [`sort`](Self::sort), with the greatest key first.
-    pub fn sort_descending<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
-        Self::sorting(prefix, Tile { threads, rows: 1, run: keys }, Order::descending::<K>())
+    /// Makes a sort put the greatest key first.
+    pub fn descending(self) -> Self {
+        Self { descending: true, ..self }
     }
 
     /// Makes a sort order floats as numpy does: every NaN is the greatest, and the two zeros are equal.
     /// A reduction or a scan takes that from its monoid: see [`Monoid::nan_last`].
-    pub fn nan_last(mut self) -> Self {
-        if let Some(canonical) =
-            self.order.take().and_then(|it| Order { nan_last: true, ..it }.canonical())
-        {
-            self.program =
-                self.program.function("canonical", Some(&canonical)).flag("NAN_LAST", true);
-        }
-        self
+    pub fn nan_last(self) -> Self {
+        Self { nan_last: true, ..self }
     }
 
     /// `shader` with the block at its end, and any directives that the block needs at the start of
@@ -104,12 +112,13 @@ impl Block {
     /// # Errors
     ///
     /// A prefix that is no identifier or that `shader` has used, a size past the device's limits or
-    /// unlike a literal `@workgroup_size`, or a monoid that has bad WGSL or a parameter.
+    /// unlike a literal `@workgroup_size`, a monoid that has bad WGSL or a parameter, or a sort's
+    /// option on another block.
     pub fn add_to(&self, cx: &Context, shader: &str) -> Result<String> {
         let shader = without_mark(shader);
         self.check(cx)?;
         self.check_callers(shader)?;
-        let wgsl = render(cx.hardware(), &self.program.clone().into(), false)?;
+        let wgsl = render(cx.hardware(), &self.ordered()?.into(), false)?;
         if wgsl.frontend.is_some() {
             wgsl.with_stack(|| wgsl.validate(&wgsl.parse()?).map(drop))?;
         }
@@ -135,17 +144,27 @@ impl Block {
             prefix: prefix.into(),
             program: program.monoid("Acc", &op.raw).flag("REDUCES", reduces),
             words: op.raw.words(),
-            order: None,
+            number: None,
+            descending: false,
+            nan_last: false,
         }
     }
 
-    fn sorting(prefix: &str, tile: Tile, order: Order) -> Self {
-        let order = Order { number: order.number.seen(), ..order };
-        Self {
-            prefix: prefix.into(),
-            program: order.define(Program::new("block", wgsl!("block/sort"), tile)),
-            words: order.words(),
-            order: Some(order),
+    /// The program, with the order of a sort.
+    fn ordered(&self) -> Result<Program> {
+        let (&Self { descending, nan_last, .. }, program) = (self, self.program.clone());
+        match self.number {
+            Some(number) => {
+                let order = Order { number, descending, nan_last };
+                let canonical = order.canonical();
+                let program = order.define(program).flag("NAN_LAST", canonical.is_some());
+                Ok(program.function("canonical", canonical.as_ref()))
+            }
+            None if descending => Err(Error::argument("descending", "is only for a sort")),
+            None if nan_last => {
+                Err(Error::argument("nan_last", "is only for a sort: call it on the monoid"))
+            }
+            None => Ok(program),
         }
     }
 

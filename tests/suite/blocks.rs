@@ -73,7 +73,8 @@ fn subgroups_are_used_where_the_context_has_them() {
 
 fn check_sort<K: Key + Ordered>(threads: u32, keys: u32, descending: bool, load: &str) {
     let (rig, len) = (Path::PLAIN.rig(), threads * keys);
-    let sort = if descending { Block::sort_descending::<K> } else { Block::sort::<K> };
+    let sort = Block::sort::<K>("by", threads, keys);
+    let sort = [if descending { sort.descending() } else { sort }];
     let first = vec![load; keys as usize].join(", ");
     let body = format!(
         "let at = 0u; var keys = array({first});
@@ -87,7 +88,7 @@ fn check_sort<K: Key + Ordered>(threads: u32, keys: u32, descending: bool, load:
     let body = body.replace("bits(", if size_of::<K>() == 4 { "bitcast<u32>(" } else { "vec2u(" });
     for shape in [Shape::Uniform, Shape::LowByte] {
         let items: Vec<K> = Rng(4).items(shape, len);
-        let order = run(&rig, &[sort("by", threads, keys)], threads, &items, &body);
+        let order = run(&rig, &sort, threads, &items, &body);
         assert_eq!(order[..len as usize], reference::sort_order(&items, descending, None));
     }
 }
@@ -109,6 +110,9 @@ fn misuse_is_refused() {
     assert_refused!(Block::scan("a", 64, sum()).add_to(cx, wider), Argument, "128 wide");
     assert_eq!(Block::scan("b", 64, sum()).add_to(cx, wider).err(), None);
     assert_refused!(Block::scan("2 b", 64, sum()).add_to(cx, ""), Argument, "identifier");
+    let scan = || Block::scan("a", 64, sum());
+    assert_refused!(scan().descending().add_to(cx, ""), Argument, "`descending`", "sort");
+    assert_refused!(scan().nan_last().add_to(cx, ""), Argument, "`nan_last`", "monoid");
     assert_refused!(Block::scan("a", 0, sum()).add_to(cx, ""), Argument, "threads");
     assert_refused!(Block::scan("a", 4096, sum()).add_to(cx, ""), Limit, "invocations");
     assert_refused!(Block::sort::<u64>("a", 256, 32).add_to(cx, ""), Limit, "storage_size");

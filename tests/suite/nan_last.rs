@@ -95,16 +95,32 @@ fn a_maximum_finds_nan() -> Result<()> {
 }
 
 #[test]
+fn an_arg_minimum_finds_nan_only_if_there_is_nothing_else() -> Result<()> {
+    let rig = spread(1);
+    let least = ArgReduce::<f32>::builder().nan_last().build(rig.context())?;
+    for (items, first) in [([-f32::NAN, 0.0, -0.0], 1), ([f32::NAN, -f32::NAN, f32::NAN], 0)] {
+        let index = rig.scalar(9)?;
+        rig.run(&least.bind(&rig.upload(&items)?, &index).plan()?)?;
+        assert_eq!(rig.read_scalar_blocking(&index)?, first);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_block_sorts_so_too() -> Result<()> {
     let rig = spread(1);
     let shader = "@group(0) @binding(0) var<storage, read_write> keys: array<u32>;
         @compute @workgroup_size(5) fn main(@builtin(local_invocation_index) i: u32) {
             keys[i] = by_sort(array(bitcast<f32>(keys[i])), i).origins[0];
         }";
-    let keys = rig.upload(&[-f32::NAN, 0.0, f32::INFINITY, -0.0, -1.0].map(f32::to_bits))?;
-    let shader = Block::sort::<f32>("by", 5, 1).nan_last().add_to(rig.context(), shader)?;
-    let kernel = Kernel::new(rig.context(), &shader, "main")?;
-    rig.run(&kernel.bind().arg("keys", &keys).workgroups(1, 1, 1).plan()?)?;
-    assert_eq!(rig.read_blocking(&keys)?, [4, 1, 3, 2, 0]);
+    let rising = Block::sort::<f32>("by", 5, 1).nan_last();
+    for (block, order) in
+        [(rising.clone().descending(), [0, 2, 1, 3, 4]), (rising, [4, 1, 3, 2, 0])]
+    {
+        let keys = rig.upload(&[-f32::NAN, 0.0, f32::INFINITY, -0.0, -1.0].map(f32::to_bits))?;
+        let kernel = Kernel::new(rig.context(), &block.add_to(rig.context(), shader)?, "main")?;
+        rig.run(&kernel.bind().arg("keys", &keys).workgroups(1, 1, 1).plan()?)?;
+        assert_eq!(rig.read_blocking(&keys)?, order);
+    }
     Ok(())
 }
