@@ -134,11 +134,11 @@ fn indices_are_local_to_uneven_segments_too() {
     let exercise: Exercise = Box::new(move |t| {
         let (input, keys) = t.input("keys");
         let cuts = segmented::by_offsets(t, keys.len() as u32, input.capacity());
-        let mut local = vec![0; keys.len()];
+        let mut local = vec![u32::MAX; keys.len()];
         for range in cuts.ranges {
             local.splice(range.clone(), reference::sort_order(&keys[range], false, None));
         }
-        let order = t.output("indices", input.capacity());
+        let order = t.output("order", input.capacity());
         t.expect(&order, &local);
         sort.argsort(&input, &cuts.segments, &order).local_indices(&order).plan()
     });

@@ -14,7 +14,7 @@ fn is_reached(cut: u32, index: u32) -> bool {
 
 fn local(index: u32) -> u32 {
     if index < offset_of(0u) || index >= offset_of(param_cuts() - 1u) {
-        return 0u;
+        return ~0u;
     }
 //# if ports.offsets
     return index - offset_of(cuts_reached(1u, param_cuts(), index) - 1u);

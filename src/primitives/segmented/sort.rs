@@ -78,8 +78,8 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
 impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
     sort_options!(In, K);
 
-    /// Writes the index that each sorted key had within its segment, and 0 for one in none. It may be
-    /// the very same slice as the `indices` or an argsort's `order`, and then replaces them.
+    /// Writes the index that each sorted key had within its segment, and `u32::MAX` for one in none.
+    /// It may be the very same slice as the `indices` or an argsort's `order`, and then replaces them.
     pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
         self.args.2 = Some(local_indices.region());
         self
