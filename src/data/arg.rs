@@ -1,8 +1,8 @@
 //! Resources that are bound by name.
 
 use super::{
-    AsInput, Component, Element, Indices, Layout, Region, Scalar, Slice, Source, Storable, Texels,
-    layout_of, words_of,
+    AsInput, Component, Element, Indices, Input, Layout, Region, Scalar, Slice, Source, Storable,
+    Texels, layout_of, words_of,
 };
 use crate::wgpu;
 
@@ -11,7 +11,7 @@ use crate::wgpu;
 /// | Declared with | Takes |
 /// |---|---|
 /// | `.param::<T>` | a `T`, fixed in the plan, or a `&Scalar<T>`, read when it runs |
-/// | `.table::<T>` | a `&Slice<T>`, `&Indices` or `&Texels` |
+/// | `.table::<T>` | a `&Slice<T>`, `&Indices`, `&Texels` or `&Input<T>` |
 /// | `.texture::<T>` | a `&wgpu::TextureView` |
 /// | `.sampler` | a `&wgpu::Sampler` |
 ///
@@ -78,6 +78,12 @@ impl<T: Storable> From<&Scalar<T>> for Arg {
 impl<T: Storable> From<&Slice<T>> for Arg {
     fn from(slice: &Slice<T>) -> Self {
         Self::of(ArgKind::Input(layout_of::<T>(), slice.source()))
+    }
+}
+
+impl<T: Storable> From<&Input<T>> for Arg {
+    fn from(input: &Input<T>) -> Self {
+        Self::of(ArgKind::Input(layout_of::<T>(), input.source.clone()))
     }
 }
 

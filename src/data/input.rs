@@ -6,7 +6,8 @@ use std::ops::Deref;
 use super::{Component, Count, Number, Region, Scalar, Slice, Storable, debug_fields, layout_of};
 use crate::wgpu;
 
-/// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`].
+/// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`], or a [`zip`](Self::zip) or
+/// [`flatten`](Self::flatten) of those.
 ///
 /// Primitives take `impl Into<Input<T>>` or `&impl AsInput<T>`, so pass one of those directly. A
 /// reference suits both.
@@ -34,7 +35,7 @@ pub(crate) enum Adaptor {
     Zipped,
 }
 
-/// A [`Slice`], [`Indices`] or [`Texels`] of `T`, or a pointer to one.
+/// A [`Slice`], [`Indices`], [`Texels`] or [`Input`] of `T`, or a pointer to one.
 pub trait AsInput<T> {
     /// What a primitive reads of it.
     fn as_input(&self) -> Input<T>;

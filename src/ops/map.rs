@@ -85,9 +85,9 @@ macro_rules! declarations {
             Self::of(self.operator.declare(name, ArgType::Param(layout_of::<V>())))
         }
 
-        /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>`.
+        /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>` or another input.
         ///
-        /// Past the slice's length it returns zeros.
+        /// Past its length it returns zeros.
         pub fn table<V: Storable>(self, name: &str) -> Self {
             Self::of(self.operator.declare(name, ArgType::Table(layout_of::<V>())))
         }

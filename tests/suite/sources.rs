@@ -124,6 +124,17 @@ fn adaptors_stack_and_need_no_change_to_a_primitive() {
 }
 
 #[test]
+fn an_adaptor_is_a_table_too() -> Result<()> {
+    let rig = spread(1);
+    let pairs = Input::zip(&Input::flatten(&rig.upload(&[[5u32, 6], [7, 8]])?), &Indices::new(3));
+    let read = Map::<u32, (u32, u32)>::wgsl("return t(x);").table::<(u32, u32)>("t");
+    let (read, output) = (Transform::new(rig.context(), read)?, rig.zeroed(4)?);
+    rig.run(&read.bind(&rig.upload(&[2, 3, 0, 1])?, &output).arg("t", &pairs).plan()?)?;
+    assert_eq!(rig.read_blocking(&output)?, [(7, 2), (0, 0), (5, 0), (6, 1)]);
+    Ok(())
+}
+
+#[test]
 fn only_a_slice_is_sorted_in_place() {
     let rig = Path::PLAIN.rig();
     let (sort, all) = (RadixSort::new(rig.context()).unwrap(), Indices::new(9));
