@@ -26,7 +26,13 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&output)?, [9, 0, 7]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct Scatter<T, In = T>(Mapping);
+    pub struct Scatter<T, In = T, Index = u32>(Options);
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    map: Mapping,
+    map_indices: Mapping,
 }
 
 impl<T: Storable> Scatter<T> {
@@ -35,38 +41,46 @@ impl<T: Storable> Scatter<T> {
         Self::builder().build(cx)
     }
 
-    /// Starts a scatter that may have a `map`.
+    /// Starts a scatter that may have a `map` and a `map_indices`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: None }
+        Builder { options: Options::default() }
     }
 }
 
-impl<T: Storable, In: Storable> Builder<Scatter<T, In>> {
+impl<T: Storable, In: Storable, Index: Storable> Builder<Scatter<T, In, Index>> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scatter<T, S>> {
-        Builder { options: mapped(map, self.options) }
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scatter<T, S, Index>> {
+        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+    }
+
+    /// Computes each index by `map`, such as the pixel of a point.
+    pub fn map_indices<S: Storable>(self, map: Map<S, Index>) -> Builder<Scatter<T, In, S>> {
+        Builder {
+            options: Options { map_indices: mapped(map, self.options.map_indices), ..self.options },
+        }
     }
 }
 
-impl<T: Storable, In: Storable> Scatter<T, In> {
+impl<T: Storable, In: Storable, Index: Storable> Scatter<T, In, Index> {
     /// Scatters `input` into `output`, which may have any size.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
-        indices: &impl AsInput<u32>,
+        indices: &impl AsInput<Index>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
         Bound::new(self, (input.into().source, indices.as_input().source, output.region()))
     }
 }
 
-impl<T: Storable, In: Storable> Primitive for Scatter<T, In> {
+impl<T: Storable, In: Storable, Index: Storable> Primitive for Scatter<T, In, Index> {
     const NAME: &str = "scatter";
     type Args = (Source, Source, Region);
 
     fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", input)?.map(self.options.as_ref());
-        let indices = call.companion("indices", indices, &input.len)?;
+        let Options { map, map_indices } = &self.options;
+        let input = call.input("input", input)?.map(map.as_ref());
+        let indices = call.companion("indices", indices, &input.len)?.map(map_indices.as_ref());
         let output = call.output("output", output, &output.capacity.into())?;
         call.if_empty(&input.len, []);
         append(&mut call.planner, &input, &indices, &output);
@@ -74,7 +88,7 @@ impl<T: Storable, In: Storable> Primitive for Scatter<T, In> {
     }
 }
 
-impl<T: Storable, In: Storable> Buildable for Scatter<T, In> {
+impl<T: Storable, In: Storable, Index: Storable> Buildable for Scatter<T, In, Index> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }

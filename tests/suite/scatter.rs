@@ -1,6 +1,6 @@
 //! `Scatter`.
 
-use upsweep::{Context, Element, Scatter};
+use upsweep::{Context, Element, Map, Scatter};
 
 use crate::support::types::Body;
 use crate::support::{Case, Exercise, Path, Shape, Trial};
@@ -55,4 +55,21 @@ fn each_word_comes_from_one_of_its_writers() {
     for (words, index) in rig.read_blocking(&output).unwrap().into_iter().zip(0..) {
         assert_eq!(words.map(|word| (word / 5000, word % 10)), [0, 1, 2].map(|k| (k, index)));
     }
+}
+
+#[test]
+fn a_map_computes_the_indices() -> upsweep::Result<()> {
+    fn check<T: upsweep::Storable + PartialEq + std::fmt::Debug>(
+        of: fn(u32) -> T,
+    ) -> upsweep::Result<()> {
+        let rig = Path::PLAIN.rig();
+        let pixel = Map::<[f32; 2], u32>::wgsl("return u32(x.y) * 2u + u32(x.x) + i / 3u * 99u;");
+        let scatter = Scatter::builder().map_indices(pixel).build(rig.context())?;
+        let points = rig.upload(&[[1.5, 1.5], [0.5, 0.0], [0.0, 1.0], [1.0, 0.0]])?;
+        let (items, output) = (rig.upload(&[1, 2, 3, 4].map(of))?, rig.upload(&[9; 4].map(of))?);
+        rig.run(&scatter.bind(&items, &points, &output).plan()?)?;
+        assert_eq!(rig.read_blocking(&output)?, [2, 9, 3, 1].map(of));
+        Ok(())
+    }
+    check(|k| k).and(check(|k| k as u8)).and(check(|k| [k; 12]))
 }
