@@ -5,7 +5,7 @@ use crate::wgpu;
 /// The crate's `Result`.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A refusal from a build call, from `plan()` or from [`Gpu`](crate::Gpu).
+/// A refusal from a build call, from `plan()`, or from another call that checks its arguments.
 ///
 /// When a build call or `plan()` fails, nothing has been recorded or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

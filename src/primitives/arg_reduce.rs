@@ -83,8 +83,10 @@ impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
     }
 
     /// Goes on from what the index and the `value` hold, with items that are numbered from `first`.
-    /// Before the first piece, set the index to `u32::MAX`. All pieces together must have fewer items
-    /// than that: a piece whose best lies further on changes nothing.
+    ///
+    /// Set the index to `u32::MAX` before the first piece, and `first` before each: it is only read.
+    /// All pieces together must have fewer than `u32::MAX` items: a piece whose best lies further on
+    /// changes nothing.
     pub fn resume(mut self, first: &Scalar<u32>) -> Self {
         self.args.first = Some(first.region());
         self

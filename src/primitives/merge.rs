@@ -63,6 +63,8 @@ impl<K: Key> Merge<K> {
 
 impl<T: Storable> Merge<T> {
     /// Compiles it for any items that are in the order of `less`. See [`Builder::build`].
+    ///
+    /// It has no builder: `less` itself says which key counts, and in which direction.
     pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
         Builder { options: Options { comparison: Comparison::by(less), map: None } }.build(cx)
     }

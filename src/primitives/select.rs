@@ -59,6 +59,8 @@ impl<T: Storable> Select<T> {
     }
 
     /// Compiles a selection by [`flags`](Bound::flags) alone. See [`Builder::build`].
+    ///
+    /// For a `map` or an `emit` with it, give the builder a predicate that returns `true`.
     pub fn flagged(cx: &Context) -> Result<Self> {
         let mut builder = Self::builder(Predicate::own("return true;"));
         builder.options.needs_flags = true;
@@ -119,7 +121,8 @@ impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     }
 
     /// Goes on from the count: the output and the `indices` are written after so many items, and the
-    /// count grows. Indices still count within this input, and `rejected` starts anew.
+    /// count grows. Indices still count within this input, and `rejected` starts anew. The output
+    /// cannot then be the input.
     pub fn append(mut self) -> Self {
         self.args.appends = true;
         self

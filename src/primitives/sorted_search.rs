@@ -50,6 +50,9 @@ pub(crate) struct Args {
 impl<T: Storable> SortedSearch<T> {
     /// Compiles a search for lower bounds among any items that are in the order of `less`. See
     /// [`Builder::build`].
+    ///
+    /// It has no builder: `less` itself says which key counts, and in which direction. For upper
+    /// bounds, add `.upper_bounds(..)` to the call.
     pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
         Self::with(Comparison::by(less)).build(cx)
     }
@@ -129,7 +132,7 @@ impl<K: Storable, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
 }
 
 impl<K: Storable, In: Storable, Hay: Storable> Bound<'_, SortedSearch<K, In, Hay>> {
-    /// Also writes each needle's upper bound, which is looked for from its lower one.
+    /// Makes a search for lower bounds write each needle's upper bound too, looking from the lower one.
     pub fn upper_bounds(mut self, upper_bounds: &Slice<u32>) -> Self {
         self.args.upper_bounds = Some(upper_bounds.region());
         self

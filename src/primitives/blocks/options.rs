@@ -95,7 +95,7 @@ macro_rules! scan_constructors {
             Self::builder(op).exclusive().build(cx)
         }
 
-        /// Starts a scan by `op` that may be `exclusive` and have a `map`.
+        /// Starts a scan by `op` that may be `exclusive`, be `monotonic` and have a `map`.
         pub fn builder(op: Monoid<T>) -> Builder<Self> {
             Builder { options: ScanOptions::new(op) }
         }

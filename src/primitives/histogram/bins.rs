@@ -23,7 +23,7 @@ impl<T: Key> Bins<T> {
     /// Bins of equal width that cover `range`, which must be finite and not empty.
     ///
     /// An item's bin is the one that real arithmetic gives, on every device. For that, a plan of
-    /// `f32` bins holds their edges, a word each. `f64` has no arithmetic on the GPU: give it edges.
+    /// `f32` bins holds their edges, a word each. Bins of `f64` must be given as edges.
     ///
     /// ```compile_fail
     /// upsweep::Bins::even(0.0..1.0f64);
