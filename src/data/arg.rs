@@ -1,8 +1,8 @@
 //! Resources that are bound by name.
 
 use super::{
-    AsInput, Component, Element, Indices, Input, Layout, Region, Scalar, Slice, Source, Storable,
-    Texels, layout_of, words_of,
+    AsInput, Component, Indices, Input, Layout, Region, Scalar, Slice, Source, Storable, Texels,
+    layout_of, words_of,
 };
 use crate::wgpu;
 
@@ -33,6 +33,10 @@ impl Arg {
 
     fn of(kind: ArgKind) -> Self {
         Self { kind, is_dynamic: false }
+    }
+
+    fn input<T: Storable>(input: &impl AsInput<T>) -> Self {
+        Self::of(ArgKind::Input(layout_of::<T>(), input.as_input().source))
     }
 }
 
@@ -77,25 +81,25 @@ impl<T: Storable> From<&Scalar<T>> for Arg {
 
 impl<T: Storable> From<&Slice<T>> for Arg {
     fn from(slice: &Slice<T>) -> Self {
-        Self::of(ArgKind::Input(layout_of::<T>(), slice.source()))
+        Self::input(slice)
     }
 }
 
 impl<T: Storable> From<&Input<T>> for Arg {
     fn from(input: &Input<T>) -> Self {
-        Self::of(ArgKind::Input(layout_of::<T>(), input.source.clone()))
+        Self::input(input)
     }
 }
 
 impl From<&Indices> for Arg {
     fn from(indices: &Indices) -> Self {
-        Self::of(ArgKind::Input(u32::layout(), indices.as_input().source))
+        Self::input(indices)
     }
 }
 
 impl<T: Component> From<&Texels<T>> for Arg {
     fn from(texels: &Texels<T>) -> Self {
-        Self::of(ArgKind::Input(<[T; 4]>::layout(), texels.as_input().source))
+        Self::input(texels)
     }
 }
 

@@ -80,7 +80,7 @@ impl Block {
     /// Thread `t` has the keys from `t * N` on, before and after. `origins` says where each key was
     /// before, so that any values can follow it.
     pub fn sort<K: Key>(prefix: &str, threads: u32, keys: u32) -> Self {
-        let number = Order::ascending::<K>().number.seen();
+        let number = K::layout().number().seen();
         Self {
             prefix: prefix.into(),
             program: Program::new(
