@@ -138,6 +138,11 @@ tuning! {
     /// A plan of one dispatch of up to so many workgroups computes its GPU lengths itself, in a
     /// variant of its shader.
     inlined_groups: u32,
+    /// It does not if scalars of one buffer, which would share a binding, span more bytes than this.
+    inlined_bytes: u32,
+    /// A scratch buffer's size is rounded up to one of so many steps between two powers of two, which
+    /// spares a slowly growing job from allocating every frame.
+    scratch_steps: u32,
     /// Up to so many tiles each search for where they begin, which spares a dispatch.
     searching_tiles: u32,
     /// Without look-back, up to so many tiles each add up the totals before them.
@@ -177,6 +182,8 @@ tuning! {
     guess_ranks: bool,
     /// How many keys of each thread it looks at to tell if digits are too skewed for that.
     skew_samples: u32,
+    /// The most turns of the loop that matches digits with subgroups. More compile faster.
+    rank_parts: u32,
     /// The most threads in a pass over long segments, each of which ends in a part-empty tile.
     segment_pass_threads: u32,
     /// The workgroups that sort short segments, unless each would then have more tiles than

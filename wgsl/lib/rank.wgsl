@@ -157,7 +157,8 @@ fn match_rank(digit: u32) -> u32 {
 
 // Unrolled whole, this would take a third of the time to compile a sort, and more with FXC. So a loop
 // takes a share of the digits off the front of `ranks`, and puts their ranks on the back.
-//# set parts = ITEMS if not SUBGROUPS else 1 if ITEMS <= 4 or ITEMS % 2 == 1 else 4 if ITEMS % 4 == 0 else 2
+//# set most = tuning.rank_parts
+//# set parts = ITEMS if not SUBGROUPS else 1 if ITEMS <= most or ITEMS % 2 == 1 else most if ITEMS % most == 0 else 2
 //# set share = ITEMS // parts
 fn match_ranks() {
 //# filter unroll("k", ITEMS)

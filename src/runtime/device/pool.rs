@@ -22,8 +22,8 @@ impl Pool {
         }
         let most = device.hardware.limits.max_buffer_size;
         Error::check_limit(|| "scratch memory".into(), "max_buffer_size", bytes, most)?;
-        // Steps of 1/32 spare a slowly growing job from allocating every frame.
-        let step = (bytes.next_power_of_two() / 64).max(1024);
+        let steps = u64::from(device.hardware.tuning.scratch_steps);
+        let step = (bytes.next_power_of_two() / 2 / steps).max(1024);
         let size = bytes.next_multiple_of(step).min(most & !3);
         let buffer = device.zeroed(&format!("upsweep scratch {number}"), size)?;
         buffers.insert(number, buffer.clone());

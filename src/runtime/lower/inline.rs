@@ -6,9 +6,6 @@
 use crate::data::LONG_WORDS;
 use crate::runtime::memory::{Access, Formula, Node, Ports, View, Window};
 
-/// Scalars further apart than this do not share a binding.
-const REACH: u64 = 1 << 16;
-
 /// What the formulas read: a stretch of words in each buffer, and their constants.
 #[derive(Default)]
 struct Operands {
@@ -18,8 +15,9 @@ struct Operands {
 
 /// Takes the values that are on the GPU out of `ports`, and returns an expression for each word.
 ///
-/// It leaves them if the dispatch also writes a buffer that they read, or has no `bindings` to spare.
-pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<String>)> {
+/// It leaves them if the dispatch also writes a buffer that they read, has no `bindings` to spare, or
+/// would bind more than `reach` bytes for them.
+pub(super) fn inline(ports: &mut Ports, bindings: u32, reach: u64) -> Vec<(String, Vec<String>)> {
     let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
     let on_gpu = || ports.values.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
     let mut operands = Operands::default();
@@ -27,7 +25,7 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32) -> Vec<(String, Vec<Strin
 
     let written = ports.views.iter().filter(|port| port.access != Access::Read);
     let written = Vec::from_iter(written.filter_map(|port| Some(port.view.memory()?.place)));
-    let works = |(_, it): &(String, Window)| it.size() <= REACH && !written.contains(&it.place);
+    let works = |(_, it): &(String, Window)| it.size() <= reach && !written.contains(&it.place);
     let bound = ports.views.iter().filter(|port| port.view.is_memory()).count();
     if !(bound + operands.stretches.len() <= bindings as usize
         && operands.stretches.iter().all(works)

@@ -133,7 +133,8 @@ fn variant(
         }
     }
     let most = hardware.limits.max_storage_buffers_per_shader_stage;
-    let inlined = if inlines { inline(&mut ports, most) } else { Vec::new() };
+    let reach = hardware.tuning.inlined_bytes.into();
+    let inlined = if inlines { inline(&mut ports, most, reach) } else { Vec::new() };
     let Ports { views, mut values, flags } = ports;
     let mut variant = Variant { inlined, ..program.into() };
     variant.program.flags.extend(flags);
