@@ -70,6 +70,9 @@ fn bad_header(DeserializeError(error): DeserializeError) -> String {
 
 /// `file` as the library needs it: with a header in UTF-8, whatever its comments were in.
 fn tidied(mut file: Vec<u8>) -> Result<Vec<u8>, String> {
+    if file.starts_with(b"ply\r") && !file.starts_with(b"ply\r\n") {
+        return Err("its lines end in a lone carriage return: save it with LF or CRLF".into());
+    }
     let end = file.windows(11).position(|bytes| bytes == b"\nend_header").unwrap_or(file.len());
     let mut header = String::from_utf8_lossy(&file[..end]).replace('\u{feff}', "");
     let whole = header.as_bytes().chain(&file[end..]).chain(&b"\n"[..]);

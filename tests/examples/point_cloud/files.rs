@@ -119,6 +119,7 @@ fn refusals_name_their_cause() {
     for (file, cause) in [
         (Vec::new(), "must start with 'ply'"),
         (b"\x89PNG\r\n".into(), "must start with 'ply'"),
+        (changed("\n", "\r"), "lone carriage return"),
         (changed("float y", "half y"), "header: Unknown scalar type: half"),
         (changed("vertex", "point"), "no `vertex` element"),
         (changed("float z", "float depth"), r#"no `z`, only ["x", "y", "depth"]"#),
