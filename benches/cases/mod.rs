@@ -30,7 +30,7 @@ const OTHERS: &str =
     "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
     segmented_scan segmented_sort frame top_8_of_256 top_50_of_128000 arg_max_of_256 reduce_axis_256
     reduce_rows_256 scan_axis_256 scan_rows_256 argsort_axis_256 argsort_rows_256 sum_256_groups
-    sum_256_groups_f32 sum_1m_groups_f32 merge_sort sort_keys_u8 sort_keys_f16 reduce_f64 scan_monotonic
+    sum_256_groups_f32 sum_1m_groups_f32 merge_sort sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64 scan_monotonic
     select_flagged histogram_rgba8 copy";
 
 pub fn everyday() -> impl Iterator<Item = &'static str> {
@@ -121,6 +121,7 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "merge_sort" => tensors::merge_sort(data),
         "sort_keys_u8" => order::sort_keys(data, data.input("mix(x)")?, u8::cmp),
         "sort_keys_f16" => order::sort_keys(data, data.input(data::UNIT)?, half::f16::total_cmp),
+        "narrow_to_f16" => tensors::narrow(data),
         "reduce_f64" => tensors::reduce_doubles(data),
         "scan_monotonic" => tensors::scan_monotonic(data),
         "select_flagged" => tensors::select_flagged(data),

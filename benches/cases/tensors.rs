@@ -101,6 +101,15 @@ pub fn merge_sort(data: &Data) -> Result<Case> {
     })
 }
 
+pub fn narrow(data: &Data) -> Result<Case> {
+    let (items, output) = (data.floats()?, data.output::<half::f16>()?);
+    let narrow = Transform::new(data.gpu.context(), Map::wgsl("return x;"))?;
+    data.case(narrow.bind(&items, &output).plan()?, move |gpu| {
+        let items = gpu.read_blocking(&items)?.into_iter();
+        starts_with(gpu, &output, &Vec::from_iter(items.map(half::f16::from_f32)))
+    })
+}
+
 pub fn reduce_doubles(data: &Data) -> Result<Case> {
     let (items, sum) =
         (data.input::<f64>(&format!("f64_from_f32({UNIT})"))?, data.gpu.scalar(0.0)?);

@@ -9,7 +9,7 @@ use crate::wgpu::Features;
 
 const TEXT: &str = concat!(
     include_str!("../../wgsl/lib/u64.wgsl"),
-    include_str!("../../wgsl/ops/wide.wgsl"),
+    include_str!("../../wgsl/ops/bits64.wgsl"),
     include_str!("../../wgsl/ops/double.wgsl"),
     include_str!("../../wgsl/ops/small.wgsl"),
 );

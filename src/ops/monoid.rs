@@ -48,6 +48,11 @@ pub(crate) struct RawMonoid {
 }
 
 impl RawMonoid {
+    /// The sum of `u32`.
+    pub fn count() -> Self {
+        Monoid::<u32>::sum().raw
+    }
+
     pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {
         let combine = Arc::new(Operator::new(Form::Combine(layout), body));
         Self { combine, identity, exact: false, commutative: false, built_in: None }

@@ -1,6 +1,6 @@
 //! Finds where the least or greatest item is.
 
-use super::blocks::{KeyOptions, Order, arg_constructors, reduce};
+use super::blocks::{KeyOptions, Order, Recipe, arg_constructors, reduce};
 use crate::data::{Input, Key, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
 use crate::ops::Map;
@@ -8,6 +8,7 @@ use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
 };
+use crate::tuning::Kind;
 
 primitive! {
     /// Finds the index of the least or the greatest item: the lowest among ties.
@@ -144,6 +145,6 @@ fn append(
     let adapt = |is_first, program: Program| {
         order.define(program).flag("FIRST", is_first).flag("SKIPS_NAN", !order.nan_last)
     };
-    let kernel = ("arg reduce", wgsl!("arg_reduce/arg_reduce"));
-    reduce::tree(plan, kernel, &first, keys, adapt, [results(0), last])
+    let recipe = Recipe::new("arg reduce", wgsl!("arg_reduce/arg_reduce"), Kind::Reduce);
+    reduce::tree(plan, recipe, &first, keys, adapt, [results(0), last])
 }

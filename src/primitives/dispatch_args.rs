@@ -3,8 +3,8 @@
 use crate::data::{Input, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, Program, View,
-    primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, Program, primitive,
+    wgsl,
 };
 use crate::tuning::Tile;
 
@@ -82,7 +82,7 @@ impl Primitive for DispatchArgs {
         let ports = Ports::new().wide_value("grid", grid).value("count", len);
         let ports = ports.write("args", &call.result("args", &args.args)?);
         let clamped = call.optional_result("len", args.len.as_ref())?;
-        let ports = ports.write("clamped", &clamped.unwrap_or_else(|| View::discarded(1)));
+        let ports = ports.write_or_discard("clamped", clamped.as_ref(), 1);
         let program = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), Tile::ONE);
         call.planner.dispatch(&program, ports, 1);
         Ok(())

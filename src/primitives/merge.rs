@@ -1,9 +1,9 @@
 //! Merges two sorted inputs.
 
 use super::blocks::{
-    Comparison, Mapping, Order, STAGED_WORDS, Values, by_words, mapped, split_tiles,
+    Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, mapped, split_tiles,
 };
-use crate::data::{AsInput, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
+use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Less, Map};
 use crate::runtime::{
@@ -171,7 +171,7 @@ impl<K: Storable, In: Storable> Buildable for Merge<K, In> {
 }
 
 /// Merges the keys `a` and `b` into `output`, and the first two of each of `columns` into its third.
-pub(super) fn append(
+fn append(
     plan: &mut Planner<'_>,
     comparison: &Comparison,
     [a, b]: &[View; 2],
@@ -186,13 +186,10 @@ pub(super) fn append(
     let keys = Ports::new().read("a", a).read("b", b);
     let keys = keys.clone().and(split_tiles(plan, &program, keys, &len, true));
 
-    // A dispatch has bindings for one column, so each further one merges the keys again.
-    let mut columns = columns.iter().map(|column| {
-        let (ports, [a, b, to]) = by_words(column.each_ref(), LONG_WORDS);
-        ports.read("a_values", &a).read("b_values", &b).write("values", &to)
-    });
-    let first = columns.next().unwrap_or_default().write("output", output);
-    for outputs in [first].into_iter().chain(columns) {
+    // Each further column merges the keys again.
+    let (columns, rest) =
+        (columns.iter().map(<[_; 3]>::each_ref), Ports::new().write("output", output));
+    for outputs in by_column(["a_values", "b_values", "values"], columns, rest) {
         plan.for_each_tile(&program, keys.clone().and(outputs), &len);
     }
 }

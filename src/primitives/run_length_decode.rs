@@ -1,7 +1,7 @@
 //! Expands runs into items.
 
-use super::blocks::{Column, Cuts, Mapping, Values, by_words, mapped, scan};
-use crate::data::{AsInput, Element, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
+use super::blocks::{Column, Cuts, Mapping, Values, by_column, mapped, scan};
+use crate::data::{AsInput, Element, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
@@ -125,16 +125,16 @@ impl<In: Storable> Buildable for RunLengthDecode<In> {
 }
 
 /// What runs are expanded into. All outputs have `room` for so many items.
-pub(super) struct Items {
-    pub count: View,
-    pub room: u32,
-    pub run_indices: Option<View>,
-    pub ranks: Option<View>,
-    pub columns: Vec<Column>,
+struct Items {
+    count: View,
+    room: u32,
+    run_indices: Option<View>,
+    ranks: Option<View>,
+    columns: Vec<Column>,
 }
 
 /// Expands runs of these `lengths`.
-pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
+fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
     let stride = plan.tuning().offset_stride;
     let offsets = plan.table(1, lengths.len.plus(1).div_ceil(stride));
     let tile = plan.tile(Kind::SumLengths, 1, &lengths.len);
@@ -142,24 +142,17 @@ pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> R
     let ports = Ports::new().read("lengths", lengths).write("sums", &offsets);
     plan.for_each_tile(&sum_lengths.constant("STRIDE", stride), ports, &offsets.len);
 
-    let saturating_sum = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
-    let options = scan::Options { total: Some(items.count.clone()), ..scan::Options::exclusive() };
-    scan::append(
-        plan,
-        &RawMonoid { commutative: true, ..saturating_sum },
-        &offsets,
-        &offsets,
-        options,
-    );
+    let saturating = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
+    let saturating = RawMonoid { commutative: true, ..saturating };
+    let job = scan::Job::exclusive(&saturating, &offsets, &offsets);
+    scan::append(plan, scan::Job { total: Some(items.count.clone()), ..job });
 
-    // A dispatch has bindings for one column, so each further one expands the runs again.
-    let mut columns = items.columns.iter().map(|Column { from, to }| {
-        let (ports, [from, to]) = by_words([from, to], LONG_WORDS);
-        ports.write("output_values", &to).read("values", &from)
-    });
-    let first = columns.next().unwrap_or_default();
-    let first = first.write("run_indices", &items.run_indices).write("ranks", &items.ranks);
-    if first.views.is_empty() {
+    // Each further column expands the runs again.
+    let numbers =
+        Ports::new().write("run_indices", &items.run_indices).write("ranks", &items.ranks);
+    let columns = items.columns.iter().map(Column::views);
+    let outputs = by_column(["values", "output_values"], columns, numbers);
+    if outputs[0].views.is_empty() {
         return Ok(());
     }
     let (cuts, len) =
@@ -167,7 +160,7 @@ pub(super) fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> R
     let cuts = Cuts { stride, ..Cuts::new(cuts, &len.min(items.room), lengths.len.clone())? };
     let expansion = cuts.expansion(plan.tile(Kind::Expand, 1, &cuts.slots()));
     let ports = cuts.split(plan, expansion.tile);
-    for outputs in [first].into_iter().chain(columns) {
+    for outputs in outputs {
         plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots());
     }
     Ok(())

@@ -112,11 +112,8 @@ impl<T: Storable, In: Storable> Primitive for RunLengthEncode<T, In> {
             .iter()
             .map(|(nth, [], to)| call.output(&nth.name("values"), to, &room.into()));
         let values = values.collect::<Result<Vec<_>>>()?;
-        let offsets = args
-            .offsets
-            .as_ref()
-            .map(|it| call.output("offsets", it, &room.saturating_add(1).into()));
-        let offsets = offsets.transpose()?;
+        let entries = room.saturating_add(1).into();
+        let offsets = call.optional_output("offsets", args.offsets.as_ref(), &entries)?;
         let count = call.result("run_count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         call.if_empty(&input.len, offsets.iter().chain([&count]).map(|it| (it, vec![0.into()])));
@@ -131,21 +128,21 @@ impl<T: Storable, In: Storable> Buildable for RunLengthEncode<T, In> {
     }
 }
 
-pub(super) struct Runs {
-    pub count: View,
+struct Runs {
+    count: View,
     /// Each gets them all.
-    pub values: Vec<View>,
-    pub lengths: Option<View>,
-    pub offsets: Option<View>,
+    values: Vec<View>,
+    lengths: Option<View>,
+    offsets: Option<View>,
 }
 
 /// Finds the runs of `input`.
-pub(super) fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
+fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
     // How many heads, and the index of the latest.
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
     let heads = RawMonoid { commutative: true, ..heads };
-    let program = compaction(plan, ("run-length encode", wgsl!("run_length/encode")), input, []);
+    let program = compaction(plan, "run-length encode", wgsl!("run_length/encode"), input, []);
     let ports = Ports::new()
         .read("input", input)
         .write("values", runs.values.first())

@@ -1,8 +1,6 @@
 //! Running totals.
 
-use super::blocks::{
-    ScanOptions, monotonic, monotonic_option, or_identity, scan, scan_constructors,
-};
+use super::blocks::{ScanOptions, monotonic_option, or_identity, scan, scan_constructors};
 use crate::data::{Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
@@ -104,13 +102,8 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
             &input.len,
             total.iter().map(|total| (total, or_identity(initial.clone(), op))),
         );
-        monotonic::append(
-            &mut call.planner,
-            &self.options,
-            [&input, &output],
-            (initial, total),
-            scan::append,
-        )
+        let job = scan::Job { total, ..self.options.job(&input, &output, initial) };
+        self.options.append(&mut call.planner, job, scan::append)
     }
 }
 

@@ -95,11 +95,10 @@ impl<T: Storable, In: Storable, Index: Storable> Buildable for Scatter<T, In, In
 }
 
 /// Stores item `i` of `input` at `indices[i]` of `output`.
-pub(super) fn append(plan: &mut Planner<'_>, input: &View, indices: &View, output: &View) {
+fn append(plan: &mut Planner<'_>, input: &View, indices: &View, output: &View) {
     // Rival stores to a part of a word would mix their bits.
     if output.packing().is_some() {
-        let words = plan.scratch(1, &output.len);
-        plan.copy(output, &words);
+        let words = plan.stored(output);
         append(plan, input, indices, &words);
         return plan.copy(&words, output);
     }

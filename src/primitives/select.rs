@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::blocks::{Mapping, by_words, compaction, mapped, scan};
+use super::blocks::{Mapping, by_words, compaction, followed_by, mapped, scan};
 use crate::data::{
     AsInput, Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable,
 };
 use crate::error::{Error, Result};
-use crate::ops::{Map, Monoid, Operator, Predicate};
+use crate::ops::{Map, Operator, Predicate, RawMonoid};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
     primitive, wgsl,
@@ -88,9 +88,7 @@ impl<T: Storable, In: Storable, Out: Storable> Builder<Select<T, In, Out>> {
 
     /// Applies `map` to each item as it is written, rejected ones too. Its `i` is the input index.
     pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
-        let emit = self.options.emit.map(Arc::unwrap_or_clone).into_iter().chain([map.operator]);
-        let emit = emit.reduce(Operator::then).map(Arc::new);
-        Builder { options: Options { emit, ..self.options } }
+        Builder { options: Options { emit: followed_by(self.options.emit, map), ..self.options } }
     }
 }
 
@@ -152,7 +150,7 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let Options { predicate, map, emit, needs_flags } = &self.options;
+        let Options { map, needs_flags, .. } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
         if *needs_flags && args.flags.is_none() {
             return Err(Error::argument("flags", "are missing: add `.flags(..)`"));
@@ -160,13 +158,10 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         let flags =
             args.flags.as_ref().map(|it| call.companion("flags", it, &input.len)).transpose()?;
         let earlier = call.optional_scalar("count", Some(&args.count).filter(|_| args.appends))?;
-        let (most, over) = if args.appends {
-            (u32::MAX, View::indices(0))
-        } else {
-            (input.len.bound(), input.clone())
-        };
+        let over = (!args.appends).then_some(&input);
+        let most = over.map_or(u32::MAX, |input| input.len.bound()).min(args.output.capacity);
         let most = args.indices.iter().map(|it| it.capacity).fold(most, u32::min);
-        let output = call.short_output_over("output", &args.output, most, &over)?;
+        let output = call.output_over("output", &args.output, &most.into(), over)?;
         let ([indices], room) =
             call.short_outputs([("indices", args.indices.as_ref())], output.len.bound())?;
         let ([rejected], _) =
@@ -178,13 +173,14 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         // Tiles read items again, their own and others', so nothing may be overwritten under them.
         let plan = &mut call.planner;
         let staged = input.is_at(&output).then(|| plan.scratch(output.item_words, room));
-        let items = Some(staged.clone().unwrap_or_else(|| output.clone()));
-        let options = Ports::new()
+        let ports = Ports::new()
             .read("flags", &flags)
             .wide_value("skipped", earlier.iter().map(|count| count.min(room)))
-            .wide_value("earlier", earlier);
-        let selected = Selected { items, indices, rejected, count: count.clone() };
-        append(plan, (&input, options), predicate, emit.as_ref(), selected);
+            .wide_value("earlier", earlier)
+            .write("indices", &indices)
+            .write("count", &count);
+        let outputs = [Some(staged.clone().unwrap_or_else(|| output.clone())), rejected];
+        append(plan, &self.options, &input, outputs, ports);
         staged.inspect(|staged| plan.copy_counted(staged, &output.take(&input.len), &count));
         Ok(())
     }
@@ -197,40 +193,26 @@ impl<T: Storable, In: Storable, Out: Storable> Buildable for Select<T, In, Out> 
     }
 }
 
-pub(super) struct Selected {
-    pub items: Option<View>,
-    pub indices: Option<View>,
-    pub rejected: Option<View>,
-    pub count: View,
-}
-
-/// Parts `input` by `predicate`, and stores what `emit` makes of each item.
-pub(super) fn append(
+/// Parts `input` into the `outputs` for selected and rejected items. The `ports` have the rest.
+fn append(
     plan: &mut Planner<'_>,
-    (input, options): (&View, Ports),
-    predicate: &Arc<Operator>,
-    emit: Option<&Arc<Operator>>,
-    Selected { mut items, indices, mut rejected, count }: Selected,
+    Options { predicate, emit, .. }: &Options,
+    input: &View,
+    mut outputs: [Option<View>; 2],
+    ports: Ports,
 ) {
-    let sum = Monoid::<u32>::sum().raw;
-    let program = compaction(
-        plan,
-        ("select", wgsl!("select/select")),
-        input,
-        emit.into_iter().chain([predicate]),
-    )
-    .monoid("Count", &sum)
-    .function("predicate", Some(predicate))
-    .function("emitted", emit)
-    .flag("EMITS", emit.is_some());
-    let (mut ports, [words]) =
-        by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
+    let (count, operators) = (RawMonoid::count(), emit.iter().chain([predicate]));
+    let program = compaction(plan, "select", wgsl!("select/select"), input, operators)
+        .monoid("Count", &count)
+        .function("predicate", Some(predicate))
+        .function("emitted", emit.as_ref())
+        .flag("EMITS", emit.is_some());
+    let (moves, [words]) = by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
+    let mut ports = ports.and(moves).read("input", input);
     if words.item_words < input.item_words {
         ports = ports.read("input_words", &words);
-        [items, rejected] = [items, rejected].map(|output| Some(output?.words()));
+        outputs = outputs.map(|output| Some(output?.words()));
     }
-    let ports =
-        ports.and(options).read("input", input).write("output", &items).write("indices", &indices);
-    let ports = ports.write("rejected", &rejected).write("count", &count);
-    scan::chain(plan, &program, &sum, ports, &input.len, false)
+    let ports = ports.write("output", &outputs[0]).write("rejected", &outputs[1]);
+    scan::chain(plan, &program, &count, ports, &input.len, false)
 }

@@ -81,7 +81,7 @@ impl<K: Key, In: Storable> Primitive for RadixSort<K, In> {
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let (bits, columns) = (args.bits(self.options.order)?, args.declare(call)?);
         call.if_empty(&columns.input.len, []);
-        columns.append(&mut call.planner, (&self.options, bits), sort::append);
+        columns.append(&mut call.planner, &self.options, bits, sort::append);
         Ok(())
     }
 }

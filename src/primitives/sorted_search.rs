@@ -149,8 +149,8 @@ impl<K: Storable, In: Storable, Hay: Storable> Primitive for SortedSearch<K, In,
         let needles = call.input("needles", &args.needles)?.map(map.as_ref());
         let output = call.output("output", &args.output, &needles.len)?;
         let ends =
-            args.upper_bounds.as_ref().map(|it| call.output("upper_bounds", it, &needles.len));
-        let outputs = Ports::new().write("output", &output).write("ends", &ends.transpose()?);
+            call.optional_output("upper_bounds", args.upper_bounds.as_ref(), &needles.len)?;
+        let outputs = Ports::new().write("output", &output).write("ends", &ends);
         call.if_empty(&needles.len, []);
         let keys = [haystack, needles].map(|items| comparison.keys(&items));
         append(&mut call.planner, comparison, &keys, outputs.flag("UPPER", *upper));

@@ -34,6 +34,8 @@ impl Tile {
 pub(crate) enum Kind {
     /// Its items are single words.
     Copy,
+    /// Its items are words of smaller ones.
+    Pack,
     Transform,
     Gather,
     Scatter,
@@ -41,7 +43,7 @@ pub(crate) enum Kind {
     /// Needs `rows` to be a multiple of `run`.
     Scan,
     /// Folds items that are too wide for workgroup memory.
-    WideFold,
+    SerialFold,
     /// A thread has at most 32 items: fewer than `listed_items`, or a multiple of that.
     Compact,
     KeyedReduce,
@@ -54,9 +56,14 @@ pub(crate) enum Kind {
     /// For these two as well. The first folds along an axis that is not the last.
     Axis,
     RowTopK,
+    /// A thread has one item.
+    Winners,
+    /// A thread has one item.
     SumLengths,
     Expand,
     Histogram,
+    /// Its size is at most 4,096.
+    ScatterReduce,
     /// Its size must be a power of two.
     Search,
     /// An odd `run` starts the threads in different banks.
@@ -157,6 +164,10 @@ tuning! {
     look_back_tiles: u32,
     /// The tiles that are posted once more as a block.
     block_tiles: u32,
+    /// Each thread of the workgroup that ends a reduction watches at most so many posts, and so many
+    /// words of them.
+    watched_posts: u32,
+    watched_words: u32,
     /// Posts start at multiples of so many words.
     post_words: u32,
     /// Up to so many words of posts belong to their plan. More go in scratch memory, cleared on each run.
@@ -204,14 +215,14 @@ tuning! {
     /// so many.
     smallest_heat: u32,
     largest_heat: u32,
-    /// Up to this k, a top-k of rows picks keys one by one rather than sort: for rows that a
-    /// workgroup could sort, and for longer ones.
+    /// Above this k, a top-k of rows that a workgroup could sort does sort them.
     picked_from_short_rows: u32,
-    picked_from_long_rows: u32,
     /// The probes of a search that interpolate, before it falls back on halving.
     search_guesses: u32,
     /// A histogram's counters in workgroup memory.
     histogram_slots: u32,
+    /// Up to so many times as many bins are counted there a slice at a time.
+    histogram_slices: u32,
     /// The most groups whose float sums a workgroup keeps, in three words each.
     summed_groups: u32,
     /// Run-length decoding keeps one offset for so many runs.

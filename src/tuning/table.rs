@@ -34,6 +34,8 @@ pub(super) const DEFAULT: Tuning = Tuning {
     look_back_words: 17,
     look_back_tiles: 1 << 17,
     block_tiles: 64,
+    watched_posts: 8,
+    watched_words: 32,
     state_words: 1 << 17,
     sort_window: 4,
     // A sector. Side by side, polling one post delays the write of the next.
@@ -59,10 +61,10 @@ pub(super) const DEFAULT: Tuning = Tuning {
     ranked_by_group: 16,
     smallest_heat: 8,
     largest_heat: 32,
-    picked_from_short_rows: 16,
-    picked_from_long_rows: 64,
+    picked_from_short_rows: 64,
     search_guesses: 8,
     histogram_slots: 2048,
+    histogram_slices: 8,
     summed_groups: 1024,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
@@ -85,6 +87,7 @@ const FEW_ITEMS: &[Rule] = rules! {
 
 const DEFAULT_TILES: &[Rule] = rules! {
     Copy,              ANY, ANY => 256, 8, 1;
+    Pack,              ANY, ANY => 256, 2, 1;
     // 16 bytes in flight for each thread fill the memory system.
     Transform,           1, ANY => 256, 4, 1;
     Transform,           3, ANY => 256, 2, 1;
@@ -104,7 +107,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Scan,                2, ANY => 256, 4, 4;
     Scan,                4, ANY => 256, 2, 2;
     Scan,              ANY, ANY => 256, 1, 1;
-    WideFold,          ANY, ANY =>  64, 1, 16;
+    SerialFold,        ANY, ANY =>  64, 1, 16;
     Compact,             4, ANY => 256, 8, 4;
     Compact,           ANY, 1 << 15 => 256, 1, 1;
     Compact,           ANY, ANY => 256, 4, 1;
@@ -115,8 +118,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SegmentedReduce,     1, ANY => 256, 3, 8;
     SegmentedReduce,     3, ANY => 256, 2, 4;
     SegmentedReduce,   ANY, ANY => 256, 1, 2;
-    RowReduce,           1,  64 => 256, 1, 4;
-    RowReduce,           1, ANY => 256, 1, 16;
+    RowReduce,           2,  64 => 256, 1, 4;
+    RowReduce,           2, ANY => 256, 1, 16;
     RowReduce,           4, ANY => 256, 1, 4;
     RowReduce,         ANY, ANY => 256, 1, 2;
     RowScan,             1,   4 => 256, 1, 4;
@@ -132,6 +135,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     RowTopK,           ANY,  64 => 256, 1, 4;
     RowTopK,             2, ANY => 256, 1, 16;
     RowTopK,           ANY, ANY => 256, 1, 8;
+    Winners,           ANY, ANY => 256, 1, 1;
     SumLengths,        ANY, ANY => 256, 1, 1;
     Expand,            ANY, ANY => 256, 16, 1;
 
@@ -140,6 +144,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Histogram,           7, ANY => 256, 4, 1;
     Histogram,          15, ANY => 256, 2, 1;
     Histogram,         ANY, ANY => 256, 1, 1;
+    ScatterReduce,     ANY, ANY => 256, 16, 1;
     Search,            ANY, 1 << 17 => 256, 1, 1;
     Search,              1, ANY => 256, 8, 1;
     Search,            ANY, ANY => 256, 4, 1;
@@ -241,6 +246,7 @@ const H100_TILES: &[Rule] = rules! {
     TopK,                1, ANY => 512, 8, 1, large;
     TopKRank,          ANY, ANY => 256, 16, 1;
     Histogram,           1, 1 << 17 => 256, 4, 1;
+    ScatterReduce,     ANY, 1 << 17 => 256, 4, 1;
     SortRows,          ANY, 2048 => 256, 1, 8;
     SortRows,          ANY, ANY => 256, 1, 16, large;
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;

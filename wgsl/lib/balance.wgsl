@@ -14,7 +14,7 @@ fn cut_goes_first(known: u32, item: u32) -> bool {
     return offset_of(known) + known * (STRIDE - 1u) <= item;
 }
 
-{{ merge_path("known_cuts_before", "cut_goes_first", STRIDE == 1 and not SPLIT) }}
+{{ merge_path("known_cuts_before", "cut_goes_first", "quarters" if SPLIT else "workgroup" if STRIDE == 1 else "halves") }}
 
 fn known_cuts() -> u32 {
     return (param_cuts() - 1u) / STRIDE + 1u;

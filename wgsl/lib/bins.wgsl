@@ -1,10 +1,12 @@
-// Finds an item's bin: `bin_of(bits)`, which is `bin_count()` or more if it has none.
+// Finds an item's bin: `bin_of(bits)`, which is `param_bins()` or more if it has none.
 // Comparing encoded keys puts NaN outside every range.
 
 //# include "lib/order.wgsl"
 
-fn bin_count() -> u32 {
-    return {{ "param_bins()" if values.bins else "param_counts_len()" }};
+// Which of the counts item `i` adds to, if that is in range. Each of CHANNELS has its bins side by side.
+fn count_of(bits: Key, i: u32) -> u32 {
+    let bin = bin_of(bits);
+    return select(~0u, i % CHANNELS * param_bins() + bin, (CHANNELS == 1u) | (bin < param_bins()));
 }
 
 // -0.0 counts as 0.0.
@@ -28,7 +30,7 @@ fn bin_of(bits: Key) -> u32 {
 fn bin_of(bits: Key) -> u32 {
     let key = key_of(bits);
     let is_inside = !precedes(key, key_of(param_low())) & precedes(key, key_of(param_high()));
-    let outside = {{ "select(~0u, bin_count() - 1u, all(key == key_of(param_high())))" if INCLUSIVE else "~0u" }};
+    let outside = {{ "select(~0u, param_bins() - 1u, all(key == key_of(param_high())))" if INCLUSIVE else "~0u" }};
     return select(outside, even_bin(bits), is_inside);
 }
 
@@ -47,7 +49,7 @@ fn start_is_reached(bin: u32, key: Key) -> bool {
 fn even_bin(bits: u32) -> u32 {
     let factors = bitcast<vec3f>(param_factors());
     let estimates = vec2u(bitcast<f32>(bits) * factors.x + factors.yz);
-    let bounds = min(estimates, vec2(bin_count() - 1u));
+    let bounds = min(estimates, vec2(param_bins() - 1u));
 //#     if SEARCH
     return starts_reached(bounds.x + 1u, bounds.y + 1u, key_of(bits)) - 1u;
 //#     else
@@ -83,9 +85,9 @@ fn even_bin(bits: Key) -> u32 {
     let range = subtract_64(param_high(), param_low());
     var rest = Key();
     var bin = 0u;
-    for (var bit = 1u << firstLeadingBit(bin_count()); bit > 0u; bit /= 2u) {
+    for (var bit = 1u << firstLeadingBit(param_bins()); bit > 0u; bit /= 2u) {
         let doubled = plus_modulo(rest, rest, range);
-        let added = plus_modulo(doubled.xy, select(Key(), distance, (bin_count() & bit) != 0u), range);
+        let added = plus_modulo(doubled.xy, select(Key(), distance, (param_bins() & bit) != 0u), range);
         rest = added.xy;
         bin = 2u * bin + doubled.z + added.z;
     }

@@ -2,7 +2,7 @@
 // stands on an instance of `workgroup_scan.wgsl`. All threads call, in this order:
 //
 //   load_tile(tile) -> Acc             the tile's total. It keeps the rest in private memory.
-//   meanwhile(tile)                    optional: what can be done without the tiles before
+//   meanwhile(tile)                    what can be done without the tiles before
 //   store_tile(tile, before, total)
 //
 // With LOOK_BACK, tiles pass their totals on as they run. Without, an earlier dispatch with TOTALS
@@ -33,30 +33,35 @@ fn run(tile: u32) {
 fn run(group: u32) {
     // Backwards, to start with what the pass for the totals left in the cache.
     let tile = param_tiles() - 1u - group;
+    // Loaded first, so that it arrives with the tile.
+    let early = total_if({{ "tile > 0u, tile" if SCANNED else "thread < tile, thread" }});
     reset_max();
     let total = load_tile(tile);
-//#   if meanwhile
     meanwhile(tile);
-//#   endif
-    store_tile(tile, tiles_before(tile), total);
+    store_tile(tile, tiles_before(tile, early), total);
 }
 
-fn tiles_before(tile: u32) -> Acc {
-    var before = identity();
-//#   if SCANNED
-    if tile > 0u {
-        before = Acc_from(load_chain(tile));
+fn total_if(is_there: bool, slot: u32) -> Acc {
+    var total = Acc_from(load_chain_clamped(slot));
+    if !is_there {
+        total = identity();
     }
+    return total;
+}
+
+fn tiles_before(tile: u32, early: Acc) -> Acc {
+//#   if SCANNED
+    return early;
 //#   else
-    for (var first = 0u; first < tile; first += THREADS) {
-        var total = identity();
-        if first + thread < tile {
-            total = Acc_from(load_chain(first + thread));
-        }
+    var before = identity();
+    var next = early;
+    for (var end = THREADS; end < tile + THREADS; end += THREADS) {
+        let total = next;
+        next = total_if(end + thread < tile, end + thread);
         before = combine(before, workgroup_scan(total).total);
     }
-//#   endif
     return before;
+//#   endif
 }
 //# endif
 //# endfilter

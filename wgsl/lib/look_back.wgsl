@@ -5,68 +5,18 @@
 // the older blocks and then the latest one or two tile by tile, so no post waits for a prefix. Whoever
 // has waited too long for a post computes it instead (Smith, Levien and Owens). It does so by running
 // the code of its own tile again, which gives the same bits and takes no registers of its own.
-//
-// Posts need no clearing between runs, as long as every run has the same workgroups. Each counts the
-// runs in a word of its own, tags its posts with that count, and overwrites them even if it has no tile.
-//
-// With `only_last`, as in a reduction, no tile but the last wants the total of the others.
 
-//# macro look_back(op, load_tile, meanwhile, store_tile, only_last=false, prefix="")
+//# from "lib/posts.wgsl" import posts
+
+//# macro look_back(op, load_tile, meanwhile, store_tile, prefix="")
 //# filter instance(prefix, op, {"load_tile": load_tile, "meanwhile": meanwhile, "store_tile": store_tile})
-//# include "lib/spin_limit.wgsl"
+{{ posts(op) }}
 
 const BLOCK = min({{ tuning.block_tiles }}u, THREADS);
-const NONE = ~0u;
 
-// The count of runs, of which a post keeps two bits.
-var<private> epoch: u32;
-
-// The port `chain` has a slot of POST_WORDS for each tile, and then one for each block. The first
-// word of a tile's slot is its count of runs.
+// The blocks' slots come after those of the tiles.
 fn block_slot(block: u32) -> u32 {
     return param_first_block() + block;
-}
-
-// Atomics are relaxed, so every word of a post has the tag in its top two bits. One more word holds
-// the bits that this displaces from each 15.
-const PAYLOAD = 0x3fffffffu;
-const WORDS = {{ op.words }}u;
-//# set spare_words = (op.words + 14) // 15
-//# set word = "bits" if op.words == 1 else "bits[k]"
-
-fn post(slot: u32, tag: u32, value: Acc) {
-    let at = slot * POST_WORDS + 1u;
-    let bits = Acc_bits(value);
-    var displaced: array<u32, {{ spare_words }}>;
-//# filter unroll("k", op.words)
-    store_chain_unchecked(at + k, (tag << 30u) | ({{ word }} & PAYLOAD));
-    displaced[k / 15u] |= ({{ word }} >> 30u) << (k % 15u * 2u);
-//# endfilter
-//# filter unroll("k", spare_words)
-    store_chain_unchecked(at + WORDS + k, (tag << 30u) | displaced[k]);
-//# endfilter
-}
-
-struct Post {
-    value: Acc,
-    is_there: bool,
-}
-
-fn peek(slot: u32) -> Post {
-    let at = slot * POST_WORDS + 1u;
-    var displaced: array<u32, {{ spare_words }}>;
-    var bits: AccBits;
-    var stale = 0u;
-//# filter unroll("k", spare_words)
-    displaced[k] = load_chain(at + WORDS + k);
-    stale |= displaced[k] ^ (epoch << 30u);
-//# endfilter
-//# filter unroll("k", op.words)
-    let seen = load_chain(at + k);
-    {{ word }} = (seen & PAYLOAD) | ((displaced[k / 15u] >> (k % 15u * 2u)) << 30u);
-    stale |= seen ^ (epoch << 30u);
-//# endfilter
-    return Post(Acc_from(bits), stale <= PAYLOAD);
 }
 
 // The block that `tile` adds up, if any.
@@ -75,10 +25,10 @@ fn block_before(tile: u32) -> u32 {
 }
 
 fn run(own: u32) {
-    // Only thread 0's copy counts. It is not needed until the tile's own loads have arrived.
-    let runs = load_chain(own * POST_WORDS);
+    // It is not needed until the tile's own loads have arrived.
+    let tag = next_epoch(own);
     if own >= param_tiles() {
-        publish(own, own, runs + 1u, identity());
+        publish(own, own, tag, identity());
         return;
     }
     reset_max();
@@ -87,20 +37,13 @@ fn run(own: u32) {
     var spins = SPINS;
     loop {
         total = load_tile(tile);
-        publish(own, tile, runs + 1u, total);
-//# if meanwhile
+        publish(own, tile, tag, total);
         meanwhile(tile);
-//# endif
-//# if only_last
-        if (own + 1u < param_tiles()) & (block_before(own) == NONE) {
-            return;
-        }
-//# endif
         if tile != own {
             storageBarrier();
         }
-        epoch = broadcast(runs + 1u);
-        let missing = add_up_posts(own, {{ "select(0u, own, own + 1u == param_tiles())" if only_last else "own" }}, spins);
+        epoch = broadcast(tag);
+        let missing = add_up_posts(own, spins);
         if (missing == NONE) & (tile == own) {
             break;
         }
@@ -115,7 +58,7 @@ fn run(own: u32) {
 fn publish(own: u32, tile: u32, tag: u32, total: Acc) {
     if thread == 0u {
         let is_absent = (tile == own) & ((own >= param_tiles()) | withheld(own));
-        store_chain_unchecked(own * POST_WORDS, tag);
+        store_epoch(own, tag);
         post(tile, tag - u32(is_absent), total);
         if is_absent & (block_before(own) != NONE) {
             post(block_slot(block_before(own)), tag - 1u, total);
@@ -125,11 +68,11 @@ fn publish(own: u32, tile: u32, tag: u32, total: Acc) {
 
 var<private> added_up: Acc;
 
-// Leaves the total of the tiles below `end` in `added_up`, and on the way posts the block that ends
-// just before the tile `own`. Returns a tile that it has given up on, or NONE.
-fn add_up_posts(own: u32, end: u32, spins: u32) -> u32 {
-    let old_blocks = max(end / BLOCK, 1u) - 1u;
-    let terms = end - old_blocks * (BLOCK - 1u);
+// Leaves the total of the tiles before `own` in `added_up`, and on the way posts the block that ends
+// there, if one does. Returns a tile that it has given up on, or NONE.
+fn add_up_posts(own: u32, spins: u32) -> u32 {
+    let old_blocks = max(own / BLOCK, 1u) - 1u;
+    let terms = own - old_blocks * (BLOCK - 1u);
     var block = select(block_before(own), NONE, withheld(own));
     var done = 0u;
     added_up = identity();

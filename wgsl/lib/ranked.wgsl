@@ -6,8 +6,5 @@
 alias Ranked = vec{{ KEY_WORDS + 1 }}u;
 
 fn ranked(bits: Key, i: u32) -> Ranked {
-    if SKIPS_NAN && FLOAT && is_nan(bits) {
-        return Ranked(~0u);
-    }
-    return Ranked(encode(bits), i);
+    return select(Ranked(encode(bits), i), Ranked(~0u), SKIPS_NAN & FLOAT & is_nan(bits));
 }

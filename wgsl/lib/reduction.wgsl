@@ -1,7 +1,10 @@
 // Declares the `run` of a reduction by `op` of `item(i)`, in order unless that commutes. One thread
-// calls `finish(tile, total)`: with LOOK_BACK for all items and as tile 0, and else for each tile.
+// calls `finish(tile, total)`: with GATHERS for all items and as tile 0, and else for each tile.
+//
+// To gather, each tile posts its total and leaves. One more workgroup has no tile, and adds up the
+// posts in a fixed order. A post that it has waited too long for, it computes itself.
 
-//# from "lib/look_back.wgsl" import look_back
+//# from "lib/posts.wgsl" import posts
 //# from "lib/runs.wgsl" import runs
 
 //# macro reduction(op, item, finish, prefix="")
@@ -29,13 +32,73 @@ fn tile_total(tile: u32) -> Acc {
     return workgroup_scan({{ "rake()" if in_order else "mine" }}).total;
 }
 
-//# if LOOK_BACK
+//# if GATHERS
 //#   include "lib/broadcast.wgsl"
-{{ look_back(op, "tile_total", none, "finish_last", only_last=true) }}
+{{ posts(op) }}
 
-fn finish_last(tile: u32, before: Acc, total: Acc) {
-    if (tile + 1u == param_tiles()) & (thread == 0u) {
-        finish(0u, combine(before, total));
+// The total of WATCHED neighbouring posts.
+var<private> gathered: Acc;
+
+// Returns a tile that some thread has given up on, or NONE.
+fn gather(spins: u32) -> u32 {
+    let first = thread * WATCHED;
+    var missing = u32(first < param_tiles());
+    gathered = identity();
+    for (var spin = 0u; (missing > 0u) & (spin < spins); spin++) {
+        var seen: array<Post, WATCHED>;
+//#   filter unroll("k", WATCHED)
+        seen[k] = peek(min(first + k, param_tiles() - 1u));
+//#   endfilter
+        missing = 0u;
+//#   filter unroll("k", WATCHED)
+        missing = select(min(first + k + 1u, param_tiles()), missing, seen[k].is_there);
+//#   endfilter
+        if missing == 0u {
+//#   filter unroll("k", WATCHED)
+            if first + k < param_tiles() {
+                gathered = combine(gathered, seen[k].value);
+            }
+//#   endfilter
+        }
+    }
+    return workgroup_max(missing) - 1u;
+}
+
+fn run(own: u32) {
+    let tag = next_epoch(own);
+    var tile = own;
+    var total = identity();
+    var spins = SPINS;
+    reset_max();
+    loop {
+        if tile < param_tiles() {
+            total = tile_total(tile);
+        }
+        // A lone tile has no one to tell.
+        if param_groups() == 1u {
+            break;
+        }
+        if thread == 0u {
+            store_epoch(own, tag);
+            post(tile, tag - u32((tile == own) & ((own >= param_tiles()) | withheld(own))), total);
+        }
+        if own + 1u < param_groups() {
+            return;
+        }
+        if tile != own {
+            storageBarrier();
+        }
+        epoch = broadcast(tag);
+        tile = gather(spins);
+        if tile == NONE {
+            total = workgroup_scan(gathered).total;
+            break;
+        }
+        // The other late tiles have had the same time, so they get no second wait.
+        spins = 1u;
+    }
+    if thread == 0u {
+        finish(0u, total);
     }
 }
 //# else

@@ -27,3 +27,20 @@ fn part_of(team: u32) -> Part {
 fn initial() -> Acc {
     return {{ "Acc_from(param_initial())" if values.initial else "Acc_identity()" }};
 }
+
+// Stores the `nth` of a team's `k` results. If they are the ranked keys that have won in segments
+// of `param_span()` items, which lie `param_stride()` apart, it stores what the caller wants of those.
+//# if values.span
+//#   include "lib/winners.wgsl"
+//# endif
+fn store_result(team: u32, nth: u32, k: u32, result: Acc) {
+    if team < param_teams() {
+//# if values.span
+        let index = result[{{ Acc.words - 1 }}];
+        let place = (team / param_stride() * k + nth) * param_stride() + team % param_stride();
+        store_winner(place, index, index / param_stride() % param_span());
+//# else
+        store_output(team * k + nth, Acc_bits(result));
+//# endif
+    }
+}

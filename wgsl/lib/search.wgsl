@@ -17,6 +17,25 @@ fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
 }
 //# endmacro
 
+// The same with three loads in flight, for a thread that would else wait on memory at every step.
+//# macro quartering_partition_point(name, below, Target)
+fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
+    var low = from_index;
+    var high = to_index;
+    while low < high {
+        let step = (high - low) / 4u + 1u;
+        var passed = 0u;
+//#   filter unroll("k", 3)
+        let reach = min((k + 1u) * step, high - low);
+        passed = select(passed, reach, {{ below }}(low + reach - 1u, sought));
+//#   endfilter
+        low += passed;
+        high = low + min(high - low, step - 1u);
+    }
+    return low;
+}
+//# endmacro
+
 // The same, by all threads together, with arguments that they agree on. It takes few steps, so it
 // suits a workgroup that has nothing else to do meanwhile. Needs `broadcast.wgsl`.
 //# macro workgroup_partition_point(name, below, Target)
@@ -35,13 +54,15 @@ fn {{ name }}(from_index: u32, to_index: u32, sought: {{ Target }}) -> u32 {
 //# endmacro
 
 // Declares `name(diagonal, a_len, b_len)`: how many of the first `diagonal` merged items come from
-// a, where `a_first(i, j)` says whether a[i] goes before b[j]. A workgroup may search `together`.
-//# macro merge_path(name, a_first, together=false)
+// a, where `a_first(i, j)` says whether a[i] goes before b[j]. It searches `by` halves, by quarters
+// or by workgroup.
+//# macro merge_path(name, a_first, by="halves")
 fn {{ name }}_below(i: u32, diagonal: u32) -> bool {
     return {{ a_first }}(i, diagonal - 1u - i);
 }
 
-{{ (workgroup_partition_point if together else partition_point)(name ~ "_within", name ~ "_below", "u32") }}
+//# set searches = {"halves": partition_point, "quarters": quartering_partition_point, "workgroup": workgroup_partition_point}
+{{ searches[by](name ~ "_within", name ~ "_below", "u32") }}
 
 fn {{ name }}(diagonal: u32, a_len: u32, b_len: u32) -> u32 {
     return {{ name }}_within(diagonal - min(diagonal, b_len), min(diagonal, a_len), diagonal);

@@ -3,6 +3,7 @@
 //
 //   op                             the sum of `u32`
 //   segment_of(position) -> u32    optional: sorts by this after the key. It is below 2^16.
+//   home_of(position) -> u32       optional: a permutation, whose order of loads and stores coalesces
 //
 // Only tags go through the passes. A tag holds an item's position in the input, and two digits
 // that every second pass renews. Keys and values of any width then move once.
@@ -10,13 +11,14 @@
 //# from "lib/rank.wgsl" import rank
 //# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro tile_sort(op, segment_of=none, prefix="")
-//# filter instance(prefix, {"segment_of": segment_of})
+//# macro tile_sort(op, segment_of=none, home_of=none, prefix="")
+//# filter instance(prefix, {"segment_of": segment_of, "home_of": home_of})
 //# include "lib/digits.wgsl"
 {{ workgroup_scan(op) }}
 {{ rank("tag_digit", "TILE") }}
 
 const ORIGIN = 0xffffu;
+const_assert TILE <= ORIGIN + 1u;
 
 var<private> tags: array<u32, ITEMS>;
 var<private> carried: array<u32, ITEMS>;
@@ -25,10 +27,15 @@ fn tag_digit(k: u32) -> u32 {
     return (tags[k] >> digit_shift) & 255u;
 }
 
+// The position that the thread loads and stores as its item k.
+fn home(k: u32) -> u32 {
+    return {{ "home_of(position(k))" if home_of else "position(k)" }};
+}
+
 // Takes `carried` from the order of the input to that of the tags.
 fn follow_tags() {
 //# filter unroll("k", ITEMS)
-    atomicStore(&arena[position(k)], carried[k]);
+    atomicStore(&arena[home(k)], carried[k]);
 //# endfilter
     workgroupBarrier();
 //# filter unroll("k", ITEMS)
@@ -41,7 +48,7 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     var keys: array<Key, ITEMS>;
     choose_place(place);
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys_clamped(start + position(k)));
+    keys[k] = encode(load_keys_clamped(start + home(k)));
     carried[k] = digit_of(keys[k]);
 //# endfilter
     choose_place(place + 1u);
@@ -49,7 +56,7 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     carried[k] |= digit_of(keys[k]) << 8u;
 //#   if not segment_of
     // Padding must rank last. With segments, it has the last one.
-    carried[k] = select(0xffffu, carried[k], position(k) < count);
+    carried[k] = select(0xffffu, carried[k], home(k) < count);
 //#   endif
 //# endfilter
 }
@@ -77,12 +84,12 @@ fn sort_tags() {
 //# macro move(column, words)
     for (var word = 0u; word < {{ words }}; word++) {
 //#   filter unroll("k", ITEMS)
-        carried[k] = load_{{ column }}_clamped((start + position(k)) * {{ words }} + word);
+        carried[k] = load_{{ column }}_clamped((start + home(k)) * {{ words }} + word);
 //#   endfilter
         follow_tags();
 //#   filter unroll("k", ITEMS)
-        if position(k) < count {
-            store_sorted_{{ column }}((start + position(k)) * {{ words }} + word, carried[k]);
+        if home(k) < count {
+            store_sorted_{{ column }}((start + home(k)) * {{ words }} + word, carried[k]);
         }
 //#   endfilter
     }
@@ -102,10 +109,10 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
                 carry_digits(start, count, place);
             } else {
 //# filter unroll("k", ITEMS if segment_of else 0)
-                carried[k] = segment_of(position(k));
+                carried[k] = segment_of(home(k));
 //# endfilter
             }
-            if step > 0u {
+            if {{ "true" if home_of else "step > 0u" }} {
                 follow_tags();
             }
 //# filter unroll("k", ITEMS)
@@ -115,6 +122,12 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
         digit_shift = 16u + place % 2u * 8u;
         sort_tags();
     }
+//# if home_of
+//#   filter unroll("k", ITEMS)
+    tags[k] = atomicLoad(&arena[home(k)]);
+//#   endfilter
+    workgroupBarrier();
+//# endif
 {{ move("key_words", "KEY_WORDS") }}
 //# if ports.values
 {{ move("values", "param_value_words()") }}

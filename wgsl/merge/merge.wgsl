@@ -30,7 +30,7 @@ fn a_first(i: u32, j: u32) -> bool {
     return !precedes(b_key(j), a_key(i));
 }
 
-{{ merge_path("split", "a_first", not SPLIT) }}
+{{ merge_path("split", "a_first", "quarters" if SPLIT else "workgroup") }}
 
 //# if SPLIT
 fn run(group: u32) {

@@ -53,7 +53,7 @@ fn a_first(i: u32, j: u32) -> bool {
     return !precedes(load_keys(merged.start + merged.a_len + j), load_keys(merged.start + i));
 }
 
-{{ merge_path("split", "a_first") }}
+{{ merge_path("split", "a_first", "quarters") }}
 
 // The last thread repeats the next workgroup's first, to have that cut checked.
 fn run(group: u32) {

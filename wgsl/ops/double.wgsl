@@ -1,4 +1,4 @@
-// Sums and extremes of `f64`, on top of `wide.wgsl`.
+// Sums and extremes of `f64`, on top of `bits64.wgsl`.
 
 const INFINITE = vec2(0u, 0x7ff00000u);
 const NOT_A_NUMBER = vec2(0u, 0x7ff80000u);

@@ -65,7 +65,7 @@ fn run(group: u32) {
     }
 //# if not scans
     if thread < TEAMS {
-        store_output(team, Acc_bits(carry));
+        store_result(team, 0u, 1u, carry);
     }
 //# endif
 }

@@ -1,29 +1,26 @@
-// Picks the `param_k()` first ranked keys of each row, or of each part of one, in order. A team holds
-// its keys in registers and finds their least k times. Only the thread that had it looks again.
+// Picks the `param_k()` first ranked keys of each row, or of each part of one, in order.
+//
+// A team lists the first key of each thread, and ranks the list by counting. Its kth is a bar that the
+// k first keys all reach, and few others. So the team lists the keys that do, and ranks again. If those
+// overflow the list, the bar rises past half of it, and they try once more.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/broadcast.wgsl"
 //# include "lib/rows.wgsl"
-//# from "lib/team_scan.wgsl" import team_scan
 
-{{ team_scan(Acc) }}
-
+const_assert TEAM % 4u == 0u && ITEMS <= 32u;
 const INDEX = {{ Acc.words - 1 }}u;
+
+// Each team has TEAM entries of the first two, and k is at most half as many.
+var<workgroup> listed: array<Acc, THREADS>;
+var<workgroup> in_order: array<Acc, THREADS>;
+// How many keys it has wanted to list, in all rounds.
+var<workgroup> wanted: array<atomic<u32>, TEAMS>;
 
 var<private> held: array<Acc, ITEMS>;
 
-// Drops the key with this index, and returns the first of the rest.
-fn first_without(index: u32) -> Acc {
-    var first = Acc_identity();
-//# filter unroll("k", ITEMS)
-    held[k] = select(held[k], Acc_identity(), held[k][INDEX] == index);
-    first = Acc_combine(first, held[k]);
-//# endfilter
-    return first;
-}
-
-fn run(group: u32) {
-    let team = group * TEAMS + thread / TEAM;
-    let part = part_of(team);
+// Returns the first of the thread's keys.
+fn load_keys(part: Part) -> Acc {
 //# filter unroll("k", ITEMS)
     held[k] = Acc_identity();
 //# endfilter
@@ -33,14 +30,77 @@ fn run(group: u32) {
         held[k] = select(held[k], load_input(part.start + min(at, part.count - 1u)), at < part.count);
 //# endfilter
     }
-    var mine = first_without(~0u);
-    for (var place = 0u; place < param_k(); place++) {
-        let winner = team_scan(mine).total;
-        if (thread % TEAM == 0u) & (team < param_teams()) {
-            store_output(team * param_k() + place, winner);
+    var first = held[0];
+//# filter unroll("k", ITEMS - 1)
+    first = Acc_combine(first, held[k + 1u]);
+//# endfilter
+    return first;
+}
+
+// Sorts the first `count` keys of the team's list.
+fn rank_list(list: u32, count: u32) {
+    let mine = listed[thread];
+    if (thread - list < count) & (mine[INDEX] != ~0u) {
+        var rank = 0u;
+        for (var at = 0u; at < count; at += 4u) {
+//# filter unroll("j", 4)
+            rank += u32(precedes(listed[list + at + j], mine) & (at + j < count));
+//# endfilter
         }
-        if mine[INDEX] == winner[INDEX] {
-            mine = first_without(winner[INDEX]);
+        in_order[list + rank] = mine;
+    }
+    workgroupBarrier();
+}
+
+// Lists the thread's keys that reach the `bar`. Returns whether the list has overflowed.
+fn list_keys(list: u32, bar: Acc, earlier: u32) -> bool {
+    var reach = 0u;
+//# filter unroll("k", ITEMS)
+    reach |= u32(!precedes(bar, held[k]) & (held[k][INDEX] != ~0u)) << k;
+//# endfilter
+    if reach == 0u {
+        return false;
+    }
+    var at = atomicAdd(&wanted[thread / TEAM], countOneBits(reach)) - earlier;
+//# filter unroll("k", ITEMS)
+    if (reach & (1u << k)) != 0u {
+        if at < TEAM {
+            listed[list + at] = held[k];
         }
+        at++;
+    }
+//# endfilter
+    return at > TEAM;
+}
+
+fn precedes(a: Acc, b: Acc) -> bool {
+    return {{ "less_u64(a.yx, b.yx)" if Acc.words == 2 else "select(less_u64(a.xy, b.xy), (a.z < b.z), all(a.xy == b.xy))" }};
+}
+//# include "lib/u64.wgsl"
+
+fn run(group: u32) {
+    let team = group * TEAMS + thread / TEAM;
+    let list = thread / TEAM * TEAM;
+    listed[thread] = load_keys(part_of(team));
+    in_order[thread] = Acc_identity();
+    atomicStore(&wanted[thread / TEAM], 0u);
+    reset_max();
+    workgroupBarrier();
+
+    var count = TEAM;
+    var earlier = 0u;
+    var is_complete = false;
+    loop {
+        rank_list(list, min(count, TEAM));
+        if is_complete {
+            break;
+        }
+        let overflows = list_keys(list, in_order[list + param_k() - 1u], earlier);
+        is_complete = workgroup_max(u32(overflows)) == 0u;
+        count = atomicLoad(&wanted[thread / TEAM]) - earlier;
+        earlier += count;
+    }
+    if thread - list < param_k() {
+        store_result(team, thread - list, param_k(), in_order[thread]);
     }
 }

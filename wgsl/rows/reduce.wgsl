@@ -1,4 +1,4 @@
-// Reduces each row, or each part of one.
+// Reduces each row, or each part of one, by a tree that the width alone decides.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/rows.wgsl"
@@ -32,6 +32,6 @@ fn run(group: u32) {
         total = Acc_combine(total, team_scan(own_total(part, first)).total);
     }
     if thread % TEAM == 0u {
-        store_output(team, Acc_bits(total));
+        store_result(team, 0u, 1u, total);
     }
 }

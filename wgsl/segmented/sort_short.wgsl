@@ -6,7 +6,14 @@
 //# include "lib/offsets.wgsl"
 //# from "lib/tile_sort.wgsl" import tile_sort
 
-{{ tile_sort(Count, "segment_of") }}
+{{ tile_sort(Count, "segment_of", "across_rows" if INTERLEAVED else none) }}
+
+//# if INTERLEAVED
+// Along an axis, neighbours in memory are the same item of neighbouring rows.
+fn across_rows(at: u32) -> u32 {
+    return select(at, at % param_rows() * param_width() + at / param_rows(), at < param_stretch());
+}
+//# endif
 
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
 fn with_unsegmented(marked: u32, first: u32) -> u32 {

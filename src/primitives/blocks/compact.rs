@@ -9,7 +9,8 @@ use crate::tuning::Kind;
 /// A kernel that lists items of `input`, and calls `operators` for each.
 pub(crate) fn compaction<'a>(
     plan: &Planner<'_>,
-    (label, template): (&'static str, Template),
+    label: &'static str,
+    template: Template,
     input: &'a View,
     operators: impl IntoIterator<Item = &'a Arc<Operator>>,
 ) -> Program {

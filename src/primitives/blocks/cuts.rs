@@ -1,5 +1,6 @@
 //! Where segments start and end: the host side of `lib/offsets.wgsl`.
 
+use super::Rows;
 use crate::data::{Segments, Source, Spacing};
 use crate::error::{Error, Result};
 use crate::runtime::{Call, Formula, Ports, View};
@@ -76,6 +77,12 @@ impl Cuts {
             Some(width) => view.transposed([width, self.inner], &self.segments.times(width)),
             None => view.clone(),
         }
+    }
+
+    /// The segments of `items` as rows, if they have one width.
+    pub fn rows(&self, items: &View) -> Option<Rows> {
+        let width = self.width?.min(items.len.bound().max(1));
+        Some(Rows { items: items.clone(), width, count: self.segments.clone(), inner: self.inner })
     }
 
     /// Items and cuts together.

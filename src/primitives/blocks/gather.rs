@@ -6,11 +6,7 @@ use crate::tuning::Kind;
 
 /// Gives place `i` of a column its item number `order[i]`.
 pub(crate) fn append(plan: &mut Planner<'_>, Column { from, to }: &Column, order: &View) {
-    let mut input = from.clone();
-    if from.is_at(to) {
-        input = plan.scratch(from.item_words, &from.len);
-        plan.copy(from, &input);
-    }
+    let input = if from.is_at(to) { plan.stored(from) } else { from.clone() };
     let tile = plan.tile(Kind::Gather, to.item_words, &to.len);
     let ports = Ports::new()
         .read("input", &input.words())

@@ -16,6 +16,12 @@ pub(crate) fn mapped<A: Storable, B: Storable>(first: Map<A, B>, then: Mapping) 
     Some(Arc::new(then.into_iter().fold(first.operator, Operator::then)))
 }
 
+/// What a builder had `first`, and `then` a map.
+pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A, B>) -> Mapping {
+    let first = first.map(Arc::unwrap_or_clone);
+    first.into_iter().chain([then.operator]).reduce(Operator::then).map(Arc::new)
+}
+
 /// What makes equal values of `T` equal in all their bits, if they have padding. Maps write it as zeros.
 pub(crate) fn unpadded<T: Storable>() -> Mapping {
     layout_of::<T>().has_padding().then(|| Arc::new(Map::<T, T>::own("return x;").operator))

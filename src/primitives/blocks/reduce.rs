@@ -1,9 +1,9 @@
 //! Reductions: the host side of `lib/reduction.wgsl`.
 
-use super::look_back::{can_look_back, look_back};
-use super::tiling::{fold, groups, span};
+use super::posts::{can_gather, gather};
+use super::tiling::{Recipe, fold, groups, span};
 use crate::ops::RawMonoid;
-use crate::runtime::{Formula, Planner, Ports, Program, Template, View, wgsl};
+use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
 
 /// Reduces `input` into `result`, from `initial` unless that has no words.
@@ -16,7 +16,8 @@ pub(crate) fn append(
 ) {
     let ports = |initial| Ports::new().wide_value("initial", super::or_identity(initial, op));
     let (inner, last) = (ports(Vec::new()), ports(initial).write("output", result));
-    tree(plan, ("reduce", wgsl!("reduce/reduce")), op, input, |_, program| program, [inner, last])
+    let recipe = Recipe::new("reduce", wgsl!("reduce/reduce"), Kind::Reduce);
+    tree(plan, recipe, op, input, |_, program| program, [inner, last])
 }
 
 /// Runs a kernel on `input`, and on each level of totals until one dispatch can finish.
@@ -25,7 +26,7 @@ pub(crate) fn append(
 /// the others `inner` and an `output`.
 pub(crate) fn tree(
     plan: &mut Planner<'_>,
-    (label, template): (&'static str, Template),
+    recipe: Recipe,
     op: &RawMonoid,
     input: &View,
     adapt: impl Fn(bool, Program) -> Program,
@@ -33,10 +34,10 @@ pub(crate) fn tree(
 ) {
     let (mut level, mut is_first) = (input.clone(), true);
     loop {
-        let program = adapt(is_first, fold(plan, (label, template, Kind::Reduce), op, &level.len));
+        let program = adapt(is_first, fold(plan, recipe, op, &level.len));
         let ports = Ports::new().read("input", &level);
-        if can_look_back(plan, &program, op, &level.len) {
-            return look_back(plan, &program, op, ports.and(last), &level.len);
+        if can_gather(plan, &program, op, &level.len) {
+            return gather(plan, &program, op, ports.and(last), &level.len);
         }
         let ports = ports.value("len", &level.len);
         if level.len.bound() <= span(&program) {

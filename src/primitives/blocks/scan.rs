@@ -1,41 +1,71 @@
 //! Scans, and other kernels whose tiles need the total of those before: the host side of
 //! `lib/chain.wgsl`.
 
-use super::look_back::{can_look_back, look_back};
-use super::tiling::{fold, groups, is_wide, span};
+use super::posts::{can_look_back, look_back};
+use super::tiling::{fold, groups, is_serial, span};
+use super::{Recipe, ScanOptions, monotonic, or_identity};
+use crate::error::Result;
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
 
-#[derive(Default)]
-pub(crate) struct Options {
+/// What every kind of scan is given. The output may be where the input comes from.
+pub(crate) struct Job<'a> {
+    pub op: &'a RawMonoid,
+    pub input: &'a View,
+    pub output: &'a View,
     pub exclusive: bool,
     /// With no words, the identity.
     pub initial: Vec<Formula>,
     pub total: Option<View>,
 }
 
-impl Options {
-    pub fn exclusive() -> Self {
-        Self { exclusive: true, ..Self::default() }
+impl<'a> Job<'a> {
+    pub fn exclusive(op: &'a RawMonoid, input: &'a View, output: &'a View) -> Self {
+        Self { op, input, output, exclusive: true, initial: Vec::new(), total: None }
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.input.is_at(self.output)
+    }
+
+    /// Those of a kernel that scans `values` in runs or segments.
+    pub fn ports(&self) -> Ports {
+        let ports = Ports::new().read("values", self.input).wide_value("initial", &self.initial);
+        ports.write("output", self.output).flag("EXCLUSIVE", self.exclusive)
     }
 }
 
-/// Scans `input` into `output`, which may be where it comes from.
-pub(crate) fn append(
-    plan: &mut Planner<'_>,
-    op: &RawMonoid,
-    input: &View,
-    output: &View,
-    Options { exclusive, initial, total }: Options,
-) {
-    let program = fold(plan, ("scan", wgsl!("scan/scan"), Kind::Scan), op, &input.len);
+impl ScanOptions {
+    pub fn job<'a>(&'a self, input: &'a View, output: &'a View, initial: Vec<Formula>) -> Job<'a> {
+        Job { exclusive: self.exclusive, initial, ..Job::exclusive(&self.op, input, output) }
+    }
+
+    /// Has `scan` do the `job`: once, or twice if it must be monotonic.
+    pub fn append(
+        &self,
+        plan: &mut Planner<'_>,
+        job: Job<'_>,
+        scan: impl Fn(&mut Planner<'_>, Job<'_>),
+    ) -> Result<()> {
+        if self.monotonic {
+            return monotonic::append(plan, job, scan);
+        }
+        scan(plan, job);
+        Ok(())
+    }
+}
+
+/// Scans a whole input.
+pub(crate) fn append(plan: &mut Planner<'_>, job: Job<'_>) {
+    let (op, len, in_place) = (job.op, &job.input.len, job.is_in_place());
+    let program = fold(plan, Recipe::new("scan", wgsl!("scan/scan"), Kind::Scan), op, len);
     let ports = Ports::new()
-        .read("input", input)
-        .wide_value("initial", super::or_identity(initial, op))
-        .write("output", output)
-        .write("total", &total.unwrap_or_else(|| View::discarded(op.words())));
-    chain(plan, &program.flag("EXCLUSIVE", exclusive), op, ports, &input.len, input.is_at(output))
+        .read("input", job.input)
+        .wide_value("initial", or_identity(job.initial, op))
+        .write("output", job.output)
+        .write_or_discard("total", job.total.as_ref(), op.words());
+    chain(plan, &program.flag("EXCLUSIVE", job.exclusive), op, ports, len, in_place)
 }
 
 /// Runs `program`, whose tiles are chained by `op`, over `len` items. A tile cannot redo another's
@@ -53,13 +83,17 @@ pub(crate) fn chain(
     }
     let tiles = len.tiles(span(program));
     let (totals, groups) = (plan.table(op.words(), &tiles), groups(program, &tiles));
-    let ports = ports.value("len", len).value("tiles", &tiles).write("chain", &totals);
+    let ports = ports.value("len", len).value("tiles", &tiles);
     if tiles.bound() > 1 {
-        plan.dispatch(program, ports.clone().flag("TOTALS", true), &groups);
+        plan.dispatch(program, ports.clone().write("chain", &totals).flag("TOTALS", true), &groups);
     }
-    let is_scanned = tiles.bound() > if is_wide(program) { 1 } else { plan.tuning().summed_tiles };
+    let is_scanned =
+        tiles.bound() > if is_serial(program) { 1 } else { plan.tuning().summed_tiles };
+    // Out of place, the scan of the totals can look back. Those of serial tiles are too many to copy.
+    let moves = is_scanned && !is_serial(program);
+    let before = if moves { plan.table(op.words(), &tiles) } else { totals.clone() };
     if is_scanned {
-        append(plan, op, &totals, &totals, Options::exclusive());
+        append(plan, Job::exclusive(op, &totals, &before));
     }
-    plan.dispatch(program, ports.flag("SCANNED", is_scanned), groups);
+    plan.dispatch(program, ports.write("chain", &before).flag("SCANNED", is_scanned), groups);
 }

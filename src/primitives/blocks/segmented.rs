@@ -1,9 +1,9 @@
 //! The host side of `lib/segments.wgsl`.
 
-use super::tiling::fitted;
+use super::tiling::{Recipe, fitted};
 use crate::data::{Element, Field, Layout, Shape};
 use crate::ops::RawMonoid;
-use crate::runtime::{Formula, Planner, Program, Template};
+use crate::runtime::{Formula, Planner, Program};
 use crate::tuning::Kind;
 
 /// The monoid of (heads, value) pairs, whose value starts again at each head. Its struct has this
@@ -23,9 +23,9 @@ pub(super) fn restarting(name: &'static str, inner: &RawMonoid) -> RawMonoid {
 
 /// A kernel that scans segments by `op` if its `kind` is that of a scan, and else reduces them. It
 /// comes with the monoid that chains its tiles.
-pub(crate) fn segmented_scan(
+pub(crate) fn restarting_kernel(
     plan: &Planner<'_>,
-    (label, template, kind): (&'static str, Template, Kind),
+    Recipe { label, template, kind }: Recipe,
     op: &RawMonoid,
     len: &Formula,
 ) -> (Program, RawMonoid) {
@@ -36,6 +36,5 @@ pub(crate) fn segmented_scan(
         true => fitted(plan, plan.tile(kind, op.words(), len), 2 * words + 2),
         false => fitted(plan, plan.tile(kind, words, len), words + 1),
     };
-    let program = Program::new(label, template, tile).flag("REDUCES", reduces);
-    (program.monoid("Pair", &pairs).monoid("Value", op), pairs)
+    (Program::new(label, template, tile).monoid("Pair", &pairs).monoid("Value", op), pairs)
 }

@@ -6,8 +6,22 @@ use crate::tuning::{Kind, Tile};
 
 /// The kernel for items of which 64 do not fit a default device's workgroup memory. Each of its
 /// threads has a tile of its own.
-const WIDE: Template = wgsl!("scan/wide");
-const WIDE_WORDS: u32 = 61;
+const SERIAL: Template = wgsl!("scan/serial");
+const SERIAL_WORDS: u32 = 61;
+
+/// A kernel whose tile is yet to be chosen.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipe {
+    pub label: &'static str,
+    pub template: Template,
+    pub kind: Kind,
+}
+
+impl Recipe {
+    pub fn new(label: &'static str, template: Template, kind: Kind) -> Self {
+        Self { label, template, kind }
+    }
+}
 
 /// `tile` with as many of its threads as have room for so many `words` of workgroup memory each.
 pub(crate) fn fitted(plan: &Planner<'_>, mut tile: Tile, words: u32) -> Tile {
@@ -21,25 +35,25 @@ pub(crate) fn fitted(plan: &Planner<'_>, mut tile: Tile, words: u32) -> Tile {
 /// The kernel of a plain scan or reduction of `len` items, with `op` as `Acc`.
 pub(crate) fn fold(
     plan: &Planner<'_>,
-    (label, template, kind): (&'static str, Template, Kind),
+    Recipe { label, template, kind }: Recipe,
     op: &RawMonoid,
     len: &Formula,
 ) -> Program {
     let words = op.words();
     let (template, tile) = match words {
-        WIDE_WORDS.. => (WIDE, plan.tile(Kind::WideFold, words, len)),
+        SERIAL_WORDS.. => (SERIAL, plan.tile(Kind::SerialFold, words, len)),
         _ => (template, fitted(plan, plan.tile(kind, words, len), words)),
     };
     Program::new(label, template, tile).monoid("Acc", op)
 }
 
-pub(crate) fn is_wide(program: &Program) -> bool {
-    program.template == WIDE
+pub(crate) fn is_serial(program: &Program) -> bool {
+    program.template == SERIAL
 }
 
 /// How many items `program` makes one total of.
 pub(crate) fn span(program: &Program) -> u32 {
-    if is_wide(program) { program.tile.items() } else { program.tile.size() }
+    if is_serial(program) { program.tile.items() } else { program.tile.size() }
 }
 
 /// The workgroups of `program` for so many `totals`.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::data::{Region, Source};
+use crate::data::{LONG_WORDS, Region, Source};
 use crate::error::Result;
 use crate::runtime::{Call, Formula, Ports, View};
 
@@ -16,6 +16,10 @@ pub(crate) struct Column {
 impl Column {
     pub fn in_place(view: &View) -> Self {
         Self { from: view.clone(), to: view.clone() }
+    }
+
+    pub fn views(&self) -> [&View; 2] {
+        [&self.from, &self.to]
     }
 }
 
@@ -85,4 +89,20 @@ pub(crate) fn by_words<const N: usize>(views: [&View; N], most: u32) -> (Ports, 
         return (Ports::new(), views.map(View::clone));
     }
     (Ports::new().flag("BY_WORDS", true).value("item_words", words), views.map(View::words))
+}
+
+/// The ports of a dispatch for each of `columns`, since one has the bindings for no more. A column's
+/// views take the `names`, and its last is written. The first dispatch also gets the `rest`.
+pub(crate) fn by_column<'a, const N: usize>(
+    names: [&str; N],
+    columns: impl IntoIterator<Item = [&'a View; N]>,
+    rest: Ports,
+) -> Vec<Ports> {
+    let mut columns = columns.into_iter().map(|views| {
+        let (ports, views) = by_words(views, LONG_WORDS);
+        let ports = (0..N - 1).fold(ports, |ports, k| ports.read(names[k], &views[k]));
+        ports.write(names[N - 1], &views[N - 1])
+    });
+    let first = columns.next().unwrap_or_default().and(rest);
+    [first].into_iter().chain(columns).collect()
 }

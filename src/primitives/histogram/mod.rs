@@ -1,21 +1,19 @@
 //! Counts items by bin.
 
 mod bins;
+mod count;
 mod float;
 
-use std::sync::Arc;
-
 pub use bins::Bins;
+use count::Job;
 
-use super::blocks::{Mapping, Order, mapped};
+use super::blocks::{Mapping, Order, followed_by, mapped};
 use crate::data::{Input, Key, Region, Slice, Source, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{Map, Operator};
+use crate::ops::Map;
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
-    View, primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
 };
-use crate::tuning::Kind;
 
 primitive! {
     /// Counts how many items fall in each bin. NaN and items outside the bins are not counted.
@@ -99,11 +97,8 @@ impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
         let Args { input, counts, bins, channels, accumulates } = args;
         let (mut map, mut order) = (self.options.clone(), Order::ascending::<T>());
         if bins.need_f32() {
-            let maps = map
-                .map(Arc::unwrap_or_clone)
-                .into_iter()
-                .chain([Map::<T, f32>::own("return x;").operator]);
-            (map, order) = (maps.reduce(Operator::then).map(Arc::new), Order::ascending::<f32>());
+            (map, order) =
+                (followed_by(map, Map::<T, f32>::own("return x;")), Order::ascending::<f32>());
         }
         let input = call.input("input", input)?.map(map.as_ref());
         let counts = call.output("counts", counts, &counts.capacity.max(1).into())?;
@@ -114,12 +109,10 @@ impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
                 format!("are {channels}, which cannot share {all} counts evenly"),
             ));
         }
-        let mut bins = bins.ports(call, all / channels)?;
-        if *channels > 1 {
-            bins = bins.value("channels", channels).value("bins", all / channels);
-        }
+        let bins = bins.ports(call, all / channels)?.value("bins", all / channels);
         call.if_empty(&input.len, (!accumulates).then(|| (&counts, vec![0.into()])));
-        append(&mut call.planner, order, &input, bins, (&counts, *accumulates))
+        let (channels, accumulates) = (*channels, *accumulates);
+        count::append(&mut call.planner, Job { order, input, bins, channels, counts, accumulates })
     }
 }
 
@@ -127,44 +120,4 @@ impl<T: Key, In: Storable> Buildable for Histogram<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice().take(256), Bins::typical(any))
     }
-}
-
-/// Counts `input` in the `bins` of `lib/bins.wgsl`.
-pub(super) fn append(
-    plan: &mut Planner<'_>,
-    order: Order,
-    input: &View,
-    bins: Ports,
-    (counts, accumulates): (&View, bool),
-) -> Result<()> {
-    let mut input = input.clone();
-    let tables = input.mapped().map_or(Ok(0), |(map, _)| map.tables("histogram"))?;
-    // A map whose tables leave no binding for the bins runs first, by itself.
-    if !bins.views.is_empty()
-        && 3 + tables > plan.hardware().limits.max_storage_buffers_per_shader_stage
-    {
-        let keys = plan.scratch(order.words(), &input.len);
-        plan.copy(&input, &keys);
-        input = keys;
-    }
-    // With more bins than slots, half of that memory holds each slot's bin.
-    let (slots, tile) = (
-        plan.tuning().histogram_slots,
-        plan.tile(Kind::Histogram, input.source().item_words, &input.len),
-    );
-    let many = counts.len.bound() >= slots;
-    let program = Program::new("histogram", wgsl!("histogram/histogram"), tile)
-        .constant("SLOTS", if many { slots / 2 } else { slots })
-        .flag("MANY", many);
-
-    // A lone workgroup that holds every count can just store them.
-    let tiles = input.len.div_ceil(tile.size());
-    let overwrites = tiles.bound() <= 1 && !many && !accumulates;
-    if !overwrites && !accumulates {
-        plan.clear(counts);
-    }
-    let ports = bins.read("input", &input).atomic("counts", counts).value("len", &input.len);
-    let ports = ports.value("tiles", &tiles).value("overwrites", u32::from(overwrites));
-    plan.dispatch(&order.define(program), ports, plan.resident(&tiles));
-    Ok(())
 }

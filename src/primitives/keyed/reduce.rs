@@ -3,10 +3,12 @@
 use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
-use crate::primitives::blocks::{ScanOptions, reduce_constructors, scan, segmented_scan, unpadded};
+use crate::primitives::blocks::{
+    Recipe, ScanOptions, reduce_constructors, restarting_kernel, scan, unpadded,
+};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
-    View, primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
+    primitive, wgsl,
 };
 use crate::tuning::Kind;
 
@@ -107,14 +109,9 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         call.if_empty(&keys.len, [(&count, vec![0.into()])]);
-        append(
-            &mut call.planner,
-            &self.options.op,
-            &keys,
-            &values,
-            initial,
-            &Runs { totals, unique, count },
-        );
+        let results = Ports::new().wide_value("initial", initial).write("output", &totals);
+        let results = results.write("unique", &unique).write("count", &count);
+        append(&mut call.planner, &self.options.op, &keys, &values, results);
         Ok(())
     }
 }
@@ -125,29 +122,17 @@ impl<K: Storable, T: Storable, In: Storable> Buildable for ReduceByKey<K, T, In>
     }
 }
 
-pub(crate) struct Runs {
-    pub totals: Option<View>,
-    pub unique: Option<View>,
-    pub count: View,
-}
-
-/// Reduces the `values` of each run of equal `keys`, from `initial` unless that has no words.
+/// Reduces the `values` of each run of equal `keys`. The ports `results` have the `output` and the
+/// `count`, and any `unique` keys and `initial`.
 pub(crate) fn append(
     plan: &mut Planner<'_>,
     op: &RawMonoid,
     keys: &View,
     values: &View,
-    initial: Vec<Formula>,
-    runs: &Runs,
+    results: Ports,
 ) {
-    let kernel = ("reduce by key", wgsl!("keyed/keyed"), Kind::KeyedReduce);
-    let (program, pairs) = segmented_scan(plan, kernel, op, &keys.len);
-    let ports = Ports::new()
-        .read("keys", keys)
-        .read("values", values)
-        .wide_value("initial", initial)
-        .write("output", &runs.totals)
-        .write("unique", &runs.unique)
-        .write("count", &runs.count);
+    let recipe = Recipe::new("reduce by key", wgsl!("keyed/reduce"), Kind::KeyedReduce);
+    let (program, pairs) = restarting_kernel(plan, recipe, op, &keys.len);
+    let ports = Ports::new().read("keys", keys).read("values", values).and(results);
     scan::chain(plan, &program, &pairs, ports, &keys.len, false)
 }

@@ -2,9 +2,9 @@
 
 use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Monoid, RawMonoid};
+use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{
-    ScanOptions, monotonic, monotonic_option, scan, scan_constructors, segmented_scan, unpadded,
+    Recipe, ScanOptions, monotonic_option, restarting_kernel, scan, scan_constructors, unpadded,
 };
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
@@ -93,13 +93,8 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&keys.len, []);
-        monotonic::append(
-            &mut call.planner,
-            &self.options,
-            [&values, &output],
-            (initial, None),
-            |plan, op, values, output, how| append(plan, op, [&keys, values], output, how),
-        )
+        let job = self.options.job(&values, &output, initial);
+        self.options.append(&mut call.planner, job, |plan, job| append(plan, &keys, job))
     }
 }
 
@@ -109,18 +104,10 @@ impl<K: Storable, T: Storable, In: Storable> Buildable for ScanByKey<K, T, In> {
     }
 }
 
-/// Scans the `values` of each run of equal `keys`.
-fn append(
-    plan: &mut Planner<'_>,
-    op: &RawMonoid,
-    [keys, values]: [&View; 2],
-    output: &View,
-    scan::Options { exclusive, initial, .. }: scan::Options,
-) {
-    let kernel = ("scan by key", wgsl!("keyed/keyed"), Kind::Scan);
-    let (program, pairs) = segmented_scan(plan, kernel, op, &keys.len);
-    let ports =
-        Ports::new().read("keys", keys).read("values", values).wide_value("initial", initial);
-    let ports = ports.write("output", output).flag("EXCLUSIVE", exclusive);
-    scan::chain(plan, &program, &pairs, ports, &keys.len, values.is_at(output))
+/// Scans the values of each run of equal `keys`.
+fn append(plan: &mut Planner<'_>, keys: &View, job: scan::Job<'_>) {
+    let recipe = Recipe::new("scan by key", wgsl!("keyed/scan"), Kind::Scan);
+    let (program, pairs) = restarting_kernel(plan, recipe, job.op, &keys.len);
+    let ports = Ports::new().read("keys", keys).and(job.ports());
+    scan::chain(plan, &program, &pairs, ports, &keys.len, job.is_in_place())
 }

@@ -27,12 +27,13 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>, operation: u32) {
         output.map(Some(&Arc::new(Map::<u32, u32>::own("return x ^ (1u << 31u);").operator)))
     });
 
-    let (slots, tile) = (plan.tuning().histogram_slots, plan.tile(Kind::Histogram, 1, &input.len));
+    let (slots, tile) =
+        (plan.tuning().histogram_slots, plan.tile(Kind::ScatterReduce, 1, &input.len));
     let program = Program::new("scatter reduce: atomics", wgsl!("scatter/atomic"), tile)
         .constant("OPERATION", operation)
         .constant("IDENTITY", op.identity[0] ^ flip)
         .constant("FLIP", flip)
-        .constant("SLOTS", if job.groups() < slots { slots } else { 0 });
+        .constant("SLOTS", if job.places() < slots { slots } else { 0 });
     let (ports, groups) = job.streamed(plan, &program);
     flipped.iter().for_each(|flipped| plan.copy(flipped, output));
     plan.dispatch(&program, ports.atomic("output", output), groups);

@@ -10,9 +10,8 @@ use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
-    Program, View, primitive, wgsl,
+    Program, View, primitive,
 };
-use crate::tuning::Kind;
 
 primitive! {
     /// Combines item `i` into `output[indices[i]]` by a [`Monoid`], in the order of the input: a
@@ -116,8 +115,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The places in the output.
-    fn groups(&self) -> u32 {
+    fn places(&self) -> u32 {
         self.output.len.bound()
     }
 
@@ -126,16 +124,5 @@ impl Job<'_> {
         let (len, tiles) = (&self.input.len, self.input.len.div_ceil(program.tile.size()));
         let ports = Ports::new().read("input", &self.input).read("indices", &self.indices);
         (ports.value("len", len).value("tiles", &tiles), plan.resident(&tiles))
-    }
-
-    /// Combines each of `totals` into the output: at its entry of `places`, or else at its own index.
-    fn finish(&self, plan: &mut Planner<'_>, totals: &View, places: Option<&View>) {
-        let tile = plan.tile(Kind::Transform, self.op.words(), &totals.len);
-        let program = Program::new("scatter reduce: finish", wgsl!("scatter/finish"), tile);
-        let ports = Ports::new()
-            .read("totals", totals)
-            .read("places", places)
-            .write("output", &self.output);
-        plan.for_each_tile(&program.monoid("Acc", self.op), ports, &totals.len)
     }
 }

@@ -2,11 +2,12 @@
 
 use super::Job;
 use crate::primitives::blocks::{Column, Order, sort};
-use crate::primitives::keyed::reduce::{self, Runs};
-use crate::runtime::Planner;
+use crate::primitives::keyed::reduce;
+use crate::runtime::{Planner, Ports, Program, wgsl};
+use crate::tuning::Kind;
 
 pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
-    let (len, groups) = (&job.input.len, job.groups());
+    let (len, groups) = (&job.input.len, job.places());
     let (indices, values) = (plan.scratch(1, len), plan.scratch(job.op.words(), len));
     // Indices out of range make one group more, so few digits tell all apart.
     let mut keys = Column { from: job.indices.clamped(groups), to: indices.clone() };
@@ -20,13 +21,19 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
     let carried = Some(Column { from: job.input.clone(), to: values.clone() });
     sort::append(plan, &sort::Job { keys, values: carried, order, bits });
 
-    let (totals, places) = (plan.scratch(job.op.words(), &room), plan.scratch(1, &room));
-    let runs = Runs {
-        totals: Some(totals.clone()),
-        unique: Some(places.clone()),
-        count: plan.table(1, 1),
-    };
-    reduce::append(plan, job.op, &indices, &values, Vec::new(), &runs);
-    let count = plan.load(&runs.count);
-    job.finish(plan, &totals.take(count), Some(&places))
+    let [totals, places] = [job.op.words(), 1].map(|words| plan.scratch(words, &room));
+    let count = plan.table(1, 1);
+    let runs =
+        Ports::new().write("output", &totals).write("unique", &places).write("count", &count);
+    reduce::append(plan, job.op, &indices, &values, runs);
+
+    let totals = totals.take(plan.load(&count));
+    let tile = plan.tile(Kind::Transform, job.op.words(), &totals.len);
+    let finish = Program::new("scatter reduce: finish", wgsl!("scatter/finish"), tile);
+    let ports = Ports::new().read("totals", &totals).read("places", &places);
+    plan.for_each_tile(
+        &finish.monoid("Acc", job.op),
+        ports.write("output", &job.output),
+        &totals.len,
+    )
 }

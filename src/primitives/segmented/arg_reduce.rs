@@ -1,6 +1,6 @@
 //! Finds where each segment's least or greatest item is.
 
-use super::winners::{self, Indices};
+use super::winners::Winners;
 use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -8,7 +8,6 @@ use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, arg_constructor
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, primitive,
 };
-use crate::tuning::Kind;
 
 primitive! {
     /// An [`ArgReduce`](crate::ArgReduce) of each segment. Indices count from the start of the input,
@@ -93,27 +92,28 @@ impl<T: Key, In: Storable> Primitive for SegmentedArgReduce<T, In> {
         let KeyOptions { order, map } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
         let cuts = Cuts::declare(call, &args.segments, &input.len)?;
-        let indices = Indices::declare(
-            call,
-            [Some(&args.indices), args.local_indices.as_ref()],
-            &cuts.segments,
-        )?;
-        let values =
-            args.values.as_ref().map(|it| call.output("values", it, &cuts.segments)).transpose()?;
-        call.if_empty(
-            &input.len,
-            indices.if_empty().chain(values.iter().map(|it| (it, order.none()))),
-        );
+        let indices = [Some(&args.indices), args.local_indices.as_ref()];
+        let mut winners = Winners::declare(call, &cuts, 1, indices)?;
+        let values = call.optional_output("values", args.values.as_ref(), &cuts.segments)?;
+        winners.columns.extend(values.map(|to| Column { from: input.clone(), to }));
+        winners.none = order.none();
+        call.if_empty(&input.len, winners.if_empty());
 
         let (plan, first) = (&mut call.planner, order.first());
         let ranked = order.ranked(plan, &order.keys(&input), !order.nan_last)?;
-        let (kernel, best) =
-            ((Self::NAME, Kind::SegmentedReduce), plan.scratch(first.words(), &cuts.segments));
-        super::append(plan, kernel, (&first, false), (&ranked, &cuts), Vec::new(), &best);
-        let chosen =
-            Ports::new().read("best", &best).value("kept", 1).wide_value("none", order.none());
-        let values = values.map(|to| Column { from: input, to });
-        winners::append(plan, (&cuts, 1), chosen, &indices, values.as_slice());
+        if let Some(rows) = cuts.rows(&ranked) {
+            winners.append_within(plan, rows.width, |plan, to| rows.reduce(plan, &first, to));
+        } else {
+            let best = plan.scratch(first.words(), &cuts.segments);
+            super::reduce::append(
+                plan,
+                &first,
+                &ranked,
+                &cuts,
+                Ports::new().write("output", &best),
+            );
+            winners.append(plan, &Ports::new().read("best", &best));
+        }
         Ok(())
     }
 }

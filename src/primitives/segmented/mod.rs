@@ -13,12 +13,10 @@ pub use scan::SegmentedScan;
 pub use sort::SegmentedSort;
 pub use top_k::SegmentedTopK;
 
-use super::blocks::rows::{self, Rows};
-use super::blocks::{Cuts, scan::chain, segmented_scan};
+use super::blocks::{Cuts, Recipe, restarting_kernel, scan::chain};
 use crate::data::{Region, Segments, Source};
-use crate::ops::{Monoid, RawMonoid};
-use crate::runtime::{Formula, Planner, Ports, View, wgsl};
-use crate::tuning::Kind;
+use crate::ops::RawMonoid;
+use crate::runtime::{Planner, Ports};
 
 /// What a segmented reduction or scan is given.
 #[derive(Clone, Debug)]
@@ -29,37 +27,17 @@ pub(crate) struct Args {
     initial: Option<Region>,
 }
 
-/// Scans each segment of `input` if the `kind` is that of a scan, and else reduces it. It starts
-/// from `initial` unless that has no words.
-fn append(
+/// Runs a kernel that stands on `lib/slots.wgsl`, with values that `op` combines.
+fn append_balanced(
     plan: &mut Planner<'_>,
-    (label, kind): (&'static str, Kind),
-    (op, exclusive): (&RawMonoid, bool),
-    (input, cuts): (&View, &Cuts),
-    initial: Vec<Formula>,
-    output: &View,
+    recipe: Recipe,
+    op: &RawMonoid,
+    cuts: &Cuts,
+    ports: Ports,
+    in_place: bool,
 ) {
-    // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
-    // where a row lies, which only an exact operator hides.
-    let looks_back = |width| {
-        let tile = plan.tile(Kind::RowScan, op.words(), &Formula::from(width));
-        (op.exact && cuts.inner == 1 && plan.hardware().single_pass && !input.is_at(output))
-            && width > plan.tuning().row_steps * tile.size()
-    };
-    if let Some(width) = cuts.width.filter(|&width| kind != Kind::Scan || !looks_back(width)) {
-        let width = width.min(input.len.bound().max(1));
-        let rows = Rows { width, count: cuts.segments.clone(), inner: cuts.inner };
-        return match kind {
-            Kind::Scan => rows::scan(plan, (op, exclusive), input, &rows, initial, output),
-            _ => rows::reduce(plan, op, input, &rows, initial, output),
-        };
-    }
-    let kernel = (label, wgsl!("segmented/segmented"), kind);
-    let (program, pairs) = segmented_scan(plan, kernel, op, &cuts.slots());
-    let program = program.constant("STRIDE", cuts.stride).flag("EXCLUSIVE", exclusive);
-    let program = program.monoid("Count", &Monoid::<u32>::sum().raw);
-    let ports =
-        Ports::new().read("values", input).wide_value("initial", initial).write("output", output);
+    let (program, pairs) = restarting_kernel(plan, recipe, op, &cuts.slots());
+    let program = program.constant("STRIDE", cuts.stride).monoid("Count", &RawMonoid::count());
     let ports = cuts.split(plan, program.tile).and(ports);
-    chain(plan, &program, &pairs, ports, &cuts.slots(), input.is_at(output))
+    chain(plan, &program, &pairs, ports, &cuts.slots(), in_place)
 }

@@ -1,12 +1,13 @@
 //! One total for each segment.
 
-use super::{Args, append};
+use super::{Args, append_balanced};
 use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Cuts, ScanOptions, or_identity, reduce_constructors};
+use crate::ops::{Map, Monoid, RawMonoid};
+use crate::primitives::blocks::{Cuts, Recipe, ScanOptions, or_identity, reduce_constructors};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
+    primitive, wgsl,
 };
 use crate::tuning::Kind;
 
@@ -72,15 +73,8 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, [(&output, or_identity(initial.clone(), &self.options.op))]);
-        let kernel = (Self::NAME, Kind::SegmentedReduce);
-        append(
-            &mut call.planner,
-            kernel,
-            (&self.options.op, false),
-            (&input, &cuts),
-            initial,
-            &output,
-        );
+        let results = Ports::new().wide_value("initial", initial).write("output", &output);
+        append(&mut call.planner, &self.options.op, &input, &cuts, results);
         Ok(())
     }
 }
@@ -89,4 +83,19 @@ impl<T: Storable, In: Storable> Buildable for SegmentedReduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }
+}
+
+/// Reduces each segment of `input`. The ports `results` have the `output`, and any `initial`.
+pub(super) fn append(
+    plan: &mut Planner<'_>,
+    op: &RawMonoid,
+    input: &View,
+    cuts: &Cuts,
+    results: Ports,
+) {
+    if let Some(rows) = cuts.rows(input) {
+        return rows.reduce(plan, op, results);
+    }
+    let recipe = Recipe::new("segmented reduce", wgsl!("segmented/reduce"), Kind::SegmentedReduce);
+    append_balanced(plan, recipe, op, cuts, results.read("values", input), false)
 }

@@ -1,14 +1,14 @@
 //! Running totals within each segment.
 
-use super::{Args, append};
+use super::{Args, append_balanced};
 use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{
-    Cuts, ScanOptions, monotonic, monotonic_option, scan_constructors,
+    Cuts, Recipe, Rows, ScanOptions, monotonic_option, scan::Job, scan_constructors,
 };
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, primitive, wgsl,
 };
 use crate::tuning::Kind;
 
@@ -84,16 +84,8 @@ impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, []);
-        let kernel = (Self::NAME, Kind::Scan);
-        monotonic::append(
-            &mut call.planner,
-            &self.options,
-            [&input, &output],
-            (initial, None),
-            |plan, op, input, output, how| {
-                append(plan, kernel, (op, how.exclusive), (input, &cuts), how.initial, output)
-            },
-        )
+        let job = self.options.job(&input, &output, initial);
+        self.options.append(&mut call.planner, job, |plan, job| append(plan, &cuts, job))
     }
 }
 
@@ -101,4 +93,18 @@ impl<T: Storable, In: Storable> Buildable for SegmentedScan<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }
+}
+
+fn append(plan: &mut Planner<'_>, cuts: &Cuts, job: Job<'_>) {
+    // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
+    // where a row lies, which only an exact operator hides.
+    let looks_back = |rows: &Rows| {
+        (job.op.exact && rows.inner == 1 && plan.hardware().single_pass && !job.is_in_place())
+            && rows.are_scanned_in_parts(plan, job.op)
+    };
+    if let Some(rows) = cuts.rows(job.input).filter(|rows| !looks_back(rows)) {
+        return rows.scan(plan, job.op, job.exclusive, job.initial, job.output);
+    }
+    let recipe = Recipe::new("segmented scan", wgsl!("segmented/scan"), Kind::Scan);
+    append_balanced(plan, recipe, job.op, cuts, job.ports(), job.is_in_place())
 }

@@ -8,8 +8,8 @@ use crate::primitives::blocks::sort::{
 };
 use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, key_constructors, nan_last};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, View,
-    primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, primitive,
+    wgsl,
 };
 use crate::tuning::Kind;
 
@@ -97,16 +97,16 @@ impl<K: Key, In: Storable> Primitive for SegmentedSort<K, In> {
     fn plan(&self, (args, segments, local): &Self::Args, call: &mut Call<'_>) -> Result<()> {
         let (bits, mut columns) = (args.bits(self.options.order)?, args.declare(call)?);
         let cuts = Cuts::declare(call, segments, &columns.input.len)?;
-        let order = columns.indices.clone().unwrap_or(View::indices(0));
+        let order = columns.indices.as_ref();
         let local =
-            local.as_ref().map(|it| call.output_over("local_indices", it, &cuts.items, &order));
+            local.as_ref().map(|it| call.output_over("local_indices", it, &cuts.items, order));
         let local = local
             .transpose()?
             .map(|to| Column { from: columns.indices.get_or_insert(to.clone()).clone(), to });
         call.if_empty(&cuts.items, []);
         columns
-            .append(&mut call.planner, (&self.options, bits), |plan, job| append(plan, job, &cuts));
-        local.inspect(|local| localise(&mut call.planner, local, &cuts));
+            .append(&mut call.planner, &self.options, bits, |plan, job| append(plan, job, &cuts));
+        local.inspect(|local| to_local_indices(&mut call.planner, local, &cuts));
         Ok(())
     }
 }
@@ -118,7 +118,7 @@ impl<K: Key, In: Storable> Buildable for SegmentedSort<K, In> {
 }
 
 /// Makes indices count within their segments.
-fn localise(plan: &mut Planner<'_>, Column { from, to }: &Column, cuts: &Cuts) {
+fn to_local_indices(plan: &mut Planner<'_>, Column { from, to }: &Column, cuts: &Cuts) {
     let tile = plan.tile(Kind::Gather, 1, &to.len);
     let ports =
         cuts.ports.clone().value("inner", cuts.inner).read("input", from).write("output", to);
@@ -148,6 +148,7 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
         let (program, rows) =
             (tile_sort(sort_short(row_tile), job, guesses(plan)), row_tile.size() / width);
         let ports = short_ports.value("rows", rows).value("stretch", rows * width);
+        let ports = if cuts.inner > 1 { ports.flag("INTERLEAVED", true) } else { ports };
         return plan.dispatch(&program, ports, len.tiles(rows * width));
     }
     let tile = plan.tile(Kind::SortShortSegments, words, len);

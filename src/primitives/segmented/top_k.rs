@@ -1,13 +1,12 @@
 //! The k first keys of each segment.
 
-use super::winners::{self, Indices};
+use super::winners::Winners;
 use crate::data::{AsInput, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
-use crate::primitives::blocks::rows::{self, Rows};
 use crate::primitives::blocks::sort::Columns;
 use crate::primitives::blocks::{
-    Column, Cuts, KeyOptions, Order, Values, nan_last, top_k_constructors,
+    Column, Cuts, KeyOptions, Order, Rows, Values, nan_last, top_k_constructors,
 };
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
@@ -116,14 +115,11 @@ impl<K: Key, In: Storable> Primitive for SegmentedTopK<K, In> {
         let mut columns =
             vec![Column { from: items.clone(), to: call.output("output", &args.output, &places)? }];
         columns.extend(args.values.declare(call, &items.len, &places)?);
-        let indices =
-            Indices::declare(call, [args.indices.as_ref(), args.local_indices.as_ref()], &places)?;
-        call.if_empty(&items.len.min(&places), indices.if_empty());
-
-        let k = args.k.max(1);
-        let chosen = choose(&mut call.planner, &self.options, (items, &cuts), k)?;
-        winners::append(&mut call.planner, (&cuts, k), chosen, &indices, &columns);
-        Ok(())
+        let indices = [args.indices.as_ref(), args.local_indices.as_ref()];
+        let mut winners = Winners::declare(call, &cuts, args.k, indices)?;
+        winners.columns = columns;
+        call.if_empty(&items.len.min(&places), winners.if_empty());
+        append(&mut call.planner, &self.options, items, winners)
     }
 }
 
@@ -134,24 +130,24 @@ impl<K: Key, In: Storable> Buildable for SegmentedTopK<K, In> {
     }
 }
 
-/// Finds the first `k` of each segment, and returns the ports that tell `winners` of them.
-fn choose(
+/// Picks the winners from rows if they are few, and else sorts the segments.
+fn append(
     plan: &mut Planner<'_>,
     options: &KeyOptions,
-    (items, cuts): (View, &Cuts),
-    k: u32,
-) -> Result<Ports> {
-    let order = options.order;
-    if let Some(width) = cuts.width.map(|width| width.min(items.len.bound().max(1))) {
-        let ranked = cuts.lined_up(&order.ranked(plan, &options.keys(&items), false)?);
-        let (rows, kept) = (Rows { width, count: cuts.segments.clone(), inner: 1 }, k.min(width));
-        if let Some(best) = rows::pick(plan, &order.first(), &ranked, &rows, kept) {
-            return Ok(Ports::new().read("best", &best).value("kept", kept));
-        }
+    items: View,
+    winners: Winners<'_>,
+) -> Result<()> {
+    let (order, cuts, k) = (options.order, winners.cuts, winners.k);
+    let ranked = cuts.lined_up(&order.ranked(plan, &options.keys(&items), false)?);
+    let rows = cuts.rows(&ranked).map(|rows| Rows { inner: 1, ..rows });
+    if let Some(rows) = rows.filter(|rows| rows.can_pick(plan, k)) {
+        winners.append_within(plan, rows.width, |plan, to| rows.pick(plan, &order.first(), k, to));
+        return Ok(());
     }
     let sorted = plan.scratch(1, &items.len);
     let columns =
         Columns { input: items, output: None, values: Vec::new(), indices: Some(sorted.clone()) };
-    columns.append(plan, (options, order.bits()), |plan, job| super::sort::append(plan, job, cuts));
-    Ok(Ports::new().read("order", &sorted))
+    columns.append(plan, options, order.bits(), |plan, job| super::sort::append(plan, job, cuts));
+    winners.append(plan, &Ports::new().read("order", &sorted));
+    Ok(())
 }

@@ -115,7 +115,7 @@ impl<K: Key, In: Storable> Primitive for TopK<K, In> {
         let k =
             call.optional_scalar("k", args.k.as_ref())?.iter().fold(k, |k, wanted| k.min(wanted));
         let output = call.output("output", &args.output, &k)?;
-        let indices = args.indices.as_ref().map(|it| call.output("indices", it, &k)).transpose()?;
+        let indices = call.optional_output("indices", args.indices.as_ref(), &k)?;
         let mut columns = args.values.declare(call, &items.len, &k)?;
         call.written(args.written.as_ref(), None, &k)?;
         call.if_empty(&items.len, []);

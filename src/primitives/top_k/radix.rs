@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rank::{self, Candidates, Outputs};
-use crate::ops::Monoid;
+use crate::ops::RawMonoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
 use crate::primitives::blocks::{Column, Order};
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
@@ -25,8 +25,7 @@ pub(super) fn append(
         candidates = select(plan, order, keys, k, (few, &room.min(keys.len.bound())));
     } else if keys.mapped().is_some() {
         // What follows would compute each key several times.
-        candidates.keys = plan.scratch(keys.item_words, &keys.len);
-        plan.copy(keys, &candidates.keys);
+        candidates.keys = plan.stored(keys);
     }
     match candidates.keys.len.bound() {
         count if count <= few => {
@@ -86,7 +85,7 @@ fn select(
     let program = order
         .define(Program::new("top k: narrow", wgsl!("top_k/narrow"), tile))
         .constant("DIGIT_BITS", digit_bits)
-        .monoid("Count", &Monoid::<u32>::sum().raw);
+        .monoid("Count", &RawMonoid::count());
     let tiles = len.tiles(tile.size());
     let ports = Ports::new()
         .read("keys", keys)

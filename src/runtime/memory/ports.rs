@@ -47,6 +47,11 @@ impl Ports {
         self.port(name, Access::Write, view.into())
     }
 
+    /// The kernel is the same whether or not anybody wants these items of so many `words`.
+    pub fn write_or_discard(self, name: &str, view: Option<&View>, words: u32) -> Self {
+        self.write(name, view.unwrap_or(&View::discarded(words)))
+    }
+
     pub fn atomic<'a>(self, name: &str, words: impl Into<Option<&'a View>>) -> Self {
         self.port(name, Access::Atomic, words.into())
     }

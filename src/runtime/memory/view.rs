@@ -128,6 +128,15 @@ impl View {
         }
     }
 
+    /// The words of memory that hold its items, if those share words.
+    pub fn whole_words(&self) -> Self {
+        let (Window { place, bytes }, (skipped, size)) =
+            (self.window(), self.packing().expect("the items share words"));
+        // An empty view has none, wherever it starts.
+        let len = self.len.plus(self.len.min(1).times(skipped / size)).div_ceil(4 / size);
+        Self::at(&self.name, place, bytes.start, 1, len)
+    }
+
     /// At most `len` of the items.
     pub fn take(&self, len: impl Into<Formula>) -> Self {
         Self { len: len.into().min(&self.len), ..self.clone() }

@@ -72,24 +72,36 @@ impl<'a> Call<'a> {
 
     /// An output that must have room for `len` items.
     pub fn output(&mut self, name: &str, region: &Region, len: &Formula) -> Result<View> {
-        self.output_over(name, region, len, &View::indices(0))
+        self.output_over(name, region, len, None)
+    }
+
+    /// One that the user may not have asked for.
+    pub fn optional_output(
+        &mut self,
+        name: &str,
+        region: Option<&Region>,
+        len: &Formula,
+    ) -> Result<Option<View>> {
+        region.map(|region| self.output(name, region, len)).transpose()
     }
 
     /// An output that may also be the very same slice as `input`.
-    pub fn output_over(
+    pub fn output_over<'b>(
         &mut self,
         name: &str,
         region: &Region,
         len: &Formula,
-        input: &View,
+        input: impl Into<Option<&'b View>>,
     ) -> Result<View> {
-        let input = input.source();
         self.check(name, region, STORAGE)?;
         let view = with_room(name, view_of(name, region), len)?;
-        let is_alike = (input.item_words, input.packing()) == (view.item_words, view.packing());
-        match input.is_memory() && input.is_at(&view) && is_alike {
-            true => self.footprints.make_written(&region.buffer, &input.name),
-            false => _ = self.reserve(name, &region.room(len.bound()), true),
+        let is_same = |input: &&View| {
+            (input.is_memory() && input.is_at(&view))
+                && (input.item_words, input.packing()) == (view.item_words, view.packing())
+        };
+        match input.into().map(View::source).filter(is_same) {
+            Some(input) => self.footprints.make_written(&region.buffer, &input.name),
+            None => _ = self.reserve(name, &region.room(len.bound()), true),
         }
         Ok(view)
     }
@@ -104,20 +116,9 @@ impl<'a> Call<'a> {
         let room = outputs.iter().filter_map(|(_, it)| Some((*it)?.capacity)).fold(most, u32::min);
         let mut views = [const { None }; N];
         for (view, (name, region)) in views.iter_mut().zip(outputs) {
-            *view = region.map(|region| self.output(name, region, &room.into())).transpose()?;
+            *view = self.optional_output(name, region, &room.into())?;
         }
         Ok((views, room))
-    }
-
-    /// As [`short_outputs`](Self::short_outputs) for one, which may start where `input` does.
-    pub fn short_output_over(
-        &mut self,
-        name: &str,
-        region: &Region,
-        most: u32,
-        input: &View,
-    ) -> Result<View> {
-        self.output_over(name, region, &most.min(region.capacity).into(), input)
     }
 
     /// The length of an input whose items are not read.

@@ -1,6 +1,7 @@
 //! What a primitive plans with: its checked arguments, scratch memory, and a list of dispatches.
 
 mod call;
+mod copies;
 mod epilogue;
 mod footprints;
 mod named;

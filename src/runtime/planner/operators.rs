@@ -19,7 +19,7 @@ enum Value {
 
 /// Adds to each dispatch what its operators read: declaration `k` is the value or port `arg{k}`.
 pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
-    let each = call.planner.steps_mut().iter().map(|step| match &step.code {
+    let each = call.planner.steps.iter().map(|step| match &step.code {
         Code::Template(program, _) => program.linker.decls(program.label),
         _ => Ok(Vec::new()),
     });
@@ -29,7 +29,7 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
     let values = all.iter().map(|decl| Ok((&decl.name, resolve(call, decl)?)));
     let values = values.collect::<Result<HashMap<_, _>>>()?;
 
-    for (step, decls) in call.planner.steps_mut().iter_mut().zip(&each) {
+    for (step, decls) in call.planner.steps.iter_mut().zip(&each) {
         let Code::Template(_, ports) = &mut step.code else { continue };
         for (k, decl) in decls.iter().enumerate() {
             let (name, taken) = (format!("arg{k}"), std::mem::take(ports));

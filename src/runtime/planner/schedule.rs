@@ -6,9 +6,9 @@ use super::Scratch;
 use super::epilogue::Fill;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
-use crate::runtime::lower::{Binding, Code, Grid, Launches, Resource, Step};
-use crate::runtime::memory::{Access, Formula, Place, Port, Ports, View, Window};
-use crate::runtime::shader::{Program, Shader, wgsl};
+use crate::runtime::lower::{Binding, Code, Grid, Launches, Step};
+use crate::runtime::memory::{Access, Formula, Place, Port, Ports, View};
+use crate::runtime::shader::{Program, Shader};
 use crate::tuning::{Kind, Tile, Tuning};
 
 /// All that an algorithm needs to append itself to a plan. It touches no device.
@@ -16,8 +16,8 @@ pub(crate) struct Planner<'a> {
     hardware: &'a Hardware,
     scratch: Scratch,
     /// Runs first, to copy the scalars that kernels cannot read where they are.
-    prologue: Vec<Step>,
-    steps: Vec<Step>,
+    pub(super) prologue: Vec<Step>,
+    pub(super) steps: Vec<Step>,
     /// The largest grid, and its kernel's label.
     most_groups: (u32, &'static str),
     only_fills: bool,
@@ -87,33 +87,22 @@ impl<'a> Planner<'a> {
         self.dispatch(program, ports.value("len", len), len.tiles(program.tile.size()))
     }
 
+    /// The same in resident workgroups, which loop over the value `tiles`.
+    pub fn over_tiles(&mut self, program: &Program, ports: Ports, len: &Formula) {
+        let tiles = len.div_ceil(program.tile.size());
+        self.dispatch(
+            program,
+            ports.value("len", len).value("tiles", &tiles),
+            self.resident(&tiles),
+        )
+    }
+
     /// Runs a user's shader.
     pub fn launch(&mut self, shader: Arc<Shader>, bindings: Vec<Binding>, grid: Grid) {
         for window in bindings.iter().flat_map(|binding| binding.resource.windows()) {
             self.scratch.touch(&window.place, self.steps.len());
         }
         self.steps.push(Step { code: Code::Compiled(shader), bindings, grid });
-    }
-
-    /// Sets every word of `view` to zero.
-    pub fn clear(&mut self, view: &View) {
-        let program = self.copier("clear", Kind::Copy, &view.words());
-        self.for_each_tile(
-            &program,
-            Ports::new().write("output", &view.words()),
-            &view.words().len,
-        );
-    }
-
-    /// Gives each item of `view` these `words`, by a shader that every build compiles.
-    pub fn fill(&mut self, view: &View, words: Vec<Formula>) {
-        let output = view.words();
-        let tile = self.tile(Kind::Copy, 1, &u32::MAX.into());
-        let ports = Ports::new().write("output", &output).value("period", words.len() as u32);
-        let program = Program::new("fill", wgsl!("runtime/fill"), tile);
-        let mut step = self.step(program, ports, output.len.tiles(tile.size()));
-        step.bindings.push(Binding::new("pattern", "parameters", Resource::Values(words)));
-        self.steps.push(step);
     }
 
     /// Forgets the dispatches so far.
@@ -126,32 +115,6 @@ impl<'a> Planner<'a> {
         self.steps.clear();
         self.only_fills = true;
         fills.into_iter().for_each(|(view, words)| self.fill(&view, words));
-    }
-
-    /// Stores the items of `from` in `to`, which may be where they come from.
-    pub fn copy(&mut self, from: &View, to: &View) {
-        let (program, from, to) = match from.is_memory() {
-            true => (self.copier("copy", Kind::Copy, &from.words()), from.words(), to.words()),
-            false => (self.copier("transform", Kind::Transform, from), from.clone(), to.clone()),
-        };
-        let to = to.take(&from.len);
-        self.for_each_tile(
-            &program,
-            Ports::new().read("input", &from).write("output", &to),
-            &to.len,
-        );
-    }
-
-    /// The same, for only as many items as `count` holds by then.
-    pub fn copy_counted(&mut self, from: &View, to: &View, count: &View) {
-        let (program, words) = (self.copier("copy", Kind::Copy, &from.words()), to.words());
-        let ports = Ports::new().read("input", &from.words()).read("count", count);
-        let ports = ports.value("item_words", to.item_words).write("output", &words);
-        self.for_each_tile(&program, ports, &words.len);
-    }
-
-    fn copier(&self, label: &'static str, kind: Kind, of: &View) -> Program {
-        Program::new(label, wgsl!("runtime/copy"), self.tile(kind, of.source().item_words, &of.len))
     }
 
     /// A grid of at least `groups` workgroups within the device's limits, and its width.
@@ -174,7 +137,7 @@ impl<'a> Planner<'a> {
         self.hardware.limits.max_compute_workgroups_per_dimension
     }
 
-    fn step(&mut self, mut program: Program, mut ports: Ports, groups: Formula) -> Step {
+    pub(super) fn step(&mut self, mut program: Program, mut ports: Ports, groups: Formula) -> Step {
         for Port { name, access, view } in &mut ports.views {
             if let Some((map, _)) = view.mapped() {
                 program.linker.function(format!("{name}_map"), map);
@@ -190,46 +153,11 @@ impl<'a> Planner<'a> {
         Step { code: Code::Template(program, ports), bindings: Vec::new(), grid }
     }
 
-    /// A copy, made before all else, of a `scalar` that no kernel can read where it is: in a uniform
-    /// buffer, or at a dynamic offset.
-    pub(super) fn copy_ahead(
-        &mut self,
-        name: &str,
-        scalar: Window,
-        is_uniform: bool,
-        is_dynamic: bool,
-    ) -> View {
-        let alignment = match is_uniform {
-            true => self.hardware.limits.min_uniform_buffer_offset_alignment.into(),
-            false => self.hardware.storage_alignment(),
-        };
-        let (first, end) = (scalar.bytes.start, scalar.bytes.end);
-        let [start, middle] = [first, end - 4].map(|byte| byte - byte % alignment);
-        let program = Program::new("scalar argument", wgsl!("runtime/prologue"), Tile::ONE)
-            .flag("UNIFORM", is_uniform)
-            .constant("HEAD_VECTORS", (middle - start) as u32 / 16)
-            .constant("TAIL_WORDS", (end - middle) as u32 / 4);
-        let copy = self.table(1, scalar.size() as u32 / 4);
-        let ports =
-            Ports::new().write("output", &copy).value("skipped", (first - start) as u32 / 4);
-        let part = |bytes| Resource::Buffer(Window { bytes, ..scalar.clone() });
-        let parts = [("head", part(start..middle)), ("tail", part(middle..end))];
-        let bindings = parts
-            .map(|(variable, part)| Binding { is_dynamic, ..Binding::new(variable, name, part) });
-        let step = Step { bindings: bindings.into(), ..self.step(program, ports, 1.into()) };
-        self.prologue.push(step);
-        copy
-    }
-
     pub(super) fn check_grids(&self) -> Result<()> {
         let ((groups, label), limits) = (self.most_groups, &self.hardware.limits);
         let (side, most) =
             (groups.saturating_sub(1).isqrt() + 1, limits.max_compute_workgroups_per_dimension);
         Error::check_limit(|| label.into(), "max_compute_workgroups_per_dimension", side, most)
-    }
-
-    pub(super) fn steps_mut(&mut self) -> &mut [Step] {
-        &mut self.steps
     }
 
     pub(super) fn lower(self) -> (Launches, Scratch) {

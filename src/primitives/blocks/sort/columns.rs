@@ -131,15 +131,15 @@ impl Columns {
     pub fn append(
         self,
         plan: &mut Planner<'_>,
-        (options, bits): (&KeyOptions, Range<u32>),
+        options: &KeyOptions,
+        bits: Range<u32>,
         sort: impl FnOnce(&mut Planner<'_>, &Job),
     ) {
         let Self { input, output, values: mut columns, indices } = self;
         let (len, order, computed) = (input.len.clone(), options.order, options.keys(&input));
         // Keys are computed once, since a map may depend on where its item was.
         let keys = if computed.mapped().is_some() {
-            let keys = plan.scratch(order.words(), &len);
-            plan.copy(&computed, &keys);
+            let keys = plan.stored(&computed);
             columns.extend(output.map(|to| Column { from: input, to }));
             Column::in_place(&keys)
         } else {

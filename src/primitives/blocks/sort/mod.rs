@@ -15,6 +15,7 @@ use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
 use crate::tuning::Kind;
 
 /// Keys, at most one column that travels with them, and what to order them by.
+#[derive(Clone)]
 pub(crate) struct Job {
     pub keys: Column,
     pub values: Option<Column>,
@@ -60,6 +61,12 @@ pub(crate) fn index_bits(len: &Formula) -> Range<u32> {
 pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) {
     let len = &job.keys.from.len;
     let tile = plan.tile(Kind::SortOneTile, job.order.words(), len);
+    if job.places() == 1 && len.bound() > tile.size() && job.keys.to.packing().is_some() {
+        // A lone pass has no spare of its own, and packing from one beats its atomics.
+        let keys = Column { from: job.keys.from.clone(), to: plan.scratch(1, len) };
+        passes(plan, &Job { keys: keys.clone(), ..job.clone() }, None);
+        return plan.copy(&keys.to, &job.keys.to);
+    }
     if job.places() == 0 || len.bound() > tile.size() {
         return passes(plan, job, None);
     }

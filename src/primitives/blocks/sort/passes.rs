@@ -1,7 +1,7 @@
 //! The passes of a radix sort over many tiles.
 
 use super::{Job, guesses};
-use crate::ops::Monoid;
+use crate::ops::{Monoid, RawMonoid};
 use crate::primitives::blocks::Column;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::{Kind, Tile};
@@ -56,7 +56,7 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) {
     let count = order.define(Program::new("sort: count", wgsl!("sort/count"), tile));
     let scan_tile = plan.tile(Kind::SortScanCounts, 1, &tiles);
     let scan_counts = Program::new("sort: scan counts", wgsl!("sort/scan_counts"), scan_tile)
-        .monoid("Count", &Monoid::<u32>::sum().raw);
+        .monoid("Count", &RawMonoid::count());
     let scatter = order
         .define(Program::new("sort: scatter", wgsl!("sort/scatter"), tile))
         .flag("GUESS", guesses(plan))

@@ -1,13 +1,13 @@
 //! Sorts within a workgroup: the host side of `lib/tile_sort.wgsl`.
 
 use super::Job;
-use crate::ops::Monoid;
+use crate::ops::RawMonoid;
 use crate::primitives::blocks::Column;
 use crate::runtime::{Ports, Program};
 
 /// `program` with what `lib/tile_sort.wgsl` needs.
 pub(crate) fn tile_sort(program: Program, job: &Job, guess: bool) -> Program {
-    job.order.define(program).flag("GUESS", guess).monoid("Count", &Monoid::<u32>::sum().raw)
+    job.order.define(program).flag("GUESS", guess).monoid("Count", &RawMonoid::count())
 }
 
 pub(crate) fn tile_ports(job: &Job) -> Ports {

@@ -1,0 +1,14 @@
+// What the kernels by key share. A head is an item whose key differs from the one before, so each
+// tile finds its own.
+
+//# include "lib/segments.wgsl"
+//# from "lib/same.wgsl" import same
+
+alias KeyBits = {{ ports.keys.bits }};
+
+{{ same("same_key", ports.keys) }}
+
+// Even a lone value goes through the operator, which may skip it, as a minimum does NaN.
+fn opening(value: Value) -> Value {
+    return Value_combine(Value_identity(), value);
+}
