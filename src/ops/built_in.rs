@@ -97,7 +97,7 @@ pub(super) fn with_nan_last(combine: &Operator) -> Operator {
     if combine.body == Body::Zip {
         changed.parts = Parts::default();
         combine.parts.iter().for_each(|part| changed.parts.push(with_nan_last(part)));
-    } else if combine.frontend.is_none()
+    } else if matches!(layout.shape, Shape::Number(_) | Shape::Vector(..) | Shape::Matrix(..))
         && layout.number().is_float()
         && combine.body == body_of(BuiltIn::Max)
     {

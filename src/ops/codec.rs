@@ -189,7 +189,7 @@ fn widened(number: Number, word: &str) -> String {
 fn narrowed(number: Number, value: &str) -> String {
     match number {
         Number::F16 => format!("{}({value})", Owner::Library.prefixed("half_of")),
-        Number::BF16 => format!("{}({value})", Owner::Library.prefixed("brain_float_of")),
+        Number::BF16 => format!("{}({value})", Owner::Library.prefixed("bfloat_of")),
         _ => format!("(bitcast<u32>({value}) << {}u)", number.spare_bits()),
     }
 }

@@ -91,6 +91,12 @@ impl<T: Storable> Monoid<T> {
         self
     }
 
+    /// Bakes `value` into the shader as `name`, as [`Map::constant`](crate::Map::constant) does.
+    pub fn constant<V: Storable>(mut self, name: &str, value: V) -> Self {
+        self.raw.combine_mut().constants.insert(name.into(), (layout_of::<V>(), words_of(value)));
+        self
+    }
+
     /// Declares a value `name`, as [`Map::param`](crate::Map::param) does. The identity must hold
     /// for every value of it.
     pub fn param<V: Storable>(mut self, name: &str) -> Self {

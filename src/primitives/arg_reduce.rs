@@ -107,9 +107,9 @@ impl<T: Key, In: Storable> Primitive for ArgReduce<T, In> {
             let value = args.value.as_ref().ok_or_else(missing)?;
             so_far = [call.scalar("index", &args.index)?, call.scalar("value", value)?];
             earlier = earlier
-                .wide_value("first", call.scalar("first", first)?)
-                .wide_value("earlier_index", &so_far[0])
-                .wide_value("earlier_value", &so_far[1]);
+                .words("first", call.scalar("first", first)?)
+                .words("earlier_index", &so_far[0])
+                .words("earlier_value", &so_far[1]);
         }
         let index = call.result("index", &args.index)?;
         let value = call.optional_result("value", args.value.as_ref())?;
@@ -139,7 +139,7 @@ fn append(
         Ports::new()
             .write("index", &index.take(len))
             .write("value", &value.take(len))
-            .wide_value("none", order.none())
+            .words("none", order.none())
     };
     let last = results(1).and(earlier).write("output", &View::discarded(first.words()));
     let adapt = |is_first, program: Program| {

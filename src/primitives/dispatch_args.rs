@@ -79,7 +79,7 @@ impl Primitive for DispatchArgs {
         let groups = len.div_ceil(args.items_per_group);
         let limit = call.planner.row_limit(Self::NAME, &groups);
         let grid = [groups.min(limit), groups.tiles(limit), 1.into()];
-        let ports = Ports::new().wide_value("grid", grid).value("count", len);
+        let ports = Ports::new().words("grid", grid).value("count", len);
         let ports = ports.write("args", &call.result("args", &args.args)?);
         let clamped = call.optional_result("len", args.len.as_ref())?;
         let ports = ports.write_or_discard("clamped", clamped.as_ref(), 1);

@@ -100,9 +100,7 @@ fn append(plan: &mut Planner<'_>, comparison: &Comparison, columns: Columns) {
         (keys, items),
         Ports::new().write("output", &output).write("order", &order),
     );
-    for (column, order) in columns.iter().zip(order.iter().cycle()) {
-        gather::append(plan, column, order);
-    }
+    gather::append(plan, &columns, order.as_ref())
 }
 
 /// Sorts each tile of `keys`, and then merges runs of tiles in pairs until one is left for `outputs`.

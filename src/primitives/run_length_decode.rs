@@ -158,7 +158,9 @@ fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
     let (cuts, len) =
         (Ports::new().read("offsets", &offsets).read("lengths", lengths), plan.load(&items.count));
     let cuts = Cuts { stride, ..Cuts::new(cuts, &len.min(items.room), lengths.len.clone())? };
-    let expansion = cuts.expansion(plan.tile(Kind::Expand, 1, &cuts.slots()));
+    let tile = plan.tile(Kind::Expand, 1, &cuts.slots());
+    let expansion =
+        Program::new("expand", wgsl!("segmented/expand"), tile).constant("STRIDE", stride);
     let ports = cuts.split(plan, expansion.tile);
     for outputs in outputs {
         plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots());

@@ -142,7 +142,8 @@ fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
     let heads = RawMonoid { commutative: true, ..heads };
-    let program = compaction(plan, "run-length encode", wgsl!("run_length/encode"), input, []);
+    let program = compaction(plan, "run-length encode", wgsl!("run_length/encode"), input, [])
+        .constant("LISTED", plan.tuning().listed_heads);
     let ports = Ports::new()
         .read("input", input)
         .write("values", runs.values.first())

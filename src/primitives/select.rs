@@ -175,8 +175,8 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         let staged = input.is_at(&output).then(|| plan.scratch(output.item_words, room));
         let ports = Ports::new()
             .read("flags", &flags)
-            .wide_value("skipped", earlier.iter().map(|count| count.min(room)))
-            .wide_value("earlier", earlier)
+            .words("skipped", earlier.iter().map(|count| count.min(room)))
+            .words("earlier", earlier)
             .write("indices", &indices)
             .write("count", &count);
         let outputs = [Some(staged.clone().unwrap_or_else(|| output.clone())), rejected];
@@ -206,6 +206,7 @@ fn append(
         .monoid("Count", &count)
         .function("predicate", Some(predicate))
         .function("emitted", emit.as_ref())
+        .constant("LISTED", plan.tuning().listed_items)
         .flag("EMITS", emit.is_some());
     let (moves, [words]) = by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
     let mut ports = ports.and(moves).read("input", input);

@@ -36,7 +36,9 @@ pub(crate) enum Kind {
     Copy,
     /// Its items are words of smaller ones.
     Pack,
+    /// Also the last step of a `ScatterReduce` that sorts.
     Transform,
+    /// Also what makes indices local.
     Gather,
     Scatter,
     Reduce,
@@ -44,16 +46,15 @@ pub(crate) enum Kind {
     Scan,
     /// Folds items that are too wide for workgroup memory.
     SerialFold,
-    /// A thread has at most 32 items: fewer than `listed_items`, or a multiple of that.
+    /// A thread has at most 32 items: fewer than it lists at a time, or a multiple of that.
     Compact,
     KeyedReduce,
     /// Needs `run` to divide 32.
     SegmentedReduce,
-    /// For these two and `SortRows`, the width of a row stands for the capacity. `threads` must be
-    /// a power of two.
+    /// A row's width stands for the capacity here, down to `RowTopK`, and `threads` is a power of two.
     RowReduce,
     RowScan,
-    /// For these two as well. The first folds along an axis that is not the last.
+    /// Folds along an axis that is not the last.
     Axis,
     RowTopK,
     /// A thread has one item.
@@ -68,7 +69,7 @@ pub(crate) enum Kind {
     Search,
     /// An odd `run` starts the threads in different banks.
     Merge,
-    /// The same goes for this, whose `threads` must be a power of two.
+    /// As `Merge`, and `threads` is a power of two.
     MergeSort,
     TopK,
     /// Its size must be a power of two, and `run` at most `smallest_heat`.
@@ -84,6 +85,7 @@ pub(crate) enum Kind {
     SortCountedKeys,
     /// The same with values, or with keys that take registers to encode.
     SortPairs,
+    /// A row's width stands for the capacity.
     SortRows,
     SortShortSegments,
     SortSurvey,
@@ -179,8 +181,10 @@ tuning! {
 
     /// The words that each thread of a compaction loads at once, in straight code.
     words_in_flight: u32,
-    /// The items for each thread that it emits at a time. It lists a tile's marks if they are no more.
+    /// The items for each thread that a selection emits at a time, and the heads that an encoder of runs
+    /// does. Either lists a tile's marks if they are no more.
     listed_items: u32,
+    listed_heads: u32,
     /// Wider items, or longer chains of operators, make a compaction loop where it would unroll.
     unrolled_words: u32,
     unrolled_operators: u32,
@@ -215,6 +219,8 @@ tuning! {
     /// so many.
     smallest_heat: u32,
     largest_heat: u32,
+    /// The most threads that pick from a part of a row, unless k needs more. A power of two.
+    picking_team: u32,
     /// Above this k, a top-k of rows that a workgroup could sort does sort them.
     picked_from_short_rows: u32,
     /// The probes of a search that interpolate, before it falls back on halving.
@@ -313,7 +319,7 @@ mod tests {
         };
         let rooms = [(1024, true), (1024, false), (256, true)];
         assert_eq!(rooms.map(|room| size(Kind::SortKeys, room)), [6144, 3072, 3072]);
-        assert_eq!(rooms.map(|room| size(Kind::Scan, room)), [8192, 4096, 8192]);
+        assert_eq!(rooms.map(|room| size(Kind::SortRows, room)), [4096, 3584, 4096]);
     }
 
     #[test]

@@ -43,6 +43,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     spins: 64,
     words_in_flight: 32,
     listed_items: 4,
+    listed_heads: 4,
     unrolled_words: 16,
     unrolled_operators: 32,
     scattered_words: 4,
@@ -61,6 +62,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     ranked_by_group: 16,
     smallest_heat: 8,
     largest_heat: 32,
+    picking_team: 128,
     picked_from_short_rows: 64,
     search_guesses: 8,
     histogram_slots: 2048,
@@ -207,6 +209,9 @@ const NVIDIA_TILES: &[Rule] = rules! {
     Compact,             4, ANY => 384, 8, 4, large;
     KeyedReduce,         1, ANY => 256, 4, 6;
     SegmentedReduce,     1, ANY => 256, 4, 8;
+    RowTopK,             2,  64 => 256, 1, 4;
+    RowTopK,             2, 2048 => 128, 1, 16;
+    RowTopK,             2, ANY => 256, 1, 32;
     SortOneTile,         1, ANY => 512, 1, 4, large;
     SortOneTile,       ANY, ANY => 512, 1, 2, large;
     SortKeys,            1, ANY => 512, 2, 10, large;
@@ -224,6 +229,7 @@ pub(super) const H100: Tuning = Tuning {
     resident_groups: 4 * 132,
     searching_tiles: 1536,
     block_tiles: 128,
+    listed_items: 8,
     segment_groups: 3 * 132,
     ranked_by_group: 8,
     ..NVIDIA
@@ -236,12 +242,15 @@ const H100_TILES: &[Rule] = rules! {
     Scan,                1, 1 << 19 => 256, 4, 4;
     Scan,                1, ANY => 256, 8, 4;
     Scan,                2, 1 << 20 => 256, 4, 4;
-    Scan,                2, ANY => 256, 8, 4, large;
+    Scan,                2, ANY => 128, 8, 4;
     Compact,             4, 1 << 17 => 256, 1, 4;
     Compact,             4, 1 << 20 => 256, 4, 4;
     Compact,             4, 1 << 22 => 256, 8, 4;
     KeyedReduce,         1, 1 << 17 => 256, 1, 4;
     SegmentedReduce,     1, 1 << 19 => 256, 1, 8;
+    Search,              1, 1 << 17 => 256, 1, 1;
+    Search,              1, 1 << 23 => 256, 8, 1;
+    Search,              1, ANY => 128, 8, 1;
     Merge,               1, 1 << 17 => 256, 1, 3;
     TopK,                1, ANY => 512, 8, 1, large;
     TopKRank,          ANY, ANY => 256, 16, 1;

@@ -6,15 +6,18 @@ use crate::support::{Exercise, Op};
 use crate::*;
 
 macro_rules! catalogue {
-    (|$cx:ident| $($name:ident: $exercise:expr,)*) => {
+    (|$cx:ident| $([$($hardship:ident)*] $($name:ident: $exercise:expr,)*)*) => {
         pub fn all($cx: &Context) -> Vec<Exercise> {
-            vec![$($exercise),*]
+            vec![$($($exercise,)*)*]
         }
 
+        $(catalogue!(@modules |$cx| [$($hardship)*] $($name: $exercise,)*);)*
+    };
+    (@modules |$cx:ident| $hardships:tt $($name:ident: $exercise:expr,)*) => {
         $(mod $name {
             use super::*;
 
-            catalogue!(@tests |$cx| $exercise; stalls folded_grids shared_buffers misuse one_dispatch);
+            catalogue!(@tests |$cx| $exercise; $hardships);
 
             #[test]
             #[ignore = "is slow to compile; CI runs it on other back ends and widths"]
@@ -24,7 +27,7 @@ macro_rules! catalogue {
             }
         })*
     };
-    (@tests |$cx:ident| $exercise:expr; $($test:ident)*) => {$(
+    (@tests |$cx:ident| $exercise:expr; [$($test:ident)*]) => {$(
         #[test]
         fn $test() {
             hardships::$test(|$cx| $exercise);
@@ -33,6 +36,7 @@ macro_rules! catalogue {
 }
 
 catalogue! { |cx|
+    [stalls folded_grids shared_buffers misuse one_dispatch]
     reduce_sum: reduce::exercise(cx, Op::<u32>::sum()),
     scan_sum: scan::exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE),
     scan_wide: scan::exercise(cx, Op::<u64>::sum(), scan::INCLUSIVE),
@@ -61,4 +65,9 @@ catalogue! { |cx|
     float_sums_by_group: scatter_reduce::exercise(cx, Op::<f32>::sum(), 200),
     sort_by_less: merge_sort::exercise::<1>(cx, true),
     lower_bounds: sorted_search::exercise::<u32>(cx, false),
+
+    // A word out of place is no flaw in smaller items, so `small_types` has their refusals.
+    [stalls folded_grids shared_buffers one_dispatch]
+    sort_small_types: small_types::sort::<half::bf16, i8>(cx, true),
+    count_bytes: small_types::negate_and_count(cx),
 }

@@ -9,9 +9,9 @@ use upsweep::{Arithmetic, Bins, Context, Gpu, Histogram, Key, Map, Slice};
 use crate::reference;
 use crate::support::{Exercise, NOOP, Path, Rng, Shape, Trial, assert_refused, buffer, spread};
 
-/// So few that they fit in workgroup memory, or too many for that.
+/// So few that they fit in workgroup memory, in slices of it, or too many for that.
 fn some_bins(t: &mut Trial<'_>) -> u32 {
-    t.rng.pick(&[1, 7, 256, 256, 2047, 2048, 5000])
+    t.rng.pick(&[1, 7, 256, 256, 2048, 2049, 5000, 16_385])
 }
 
 /// Even bins over a range whose ends are often items.
@@ -274,5 +274,11 @@ fn each_channel_has_its_own_counts_and_the_last_bin_may_be_inclusive() -> upswee
             .plan()?,
     )?;
     assert_eq!(rig.read_blocking(&counts.take(4))?, [1, 2, 0, 1]);
+
+    let (items, edges) = (rig.upload(&[0.0, 0.1, 1.0, 1.0, 1.5])?, rig.upload(&[0.0, 0.1, 1.0])?);
+    for (bins, last) in [(Bins::edges(&edges), 1), (Bins::edges_inclusive(&edges), 3)] {
+        rig.run(&histogram.bind(&items, &counts.take(2), bins).plan()?)?;
+        assert_eq!(rig.read_blocking(&counts.take(2))?, [1, last]);
+    }
     Ok(())
 }

@@ -66,6 +66,16 @@ fn an_identity_that_is_not_zero_is_all_that_pads() {
 }
 
 #[test]
+fn a_constant_is_baked_in() -> upsweep::Result<()> {
+    let rig = spread(0);
+    let modular = Monoid::wgsl(1u32, "return a * b % prime;").constant("prime", 13u32);
+    let (items, result) = (rig.upload(&Vec::from_iter(1..13))?, rig.scalar(0)?);
+    rig.run(&upsweep::Reduce::new(rig.context(), modular)?.bind(&items, &result).plan()?)?;
+    assert_eq!(rig.read_scalar_blocking(&result)?, 12);
+    Ok(())
+}
+
+#[test]
 fn built_in_monoids_work_by_component() {
     let sums =
         Op::<[u32; 2]>::new(Monoid::sum(), [0; 2], |a, b| from_fn(|k| a[k].wrapping_add(b[k])));

@@ -87,7 +87,7 @@ fn wide_and_narrow_floats_keep_their_bits() -> Result<()> {
 #[test]
 fn a_maximum_finds_nan() -> Result<()> {
     let rig = spread(1);
-    let op = Monoid::<f32>::max().zip(Monoid::max_f64()).nan_last();
+    let op = Monoid::<f32>::max().helpers("const UNUSED = 1;").zip(Monoid::max_f64()).nan_last();
     let items = rig.upload(&[(1.0, 2.0), (-f32::NAN, 1.0), (9.0, -f64::NAN)])?;
     rig.run(&Scan::inclusive(rig.context(), op)?.bind(&items, &items).plan()?)?;
     assert_eq!(format!("{:?}", rig.read_blocking(&items)?), "[(1.0, 2.0), (NaN, 2.0), (NaN, NaN)]");

@@ -43,6 +43,16 @@ fn a_tile_of_tiles_and_one_more() {
 }
 
 #[test]
+fn each_thread_gathers_several_posts_in_order_though_some_are_late() {
+    let path = Path::PLAIN_SINGLE_PASS.small_tiles().tune("Reduce", "64x1x1");
+    let rig = path.tune("withhold_every", "29").rig();
+    let compose = exercise(rig.context(), crate::monoids::affine());
+    for tiles in [64, 65, 203, 512, 513] {
+        rig.check(Case::of(64 * tiles - 5), &compose);
+    }
+}
+
+#[test]
 fn indices_need_no_memory() {
     let rig = Path::PLAIN.rig();
     let sum = Reduce::new(rig.context(), Monoid::sum()).unwrap();

@@ -76,6 +76,26 @@ fn keys_are_picked_from_rows_or_else_sorted() {
     rig.fuzz_with(10, Case::strategy(50_000), &exercise::<u32>(rig.context(), true, (fixed, 16)));
 }
 
+/// The first keys all lie with a few threads, so nearly all of theirs reach the first bar.
+#[test]
+fn rows_whose_first_keys_share_their_columns_overflow_the_list() -> Result<()> {
+    for (rig, width) in [(Path::OTHER_GPUS.rig(), 256), (Path::NVIDIA.rig(), 9000)] {
+        let k = if width == 256 { 8 } else { 64 };
+        let key = |i: u32| i % (2 * k) * 100_000 + i.wrapping_mul(7919) % 9973;
+        let keys = Vec::from_iter((0..3 * width).map(key));
+        let (input, output) = (rig.upload(&keys)?, rig.zeroed(3 * k)?);
+        let top = SegmentedTopK::largest(rig.context())?;
+        rig.run(&top.bind(&input, &Segments::fixed(width), k, &output).plan()?)?;
+        let first =
+            |row: &[u32]| gather(row, &reference::sort_order(row, true, None)[..k as usize]);
+        assert_eq!(
+            rig.read_blocking(&output)?,
+            Vec::from_iter(keys.chunks(width as usize).flat_map(first))
+        );
+    }
+    Ok(())
+}
+
 #[test]
 fn the_greatest_of_each_row_is_found() {
     let rig = spread(2);

@@ -4,7 +4,6 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use half::{bf16, f16};
 use upsweep::*;
 
-use crate::hardships;
 use crate::reference::{self, Ordered, gather};
 use crate::support::{Exercise, Length, Path, Rig, Trial, assert_refused, spread};
 
@@ -66,7 +65,7 @@ fn output<T: Element>(t: &mut Trial<'_>, name: &'static str, room: u32, after: &
     placed(t, name, &before, after)
 }
 
-fn sort<K: Key + Ordered, V: Element>(cx: &Context, descending: bool) -> Exercise {
+pub fn sort<K: Key + Ordered, V: Element>(cx: &Context, descending: bool) -> Exercise {
     let builder = RadixSort::<K>::builder();
     let sort = if descending { builder.descending() } else { builder }.build(cx).unwrap();
     Box::new(move |t| {
@@ -83,16 +82,30 @@ fn sort<K: Key + Ordered, V: Element>(cx: &Context, descending: bool) -> Exercis
     })
 }
 
+/// Bytes are negated in place, and then counted by channel in bins of four values.
+pub fn negate_and_count(cx: &Context) -> Exercise {
+    let negate = Transform::new(cx, Map::<i8, i8>::wgsl("return -x;")).unwrap();
+    let histogram = Histogram::<i8>::new(cx).unwrap();
+    Box::new(move |t| {
+        let (bytes, channels) = (items::<i8>(t, t.case.len as usize), t.rng.pick(&[1, 3]));
+        let negated = Vec::from_iter(bytes.iter().map(|x| x.wrapping_neg()));
+        let mut expected = vec![0u32; 50 * channels];
+        for (i, &x) in negated.iter().enumerate().filter(|(_, x)| (-100..100).contains(*x)) {
+            expected[i % channels * 50 + (i32::from(x) + 100) as usize / 4] += 1;
+        }
+        let bytes = input(t, "input", &bytes, &negated);
+        let counts = output(t, "counts", expected.len() as u32, &expected);
+        let count =
+            histogram.bind(&bytes, &counts, Bins::even(-100..100)).channels(channels as u32);
+        Ok(negate.bind(&bytes, &bytes).plan()?.then(count.plan()?))
+    })
+}
+
 #[test]
 fn keys_and_values_are_sorted_in_place() {
     let (rig, other) = (spread(0), spread(1));
     rig.fuzz(12, &sort::<i8, u16>(rig.context(), true));
     other.fuzz(12, &sort::<f16, u8>(other.context(), false));
-}
-
-#[test]
-fn stalls() {
-    hardships::stalls(|cx| sort::<bf16, i8>(cx, true));
 }
 
 #[test]

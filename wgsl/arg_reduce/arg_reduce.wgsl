@@ -7,8 +7,9 @@
 
 {{ reduction(Acc, "item", "finish") }}
 
+//# set rank = "ranked_unless_nan" if SKIPS_NAN else "ranked"
 fn item(i: u32) -> Acc {
-    return {{ "ranked(load_input(i), i)" if FIRST else "load_input(i)" }};
+    return {{ rank ~ "(load_input(i), i)" if FIRST else "load_input(i)" }};
 }
 
 fn finish(tile: u32, found: Acc) {
@@ -17,11 +18,11 @@ fn finish(tile: u32, found: Acc) {
     best[KEY_WORDS] = formula_add(best[KEY_WORDS], param_first());
     best = select(best, Acc_identity(), best[KEY_WORDS] == ~0u);
     if param_earlier_index() != ~0u {
-        best = Acc_combine(ranked(param_earlier_value(), param_earlier_index()), best);
+        best = Acc_combine({{ rank }}(param_earlier_value(), param_earlier_index()), best);
     }
 //# endif
-    let index = best[KEY_WORDS];
+    let index = index_in(best);
     store_output(tile, best);
     store_index(0u, index);
-    store_value(0u, select(decode(best.{{ "x" if KEY_WORDS == 1 else "xy" }}), param_none(), index == ~0u));
+    store_value(0u, select(decode(key_in(best)), param_none(), index == ~0u));
 }

@@ -1,4 +1,4 @@
-// Writes out what the setup dispatch has computed.
+// Stores a grid and a length, both formulas of the input's length.
 
 //# include "runtime/entry.wgsl"
 

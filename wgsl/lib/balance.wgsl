@@ -2,30 +2,13 @@
 // `param_len()` slots: the merge of `param_items()` items with the `param_cuts()` offsets that start
 // and end segments. Cut j takes slot `offset + j`.
 //
-// Only every STRIDEth offset is known, and the port `lengths` leads from one to the next. A dispatch
-// with SPLIT set finds where tiles begin, unless they do so themselves.
+// Only every STRIDEth offset is known, and the port `lengths` leads from one to the next. The port
+// `splits` says where tiles begin, unless they find that themselves.
 
-//# include "lib/offsets.wgsl"
-//# from "lib/search.wgsl" import merge_path
+//# from "lib/cut_path.wgsl" import cut_path
 //# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-// Each known cut stands for STRIDE cuts, which shifts the items that follow it.
-fn cut_goes_first(known: u32, item: u32) -> bool {
-    return offset_of(known) + known * (STRIDE - 1u) <= item;
-}
-
-{{ merge_path("known_cuts_before", "cut_goes_first", "quarters" if SPLIT else "workgroup" if STRIDE == 1 else "halves") }}
-
-fn known_cuts() -> u32 {
-    return (param_cuts() - 1u) / STRIDE + 1u;
-}
-
-//# if SPLIT
-fn run(group: u32) {
-    let tile = group * THREADS + thread;
-    store_splits(tile, known_cuts_before(min(tile, param_len() / TILE) * TILE, known_cuts(), param_len()));
-}
-//# endif
+{{ cut_path("workgroup" if STRIDE == 1 else "halves") }}
 
 // 32 slots: a bit for each that holds a cut, and how many cuts come before them.
 struct Slots {
@@ -37,9 +20,10 @@ struct Slots {
 //# endif
 }
 
+const_assert TILE % 32u == 0u && ITEMS <= 32u;
 var<workgroup> laid_out: array<Slots, TILE / 32u>;
 
-//# if STRIDE == 1 and not SPLIT
+//# if STRIDE == 1
 {{ workgroup_scan(Count, prefix="cuts_") }}
 
 var<workgroup> cut_bits: array<atomic<u32>, TILE / 32u>;
@@ -71,7 +55,7 @@ fn lay_out(tile: u32) {
     }
     workgroupBarrier();
 }
-//# elif not SPLIT
+//# else
 // Each thread walks through the cuts of 32 slots.
 fn lay_out(tile: u32) {
     workgroupBarrier();

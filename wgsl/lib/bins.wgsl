@@ -24,7 +24,9 @@ fn edge_is_reached(edge: u32, key: Key) -> bool {
 {{ partition_point("edges_reached", "edge_is_reached", "Key") }}
 
 fn bin_of(bits: Key) -> u32 {
-    return edges_reached(0u, param_edges_len(), key_of(bits)) - 1u;
+    let key = key_of(bits);
+    let is_last = {{ "all(key == key_of(load_edges(param_bins())))" if INCLUSIVE else "false" }};
+    return select(edges_reached(0u, param_edges_len(), key), param_bins(), is_last) - 1u;
 }
 //# else
 fn bin_of(bits: Key) -> u32 {

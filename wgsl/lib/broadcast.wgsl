@@ -1,9 +1,9 @@
-// Gives all threads one value, on which they may then branch around barriers. Every thread of the
-// workgroup must make each call.
+// `broadcast` and `workgroup_max` give all threads one value, on which they may then branch around
+// barriers. Every thread of the workgroup must make each call.
 //
 // No other block loads a word that one thread has stored at a fixed address. Metal hoists such a
 // load over the barrier (wgpu issue 4500) unless it is atomic, and Firefox before 149 refuses the
-// atomic one. A browser has Metal to mind itself.
+// atomic one. So browsers, which must work around Metal themselves, get the plain load.
 
 //# if BROWSER
 var<workgroup> broadcast_word: u32;

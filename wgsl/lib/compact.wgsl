@@ -21,7 +21,7 @@
 
 const_assert ITEMS <= 32u && RUN < 32u;
 const EMITS_ALL = {{ "true" if emits_all else "false" }};
-//# set batch_items = tuning.listed_items | at_most(ITEMS)
+//# set batch_items = LISTED | at_most(ITEMS)
 //# set fetches = not ROLLED and batch_items * ITEM_WORDS <= tuning.words_in_flight
 const BATCH = THREADS * {{ batch_items }}u;
 const_assert TILE % BATCH == 0u;
@@ -32,7 +32,7 @@ const_assert TILE % BATCH == 0u;
 // A thread's share of the tile is ITEMS neighbours.
 var<workgroup> share_marks: array<u32, THREADS>;
 var<workgroup> before_share: array<AccBits, THREADS>;
-var<workgroup> listed: array<u32, BATCH * 33u / 32u>;
+var<workgroup> listed: array<u32, {{ (THREADS * batch_items) | padded }}>;
 
 // Whether only the marked items are visited, and how many visits there are.
 var<private> is_listed: bool;

@@ -1,5 +1,5 @@
-// The part of `order.wgsl` that only compares. BY_LESS, a user's comparison does that instead, of the
-// items that the kernel's `item_of(key)` gives.
+// Declares `Key`, `encode`, `decode` and `precedes`: as `order.wgsl` does, or with BY_LESS by a user's
+// `goes_before`, which compares what the kernel's `item_of(key)` gives.
 
 //# if BY_LESS
 alias Key = {{ "u32" if KEY_WORDS == 1 else "vec" ~ KEY_WORDS ~ "u" if KEY_WORDS <= 4 else "array<u32, KEY_WORDS>" }};

@@ -1,5 +1,5 @@
 // Tells a tile of a radix sort how many keys of each digit the earlier tiles of its segment hold;
-// thread d answers for digit d. `place_digits` leaves that number plus `origin` in `bins`, and ends
+// thread d answers for digit d. `place_digits` leaves that number plus `origin` in `by_digit`, and ends
 // with a barrier. Needs `lib/broadcast.wgsl`.
 
 //# include "lib/spans.wgsl"
@@ -8,7 +8,7 @@
 // Over all segments.
 fn keys_before(tile: u32) -> u32 {
     let all = load_totals(param_place() * RADIX + thread);
-    return select(all, load_posts_clamped(thread * param_groups() + tile), tile < param_groups());
+    return select(all, load_tile_counts_clamped(thread * param_groups() + tile), tile < param_groups());
 }
 
 // How many keys of the segment have the digit.
@@ -20,14 +20,14 @@ fn publish_total(span: Span, count: u32) {}
 
 fn place_digits(span: Span, count: u32, origin: u32) {
     if thread < RADIX {
-        atomicStore(&bins[thread], origin + keys_before(span.tile) - keys_before(span.first_tile));
+        atomicStore(&by_digit[thread], origin + keys_before(span.tile) - keys_before(span.first_tile));
     }
     workgroupBarrier();
 }
 //# else
 //#   include "lib/spin_limit.wgsl"
 
-// As in `lib/chain.wgsl`, but with a chain for each digit and a word for each post: 0 for nothing,
+// A decoupled look-back for each digit, with a word for each post: 0 for nothing,
 // 1 + the tile's count, or PREFIX + the count up to and with the tile.
 const WINDOW = {{ tuning.sort_window }}u;
 const PREFIX = 0x80000000u;
@@ -69,7 +69,7 @@ fn place_digits(span: Span, count: u32, origin: u32) {
         }
         if left == 0u && thread < RADIX {
             post(span.tile, PREFIX + before + count);
-            atomicStore(&bins[thread], origin + before);
+            atomicStore(&by_digit[thread], origin + before);
         }
         // The nearest tile that some digit has given up on.
         let nearest = workgroup_max(left);
@@ -79,7 +79,7 @@ fn place_digits(span: Span, count: u32, origin: u32) {
 
         count_digits(span_of(span.first_tile + nearest - 1u));
         if left == nearest {
-            before += atomicLoad(&bins[thread]);
+            before += atomicLoad(&by_digit[thread]);
             left -= 1u;
         }
     }

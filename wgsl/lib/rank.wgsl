@@ -10,6 +10,7 @@
 //# filter instance(prefix, {"digit_at": digit_at, "staged_words": staged_words})
 //# include "lib/broadcast.wgsl"
 
+const_assert THREADS >= RADIX && THREADS % 32u == 0u && ITEMS < 32u;
 const TEAMS = THREADS / 32u;
 const COUNT = 0xfffu;
 
@@ -85,9 +86,10 @@ fn guess_ranks() -> bool {
 //#     filter unroll("k", ITEMS)
         let counter = &arena[team_row + digit_at(k)];
         let rank = atomicAdd(counter, one()) & COUNT;
-        let claim = ((position(k) - team_start + 1u) << 22u) + (rank + 1u) * 0x1001u;
-        let previous = atomicExchange(counter, claim);
-        overtaken |= previous > claim;
+        // The position + 1 from bit 22 up, and the rank + 1 twice: as proof from bit 12, and as the count.
+        let stamp = ((position(k) - team_start + 1u) << 22u) + (rank + 1u) * 0x1001u;
+        let previous = atomicExchange(counter, stamp);
+        overtaken |= previous > stamp;
         mismatch |= (previous >> 12u) ^ rank;
         ranks[k] = rank;
 //#     endfilter

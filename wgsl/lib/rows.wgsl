@@ -15,7 +15,7 @@ struct Part {
 fn part_of(team: u32) -> Part {
     var row = team;
     var skipped = 0u;
-//# if TEAM == THREADS
+//# if TEAM == THREADS or values.k
     row = team / param_parts();
     skipped = team % param_parts() * param_part_width();
 //# endif

@@ -30,12 +30,14 @@ fn span_of(tile: u32) -> Span {
 //# endif
 }
 
-var<workgroup> bins: array<atomic<u32>, RADIX>;
+const_assert THREADS >= RADIX;
+// A count for each digit, and in a sort's pass then where its keys go.
+var<workgroup> by_digit: array<atomic<u32>, RADIX>;
 
-// Counts the digits of a tile in `bins`.
+// Counts the digits of a tile in `by_digit`.
 fn count_digits(span: Span) {
     if thread < RADIX {
-        atomicStore(&bins[thread], 0u);
+        atomicStore(&by_digit[thread], 0u);
     }
     workgroupBarrier();
     // As the fallback of a look-back this is rare, and must leave the registers to its caller.
@@ -47,7 +49,7 @@ fn count_digits(span: Span) {
 //#   endfilter
 //#   filter unroll("k", batch)
     if full_tile | ((first + k) * THREADS + thread < span.count) {
-        atomicAdd(&bins[digit_of(keys[k])], 1u);
+        atomicAdd(&by_digit[digit_of(keys[k])], 1u);
     }
 //#   endfilter
 //# endfilter

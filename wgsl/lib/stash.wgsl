@@ -2,7 +2,7 @@
 
 //# macro stash(op, prefix="")
 //# filter instance(prefix, op)
-var<workgroup> stash: array<AccBits, THREADS * ROWS * 33u / 32u>;
+var<workgroup> stash: array<AccBits, {{ (THREADS * ROWS) | padded }}>;
 
 fn stash_store(at: u32, x: Acc) {
     stash[padded(at)] = Acc_bits(x);

@@ -16,23 +16,7 @@ fn team_scan(x: Acc) -> Scanned {
     return scan_in_memory(x, TEAM);
 //# else
     let mine = subgroup_scan(x, min(lanes, TEAM));
-//#   if TEAM <= MIN_SUBGROUP
-    return mine;
-//#   else
-    share_totals(mine.total);
-    if TEAM <= lanes {
-        return mine;
-    }
-    var all = Scanned(identity(), identity());
-    let first = subgroup & ~(TEAM / lanes - 1u);
-    for (var other = first; other < first + TEAM / lanes; other++) {
-        if other == subgroup {
-            all.before = all.total;
-        }
-        all.total = combine(all.total, Acc_from(subgroup_totals[other]));
-    }
-    return Scanned(combine(all.before, mine.before), all.total);
-//#   endif
+    return {{ "mine" if TEAM <= MIN_SUBGROUP else "across_subgroups(mine, TEAM)" }};
 //# endif
 }
 //# endfilter

@@ -3,7 +3,8 @@
 //
 //   op                             the sum of `u32`
 //   segment_of(position) -> u32    optional: sorts by this after the key. It is below 2^16.
-//   home_of(position) -> u32       optional: a permutation, whose order of loads and stores coalesces
+//   index_of(i) -> u32             optional: where item i lies in memory
+//   home_of(position) -> u32       with that, a permutation of the tile in whose order those coalesce
 //
 // Only tags go through the passes. A tag holds an item's position in the input, and two digits
 // that every second pass renews. Keys and values of any width then move once.
@@ -11,11 +12,13 @@
 //# from "lib/rank.wgsl" import rank
 //# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro tile_sort(op, segment_of=none, home_of=none, prefix="")
-//# filter instance(prefix, {"segment_of": segment_of, "home_of": home_of})
+//# macro tile_sort(op, segment_of=none, index_of=none, home_of=none, prefix="")
+//# filter instance(prefix, {"segment_of": segment_of, "index_of": index_of, "home_of": home_of})
 //# include "lib/digits.wgsl"
 {{ workgroup_scan(op) }}
-{{ rank("tag_digit", "TILE") }}
+{{ rank("tag_digit", "TILE" if not home_of else TILE | padded) }}
+// Homes are strided, so they are spread over the banks.
+//# set spread = "padded" if home_of else ""
 
 const ORIGIN = 0xffffu;
 const_assert TILE <= ORIGIN + 1u;
@@ -32,14 +35,18 @@ fn home(k: u32) -> u32 {
     return {{ "home_of(position(k))" if home_of else "position(k)" }};
 }
 
+fn index(start: u32, k: u32) -> u32 {
+    return {{ "index_of" if index_of else "" }}(start + home(k));
+}
+
 // Takes `carried` from the order of the input to that of the tags.
 fn follow_tags() {
 //# filter unroll("k", ITEMS)
-    atomicStore(&arena[home(k)], carried[k]);
+    atomicStore(&arena[{{ spread }}(home(k))], carried[k]);
 //# endfilter
     workgroupBarrier();
 //# filter unroll("k", ITEMS)
-    carried[k] = atomicLoad(&arena[tags[k] & ORIGIN]);
+    carried[k] = atomicLoad(&arena[{{ spread }}(tags[k] & ORIGIN)]);
 //# endfilter
     workgroupBarrier();
 }
@@ -48,16 +55,14 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     var keys: array<Key, ITEMS>;
     choose_place(place);
 //# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys_clamped(start + home(k)));
+    keys[k] = encode(load_keys_clamped(index(start, k)));
     carried[k] = digit_of(keys[k]);
 //# endfilter
     choose_place(place + 1u);
 //# filter unroll("k", ITEMS)
     carried[k] |= digit_of(keys[k]) << 8u;
-//#   if not segment_of
-    // Padding must rank last. With segments, it has the last one.
-    carried[k] = select(0xffffu, carried[k], home(k) < count);
-//#   endif
+    // Padding must rank last. With segments it has the last one, and uneven digits spare its atomics a queue.
+    carried[k] = select({{ "(home(k) & 255u) * 0x101u" if segment_of else "0xffffu" }}, carried[k], home(k) < count);
 //# endfilter
 }
 
@@ -84,12 +89,12 @@ fn sort_tags() {
 //# macro move(column, words)
     for (var word = 0u; word < {{ words }}; word++) {
 //#   filter unroll("k", ITEMS)
-        carried[k] = load_{{ column }}_clamped((start + home(k)) * {{ words }} + word);
+        carried[k] = load_{{ column }}_clamped(index(start, k) * {{ words }} + word);
 //#   endfilter
         follow_tags();
 //#   filter unroll("k", ITEMS)
         if home(k) < count {
-            store_sorted_{{ column }}((start + home(k)) * {{ words }} + word, carried[k]);
+            store_sorted_{{ column }}(index(start, k) * {{ words }} + word, carried[k]);
         }
 //#   endfilter
     }

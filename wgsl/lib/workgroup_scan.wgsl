@@ -43,37 +43,40 @@ fn subgroup_scan(x: Acc, width: u32) -> Scanned {
     return Scanned(before, from_lane(through, lane | (width - 1u)));
 }
 
-fn share_totals(total: Acc) {
+// Widens the scan of each subgroup to aligned teams of `width` threads, which are whole subgroups or
+// parts of one. Each thread adds up its team's totals by itself, since those loads overlap and
+// shuffles would wait for each other.
+fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
     workgroupBarrier();
     if lane == 0u {
-        subgroup_totals[subgroup] = Acc_bits(total);
+        subgroup_totals[subgroup] = Acc_bits(mine.total);
     }
     workgroupBarrier();
-}
-
-fn workgroup_scan(x: Acc) -> Scanned {
-    let mine = subgroup_scan(x, lanes);
-    share_totals(mine.total);
-
-    // Each subgroup scans all the totals, in several rounds if they outnumber its lanes.
+    if width <= lanes {
+        return mine;
+    }
+    let count = width / lanes;
+    let first = select(subgroup & ~(count - 1u), 0u, width == THREADS);
     var all = Scanned(identity(), identity());
-//#   set rounds = (THREADS // MIN_SUBGROUP + MIN_SUBGROUP - 1) // MIN_SUBGROUP
-//#   filter unroll("round", rounds, rounds > 1)
-    let first = round * lanes;
-    if first * lanes < THREADS {
-        var total = identity();
-        if (first + lane) * lanes < THREADS {
-            total = Acc_from(subgroup_totals[first + lane]);
+//#   set most = THREADS // MIN_SUBGROUP
+//#   filter unroll("eight", (most + 7) // 8, most > 16)
+    if 8u * eight < count {
+//#     filter unroll("k", most | at_most(8))
+        let other = 8u * eight + k;
+        if first + other == subgroup {
+            all.before = all.total;
         }
-        let scanned = subgroup_scan(total, lanes);
-        let before = from_lane(scanned.before, subgroup & (lanes - 1u));
-        if subgroup >= first && subgroup < first + lanes {
-            all.before = combine(all.total, before);
+        if other < count {
+            all.total = combine(all.total, Acc_from(subgroup_totals[first + other]));
         }
-        all.total = combine(all.total, scanned.total);
+//#     endfilter
     }
 //#   endfilter
     return Scanned(combine(all.before, mine.before), all.total);
+}
+
+fn workgroup_scan(x: Acc) -> Scanned {
+    return across_subgroups(subgroup_scan(x, lanes), THREADS);
 }
 //# else
 var<workgroup> thread_totals: array<AccBits, THREADS>;

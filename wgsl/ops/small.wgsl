@@ -15,7 +15,7 @@ fn half_of(x: f32) -> u32 {
     return (bitcast<u32>(x) & SIGN) | (select(finite, 0x7e00u | ((size >> 13u) & 0x3ffu), size > INFINITY) << 16u);
 }
 
-fn brain_float_of(x: f32) -> u32 {
+fn bfloat_of(x: f32) -> u32 {
     let bits = bitcast<u32>(x);
     return select(shifted_to_even(bits, 16u), (bits >> 16u) | 0x40u, (bits & ~SIGN) > INFINITY) << 16u;
 }

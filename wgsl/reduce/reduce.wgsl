@@ -1,4 +1,5 @@
 // Reduces all items to one, or else each tile, and is then dispatched again on its own output.
+// Only the last dispatch gets the user's initial value. The others get the identity.
 
 //# include "runtime/entry.wgsl"
 //# from "lib/reduction.wgsl" import reduction

@@ -6,23 +6,23 @@
 
 //# include "runtime/entry.wgsl"
 //# include "lib/broadcast.wgsl"
+//# include "lib/ranked.wgsl"
 //# include "lib/rows.wgsl"
 
 const_assert TEAM % 4u == 0u && ITEMS <= 32u;
-const INDEX = {{ Acc.words - 1 }}u;
 
 // Each team has TEAM entries of the first two, and k is at most half as many.
-var<workgroup> listed: array<Acc, THREADS>;
-var<workgroup> in_order: array<Acc, THREADS>;
+var<workgroup> listed: array<Ranked, THREADS>;
+var<workgroup> in_order: array<Ranked, THREADS>;
 // How many keys it has wanted to list, in all rounds.
 var<workgroup> wanted: array<atomic<u32>, TEAMS>;
 
-var<private> held: array<Acc, ITEMS>;
+var<private> held: array<Ranked, ITEMS>;
 
 // Returns the first of the thread's keys.
-fn load_keys(part: Part) -> Acc {
+fn load_keys(part: Part) -> Ranked {
 //# filter unroll("k", ITEMS)
-    held[k] = Acc_identity();
+    held[k] = NOBODY;
 //# endfilter
     if part.count > 0u {
 //# filter unroll("k", ITEMS)
@@ -40,11 +40,11 @@ fn load_keys(part: Part) -> Acc {
 // Sorts the first `count` keys of the team's list.
 fn rank_list(list: u32, count: u32) {
     let mine = listed[thread];
-    if (thread - list < count) & (mine[INDEX] != ~0u) {
+    if (thread - list < count) & (index_in(mine) != ~0u) {
         var rank = 0u;
         for (var at = 0u; at < count; at += 4u) {
 //# filter unroll("j", 4)
-            rank += u32(precedes(listed[list + at + j], mine) & (at + j < count));
+            rank += u32(beats(listed[list + at + j], mine) & (at + j < count));
 //# endfilter
         }
         in_order[list + rank] = mine;
@@ -53,10 +53,10 @@ fn rank_list(list: u32, count: u32) {
 }
 
 // Lists the thread's keys that reach the `bar`. Returns whether the list has overflowed.
-fn list_keys(list: u32, bar: Acc, earlier: u32) -> bool {
+fn list_keys(list: u32, bar: Ranked, earlier: u32) -> bool {
     var reach = 0u;
 //# filter unroll("k", ITEMS)
-    reach |= u32(!precedes(bar, held[k]) & (held[k][INDEX] != ~0u)) << k;
+    reach |= u32(!beats(bar, held[k]) & (index_in(held[k]) != ~0u)) << k;
 //# endfilter
     if reach == 0u {
         return false;
@@ -73,16 +73,11 @@ fn list_keys(list: u32, bar: Acc, earlier: u32) -> bool {
     return at > TEAM;
 }
 
-fn precedes(a: Acc, b: Acc) -> bool {
-    return {{ "less_u64(a.yx, b.yx)" if Acc.words == 2 else "select(less_u64(a.xy, b.xy), (a.z < b.z), all(a.xy == b.xy))" }};
-}
-//# include "lib/u64.wgsl"
-
 fn run(group: u32) {
     let team = group * TEAMS + thread / TEAM;
     let list = thread / TEAM * TEAM;
     listed[thread] = load_keys(part_of(team));
-    in_order[thread] = Acc_identity();
+    in_order[thread] = NOBODY;
     atomicStore(&wanted[thread / TEAM], 0u);
     reset_max();
     workgroupBarrier();

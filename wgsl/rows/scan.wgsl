@@ -7,7 +7,7 @@
 
 {{ team_scan(Acc) }}
 
-var<workgroup> staged: array<AccBits, TILE * 33u / 32u>;
+var<workgroup> staged: array<AccBits, {{ TILE | padded }}>;
 
 // Scans `count` items from `start`, of which the thread's team has `mine`. Returns the total after them.
 fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {

@@ -8,9 +8,9 @@
 //# include "runtime/ports.wgsl"
 //# include "runtime/tiles.wgsl"
 
-// The thread's place in its workgroup. A kernel that scans with subgroups counts it by subgroup and
-// lane, since nothing ties those to the invocation index.
-//# set has_lanes = SUBGROUPS and SCANS
+// The thread's place in its workgroup. A kernel with a monoid may scan with subgroups, so it counts by
+// subgroup and lane, since nothing ties those to the invocation index.
+//# set has_lanes = SUBGROUPS and HAS_MONOID
 var<private> thread: u32;
 //# if has_lanes
 var<private> lane: u32;

@@ -1,6 +1,6 @@
 // Declares `load_{name}` for a port that is not plain memory. What it is made of are the ports
-// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. Two of them
-// can be stored to as well.
+// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. Transposed and
+// last-word ports can be stored to as well.
 
 //# macro storing(name, port, stores)
 // A driver may clamp a store that is out of range onto the last item, so this drops it.
@@ -19,9 +19,8 @@ fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
 //#   if port.reader == "transposed"
 fn {{ name }}_place(word: u32) -> u32 {
     let i = word / params.{{ name }}_words;
-    let at = i % (params.{{ name }}_rows * params.{{ name }}_columns);
-    let moved = at % params.{{ name }}_rows * params.{{ name }}_columns + at / params.{{ name }}_rows;
-    return word + select(0u, moved - at, i < param_{{ name }}_end()) * params.{{ name }}_words;
+    let moved = transposed(i, params.{{ name }}_rows, params.{{ name }}_columns, param_{{ name }}_end());
+    return word + (moved - i) * params.{{ name }}_words;
 }
 //#   endif
 //#   if port.writable

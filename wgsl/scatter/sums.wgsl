@@ -43,17 +43,28 @@ fn take_sum(slot: u32) -> f32 {
     return bitcast<f32>(select(bitcast<u32>(units * bitcast<f32>(greatest << 23u)), other, greatest == NOT_FINITE));
 }
 
+// Each item's slot, and its bits.
+fn load_tile(tile: u32) -> array<vec2u, ITEMS> {
+    var items: array<vec2u, ITEMS>;
+    if tile < param_tiles() {
+//# filter unroll("k", ITEMS)
+        let i = tile * TILE + k * THREADS + thread;
+        items[k] = vec2(select(SLOTS, min(load_indices(clamped(i)), SLOTS), in_bounds(i)), load_input(clamped(i)));
+//# endfilter
+    }
+    return items;
+}
+
 fn run(group: u32) {
     var sums: array<f32, SLOTS / THREADS>;
 //# filter unroll("k", SLOTS // THREADS)
     take_sum(k * THREADS + thread);
 //# endfilter
+    var ahead = load_tile(group);
     for (var tile = group; tile < param_tiles(); tile += param_groups()) {
-        var items: array<vec2u, ITEMS>;
-//# filter unroll("k", ITEMS)
-        let i = tile * TILE + k * THREADS + thread;
-        items[k] = vec2(select(SLOTS, min(load_indices(clamped(i)), SLOTS), in_bounds(i)), load_input(clamped(i)));
-//# endfilter
+        // The next tile arrives while this one goes through its barriers.
+        let items = ahead;
+        ahead = load_tile(tile + param_groups());
         workgroupBarrier();
 //# filter unroll("k", ITEMS)
         atomicMax(&exponents[items[k].x], exponent_of(items[k].y));

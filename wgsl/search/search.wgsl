@@ -58,7 +58,7 @@ fn run(tile: u32) {
 {{ workgroup_partition_point("bound", "is_below", "Key") }}
 
 const_assert countOneBits(TILE) == 1u;
-var<workgroup> samples: array<Key, TILE * 33u / 32u>;
+var<workgroup> samples: array<Key, {{ TILE | padded }}>;
 
 fn gap(lower: Key, higher: Key) -> f32 {
 //#   if KEY_WORDS == 1

@@ -6,13 +6,19 @@
 //# include "lib/offsets.wgsl"
 //# from "lib/tile_sort.wgsl" import tile_sort
 
-{{ tile_sort(Count, "segment_of", "across_rows" if INTERLEAVED else none) }}
+//# if values.inner
+{{ tile_sort(Count, "segment_of", "along_axis", "across_rows") }}
 
-//# if INTERLEAVED
-// Along an axis, neighbours in memory are the same item of neighbouring rows.
+fn along_axis(i: u32) -> u32 {
+    return transposed(i, param_width(), param_inner(), (param_cuts() - 1u) * param_width());
+}
+
+// Neighbours in memory are the same item of neighbouring rows.
 fn across_rows(at: u32) -> u32 {
     return select(at, at % param_rows() * param_width() + at / param_rows(), at < param_stretch());
 }
+//# else
+{{ tile_sort(Count, "segment_of") }}
 //# endif
 
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.

@@ -14,12 +14,12 @@ fn run(digit: u32) {
         var mine = 0u;
 //# filter unroll("k", ITEMS)
         before[k] = mine;
-        mine += select(0u, load_posts(row + min(first + k, param_tiles() - 1u)), first + k < param_tiles());
+        mine += select(0u, load_tile_counts(row + min(first + k, param_tiles() - 1u)), first + k < param_tiles());
 //# endfilter
         let scanned = workgroup_scan(mine);
 //# filter unroll("k", ITEMS)
         if first + k < param_tiles() {
-            store_posts(row + first + k, total + scanned.before + before[k]);
+            store_tile_counts(row + first + k, total + scanned.before + before[k]);
         }
 //# endfilter
         total += scanned.total;

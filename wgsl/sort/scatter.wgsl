@@ -13,7 +13,7 @@
 
 // Staging skips a word in 32. Sorted input has equal counts, which would put whole teams in one bank.
 const STAGED = THREADS * RUN;
-const PADDED = STAGED + STAGED / 32u;
+const PADDED = {{ (THREADS * RUN) | padded }};
 const STAGED_WORDS = PADDED * KEY_WORDS;
 
 var<private> keys: array<Key, ITEMS>;
@@ -69,7 +69,7 @@ fn copy_tile(span: Span) {
 
 // Where the key goes that has `digit`, and `rank` in the tile.
 fn destination(digit: u32, rank: u32) -> u32 {
-    let at = atomicLoad(&bins[digit]) + rank;
+    let at = atomicLoad(&by_digit[digit]) + rank;
     return {{ "min(at, param_len() - 1u)" if ports.spans else "at" }};
 }
 

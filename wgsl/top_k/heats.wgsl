@@ -5,7 +5,7 @@
 //# include "lib/order.wgsl"
 
 const_assert countOneBits(TILE) == 1u && RUN <= {{ tuning.smallest_heat }}u && {{ tuning.largest_heat }}u <= TILE;
-var<workgroup> run_winners: array<Key, THREADS * ROWS * 33u / 32u>;
+var<workgroup> run_winners: array<Key, {{ (THREADS * ROWS) | padded }}>;
 
 fn winner(a: Key, b: Key) -> Key {
     return select(a, b, precedes(b, a));

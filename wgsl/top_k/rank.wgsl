@@ -5,17 +5,9 @@
 // In a tournament, the candidates are the `heats` of `param_heat_size()` keys that had the best winners.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/order.wgsl"
+//# include "lib/ranked.wgsl"
 
-struct Candidate {
-    key: Key,
-    origin: u32,
-}
-
-// It comes after every real one.
-const ABSENT = Candidate(LAST_KEY, ~0u);
-
-fn candidate(number: u32) -> Candidate {
+fn candidate(number: u32) -> Ranked {
 //# if ports.heats
     let heat = number >> firstTrailingBit(param_heat_size());
     let i = load_heats_clamped(heat) * param_heat_size() + (number & (param_heat_size() - 1u));
@@ -24,26 +16,21 @@ fn candidate(number: u32) -> Candidate {
     let i = number;
     let is_there = (i < param_candidates_len()) {{ "& (i < load_count(0u))" if ports.count else "" }};
 //# endif
-    let key = encode(load_candidates_clamped(i));
-    return Candidate(select(ABSENT.key, key, is_there), select(ABSENT.origin, load_origins_clamped(i), is_there));
-}
-
-fn beats(a: Candidate, b: Candidate) -> bool {
-    return precedes(a.key, b.key) | (all(a.key == b.key) & (a.origin < b.origin));
+    return select(NOBODY, ranked(load_candidates_clamped(i), load_origins_clamped(i)), is_there);
 }
 
 // Few keys are as good as the last of k `winners`, unless the input is in order.
-fn has_a_chance(it: Candidate) -> bool {
+fn has_a_chance(it: Ranked) -> bool {
 //# if ports.winners
     let bar = select(LAST_KEY, encode(load_winners_clamped(param_k() - 1u)), param_winners_len() == param_k());
-    return (it.origin != ABSENT.origin) & !precedes(bar, it.key);
+    return (index_in(it) != ~0u) & !precedes(bar, key_in(it));
 //# else
-    return it.origin != ABSENT.origin;
+    return index_in(it) != ~0u;
 //# endif
 }
 
 const_assert THREADS % OWN == 0u;
-var<workgroup> contenders: array<Candidate, OWN>;
+var<workgroup> contenders: array<Ranked, OWN>;
 var<workgroup> ranks: array<atomic<u32>, OWN>;
 var<workgroup> listed: atomic<u32>;
 
@@ -53,8 +40,8 @@ fn run(group: u32) {
     }
     workgroupBarrier();
     // A mapped key is computed by the same code in every workgroup, and so rounds alike.
-    var mine = ABSENT;
-    var held: array<Candidate, ITEMS>;
+    var mine = NOBODY;
+    var held: array<Ranked, ITEMS>;
 //# filter unroll("k", ITEMS)
     held[k] = candidate(k * THREADS + thread);
     if (k * THREADS + thread) / OWN == group {
@@ -85,7 +72,7 @@ fn run(group: u32) {
     workgroupBarrier();
     if thread < count {
         let rank = atomicLoad(&ranks[thread]);
-        store_keys(rank, decode(contenders[thread].key));
-        store_indices(rank, contenders[thread].origin);
+        store_keys(rank, decode(key_in(contenders[thread])));
+        store_indices(rank, index_in(contenders[thread]));
     }
 }

@@ -31,7 +31,7 @@ pub struct SelfCheck {
 impl ContextBuilder {
     /// Makes a context that avoids whichever fast paths give wrong results on this device.
     ///
-    /// It scans, selects, reduces by key and sorts 70,000 items, submits that to `queue`, and
+    /// It scans, selects, reduces by key and sorts 140,001 items, submits that to `queue`, and
     /// compares the results with the CPU's. Most of its time goes to compiling, and the context
     /// keeps those pipelines. On native targets, the future waits for the device when it is polled.
     ///

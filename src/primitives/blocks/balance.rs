@@ -5,20 +5,12 @@ use crate::runtime::{Formula, Planner, Ports, Program, wgsl};
 use crate::tuning::Tile;
 
 impl Cuts {
-    /// The kernel that writes what each item's segment is.
-    pub fn expansion(&self, tile: Tile) -> Program {
-        Program::new("expand", wgsl!("segmented/expand"), tile).constant("STRIDE", self.stride)
-    }
-
     /// Returns the ports that a kernel with such a `tile` of slots needs, except `len`.
     pub fn split(&self, plan: &mut Planner<'_>, tile: Tile) -> Ports {
-        let splits = split_tiles(
-            plan,
-            &self.expansion(tile),
-            self.ports.clone(),
-            &self.slots(),
-            self.stride == 1,
-        );
+        let program =
+            Program::new("split", wgsl!("segmented/split"), tile).constant("STRIDE", self.stride);
+        let splits =
+            split_tiles(plan, &program, self.ports.clone(), &self.slots(), self.stride == 1);
         self.ports.clone().and(splits)
     }
 }

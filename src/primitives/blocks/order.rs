@@ -86,10 +86,11 @@ impl Order {
     /// Each of `keys` as `lib/ranked.wgsl` makes it.
     pub fn ranked(self, plan: &Planner<'_>, keys: &View, skips_nan: bool) -> Result<View> {
         let block = self.define(Program::new("ranked keys", wgsl!("lib/ranked"), Tile::ONE));
-        let block = render(plan.hardware(), &block.flag("SKIPS_NAN", skips_nan).into(), false)?;
+        let block = render(plan.hardware(), &block.into(), false)?;
         let form = Form::Map(bits(self.words()), bits(self.words() + 1));
-        let map =
-            Operator { helpers: vec![block.text], ..Operator::new(form, "return ranked(x, i);") };
+        let body =
+            if skips_nan { "return ranked_unless_nan(x, i);" } else { "return ranked(x, i);" };
+        let map = Operator { helpers: vec![block.text], ..Operator::new(form, body) };
         Ok(keys.map(Some(&map.into())))
     }
 }

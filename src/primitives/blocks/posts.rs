@@ -38,7 +38,7 @@ pub(crate) fn can_gather(
     len: &Formula,
 ) -> bool {
     can_look_back(plan, program, op, len)
-        && len.tiles(program.tile.size()).bound() <= program.tile.threads * watched(plan, op)
+        && len.tiles(program.tile.size()).bound() <= program.tile.threads * most_watched(plan, op)
 }
 
 /// Runs `program` once over `len` items, as `lib/reduction.wgsl` gathers them by `op`.
@@ -50,13 +50,14 @@ pub(crate) fn gather(
     len: &Formula,
 ) {
     let tiles = len.tiles(program.tile.size());
-    let program = program.clone().flag("GATHERS", true).constant("WATCHED", watched(plan, op));
+    let watched = if tiles.bound() <= program.tile.threads { 1 } else { most_watched(plan, op) };
+    let program = program.clone().flag("GATHERS", true).constant("WATCHED", watched);
     let groups = tiles.plus(u32::from(tiles.bound() > 1));
     post(plan, program, op, ports.value("len", len).value("tiles", &tiles), groups, 0)
 }
 
-/// The posts for each thread of a workgroup that gathers.
-fn watched(plan: &Planner<'_>, op: &RawMonoid) -> u32 {
+/// The most posts for each thread of a workgroup that gathers.
+fn most_watched(plan: &Planner<'_>, op: &RawMonoid) -> u32 {
     (plan.tuning().watched_words / (op.words() + 1)).clamp(1, plan.tuning().watched_posts)
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn append(
     initial: Vec<Formula>,
     result: &View,
 ) {
-    let ports = |initial| Ports::new().wide_value("initial", super::or_identity(initial, op));
+    let ports = |initial| Ports::new().words("initial", super::or_identity(initial, op));
     let (inner, last) = (ports(Vec::new()), ports(initial).write("output", result));
     let recipe = Recipe::new("reduce", wgsl!("reduce/reduce"), Kind::Reduce);
     tree(plan, recipe, op, input, |_, program| program, [inner, last])
@@ -34,7 +34,7 @@ pub(crate) fn tree(
 ) {
     let (mut level, mut is_first) = (input.clone(), true);
     loop {
-        let program = adapt(is_first, fold(plan, recipe, op, &level.len));
+        let program = adapt(is_first, fold(plan, recipe, op, &level));
         let ports = Ports::new().read("input", &level);
         if can_gather(plan, &program, op, &level.len) {
             return gather(plan, &program, op, ports.and(last), &level.len);

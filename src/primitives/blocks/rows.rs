@@ -1,5 +1,6 @@
 //! Work on rows of one width: the host side of `wgsl/rows/`.
 
+use super::Order;
 use super::tiling::fitted;
 use crate::ops::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
@@ -51,7 +52,7 @@ impl Rows {
             carries.scan(plan, op, true, initial, &carries.items);
             ports.read("carries", &carries.items)
         } else {
-            ports.wide_value("initial", initial)
+            ports.words("initial", initial)
         };
         self.dispatch(plan, program, parts, ports);
     }
@@ -67,19 +68,22 @@ impl Rows {
             && (k <= plan.tuning().picked_from_short_rows || self.width > sorted.size())
     }
 
-    /// Finds the `k` ranked keys of each row that come `first`. The ports `last` say where they go.
-    pub fn pick(&self, plan: &mut Planner<'_>, first: &RawMonoid, k: u32, last: Ports) {
-        let tile = self.picking_tile(plan);
-        let program = Program::new("top k of rows", wgsl!("rows/pick"), tile).monoid("Acc", first);
-        let team = self.team(plan, tile).max((2 * k).next_power_of_two()).max(4);
-        let parts = self.cut(tile.size(), team);
+    /// Finds the `k` ranked keys of each row that come first in `order`. The ports `last` say where they go.
+    pub fn pick(&self, plan: &mut Planner<'_>, order: Order, k: u32, last: Ports) {
+        let (tile, first) = (self.picking_tile(plan), order.first());
+        let program = order
+            .define(Program::new("top k of rows", wgsl!("rows/pick"), tile))
+            .monoid("Acc", &first);
+        let team = self.team(plan, tile).min(plan.tuning().picking_team);
+        let team = team.max((2 * k).next_power_of_two()).max(4);
+        let parts = self.cut(team * tile.items(), team);
         if parts.count == 1 {
             return self.dispatch(plan, program, parts, last.value("k", k));
         }
         let width = parts.count * k;
         let items = plan.scratch(first.words(), self.count.times(width));
         self.dispatch(plan, program, parts, Ports::new().value("k", k).write("output", &items));
-        Self { items, width, ..self.clone() }.pick(plan, first, k, last)
+        Self { items, width, ..self.clone() }.pick(plan, order, k, last)
     }
 
     fn picking_tile(&self, plan: &Planner<'_>) -> Tile {
@@ -141,7 +145,7 @@ impl Rows {
             .read("input", &self.items)
             .value("items", self.items.len.min(self.count.times(self.width)))
             .value("width", self.width)
-            .wide_value("inner", (self.inner > 1).then_some(self.inner))
+            .words("inner", (self.inner > 1).then_some(self.inner))
             .value("parts", parts.count)
             .value("part_width", parts.width)
             .value("teams", &teams);

@@ -31,7 +31,7 @@ impl<'a> Job<'a> {
 
     /// Those of a kernel that scans `values` in runs or segments.
     pub fn ports(&self) -> Ports {
-        let ports = Ports::new().read("values", self.input).wide_value("initial", &self.initial);
+        let ports = Ports::new().read("values", self.input).words("initial", &self.initial);
         ports.write("output", self.output).flag("EXCLUSIVE", self.exclusive)
     }
 }
@@ -59,10 +59,10 @@ impl ScanOptions {
 /// Scans a whole input.
 pub(crate) fn append(plan: &mut Planner<'_>, job: Job<'_>) {
     let (op, len, in_place) = (job.op, &job.input.len, job.is_in_place());
-    let program = fold(plan, Recipe::new("scan", wgsl!("scan/scan"), Kind::Scan), op, len);
+    let program = fold(plan, Recipe::new("scan", wgsl!("scan/scan"), Kind::Scan), op, job.input);
     let ports = Ports::new()
         .read("input", job.input)
-        .wide_value("initial", or_identity(job.initial, op))
+        .words("initial", or_identity(job.initial, op))
         .write("output", job.output)
         .write_or_discard("total", job.total.as_ref(), op.words());
     chain(plan, &program.flag("EXCLUSIVE", job.exclusive), op, ports, len, in_place)

@@ -1,7 +1,7 @@
 //! The tiles of kernels that reduce or scan by a monoid.
 
 use crate::ops::RawMonoid;
-use crate::runtime::{Formula, Planner, Program, Template, wgsl};
+use crate::runtime::{Formula, Planner, Program, Template, View, wgsl};
 use crate::tuning::{Kind, Tile};
 
 /// The kernel for items of which 64 do not fit a default device's workgroup memory. Each of its
@@ -32,17 +32,17 @@ pub(crate) fn fitted(plan: &Planner<'_>, mut tile: Tile, words: u32) -> Tile {
     tile
 }
 
-/// The kernel of a plain scan or reduction of `len` items, with `op` as `Acc`.
+/// The kernel of a plain scan or reduction of `input`, with `op` as `Acc`.
 pub(crate) fn fold(
     plan: &Planner<'_>,
     Recipe { label, template, kind }: Recipe,
     op: &RawMonoid,
-    len: &Formula,
+    input: &View,
 ) -> Program {
-    let words = op.words();
+    let (words, len) = (op.words(), &input.len);
     let (template, tile) = match words {
         SERIAL_WORDS.. => (SERIAL, plan.tile(Kind::SerialFold, words, len)),
-        _ => (template, fitted(plan, plan.tile(kind, words, len), words)),
+        _ => (template, fitted(plan, plan.tile(kind, input.item_words, len), words)),
     };
     Program::new(label, template, tile).monoid("Acc", op)
 }

@@ -10,12 +10,15 @@ use crate::runtime::{Call, Placeholders, Ports};
 /// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
 /// lower edge, and unless it says so not its upper. -0.0 counts as 0.0.
 #[derive(Clone, Debug)]
-pub struct Bins<T>(Edges<T>);
+pub struct Bins<T> {
+    edges: Edges<T>,
+    /// Whether the last bin includes its upper edge.
+    is_inclusive: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Edges<T> {
-    /// With whether the last bin includes its upper edge.
-    Even(Range<T>, bool),
+    Even(Range<T>),
     Given(Source),
 }
 
@@ -32,7 +35,7 @@ impl<T: Key> Bins<T> {
     where
         T: Arithmetic,
     {
-        Self(Edges::Even(range, false))
+        Self::half_open(Edges::Even(range))
     }
 
     /// The same edges as [`even`](Self::even), but the last bin includes the upper one, as numpy's does.
@@ -41,17 +44,26 @@ impl<T: Key> Bins<T> {
     where
         T: Arithmetic,
     {
-        Self(Edges::Even(*range.start()..*range.end(), true))
+        Self { is_inclusive: true, ..Self::even(*range.start()..*range.end()) }
     }
 
     /// Whether they are found by `f32` arithmetic, for items that are not such bits already.
     pub(super) fn need_f32(&self) -> bool {
-        matches!(self.0, Edges::Even(..)) && T::layout().number() == Number::F16
+        matches!(self.edges, Edges::Even(..)) && T::layout().number() == Number::F16
     }
 
     /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
     pub fn edges(edges: &impl AsInput<T>) -> Self {
-        Self(Edges::Given(edges.as_input().source))
+        Self::half_open(Edges::Given(edges.as_input().source))
+    }
+
+    /// The same as [`edges`](Self::edges), but the last bin includes its upper edge, as numpy's does.
+    pub fn edges_inclusive(edges: &impl AsInput<T>) -> Self {
+        Self { is_inclusive: true, ..Self::edges(edges) }
+    }
+
+    fn half_open(edges: Edges<T>) -> Self {
+        Self { edges, is_inclusive: false }
     }
 
     /// Even ones, if the type allows.
@@ -59,17 +71,18 @@ impl<T: Key> Bins<T> {
         let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
         match T::layout().number() {
             Number::F64 => Self::edges(&any.slice()),
-            _ => Self(Edges::Even(T::zeroed()..positive, false)),
+            _ => Self::half_open(Edges::Even(T::zeroed()..positive)),
         }
     }
 
     /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
     pub(super) fn ports(&self, call: &mut Call<'_>, bins: u32) -> Result<Ports> {
-        let (range, is_inclusive) = match &self.0 {
-            Edges::Even(range, is_inclusive) => (range, *is_inclusive),
+        let common = Ports::new().value("bins", bins).flag("INCLUSIVE", self.is_inclusive);
+        let range = match &self.edges {
+            Edges::Even(range) => range,
             Edges::Given(edges) => {
                 let edges = call.companion("edges", edges, &bins.saturating_add(1).into())?;
-                return Ok(Ports::new().read("edges", &edges));
+                return Ok(common.read("edges", &edges));
             }
         };
         let (mut low, mut high) = (words_of(range.start), words_of(range.end));
@@ -87,15 +100,10 @@ impl<T: Key> Bins<T> {
             }
             number => {
                 let range = integer(number, &high) - integer(number, &low);
-                Ports::new()
-                    .wide_value("factors", integer_factors(range, bins).ok_or_else(unusable)?)
+                Ports::new().words("factors", integer_factors(range, bins).ok_or_else(unusable)?)
             }
         };
-        Ok(Ports::new()
-            .wide_value("low", low)
-            .wide_value("high", high)
-            .flag("INCLUSIVE", is_inclusive)
-            .and(ports))
+        Ok(common.words("low", low).words("high", high).and(ports))
     }
 }
 

@@ -26,7 +26,7 @@ impl FloatBins {
         let starts = self.upload_starts(call)?;
         let starts = call.companion("bins", &starts.source(), &self.bins.into())?;
         let ports =
-            Ports::new().read("starts", &starts).wide_value("factors", factors.map(f32::to_bits));
+            Ports::new().read("starts", &starts).words("factors", factors.map(f32::to_bits));
         Ok(ports.flag("SEARCH", search))
     }
 

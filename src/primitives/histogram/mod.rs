@@ -109,7 +109,7 @@ impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
                 format!("are {channels}, which cannot share {all} counts evenly"),
             ));
         }
-        let bins = bins.ports(call, all / channels)?.value("bins", all / channels);
+        let bins = bins.ports(call, all / channels)?;
         call.if_empty(&input.len, (!accumulates).then(|| (&counts, vec![0.into()])));
         let (channels, accumulates) = (*channels, *accumulates);
         count::append(&mut call.planner, Job { order, input, bins, channels, counts, accumulates })

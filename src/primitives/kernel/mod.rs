@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::naga;
 use crate::ops::{Excerpt, Frontend, Wgsl};
 use crate::runtime::{
-    Bound, Built, Call, Context, Needs, Primitive, SUBGROUP_DIRECTIVES, Shader, ShaderSet,
+    Bound, Built, Call, Context, LayoutKey, Primitive, SUBGROUP_DIRECTIVES, Shader, ShaderSet,
     for_empty_inputs, primitive, wgsl,
 };
 use crate::wgpu;
@@ -133,7 +133,7 @@ impl Kernel {
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
         let (shader, set) = (cx.shader(with_launch(&wgsl, free), entry_point)?, ShaderSet::new(cx));
-        Shader::pipelines(cx.handle(), vec![(Needs::default(), shader.clone())])?;
+        Shader::pipelines(cx.handle(), vec![(LayoutKey::default(), shader.clone())])?;
         set.compile(for_empty_inputs(cx.hardware()).steps())?;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);

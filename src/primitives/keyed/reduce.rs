@@ -109,7 +109,7 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         call.if_empty(&keys.len, [(&count, vec![0.into()])]);
-        let results = Ports::new().wide_value("initial", initial).write("output", &totals);
+        let results = Ports::new().words("initial", initial).write("output", &totals);
         let results = results.write("unique", &unique).write("count", &count);
         append(&mut call.planner, &self.options.op, &keys, &values, results);
         Ok(())

@@ -34,8 +34,7 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>, operation: u32) {
         .constant("IDENTITY", op.identity[0] ^ flip)
         .constant("FLIP", flip)
         .constant("SLOTS", if job.places() < slots { slots } else { 0 });
-    let (ports, groups) = job.streamed(plan, &program);
     flipped.iter().for_each(|flipped| plan.copy(flipped, output));
-    plan.dispatch(&program, ports.atomic("output", output), groups);
+    plan.over_tiles(&program, job.inputs().atomic("output", output), &input.len);
     flipped.iter().for_each(|flipped| plan.copy(flipped, output));
 }

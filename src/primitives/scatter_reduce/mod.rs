@@ -9,8 +9,7 @@ use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
-    Program, View, primitive,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, View, primitive,
 };
 
 primitive! {
@@ -119,10 +118,7 @@ impl Job<'_> {
         self.output.len.bound()
     }
 
-    /// The ports of a `program` whose workgroups loop over the tiles, and how many those are.
-    fn streamed(&self, plan: &Planner<'_>, program: &Program) -> (Ports, Formula) {
-        let (len, tiles) = (&self.input.len, self.input.len.div_ceil(program.tile.size()));
-        let ports = Ports::new().read("input", &self.input).read("indices", &self.indices);
-        (ports.value("len", len).value("tiles", &tiles), plan.resident(&tiles))
+    fn inputs(&self) -> Ports {
+        Ports::new().read("input", &self.input).read("indices", &self.indices)
     }
 }

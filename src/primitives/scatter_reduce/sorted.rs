@@ -7,17 +7,17 @@ use crate::runtime::{Planner, Ports, Program, wgsl};
 use crate::tuning::Kind;
 
 pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
-    let (len, groups) = (&job.input.len, job.places());
+    let (len, most) = (&job.input.len, job.places());
     let (indices, values) = (plan.scratch(1, len), plan.scratch(job.op.words(), len));
     // Indices out of range make one group more, so few digits tell all apart.
-    let mut keys = Column { from: job.indices.clamped(groups), to: indices.clone() };
+    let mut keys = Column { from: job.indices.clamped(most), to: indices.clone() };
     if job.indices.mapped().is_some() {
         // A sort reads keys in several shaders, which may round a map differently.
         plan.copy(&keys.from, &indices);
         keys = Column::in_place(&indices);
     }
-    let (room, order) = (len.min(groups.saturating_add(1)), Order::ascending::<u32>());
-    let bits = sort::index_bits(&groups.saturating_add(1).into());
+    let (room, order) = (len.min(most.saturating_add(1)), Order::ascending::<u32>());
+    let bits = sort::index_bits(&most.saturating_add(1).into());
     let carried = Some(Column { from: job.input.clone(), to: values.clone() });
     sort::append(plan, &sort::Job { keys, values: carried, order, bits });
 

@@ -16,9 +16,10 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
     let (places, tile) = (job.places().max(1), plan.tile(Kind::ScatterReduce, 1, &job.input.len));
     let program = Program::new("scatter reduce: sums", wgsl!("scatter/sums"), tile)
         .constant("SLOTS", places.next_multiple_of(tile.threads));
-    let (ports, rows) = job.streamed(plan, &program);
+    let rows = plan.resident(&job.input.len.div_ceil(tile.size()));
     let partial = plan.scratch(1, rows.times(places));
-    plan.dispatch(&program, ports.value("places", places).write("partial", &partial), &rows);
+    let ports = job.inputs().value("places", places).write("partial", &partial);
+    plan.over_tiles(&program, ports, &job.input.len);
 
     let tile = Tile { rows: plan.tuning().resident_groups.div_ceil(tile.threads), run: 1, ..tile };
     let program = Program::new("scatter reduce: columns", wgsl!("scatter/columns"), tile);

@@ -4,6 +4,7 @@ mod arg_reduce;
 mod reduce;
 mod scan;
 mod sort;
+mod survey;
 mod top_k;
 mod winners;
 

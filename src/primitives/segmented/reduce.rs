@@ -73,7 +73,7 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, [(&output, or_identity(initial.clone(), &self.options.op))]);
-        let results = Ports::new().wide_value("initial", initial).write("output", &output);
+        let results = Ports::new().words("initial", initial).write("output", &output);
         append(&mut call.planner, &self.options.op, &input, &cuts, results);
         Ok(())
     }

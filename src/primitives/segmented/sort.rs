@@ -1,17 +1,18 @@
 //! A stable sort of each segment.
 
+use super::survey::Survey;
 use crate::data::{AsInput, Key, Region, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::{
-    Job, SortArgs, Spans, guesses, pass_tile, passes, sort_options, tile_ports, tile_sort,
+    Job, SortArgs, Spans, guesses, passes, sort_options, tile_ports, tile_sort,
 };
 use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, key_constructors, nan_last};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, primitive,
-    wgsl,
+    Bound, Buildable, Builder, Call, Context, Formula, Placeholders, Planner, Ports, Primitive,
+    Program, primitive, wgsl,
 };
-use crate::tuning::Kind;
+use crate::tuning::{Kind, Tile};
 
 primitive! {
     /// A [`RadixSort`](crate::RadixSort) of each segment. Items in no segment keep their places, and
@@ -33,6 +34,19 @@ primitive! {
     /// # Ok::<(), upsweep::Error>(())
     /// ```
     pub struct SegmentedSort<K, In = K>(KeyOptions);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Args {
+    sort: SortArgs,
+    segments: Segments,
+    local_indices: Option<Region>,
+}
+
+impl Args {
+    fn new(sort: SortArgs, segments: &Segments) -> Self {
+        Self { sort, segments: segments.clone(), local_indices: None }
+    }
 }
 
 impl<K: Key> SegmentedSort<K> {
@@ -60,7 +74,7 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and
     /// `output_values`.
     pub fn bind(&self, keys: &impl AsInput<In>, segments: &Segments) -> Bound<'_, Self> {
-        Bound::new(self, (SortArgs::new(keys.as_input().source), segments.clone(), None))
+        Bound::new(self, Args::new(SortArgs::new(keys.as_input().source), segments))
     }
 
     /// Writes to `order` the indices that would sort each segment, and leaves `keys` as they are.
@@ -71,7 +85,7 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
         order: &Slice<u32>,
     ) -> Bound<'_, Self> {
         let args = SortArgs::of_indices(keys.as_input().source, order.region());
-        Bound::new(self, (args, segments.clone(), None))
+        Bound::new(self, Args::new(args, segments))
     }
 }
 
@@ -81,21 +95,25 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
     /// Writes the index that each sorted key had within its segment, and `u32::MAX` for one in none.
     /// It may be the very same slice as the `indices` or an argsort's `order`, and then replaces them.
     pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
-        self.args.2 = Some(local_indices.region());
+        self.args.local_indices = Some(local_indices.region());
         self
     }
 
     fn sort_args(&mut self) -> &mut SortArgs {
-        &mut self.args.0
+        &mut self.args.sort
     }
 }
 
 impl<K: Key, In: Storable> Primitive for SegmentedSort<K, In> {
     const NAME: &str = "segmented sort";
-    type Args = (SortArgs, Segments, Option<Region>);
+    type Args = Args;
 
-    fn plan(&self, (args, segments, local): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let (bits, mut columns) = (args.bits(self.options.order)?, args.declare(call)?);
+    fn plan(
+        &self,
+        Args { sort, segments, local_indices: local }: &Args,
+        call: &mut Call<'_>,
+    ) -> Result<()> {
+        let (bits, mut columns) = (sort.bits(self.options.order)?, sort.declare(call)?);
         let cuts = Cuts::declare(call, segments, &columns.input.len)?;
         let order = columns.indices.as_ref();
         let local =
@@ -131,59 +149,54 @@ fn to_local_indices(plan: &mut Planner<'_>, Column { from, to }: &Column, cuts: 
 
 /// Sorts each segment of `job`.
 pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
-    let lined_up =
-        |it: &Column| Column { from: cuts.lined_up(&it.from), to: cuts.lined_up(&it.to) };
-    let (keys, values) = (lined_up(&job.keys), job.values.as_ref().map(lined_up));
-    let job = &Job { keys, values, order: job.order, bits: job.bits.clone() };
     if job.places() == 0 {
         return passes(plan, job, None);
     }
-    let len = &cuts.items;
-    let words = job.order.words();
-    let sort_short =
-        |tile| Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
-    let short_ports = tile_ports(job).and(cuts.ports.clone());
-    let row_tile = plan.tile(Kind::SortRows, words, &cuts.width.unwrap_or(u32::MAX).into());
-    if let Some(width) = cuts.width.filter(|&width| width <= row_tile.size()) {
-        let (program, rows) =
-            (tile_sort(sort_short(row_tile), job, guesses(plan)), row_tile.size() / width);
-        let ports = short_ports.value("rows", rows).value("stretch", rows * width);
-        let ports = if cuts.inner > 1 { ports.flag("INTERLEAVED", true) } else { ports };
-        return plan.dispatch(&program, ports, len.tiles(rows * width));
+    let (len, words) = (&cuts.items, job.order.words());
+    let tile = plan.tile(Kind::SortRows, words, &cuts.width.unwrap_or(u32::MAX).into());
+    if let Some(width) = cuts.width.filter(|&width| width <= tile.size()) {
+        let rows = tile.size() / width;
+        let ports = Ports::new().value("rows", rows).value("stretch", rows * width);
+        let ports = ports.words("inner", (cuts.inner > 1).then_some(cuts.inner));
+        return sort_short(plan, job, cuts, tile, ports, len.tiles(rows * width));
     }
+    let lined_up =
+        |it: &Column| Column { from: cuts.lined_up(&it.from), to: cuts.lined_up(&it.to) };
+    let job = &Job {
+        keys: lined_up(&job.keys),
+        values: job.values.as_ref().map(lined_up),
+        ..job.clone()
+    };
     let tile = plan.tile(Kind::SortShortSegments, words, len);
-    let (sort_short, short) = (tile_sort(sort_short(tile), job, guesses(plan)), tile.size());
+    let short = tile.size();
     if len.bound().max(cuts.segments.bound()) <= short {
-        return plan.dispatch(
-            &sort_short,
-            short_ports.value("rows", short).value("stretch", short),
-            1,
-        );
+        let ports = Ports::new().value("rows", short).value("stretch", short);
+        return sort_short(plan, job, cuts, tile, ports, 1.into());
     }
 
-    let most_long = cuts.segments.bound().min(len.bound() / (short + 1));
-    let long_tile = pass_tile(plan, job, true).size();
-    let table =
-        plan.scratch(4, if most_long > 0 { most_long + len.bound() / long_tile } else { 0 });
-    let found = plan.scratch(1, len.tiles(32).plus(2));
-    let (counts, heads) = (found.take(2), found.skip(2));
-    let tile = plan.tile(Kind::SortSurvey, 1, &cuts.segments);
-    let survey = Program::new("segmented sort: survey", wgsl!("segmented/survey"), tile);
-    let ports = cuts.ports.clone().value("long_tile", long_tile).value("most_long", most_long);
-    let ports = ports.write("spans", &table).atomic("counts", &counts).atomic("heads", &heads);
-    plan.clear(&found);
-    plan.for_each_tile(&survey.constant("SHORT", short), ports, &cuts.segments);
-
+    let survey = Survey::append(plan, job, cuts, short);
     // Each workgroup's stretch ends in a tile that is part empty, so they are long, once there are
     // enough of them to fill the GPU.
     let groups = len.tiles(plan.tuning().segment_tiles * short).max(plan.tuning().segment_groups);
     let groups = groups.min(len.tiles(short / plan.tuning().segment_groups_per_tile));
-    let ports = short_ports.read("heads", &heads).value("stretch", len.div_ceil(&groups));
-    plan.dispatch(&sort_short, ports, groups);
-    if most_long == 0 {
-        return;
+    let ports = Ports::new().read("heads", &survey.heads).value("stretch", len.div_ceil(&groups));
+    sort_short(plan, job, cuts, tile, ports, groups);
+    if survey.long.table.len.bound() > 0 {
+        let table = survey.long.table.take(plan.load(&survey.long_tiles));
+        passes(plan, job, Some(&Spans { table, ..survey.long }))
     }
-    let segments = plan.load(&counts.skip(1)).min(most_long);
-    let spans = Spans { table: table.take(plan.load(&counts)), segments };
-    passes(plan, job, Some(&spans))
+}
+
+/// Sorts the segments that fit `tile`. The `ports` say how so many `groups` share them.
+fn sort_short(
+    plan: &mut Planner<'_>,
+    job: &Job,
+    cuts: &Cuts,
+    tile: Tile,
+    ports: Ports,
+    groups: Formula,
+) {
+    let program = Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
+    let ports = tile_ports(job).and(cuts.ports.clone()).and(ports);
+    plan.dispatch(&tile_sort(program, job, guesses(plan)), ports, groups)
 }

@@ -141,7 +141,7 @@ fn append(
     let ranked = cuts.lined_up(&order.ranked(plan, &options.keys(&items), false)?);
     let rows = cuts.rows(&ranked).map(|rows| Rows { inner: 1, ..rows });
     if let Some(rows) = rows.filter(|rows| rows.can_pick(plan, k)) {
-        winners.append_within(plan, rows.width, |plan, to| rows.pick(plan, &order.first(), k, to));
+        winners.append_within(plan, rows.width, |plan, to| rows.pick(plan, order, k, to));
         return Ok(());
     }
     let sorted = plan.scratch(1, &items.len);

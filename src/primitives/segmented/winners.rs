@@ -69,7 +69,7 @@ impl<'a> Winners<'a> {
         let rest = Ports::new()
             .write("indices", &self.indices)
             .write("local_indices", &self.local_indices)
-            .wide_value("none", &self.none);
+            .words("none", &self.none);
         by_column(["column", "chosen"], self.columns.iter().map(Column::views), rest)
     }
 

@@ -127,9 +127,7 @@ impl<K: Key, In: Storable> Primitive for TopK<K, In> {
         let plan = &mut call.planner;
         let indices = indices.or_else(|| (!columns.is_empty()).then(|| plan.scratch(1, &k)));
         append(plan, self.options.order, &compared, &k, [keys, indices.clone()]);
-        for (column, indices) in columns.iter().zip(indices.iter().cycle()) {
-            gather::append(plan, column, indices);
-        }
+        gather::append(plan, &columns, indices.as_ref());
         Ok(())
     }
 }
@@ -142,9 +140,9 @@ impl<K: Key, In: Storable> Buildable for TopK<K, In> {
 
 /// Finds the `k` of `keys` that come first in `order`.
 fn append(plan: &mut Planner<'_>, order: Order, keys: &View, k: &Formula, outputs: rank::Outputs) {
-    let tile = rank::tile(plan, order, &keys.len);
-    match tournament::heat_size(plan, tile, k) {
-        Some(heat_size) => tournament::append(plan, (order, tile), keys, (k, heat_size), outputs),
-        None => radix::append(plan, (order, tile), keys, k, outputs),
+    let ranker = rank::Ranker::new(plan, order, &keys.len);
+    match tournament::heat_size(plan, ranker, k) {
+        Some(heat_size) => tournament::append(plan, ranker, keys, k, heat_size, outputs),
+        None => radix::append(plan, ranker, keys, k, outputs),
     }
 }

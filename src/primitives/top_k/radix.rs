@@ -2,35 +2,33 @@
 
 use std::ops::Range;
 
-use super::rank::{self, Candidates, Outputs};
+use super::rank::{Candidates, Outputs, Ranker};
 use crate::ops::RawMonoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
 use crate::primitives::blocks::{Column, Order};
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
-use crate::tuning::{Kind, Tile};
+use crate::tuning::Kind;
 
-/// Writes the first `k` of `keys`. Few enough candidates are ranked with `tile`.
+/// Writes the first `k` of `keys`.
 pub(super) fn append(
     plan: &mut Planner<'_>,
-    (order, tile): (Order, Tile),
+    ranker: Ranker,
     keys: &View,
     k: &Formula,
     outputs: Outputs,
 ) {
     // Room to spare lets the selection stop early.
-    let few = tile.size();
+    let (order, few) = (ranker.order, ranker.room());
     let room = k.plus(k.div_ceil(plan.tuning().top_k_slack)).max(few);
     let mut candidates = Candidates::all(keys);
     if keys.len.bound() > if room.is_on_gpu() { few } else { room.bound() } {
-        candidates = select(plan, order, keys, k, (few, &room.min(keys.len.bound())));
+        candidates = select(plan, ranker, keys, k, &room.min(keys.len.bound()));
     } else if keys.mapped().is_some() {
         // What follows would compute each key several times.
         candidates.keys = plan.stored(keys);
     }
     match candidates.keys.len.bound() {
-        count if count <= few => {
-            rank::append(plan, (order, tile), &candidates, (Ports::new(), count), outputs)
-        }
+        count if count <= few => ranker.append(plan, &candidates, count, Ports::new(), outputs),
         _ => sort(plan, order, candidates, index_bits(&keys.len), outputs),
     }
 }
@@ -65,14 +63,15 @@ fn sort(
     }
 }
 
-/// At most `room` of `keys`, which include the first `k`. The room is at least `few`.
+/// At most `room` of `keys`, which include the first `k`. The room is at least the `ranker`'s.
 fn select(
     plan: &mut Planner<'_>,
-    order: Order,
+    ranker: Ranker,
     keys: &View,
     k: &Formula,
-    (few, room): (u32, &Formula),
+    room: &Formula,
 ) -> Candidates {
+    let (order, few) = (ranker.order, ranker.room());
     let (words, len, digit_bits) = (order.words(), &keys.len, plan.tuning().top_k_bits);
     // A range of indices that is no wider than the least spare room needs no more narrowing.
     let index_bits = index_bits(len).end;

@@ -21,26 +21,40 @@ impl Candidates {
     }
 }
 
-/// Its size is the most candidates that can be ranked.
-pub(super) fn tile(plan: &Planner<'_>, order: Order, len: &Formula) -> Tile {
-    plan.tile(Kind::TopKRank, order.words(), len)
+#[derive(Clone, Copy)]
+pub(super) struct Ranker {
+    pub order: Order,
+    tile: Tile,
 }
 
-/// Ranks `count` of the `candidates`: the first, or those that the ports `heats` pick.
-pub(super) fn append(
-    plan: &mut Planner<'_>,
-    (order, tile): (Order, Tile),
-    candidates: &Candidates,
-    (heats, count): (Ports, u32),
-    [keys, indices]: Outputs,
-) {
-    let own = plan.tuning().ranked_by_group;
-    let program = Program::new("top k: rank", wgsl!("top_k/rank"), tile).constant("OWN", own);
-    let ports = heats
-        .read("candidates", &candidates.keys)
-        .read("origins", &candidates.origins)
-        .read("count", &candidates.count)
-        .write("keys", &keys.unwrap_or_else(|| View::discarded(order.words())))
-        .write("indices", &indices.unwrap_or_else(|| View::discarded(1)));
-    plan.dispatch(&order.define(program), ports, count.div_ceil(own).max(1));
+impl Ranker {
+    pub fn new(plan: &Planner<'_>, order: Order, len: &Formula) -> Self {
+        Self { order, tile: plan.tile(Kind::TopKRank, order.words(), len) }
+    }
+
+    /// The most candidates that it can rank.
+    pub fn room(self) -> u32 {
+        self.tile.size()
+    }
+
+    /// Ranks `count` of the `candidates`: the first, or those that the ports `heats` pick.
+    pub fn append(
+        self,
+        plan: &mut Planner<'_>,
+        candidates: &Candidates,
+        count: u32,
+        heats: Ports,
+        [keys, indices]: Outputs,
+    ) {
+        let own = plan.tuning().ranked_by_group;
+        let program =
+            Program::new("top k: rank", wgsl!("top_k/rank"), self.tile).constant("OWN", own);
+        let ports = heats
+            .read("candidates", &candidates.keys)
+            .read("origins", &candidates.origins)
+            .read("count", &candidates.count)
+            .write_or_discard("keys", keys.as_ref(), self.order.words())
+            .write_or_discard("indices", indices.as_ref(), 1);
+        plan.dispatch(&self.order.define(program), ports, count.div_ceil(own).max(1));
+    }
 }

@@ -75,13 +75,13 @@ impl ContextBuilder {
 
     /// Passes the text of each shader through `rewrite`, after those given before.
     pub fn rewrite(mut self, rewrite: impl Fn(String) -> String + Send + Sync + 'static) -> Self {
-        self.device.hooks.0.push(Arc::new(rewrite));
+        self.device.rewrites.push(Arc::new(rewrite));
         self
     }
 
     /// Binds a texture that a rewrite declares.
     pub fn texture(mut self, variable: &'static str, view: wgpu::TextureView) -> Self {
-        self.device.hooks.1.push((variable, view));
+        self.device.added_textures.push((variable, view));
         self
     }
 }

@@ -14,7 +14,9 @@ pub(crate) struct Device {
     pub pipeline_cache: Option<wgpu::PipelineCache>,
     /// How the crate's own tests change its shaders, and the textures that they add.
     #[cfg(feature = "_testing")]
-    pub hooks: (Vec<Rewrite>, Vec<(&'static str, wgpu::TextureView)>),
+    pub rewrites: Vec<Rewrite>,
+    #[cfg(feature = "_testing")]
+    pub added_textures: Vec<(&'static str, wgpu::TextureView)>,
 }
 
 #[cfg(feature = "_testing")]
@@ -34,7 +36,9 @@ impl Device {
             hardware: Hardware::of(raw),
             pipeline_cache: None,
             #[cfg(feature = "_testing")]
-            hooks: Default::default(),
+            rewrites: Vec::new(),
+            #[cfg(feature = "_testing")]
+            added_textures: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::tuning::{self, Kind, Room, Tile, Tuning};
 use crate::wgpu;
 
-/// What the compiler behind a back end cannot be given.
+/// The back ends whose compilers need a workaround.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Native,

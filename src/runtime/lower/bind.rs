@@ -9,11 +9,11 @@ use crate::error::{Error, Result};
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
 use crate::runtime::memory::{Place, Window};
-use crate::runtime::shader::{Interface, Needs, Ready, Shader};
+use crate::runtime::shader::{Interface, LayoutKey, Ready, Shader};
 use crate::wgpu::{self, BindingResource, BindingType, BufferBindingType, TextureSampleType};
 
 /// What `bindings` ask of a pipeline of `shader`. A dry run has no textures, and asks nothing.
-pub(super) fn needs(cx: &Context, shader: &Shader, bindings: &[Binding]) -> Needs {
+pub(super) fn needs(cx: &Context, shader: &Shader, bindings: &[Binding]) -> LayoutKey {
     let Interface { variables, sampled, .. } = &shader.interface;
     let bound = |k: usize| bindings.iter().find(|it| it.variable == variables[k].name);
     let is_unfilterable = |&texture: &usize| {
@@ -23,7 +23,7 @@ pub(super) fn needs(cx: &Context, shader: &Shader, bindings: &[Binding]) -> Need
         let sample_type = view.texture().format().sample_type(None, Some(cx.hardware().features));
         sample_type != Some(TextureSampleType::Float { filterable: true })
     };
-    Needs {
+    LayoutKey {
         unfilterable: sampled.iter().map(|&(texture, _)| texture).filter(is_unfilterable).collect(),
         dynamic: (0..variables.len())
             .filter(|&k| bound(k).is_some_and(|it| it.is_dynamic))
@@ -41,7 +41,7 @@ pub(super) fn bind(
     let (device, variables) = (cx.device(), &shader.interface.variables);
     #[cfg(feature = "_testing")]
     let bindings = {
-        let added = cx.handle().hooks.1.iter().cloned();
+        let added = cx.handle().added_textures.iter().cloned();
         let added = added.map(|(name, view)| Binding::new(name, name, Resource::Texture(view)));
         &Vec::from_iter(added.chain(bindings.iter().cloned()))
     };

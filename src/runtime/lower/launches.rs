@@ -163,7 +163,7 @@ fn variant(
                 values.extend(packing.map(|it| (format!("{name}_skipped"), vec![it.0.into()])));
                 PortKind::Slot(index, packing.map(|it| it.1))
             }
-            Content::Computed(reader, .., texture) => {
+            Content::Computed { reader, texture, .. } => {
                 let binding = |it| Binding::new(&format!("{name}_texture"), &view.name, it);
                 bindings.extend(texture.map(Resource::Texture).map(binding));
                 PortKind::Computed(reader)

@@ -9,7 +9,7 @@ use super::{Content, Formula, View};
 /// | `read("keys", ..)` | `load_keys(i)`, also `_clamped`; `param_keys_len()` | `ports.keys` |
 /// | `write("keys", ..)` | those, and `store_keys(i, bits)`, also `_unchecked` | |
 /// | `atomic("counts", ..)` | those, atomic, and `add_counts(i, n)` | |
-/// | `value("shift", ..)`, `wide_value` | `param_shift()` | `values.shift` |
+/// | `value("shift", ..)`, `words` | `param_shift()` | `values.shift` |
 /// | `flag("LAST", ..)` | a `const` | `LAST` |
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ports {
@@ -57,11 +57,11 @@ impl Ports {
     }
 
     pub fn value(self, name: &str, value: impl Into<Formula>) -> Self {
-        self.wide_value(name, [value])
+        self.words(name, [value])
     }
 
     /// A value of any number of words. With none, there is no such value.
-    pub fn wide_value(mut self, name: &str, words: impl IntoIterator<Item: Into<Formula>>) -> Self {
+    pub fn words(mut self, name: &str, words: impl IntoIterator<Item: Into<Formula>>) -> Self {
         let words = Vec::from_iter(words.into_iter().map(Into::into));
         self.values.extend((!words.is_empty()).then(|| (name.into(), words)));
         self
@@ -83,7 +83,7 @@ impl Ports {
     /// What a view is computed from comes with it, under names that start with its own.
     fn port(mut self, name: &str, access: Access, view: Option<&View>) -> Self {
         let Some(view) = view else { return self };
-        if let Content::Computed(_, parts, numbers, _) = &view.content {
+        if let Content::Computed { parts, numbers, .. } = &view.content {
             for (k, part) in parts.iter().enumerate() {
                 self = self.port(&format!("{name}_{k}"), access, Some(part));
             }

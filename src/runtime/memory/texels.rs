@@ -30,7 +30,12 @@ pub(crate) fn texels(device: &wgpu::Device, name: &str, mip: &Mip) -> Result<Vie
     let view = checked(device, || texture.create_view(&descriptor))
         .map_err(|error| Error::argument(name, format!("cannot be viewed: {error}")))?;
     let numbers = vec![("width", size.width.into()), ("height", size.height.into())];
-    let content = Content::Computed(Reader::Texels(*component, shape), vec![], numbers, Some(view));
+    let content = Content::Computed {
+        reader: Reader::Texels(*component, shape),
+        parts: vec![],
+        numbers,
+        texture: Some(view),
+    };
     Ok(View { name: name.into(), content, item_words: 4, len: len.into() })
 }
 

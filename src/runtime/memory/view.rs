@@ -27,7 +27,12 @@ pub(crate) enum Content {
         item_bytes: u32,
     },
     /// What `runtime/sources.wgsl` computes from other views, named numbers and perhaps a texture.
-    Computed(Reader, Vec<View>, Vec<(&'static str, Formula)>, Option<wgpu::TextureView>),
+    Computed {
+        reader: Reader,
+        parts: Vec<View>,
+        numbers: Vec<(&'static str, Formula)>,
+        texture: Option<wgpu::TextureView>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,7 +64,12 @@ impl View {
 
     fn computed(reader: Reader, parts: Vec<Self>, item_words: u32, len: Formula) -> Self {
         let name = parts.first().map_or("indices".into(), |part| part.name.clone());
-        Self { name, content: Content::Computed(reader, parts, Vec::new(), None), item_words, len }
+        Self {
+            name,
+            content: Content::Computed { reader, parts, numbers: Vec::new(), texture: None },
+            item_words,
+            len,
+        }
     }
 
     /// The numbers below `len`.
@@ -99,7 +109,12 @@ impl View {
 
     fn through(&self, reader: Reader, numbers: Vec<(&'static str, Formula)>) -> Self {
         Self {
-            content: Content::Computed(reader, vec![self.clone()], numbers, None),
+            content: Content::Computed {
+                reader,
+                parts: vec![self.clone()],
+                numbers,
+                texture: None,
+            },
             ..self.clone()
         }
     }
@@ -119,12 +134,13 @@ impl View {
             Content::Memory { place, offset, .. } => {
                 Self::at(&self.name, place.clone(), *offset, 1, len)
             }
-            Content::Computed(Reader::Transposed, parts, numbers, _) => {
+            Content::Computed { reader: Reader::Transposed, parts, numbers, .. } => {
                 let mut numbers = numbers.clone();
-                numbers[2].1 = self.item_words.into();
+                numbers.retain(|(name, _)| *name != "words");
+                numbers.push(("words", self.item_words.into()));
                 Self { len, ..parts[0].words().through(Reader::Transposed, numbers) }
             }
-            Content::Computed(..) => Self::computed(Reader::Words, vec![self.clone()], 1, len),
+            Content::Computed { .. } => Self::computed(Reader::Words, vec![self.clone()], 1, len),
         }
     }
 
@@ -173,7 +189,9 @@ impl View {
 
     /// Its map, and what that is applied to.
     pub fn mapped(&self) -> Option<(&Arc<Operator>, &Self)> {
-        let Content::Computed(Reader::Mapped(map), parts, ..) = &self.content else { return None };
+        let Content::Computed { reader: Reader::Mapped(map), parts, .. } = &self.content else {
+            return None;
+        };
         Some((map, &parts[0]))
     }
 
@@ -192,7 +210,7 @@ impl View {
     fn starts(&self) -> Vec<(&Place, u64)> {
         match &self.content {
             Content::Memory { place, offset, .. } => vec![(place, *offset)],
-            Content::Computed(_, parts, ..) => parts.iter().flat_map(Self::starts).collect(),
+            Content::Computed { parts, .. } => parts.iter().flat_map(Self::starts).collect(),
         }
     }
 

@@ -12,35 +12,39 @@ struct Footprint {
     written: bool,
 }
 
-/// By buffer, both in the order declared.
-pub(super) struct Footprints<Buffer>(HashMap<Buffer, usize>, Vec<Vec<Footprint>>);
+pub(super) struct Footprints<Buffer> {
+    /// Each buffer's place in `by_buffer`.
+    numbers: HashMap<Buffer, usize>,
+    /// In the order declared.
+    by_buffer: Vec<Vec<Footprint>>,
+}
 
 impl<Buffer: Eq + Hash + Clone> Footprints<Buffer> {
     pub fn new() -> Self {
-        Self(HashMap::new(), Vec::new())
+        Self { numbers: HashMap::new(), by_buffer: Vec::new() }
     }
 
     pub fn has(&self, buffer: &Buffer) -> bool {
-        self.0.contains_key(buffer)
+        self.numbers.contains_key(buffer)
     }
 
     pub fn add(&mut self, buffer: &Buffer, name: &str, bytes: Range<u64>, written: bool) {
         let footprint = Footprint { name: name.into(), bytes, written };
-        match *self.0.entry(buffer.clone()).or_insert(self.1.len()) {
-            known if known < self.1.len() => self.1[known].push(footprint),
-            _ => self.1.push(vec![footprint]),
+        match *self.numbers.entry(buffer.clone()).or_insert(self.by_buffer.len()) {
+            known if known < self.by_buffer.len() => self.by_buffer[known].push(footprint),
+            _ => self.by_buffer.push(vec![footprint]),
         }
     }
 
     /// Lets the work on the argument `name` be in place.
     pub fn make_written(&mut self, buffer: &Buffer, name: &str) {
-        let mut all = self.1[self.0[buffer]].iter_mut();
+        let mut all = self.by_buffer[self.numbers[buffer]].iter_mut();
         all.rfind(|footprint| footprint.name == name).expect("it was added").written = true;
     }
 
     /// Sweeps each buffer from its start, with the read and the write that reach furthest so far.
     pub fn check(&self) -> Result<()> {
-        for all in &self.1 {
+        for all in &self.by_buffer {
             let mut order = Vec::from_iter((0..all.len()).filter(|&k| !all[k].bytes.is_empty()));
             order.sort_by_key(|&k| all[k].bytes.start);
             let mut furthest: [Option<usize>; 2] = [None; 2];

@@ -34,7 +34,7 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
         for (k, decl) in decls.iter().enumerate() {
             let (name, taken) = (format!("arg{k}"), std::mem::take(ports));
             *ports = match &values[&decl.name] {
-                Value::Param(words) => taken.wide_value(&name, words),
+                Value::Param(words) => taken.words(&name, words),
                 Value::Table(view) => taken.read(&name, view),
                 Value::Resource(resource) => {
                     let binding = |it| Binding::new(&decl.variable(), &decl.name, it);

@@ -20,12 +20,12 @@ pub(crate) struct Shader {
     module: wgpu::ShaderModule,
     /// Whether a build or a plan has taken it since it was last confirmed.
     is_taken: AtomicBool,
-    pipelines: Mutex<HashMap<Needs, Arc<Pipeline>>>,
+    pipelines: Mutex<HashMap<LayoutKey, Arc<Pipeline>>>,
 }
 
 /// What a call's arguments ask of a pipeline's layout. Each is a list of indices of variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Needs {
+pub(crate) struct LayoutKey {
     /// The sampled textures whose format cannot be filtered.
     pub unfilterable: Vec<usize>,
     /// The buffers with a dynamic offset.
@@ -51,7 +51,7 @@ impl Shader {
         let original = wgsl.clone();
         #[cfg(feature = "_testing")]
         let wgsl = &{
-            let text = device.hooks.0.iter().fold(wgsl.text.clone(), |text, hook| hook(text));
+            let text = device.rewrites.iter().fold(wgsl.text.clone(), |text, hook| hook(text));
             // Users' text has moved, if anything has changed.
             let excerpts = if text == wgsl.text { wgsl.excerpts.clone() } else { Vec::new() };
             let frontend =
@@ -91,37 +91,37 @@ impl Shader {
     }
 
     /// Has the driver compile the `wanted` pipelines that it has not yet, which is what takes time.
-    pub fn pipelines(device: &Device, wanted: Vec<(Needs, Arc<Self>)>) -> Result<Vec<Ready>> {
+    pub fn pipelines(device: &Device, wanted: Vec<(LayoutKey, Arc<Self>)>) -> Result<Vec<Ready>> {
         // Side by side, where there are threads to be had. The loop below finds the results cached,
         // or meets the same errors. GL compiles one at a time: see `Device::take_turn`.
         #[cfg(not(target_family = "wasm"))]
         {
             let mut seen = std::collections::HashSet::new();
-            let is_cold = |(needs, shader): &&(Needs, Arc<Self>)| {
-                Self::ready(shader, needs).is_none()
-                    && seen.insert((needs.clone(), Arc::as_ptr(shader)))
+            let is_cold = |(key, shader): &&(LayoutKey, Arc<Self>)| {
+                Self::ready(shader, key).is_none()
+                    && seen.insert((key.clone(), Arc::as_ptr(shader)))
             };
             let cold = Vec::from_iter(wanted.iter().filter(is_cold));
             if cold.len() > 1 && device.hardware.backend != wgpu::Backend::Gl {
                 std::thread::scope(|scope| {
-                    for (needs, shader) in cold {
+                    for (key, shader) in cold {
                         let thread = std::thread::Builder::new().stack_size(8 << 20);
-                        thread.spawn_scoped(scope, || shader.pipeline(device, needs)).ok();
+                        thread.spawn_scoped(scope, || shader.pipeline(device, key)).ok();
                     }
                 });
             }
         }
-        let ready = |(needs, shader): (Needs, Arc<Self>)| {
+        let ready = |(key, shader): (LayoutKey, Arc<Self>)| {
             shader.is_taken.store(true, Ordering::Relaxed);
-            Ok((shader.clone(), shader.pipeline(device, &needs)?))
+            Ok((shader.clone(), shader.pipeline(device, &key)?))
         };
         wanted.into_iter().map(ready).collect()
     }
 
     /// Its pipeline, if that has been compiled.
     #[cfg(not(target_family = "wasm"))]
-    pub fn ready(shader: &Arc<Self>, needs: &Needs) -> Option<Ready> {
-        Some((shader.clone(), lock(&shader.pipelines).get(needs)?.clone()))
+    pub fn ready(shader: &Arc<Self>, key: &LayoutKey) -> Option<Ready> {
+        Some((shader.clone(), lock(&shader.pipelines).get(key)?.clone()))
     }
 
     /// Waits for the device to say whether the module and its pipelines are valid, if they were taken.
@@ -159,13 +159,13 @@ impl Shader {
         Err(self.wgsl.error(&error.message, span))
     }
 
-    fn pipeline(&self, device: &Device, needs: &Needs) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = lock(&self.pipelines).get(needs) {
+    fn pipeline(&self, device: &Device, key: &LayoutKey) -> Result<Arc<Pipeline>> {
+        if let Some(pipeline) = lock(&self.pipelines).get(key) {
             return Ok(pipeline.clone());
         }
         let Interface { variables, sampled, .. } = &self.interface;
         let mut entries: Vec<_> = variables.iter().map(|variable| variable.entry).collect();
-        for &buffer in &needs.dynamic {
+        for &buffer in &key.dynamic {
             if let BindingType::Buffer { has_dynamic_offset, .. } = &mut entries[buffer].ty {
                 *has_dynamic_offset = true;
             }
@@ -176,7 +176,7 @@ impl Shader {
                 BindingType::Texture {
                     sample_type: TextureSampleType::Float { filterable },
                     ..
-                } if !needs.unfilterable.contains(&texture) => {
+                } if !key.unfilterable.contains(&texture) => {
                     *filterable = true;
                 }
                 _ => {
@@ -208,7 +208,7 @@ impl Shader {
         // Unlocked, so that no one waits to ask whether it is ready.
         let pipeline = self.wgsl.with_stack(|| checked(&device.raw, create));
         let pipeline = pipeline.map_err(|error| blame(&self.label, error))?;
-        Ok(lock(&self.pipelines).entry(needs.clone()).or_insert(Arc::new(pipeline)).clone())
+        Ok(lock(&self.pipelines).entry(key.clone()).or_insert(Arc::new(pipeline)).clone())
     }
 
     fn create_pipeline(

@@ -45,7 +45,7 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
     let inlined = inlined.iter().map(|(name, words)| value(name, words.len() as u32, words));
     variables.extend(program.linker.monoids().map(|(name, op)| (name, describe_monoid(name, op))));
     variables.extend([
-        ("SCANS", program.linker.monoids().next().is_some().into()),
+        ("HAS_MONOID", program.linker.monoids().next().is_some().into()),
         ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
         ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
         ("LONG_WORDS", LONG_WORDS.into()),

@@ -37,9 +37,10 @@ macro_rules! library {
 /// What a template can include or import.
 const LIBRARY: &[Template] = library! {
     runtime: entry fan_out formulas params ports sources tiles;
-    lib: balance bins bits broadcast chain compact comparison digit_chain digits keyed lanes long_items
-        look_back offsets order posts rank ranked reduction rows runs same search segment_totals segments
-        slots spans spin_limit stash team_scan tile_merge tile_scan tile_sort u64 winners workgroup_scan;
+    lib: balance bins bits broadcast chain compact comparison cut_path digit_chain digits keyed lanes
+        long_items look_back offsets order posts rank ranked reduction rows runs same search segment_totals
+        segments slots spans spin_limit stash team_scan tile_merge tile_scan tile_sort u64 winners
+        workgroup_scan;
 };
 
 impl Hash for Template {
@@ -84,6 +85,7 @@ fn environment(traced: bool) -> Environment<'static> {
     environment.add_filter("unroll", unroll);
     environment.add_filter("full_tile_if", full_tile_if);
     environment.add_filter("log2", u32::ilog2);
+    environment.add_filter("padded", |entries: u32| format!("{}u", entries + entries / 32));
     environment.set_loader(move |path| {
         Ok(LIBRARY.iter().find(|file| file.path == path).map(|file| file.source(traced)))
     });

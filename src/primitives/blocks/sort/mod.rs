@@ -1,12 +1,14 @@
 //! A stable, least-significant-digit radix sort, for all that sorts.
 
+mod args;
 mod columns;
 mod passes;
 mod tile;
 
 use std::ops::Range;
 
-pub(crate) use columns::{Columns, SortArgs, sort_options};
+pub(crate) use args::{SortArgs, sort_options};
+pub(crate) use columns::Columns;
 pub(crate) use passes::{Spans, pass_tile, passes};
 pub(crate) use tile::{tile_ports, tile_sort};
 

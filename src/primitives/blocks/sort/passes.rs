@@ -3,7 +3,7 @@
 use super::{Job, guesses};
 use crate::ops::{Monoid, RawMonoid};
 use crate::primitives::blocks::Column;
-use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
+use crate::runtime::{Planner, Ports, Program, View, wgsl};
 use crate::tuning::{Kind, Tile};
 
 const RADIX: u32 = 256;
@@ -12,7 +12,15 @@ const RADIX: u32 = 256;
 pub(crate) struct Spans {
     /// An entry for each [`pass_tile`].
     pub table: View,
-    pub segments: Formula,
+    /// Zeros, in which each segment's digits are counted.
+    pub totals: View,
+}
+
+impl Spans {
+    /// The length of the `totals` for so many `segments`.
+    pub fn total_words(plan: &Planner<'_>, job: &Job, segments: u32) -> u32 {
+        job.places() * RADIX * if plan.hardware().single_pass { segments } else { 1 }
+    }
 }
 
 /// The tile of the passes over a whole input, or over its long segments.
@@ -40,16 +48,20 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) {
     let common = job.digits().read("spans", spans.map(|spans| &spans.table));
     let tiles_of =
         |tile: Tile| spans.map_or_else(|| len.tiles(tile.size()), |it| it.table.len.clone());
-    let segments = spans.filter(|_| look_back).map_or(1.into(), |spans| spans.segments.clone());
-    let (tiles, totals) = (tiles_of(tile), plan.table(1, segments.times(places * RADIX)));
-    let posts = [true, look_back].map(|used| plan.table(1, tiles.times(RADIX * u32::from(used))));
+    let tiles = tiles_of(tile);
+    let totals = spans.map_or_else(|| plan.table(1, places * RADIX), |it| it.totals.clone());
+    // A word for each digit of each tile. Look-backs take two such tables by turns.
+    let tables =
+        Vec::from_iter((0..=u32::from(look_back)).map(|_| plan.table(1, tiles.times(RADIX))));
     if look_back {
         let own_tile = plan.tile(Kind::SortHistogram, order.words(), len);
         let tile = if spans.is_some() { tile } else { own_tile };
         let histogram = Program::new("sort: histogram", wgsl!("sort/histogram"), tile);
         let ports = common.clone().value("tiles", tiles_of(tile)).read("keys", &keys[0]);
-        let ports = ports.atomic("totals", &totals).write("posts", &posts[0]);
-        plan.clear(&totals);
+        let ports = ports.atomic("totals", &totals).write("posts", &tables[0]);
+        if spans.is_none() {
+            plan.clear(&totals);
+        }
         plan.dispatch(&order.define(histogram), ports, plan.resident(&tiles_of(tile)));
     }
 
@@ -65,14 +77,14 @@ pub(crate) fn passes(plan: &mut Planner<'_>, job: &Job, spans: Option<&Spans>) {
         let pass = common.clone().value("place", place as u32).read("keys", &keys[place]);
         let mut ports = pass.clone().write("sorted_keys", &keys[place + 1]).read("totals", &totals);
         if look_back {
-            ports = ports.atomic("posts", &posts[place % 2]).flag("LOOK_BACK", true);
-            ports = ports.write("next_posts", &posts[1 - place % 2]);
+            ports = ports.atomic("posts", &tables[place % 2]).flag("LOOK_BACK", true);
+            ports = ports.write("next_posts", &tables[1 - place % 2]);
         } else {
-            let counts = Ports::new().value("tiles", &tiles).write("posts", &posts[0]);
+            let counts = Ports::new().value("tiles", &tiles).write("tile_counts", &tables[0]);
             plan.dispatch(&count, pass.and(counts.clone()), &tiles);
             let counts = counts.value("place", place as u32).write("totals", &totals);
             plan.dispatch(&scan_counts, counts, RADIX);
-            ports = ports.read("posts", &posts[0]);
+            ports = ports.read("tile_counts", &tables[0]);
         }
         if let Some(values) = &values {
             ports = ports.read("values", &values[place]).write("sorted_values", &values[place + 1]);
