@@ -69,6 +69,17 @@ fn around_tiles(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
     Cuts { segments: Segments::offsets(&t.exactly("segments", &offsets)), ranges, most }
 }
 
+/// Segments that a sort ranks by counting, and now and then one that is just too long for that.
+fn tiny(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
+    let mut offsets = vec![t.rng.pick(&[0, 5])];
+    while let Some(&last) = offsets.last().filter(|&&last| last < len) {
+        let most = if t.rng.one_in(50) { 66 } else { 33 };
+        offsets.push(last + t.rng.below(most));
+    }
+    let (ranges, most) = (reference::segments(&offsets, len as usize), offsets.len() as u32 - 1);
+    Cuts { segments: Segments::offsets(&t.exactly("segments", &offsets)), ranges, most }
+}
+
 /// Such as [`fixed`] or [`by_offsets`].
 pub type Cutter = fn(&mut Trial<'_>, u32, u32) -> Cuts;
 
@@ -226,4 +237,11 @@ fn refuses_segments_that_cannot_work() {
         let error = reduce.bind(Indices::new(items), &segments, &output).plan().unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn tiny_segments_are_sorted_by_counting() {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    let options = sort::Options { bits: true, ..sort::PAIRS };
+    rig.fuzz(20, &sort_exercise::<i64, u32>(rig.context(), options, tiny));
 }

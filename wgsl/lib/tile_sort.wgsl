@@ -2,7 +2,7 @@
 // the output may be the input.
 //
 //   op                             the sum of `u32`
-//   segment_of(position) -> u32    optional: sorts by this after the key. It is below 2^16.
+//   segments                       whether it has them. Then it stands on `heads.wgsl`.
 //   index_of(i) -> u32             optional: where item i lies in memory
 //   home_of(position) -> u32       with that, a permutation of the tile in whose order those coalesce
 //
@@ -12,12 +12,12 @@
 //# from "lib/rank.wgsl" import rank
 //# from "lib/workgroup_scan.wgsl" import workgroup_scan
 
-//# macro tile_sort(op, segment_of=none, index_of=none, home_of=none, prefix="")
-//# filter instance(prefix, {"segment_of": segment_of, "index_of": index_of, "home_of": home_of})
+//# macro tile_sort(op, segments=false, index_of=none, home_of=none, prefix="")
+//# filter instance(prefix, {"index_of": index_of, "home_of": home_of})
 //# include "lib/digits.wgsl"
 {{ workgroup_scan(op) }}
-{{ rank("tag_digit", "TILE" if not home_of else TILE | padded) }}
-// Homes are strided, so they are spread over the banks.
+// Homes are strided, so they are spread over the banks. Counting reads up to 7 keys past a segment.
+{{ rank("tag_digit", TILE | padded if home_of else "(TILE + 7u)" if segments else "TILE") }}
 //# set spread = "padded" if home_of else ""
 
 const ORIGIN = 0xffffu;
@@ -61,8 +61,10 @@ fn carry_digits(start: u32, count: u32, place: u32) {
     choose_place(place + 1u);
 //# filter unroll("k", ITEMS)
     carried[k] |= digit_of(keys[k]) << 8u;
-    // Padding must rank last. With segments it has the last one, and uneven digits spare its atomics a queue.
-    carried[k] = select({{ "(home(k) & 255u) * 0x101u" if segment_of else "0xffffu" }}, carried[k], home(k) < count);
+//#   if not segments
+    // Padding must rank last. With segments, it has the last one.
+    carried[k] = select(0xffffu, carried[k], home(k) < count);
+//#   endif
 //# endfilter
 }
 
@@ -74,6 +76,11 @@ fn sort_tags() {
     rank_in_teams(false);
 //# endif
     rank_in_tile(workgroup_scan(digit_count()).before);
+    move_tags();
+}
+
+// To their `ranks`.
+fn move_tags() {
     workgroupBarrier();
 //# filter unroll("k", ITEMS)
     atomicStore(&arena[ranks[k]], tags[k]);
@@ -100,12 +107,7 @@ fn sort_tags() {
     }
 //# endmacro
 
-// Sorts `count` items from `start`, whose segments take `segment_places` digits to tell apart.
-fn sort_tile(start: u32, count: u32, segment_places: u32) {
-    join_team();
-//# filter unroll("k", ITEMS)
-    tags[k] = position(k);
-//# endfilter
+fn sort_by_digits(start: u32, count: u32, segment_places: u32) {
     for (var step = 0u; step < param_places() + segment_places; step++) {
         let by_key = step < param_places();
         let place = select(step - param_places(), step, by_key);
@@ -113,7 +115,7 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
             if by_key {
                 carry_digits(start, count, place);
             } else {
-//# filter unroll("k", ITEMS if segment_of else 0)
+//# filter unroll("k", ITEMS if segments else 0)
                 carried[k] = segment_of(home(k));
 //# endfilter
             }
@@ -126,6 +128,68 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
         }
         digit_shift = 16u + place % 2u * 8u;
         sort_tags();
+    }
+}
+
+//# if segments
+// Where the key at `at` of `arena` goes: after those of its segment that come before it.
+fn rank_in_segment(at: u32, count: u32) -> u32 {
+    let bounds = tiny_segment_at(at, count);
+    let mine = atomicLoad(&arena[at]);
+    var rank = bounds.x;
+    for (var eight = bounds.x; eight < bounds.y; eight += 8u) {
+        // A bit for each of them that is less, and for each that is no greater.
+        var less = 0u;
+        var most = 0u;
+//#   filter unroll("j", 8)
+        let key = atomicLoad(&arena[eight + j]);
+        less |= select(0u, 1u << j, key < mine);
+        most |= select(0u, 1u << j, key <= mine);
+//#   endfilter
+        rank += countOneBits((less | (most & bits_below(at, eight))) & bits_below(bounds.y, eight));
+    }
+    return rank;
+}
+
+// In tiny segments, comparing all pairs takes less than a pass for each digit.
+fn sort_by_counting(start: u32, count: u32) {
+    for (var word = 0u; word < KEY_WORDS; word++) {
+        let mask = bits_below(param_end_bit(), 32u * word) & ~bits_below(param_first_bit(), 32u * word);
+//#   filter unroll("k", ITEMS)
+        carried[k] = bits_from(encode(load_keys_clamped(index(start, k))), 32u * word) & mask;
+//#   endfilter
+        if {{ "true" if home_of else "word > 0u" }} {
+            follow_tags();
+        }
+//#   filter unroll("k", ITEMS)
+        atomicStore(&arena[position(k)], carried[k]);
+//#   endfilter
+        workgroupBarrier();
+        for (var item = 0u; item < opaque(ITEMS); item++) {
+            // Rotated, since an index that varies would take the array out of the registers.
+//#   filter unroll("k", ITEMS - 1)
+            ranks[k] = ranks[k + 1u];
+//#   endfilter
+            ranks[ITEMS - 1u] = rank_in_segment(position(item), count);
+        }
+        move_tags();
+    }
+}
+//# endif
+
+// Sorts `count` items from `start`, whose segments take `segment_places` digits to tell apart, or are TINY.
+fn sort_tile(start: u32, count: u32, segment_places: u32) {
+    join_team();
+//# filter unroll("k", ITEMS)
+    tags[k] = position(k);
+//# endfilter
+//# if segments
+    if segment_places == TINY {
+        sort_by_counting(start, count);
+    } else
+//# endif
+    {
+        sort_by_digits(start, count, segment_places);
     }
 //# if home_of
 //#   filter unroll("k", ITEMS)

@@ -2,12 +2,12 @@
 // `param_stretch()` items, and sorts as many at once as a tile holds whole.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/bits.wgsl"
+//# include "lib/heads.wgsl"
 //# include "lib/offsets.wgsl"
 //# from "lib/tile_sort.wgsl" import tile_sort
 
 //# if values.inner
-{{ tile_sort(Count, "segment_of", "along_axis", "across_rows") }}
+{{ tile_sort(Count, true, "along_axis", "across_rows") }}
 
 fn along_axis(i: u32) -> u32 {
     return transposed(i, param_width(), param_inner(), (param_cuts() - 1u) * param_width());
@@ -18,31 +18,12 @@ fn across_rows(at: u32) -> u32 {
     return select(at, at % param_rows() * param_width() + at / param_rows(), at < param_stretch());
 }
 //# else
-{{ tile_sort(Count, "segment_of") }}
+{{ tile_sort(Count, true) }}
 //# endif
 
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
 fn with_unsegmented(marked: u32, first: u32) -> u32 {
     return marked | bits_below(offset_of(0u), first) | ~bits_below(offset_of(param_cuts() - 1u), first);
-}
-
-// 32 items of the tile: a bit for each that starts a segment, and how many do before them.
-var<workgroup> head_ranks: array<vec2u, TILE / 32u>;
-
-fn segment_of(at: u32) -> u32 {
-    let entry = head_ranks[at >> 5u];
-    return entry.y + countOneBits(entry.x << (~at & 31u));
-}
-
-// Each thread passes the heads of 32 items. Those past `count` are padding, and make one segment.
-fn sort_segments(start: u32, count: u32, heads: u32) {
-    let first = thread * 32u;
-    let mine = heads & bits_below(min(count + 1u, TILE), first) & ~bits_below(1u, first);
-    let scanned = workgroup_scan(countOneBits(mine));
-    if first < TILE {
-        head_ranks[thread] = vec2(mine, scanned.before);
-    }
-    sort_tile(start, count, broadcast(u32(scanned.total > 0u) + u32(scanned.total >= RADIX)));
 }
 
 //# if ports.heads
@@ -89,7 +70,7 @@ fn run(group: u32) {
         if start + count > end {
             count = first_head(heads & ~bits_below(end - start, first));
         }
-        sort_segments(start, count, heads);
+        sort_tile(start, count, note_heads(heads, count));
         start += count;
     }
 }
@@ -107,6 +88,7 @@ fn run(group: u32) {
     }
     workgroupBarrier();
     let heads = with_unsegmented(atomicLoad(&arena[thread]), start + thread * 32u);
-    sort_segments(start, min(param_items() - start, param_stretch()), heads);
+    let count = min(param_items() - start, param_stretch());
+    sort_tile(start, count, note_heads(heads, count));
 }
 //# endif

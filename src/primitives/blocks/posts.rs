@@ -50,7 +50,11 @@ pub(crate) fn gather(
     len: &Formula,
 ) {
     let tiles = len.tiles(program.tile.size());
-    let watched = if tiles.bound() <= program.tile.threads { 1 } else { most_watched(plan, op) };
+    // Each post that is watched costs time, and each choice here a shader.
+    let watched = match tiles.bound().div_ceil(program.tile.threads) {
+        few @ ..=2 => few,
+        _ => most_watched(plan, op),
+    };
     let program = program.clone().flag("GATHERS", true).constant("WATCHED", watched);
     let groups = tiles.plus(u32::from(tiles.bound() > 1));
     post(plan, program, op, ports.value("len", len).value("tiles", &tiles), groups, 0)
