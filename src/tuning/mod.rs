@@ -87,6 +87,8 @@ pub(crate) enum Kind {
     SortPairs,
     /// A row's width stands for the capacity.
     SortRows,
+    /// The same along an axis that is not the last, which takes more workgroup memory.
+    SortAxis,
     SortShortSegments,
     SortSurvey,
 }

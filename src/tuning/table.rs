@@ -178,6 +178,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     // Fills 16 KiB of workgroup memory.
     SortRows,          ANY, ANY => 256, 1, 14;
     SortShortSegments, ANY, ANY => 256, 1, 14;
+    SortAxis,          ANY, ANY => 256, 1, 8;
     SortSurvey,        ANY, ANY => 256, 1, 8;
 };
 
@@ -313,5 +314,6 @@ pub(crate) const FXC: &[Rule] = rules! {
     SortPairs,           1, ANY => 256, 2, 8;
     SortPairs,         ANY, ANY => 256, 3, 4;
     SortRows,          ANY, ANY => 256, 1, 6;
+    SortAxis,          ANY, ANY => 256, 1, 6;
     SortShortSegments, ANY, ANY => 256, 1, 6;
 };

@@ -106,11 +106,10 @@ fn lines_are_scanned_and_reduced_in_order() {
     }
 }
 
-#[test]
-fn lines_are_sorted_with_their_values_and_local_indices() {
-    let rig = spread(1);
-    let sort = SegmentedSort::<i64>::new(rig.context()).unwrap();
-    let exercise: Exercise = Box::new(move |t| {
+/// With values and local indices.
+pub fn sort_exercise(cx: &Context) -> Exercise {
+    let sort = SegmentedSort::<i64>::new(cx).unwrap();
+    Box::new(move |t| {
         let array = Array::new(t, "keys", |t, len| t.items::<i64>(len));
         let local = array.interleaved(|_, keys| reference::sort_order(&keys, false, None));
         let order = array
@@ -123,8 +122,14 @@ fn lines_are_sorted_with_their_values_and_local_indices() {
         t.expect(&values, &gather(&items, &order));
         t.expect(&at, &local);
         sort.bind(&array.slice, &array.segments).values(&values).local_indices(&at).plan()
-    });
-    rig.fuzz_with(30, Case::strategy(9000), &exercise);
+    })
+}
+
+#[test]
+fn lines_are_sorted_with_their_values_and_local_indices() {
+    for (trials, rig) in [(30, spread(1)), (8, Path::OTHER_GPUS.rig())] {
+        rig.fuzz_with(trials, Case::strategy(9000), &sort_exercise(rig.context()));
+    }
 }
 
 #[test]

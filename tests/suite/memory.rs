@@ -37,6 +37,9 @@ fn scans_reductions_and_encoding_take_under_2_percent() {
         let scan = Scan::exclusive(cx, Monoid::sum()).unwrap();
         assert_scratch(&rig, scan.bind(&input, &a).plan(), allowed);
         assert_scratch(&rig, scan.bind(&input, &input).plan(), allowed);
+        let wide = Scan::inclusive(cx, Monoid::wgsl([0u32; 32], "return b;")).unwrap();
+        let items = Slice::new(a.buffer());
+        assert_scratch(&rig, wide.bind(&items, &items).plan(), allowed);
         let encode = RunLengthEncode::new(cx).unwrap();
         assert_scratch(&rig, encode.bind(&input, &count).values(&a).lengths(&b).plan(), allowed);
     }

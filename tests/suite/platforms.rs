@@ -1,12 +1,15 @@
 //! What differs between platforms: limits, dialects of WGSL, and the shaders that each GPU gets.
 
 use upsweep::wgpu::{Backend, Limits};
-use upsweep::{Context, Kernel, Map, Monoid, RadixSort, Reduce, Transform};
+use upsweep::{
+    Context, Input, Kernel, Key, Map, Monoid, RadixSort, Reduce, SegmentedSort, SegmentedTopK,
+    Segments, Transform,
+};
 
 use crate::support::{
     Case, Exercise, Length, NOOP, Op, Path, REAL, Rig, Rng, Shape, Trial, assert_refused, save,
 };
-use crate::{catalogue, histogram, keyed, reduce, scan, segmented, sort};
+use crate::{axes, catalogue, histogram, keyed, reduce, scan, segmented, sort};
 
 /// The catalogue, and the usual calls that take other kernels.
 fn usual_calls(cx: &Context) -> Vec<Exercise> {
@@ -19,6 +22,7 @@ fn usual_calls(cx: &Context) -> Vec<Exercise> {
         sort::exercise::<f32, u32>(cx, sort::Options { indices: true, ..keys }),
         sort::exercise::<u64, u32>(cx, keys),
         segmented::sort_exercise::<u32, u32>(cx, keys, segmented::by_offsets),
+        axes::sort_exercise(cx),
         histogram::edges_exercise::<f32>(cx),
     ];
     catalogue::all(cx).into_iter().chain(more).collect()
@@ -76,6 +80,38 @@ fn least_limits(limits: &mut Limits) {
 #[test]
 fn the_least_limits_are_enough() {
     plan_usual_calls(&Path::OTHER_GPUS.without_subgroups().private_rig(&NOOP, least_limits));
+}
+
+/// A row's width, k and the axis each choose among tiles, which must all fit.
+#[test]
+fn the_least_limits_are_enough_for_rows_of_any_shape() -> upsweep::Result<()> {
+    fn plan<K: Key>(rig: &Rig) -> upsweep::Result<()> {
+        let cx = rig.context();
+        let (top, sort) = (SegmentedTopK::<K>::largest(cx)?, SegmentedSort::<K>::new(cx)?);
+        let (keys, output) = (rig.zeroed(150_000)?, rig.zeroed(150_000)?);
+        for (width, k) in [(50, 3), (1000, 64), (3000, 200), (50_000, 128)] {
+            let lines = Segments::axis(&[width, 150_000 / width], 0);
+            drop(sort.bind(&keys, &lines).plan()?);
+            drop(top.bind(&keys, &Segments::fixed(width), k, &output).plan()?);
+        }
+        Ok(())
+    }
+    for path in [Path::OTHER_GPUS, Path::NVIDIA] {
+        let rig = path.without_subgroups().private_rig(&NOOP, least_limits);
+        plan::<u32>(&rig).and(plan::<u64>(&rig))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_least_limits_are_enough_to_sort_a_zip_of_three_by_segment() -> upsweep::Result<()> {
+    let rig = Path::OTHER_GPUS.private_rig(&NOOP, least_limits);
+    let [keys, offsets, a, b, c] = [(); 5].map(|()| rig.zeroed::<u32>(10_000).unwrap());
+    let (sort, values) = (SegmentedSort::new(rig.context())?, Input::zip(&Input::zip(&a, &b), &c));
+    let call = sort.bind(&keys, &Segments::offsets(&offsets)).values(&values);
+    let plan = call.output_values(&rig.zeroed::<((u32, u32), u32)>(10_000)?).plan()?;
+    assert!(plan.steps().any(|step| step.label.ends_with("scatter")));
+    Ok(())
 }
 
 #[test]

@@ -79,8 +79,7 @@ fn keys_are_picked_from_rows_or_else_sorted() {
 /// The first keys all lie with a few threads, so nearly all of theirs reach the first bar.
 #[test]
 fn rows_whose_first_keys_share_their_columns_overflow_the_list() -> Result<()> {
-    for (rig, width) in [(Path::OTHER_GPUS.rig(), 256), (Path::NVIDIA.rig(), 9000)] {
-        let k = if width == 256 { 8 } else { 64 };
+    for (rig, width, k) in [(Path::OTHER_GPUS.rig(), 256, 8), (Path::NVIDIA.rig(), 9000, 128)] {
         let key = |i: u32| i % (2 * k) * 100_000 + i.wrapping_mul(7919) % 9973;
         let keys = Vec::from_iter((0..3 * width).map(key));
         let (input, output) = (rig.upload(&keys)?, rig.zeroed(3 * k)?);

@@ -281,6 +281,16 @@ fn they_are_parameters_tables_and_bins() -> Result<()> {
 }
 
 #[test]
+fn a_scatter_into_no_bytes_drops_them_all() -> Result<()> {
+    let rig = spread(0);
+    let (bytes, output) = (rig.upload(&[1u8, 2])?, rig.upload(&[7u8; 4])?);
+    let scatter = Scatter::new(rig.context())?;
+    rig.run(&scatter.bind(&bytes, &Indices::new(2), &output.range(1..1)).plan()?)?;
+    assert_eq!(rig.read_blocking(&output)?, [7; 4]);
+    Ok(())
+}
+
+#[test]
 fn the_host_reads_and_writes_any_bytes() -> Result<()> {
     let (rig, mut model) = (spread(0), Vec::from_iter(0..13u8));
     let bytes = rig.upload(&model)?;

@@ -70,12 +70,13 @@ impl Rows {
 
     /// Finds the `k` ranked keys of each row that come first in `order`. The ports `last` say where they go.
     pub fn pick(&self, plan: &mut Planner<'_>, order: Order, k: u32, last: Ports) {
-        let (tile, first) = (self.picking_tile(plan), order.first());
-        let program = order
-            .define(Program::new("top k of rows", wgsl!("rows/pick"), tile))
-            .monoid("Acc", &first);
+        let (mut tile, first) = (self.picking_tile(plan), order.first());
         let team = self.team(plan, tile).min(plan.tuning().picking_team);
         let team = team.max((2 * k).next_power_of_two()).max(4);
+        // The tile of a later round may be narrower than the one that allowed this k.
+        tile.threads = tile.threads.max(team);
+        let program = Program::new("top k of rows", wgsl!("rows/pick"), tile).monoid("Acc", &first);
+        let program = order.define(program);
         let parts = self.cut(team * tile.items(), team);
         if parts.count == 1 {
             return self.dispatch(plan, program, parts, last.value("k", k));

@@ -89,8 +89,8 @@ pub(crate) fn chain(
     }
     let is_scanned =
         tiles.bound() > if is_serial(program) { 1 } else { plan.tuning().summed_tiles };
-    // Out of place, the scan of the totals can look back. Those of serial tiles are too many to copy.
-    let moves = is_scanned && !is_serial(program);
+    // Out of place, the scan of the totals can look back too.
+    let moves = is_scanned && can_look_back(plan, program, op, &tiles);
     let before = if moves { plan.table(op.words(), &tiles) } else { totals.clone() };
     if is_scanned {
         append(plan, Job::exclusive(op, &totals, &before));

@@ -153,12 +153,13 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
         return passes(plan, job, None);
     }
     let (len, words) = (&cuts.items, job.order.words());
-    let tile = plan.tile(Kind::SortRows, words, &cuts.width.unwrap_or(u32::MAX).into());
-    if let Some(width) = cuts.width.filter(|&width| width <= tile.size()) {
-        let rows = tile.size() / width;
-        let ports = Ports::new().value("rows", rows).value("stretch", rows * width);
-        let ports = ports.words("inner", (cuts.inner > 1).then_some(cuts.inner));
-        return sort_short(plan, job, cuts, tile, ports, len.tiles(rows * width));
+    // The tile of this kind, if it holds a whole row.
+    let holding = |plan: &Planner<'_>, kind| {
+        let (width, tile) = (cuts.width?, plan.tile(kind, words, &cuts.width?.into()));
+        (width <= tile.size()).then_some((width, tile))
+    };
+    if let Some((width, tile)) = holding(plan, Kind::SortAxis).filter(|_| cuts.inner > 1) {
+        return sort_rows(plan, job, cuts, width, tile, Ports::new().value("inner", cuts.inner));
     }
     let lined_up =
         |it: &Column| Column { from: cuts.lined_up(&it.from), to: cuts.lined_up(&it.to) };
@@ -167,6 +168,9 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
         values: job.values.as_ref().map(lined_up),
         ..job.clone()
     };
+    if let Some((width, tile)) = holding(plan, Kind::SortRows) {
+        return sort_rows(plan, job, cuts, width, tile, Ports::new());
+    }
     let tile = plan.tile(Kind::SortShortSegments, words, len);
     let short = tile.size();
     if len.bound().max(cuts.segments.bound()) <= short {
@@ -185,6 +189,13 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
         let table = survey.long.table.take(plan.load(&survey.long_tiles));
         passes(plan, job, Some(&Spans { table, ..survey.long }))
     }
+}
+
+/// Sorts as many rows at a time as fit `tile`.
+fn sort_rows(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts, width: u32, tile: Tile, ports: Ports) {
+    let rows = tile.size() / width;
+    let ports = ports.value("rows", rows).value("stretch", rows * width);
+    sort_short(plan, job, cuts, tile, ports, cuts.items.tiles(rows * width))
 }
 
 /// Sorts the segments that fit `tile`. The `ports` say how so many `groups` share them.

@@ -23,7 +23,7 @@ impl Survey {
 
         // One array, so that one dispatch clears it.
         let (head_words, total_words) = (len.tiles(32), Spans::total_words(plan, job, most_long));
-        let cleared = plan.scratch(1, head_words.plus(total_words + 2));
+        let cleared = plan.table(1, head_words.plus(total_words + 2));
         let (totals, counts) = (cleared.take(total_words), cleared.skip(total_words).take(2));
         let heads = cleared.skip(total_words + 2);
         plan.clear(&cleared);

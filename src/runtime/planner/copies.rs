@@ -38,7 +38,7 @@ impl Planner<'_> {
 
     /// Stores the items of `from` in `to`, which may be where they come from.
     pub fn copy(&mut self, from: &View, to: &View) {
-        if to.packing().is_some() {
+        if to.packing().is_some() && to.len.min(&from.len).bound() > 0 {
             return self.pack(from, &to.take(&from.len));
         }
         let (program, from, to) = match from.is_memory() {

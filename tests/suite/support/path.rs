@@ -45,7 +45,7 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 23] = [
+const SMALL_TILES: [(&str, &str); 24] = [
     ("Axis", "64x1x2"),
     ("axis_strips", "4"),
     ("RowTopK", "128x1x4"),
@@ -55,6 +55,7 @@ const SMALL_TILES: [(&str, &str); 23] = [
     ("row_steps", "2"),
     ("Search", "128x2x1"),
     ("SortRows", "256x1x2"),
+    ("SortAxis", "256x1x1"),
     ("searching_tiles", "8"),
     ("Reduce", "256x1x1"),
     ("Scan", "256x1x1"),
