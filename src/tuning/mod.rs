@@ -63,6 +63,8 @@ pub(crate) enum Kind {
     SumLengths,
     Expand,
     Histogram,
+    /// Its items are words of four bytes.
+    ByteHistogram,
     /// Its size is at most 4,096.
     ScatterReduce,
     /// Its size must be a power of two.

@@ -65,7 +65,7 @@ fn count_items(plan: &mut Planner<'_>, job: Job) {
 /// The items start so many `skipped` bytes into a word.
 fn count_bytes(plan: &mut Planner<'_>, job: Job, skipped: u32) {
     let words = job.input.whole_words();
-    let tile = plan.tile(Kind::Histogram, 1, &words.len);
+    let tile = plan.tile(Kind::ByteHistogram, 1, &words.len);
     let program = Program::new("histogram of bytes", wgsl!("histogram/bytes"), tile);
     if !job.accumulates {
         plan.clear(&job.counts);
