@@ -9,13 +9,14 @@ use upsweep::{
 use crate::support::{
     Case, Exercise, Length, NOOP, Op, Path, REAL, Rig, Rng, Shape, Trial, assert_refused, save,
 };
-use crate::{axes, catalogue, histogram, keyed, reduce, scan, segmented, sort};
+use crate::{axes, catalogue, histogram, keyed, monoids, reduce, scan, segmented, sort};
 
 /// The catalogue, and the usual calls that take other kernels.
 fn usual_calls(cx: &Context) -> Vec<Exercise> {
     let keys = sort::Options { bits: false, ..sort::KEYS };
     let more = [
         reduce::exercise(cx, Op::<f32>::sum()),
+        reduce::exercise(cx, monoids::affine()),
         scan::exercise(cx, Op::<f32>::sum(), scan::IN_PLACE),
         keyed::reduce_exercise::<u32, f32>(cx, Op::<f32>::sum()),
         sort::exercise::<u32, u32>(cx, keys),

@@ -67,11 +67,13 @@ fn gather(spins: u32) -> u32 {
 fn run(own: u32) {
     let tag = next_epoch(own);
     var tile = own;
+    // FXC takes `tile < param_tiles()` in the loop for a condition that varies.
+    var has_tile = own < param_tiles();
     var total = identity();
     var spins = SPINS;
     reset_max();
     loop {
-        if tile < param_tiles() {
+        if has_tile {
             total = tile_total(tile);
         }
         // A lone tile has no one to tell.
@@ -80,7 +82,7 @@ fn run(own: u32) {
         }
         if thread == 0u {
             store_epoch(own, tag);
-            post(tile, tag - u32((tile == own) & ((own >= param_tiles()) | withheld(own))), total);
+            post(tile, tag - u32(!has_tile | ((tile == own) & withheld(own))), total);
         }
         if own + 1u < param_groups() {
             return;
@@ -94,6 +96,7 @@ fn run(own: u32) {
             total = workgroup_scan(gathered).total;
             break;
         }
+        has_tile = true;
         // The other late tiles have had the same time, so they get no second wait.
         spins = 1u;
     }
