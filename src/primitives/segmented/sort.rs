@@ -208,6 +208,8 @@ fn sort_short(
     groups: Formula,
 ) {
     let program = Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
+    // A second way to sort would cost FXC seconds.
+    let program = program.flag("COUNTS", !plan.hardware().may_be_fxc());
     let ports = tile_ports(job).and(cuts.ports.clone()).and(ports);
     plan.dispatch(&tile_sort(program, job, guesses(plan)), ports, groups)
 }

@@ -68,16 +68,18 @@ impl Hardware {
             .filter(|&(narrowest, widest)| has_feature && narrowest >= 4 && widest <= 128)
     }
 
+    /// A device does not name its compiler, but only DXC offers subgroups.
+    pub fn may_be_fxc(&self) -> bool {
+        self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP)
+    }
+
     /// The tile of a kernel for `len` items of so many `words`.
     pub fn tile(&self, kind: Kind, words: u32, len: u32) -> Tile {
         let limits = &self.limits;
         let threads =
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         let for_large_tiles = limits.max_compute_workgroup_storage_size >= 32 << 10;
-        // A device does not name its compiler, but only DXC offers subgroups.
-        let may_be_fxc =
-            self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP);
-        let caps = if may_be_fxc { tuning::FXC } else { &[] };
+        let caps = if self.may_be_fxc() { tuning::FXC } else { &[] };
         self.tuning.tile(
             caps,
             kind,
