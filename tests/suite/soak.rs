@@ -64,5 +64,9 @@ fn random_chains() {
         });
         let now = Vec::from_iter(rigs.iter().map(footprint));
         assert_eq!(*first.get_or_insert(now.clone()), now, "memory after round {round}");
+        eprintln!(
+            "{} chains passed",
+            (round + 1) * submissions * threads as u32 * CHAINS_IN_A_SUBMISSION
+        );
     }
 }
