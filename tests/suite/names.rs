@@ -147,3 +147,18 @@ fn renaming_locals_never_changes_a_result() {
         assert_eq!(rig.read_scalar_blocking(&total), Ok(expected.clone().sum()), "{names:?}");
     }
 }
+
+/// The rig translates each shader to HLSL, where a zero of an alias of the type would clash with these.
+#[test]
+fn operators_may_use_zero_values() {
+    let rig = Path::PLAIN.small_tiles().rig();
+    let (keys, cx) = (rig.upload(&[3u32, 1, 2]).unwrap(), rig.context());
+    let map = || Map::<u32, u64>::wgsl("return vec2(x, u32()) | vec2u() | vec3u().xy;");
+    let (top, counts) = (rig.zeroed(2).unwrap(), rig.zeroed(2).unwrap());
+    let largest = TopK::builder().map(map()).build(cx).unwrap();
+    let histogram = Histogram::builder().map(map()).build(cx).unwrap();
+    rig.run(&largest.bind(&keys, &top).plan().unwrap()).unwrap();
+    rig.run(&histogram.bind(&keys, &counts, Bins::even(0..4u64)).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&top).unwrap(), [3, 2]);
+    assert_eq!(rig.read_blocking(&counts).unwrap(), [1, 2]);
+}

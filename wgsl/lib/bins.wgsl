@@ -11,7 +11,7 @@ fn count_of(bits: Key, i: u32) -> u32 {
 
 // -0.0 counts as 0.0.
 fn key_of(bits: Key) -> Key {
-    return encode(select(bits, Key(), FLOAT && all(bits == SIGN)));
+    return encode(select(bits, Key(0u), FLOAT && all(bits == SIGN)));
 }
 
 //# if ports.edges
@@ -78,18 +78,18 @@ fn even_bin(bits: u32) -> u32 {
 fn plus_modulo(a: Key, b: Key, range: Key) -> vec3u {
     let room = subtract_64(range, b);
     let wraps = !precedes(a, room);
-    return vec3(subtract_64(a, select(subtract_64(Key(), b), room, wraps)), u32(wraps));
+    return vec3(subtract_64(a, select(subtract_64(Key(0u), b), room, wraps)), u32(wraps));
 }
 
 // distance * bins / range by long multiplication, with the remainder kept below the range.
 fn even_bin(bits: Key) -> u32 {
     let distance = subtract_64(bits, param_low());
     let range = subtract_64(param_high(), param_low());
-    var rest = Key();
+    var rest = Key(0u);
     var bin = 0u;
     for (var bit = 1u << firstLeadingBit(param_bins()); bit > 0u; bit /= 2u) {
         let doubled = plus_modulo(rest, rest, range);
-        let added = plus_modulo(doubled.xy, select(Key(), distance, (param_bins() & bit) != 0u), range);
+        let added = plus_modulo(doubled.xy, select(Key(0u), distance, (param_bins() & bit) != 0u), range);
         rest = added.xy;
         bin = 2u * bin + doubled.z + added.z;
     }

@@ -44,14 +44,14 @@ fn bits_from(key: Key, shift: u32) -> u32 {
 }
 //# endif
 
-const LAST_KEY = ~Key();
-const FLIP = select(Key(), SIGN, SIGNED) ^ select(Key(), LAST_KEY, DESCENDING);
+const LAST_KEY = ~Key(0u);
+const FLIP = select(Key(0u), SIGN, SIGNED) ^ select(Key(0u), LAST_KEY, DESCENDING);
 
 fn encode(bits: Key) -> Key {
-    return bits ^ FLIP ^ select(Key(), sign_fill(bits) & ~SIGN, FLOAT);
+    return bits ^ FLIP ^ select(Key(0u), sign_fill(bits) & ~SIGN, FLOAT);
 }
 
 fn decode(key: Key) -> Key {
     let bits = key ^ FLIP;
-    return bits ^ select(Key(), sign_fill(bits) & ~SIGN, FLOAT);
+    return bits ^ select(Key(0u), sign_fill(bits) & ~SIGN, FLOAT);
 }

@@ -44,7 +44,7 @@ fn is_settled(range: Range) -> bool {
 
 fn open_mask(open: u32) -> Indexed {
     let bits = Indexed(open) - min(Indexed(open), WORD_STARTS);
-    return select((Indexed(1u) << bits) - 1u, ~Indexed(), bits >= Indexed(32u));
+    return select((Indexed(1u) << bits) - 1u, ~Indexed(0u), bits >= Indexed(32u));
 }
 
 // The bits that are still open after the next digit, which does not straddle words.
@@ -54,7 +54,7 @@ fn next_open(open: u32) -> u32 {
 
 fn last_range() -> Range {
     if param_step() <= 1u {
-        return Range(Indexed(), 32u * (KEY_WORDS + 1u), 0u, select(param_len(), 0u, param_k() == 0u), 0u);
+        return Range(Indexed(0u), 32u * (KEY_WORDS + 1u), 0u, select(param_len(), 0u, param_k() == 0u), 0u);
     }
     let sizes = load_sizes(param_step() - 1u);
     return Range(load_lows(param_step() - 1u), sizes.x, sizes.y, sizes.z, sizes.w);

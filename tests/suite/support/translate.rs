@@ -49,9 +49,12 @@ fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None)?;
     written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
 
-    // naga defines one twice if loops declare both an `array<T, N>` and one of an alias of `T`.
+    // naga defines a helper twice if a type and its alias both need one, as for `T()` and `Alias()`.
+    let is_helper = |line: &&str| {
+        line.starts_with("typedef") || (!line.starts_with(' ') && line.ends_with(") {"))
+    };
     let mut seen = BTreeSet::new();
-    match text.lines().find(|line| line.starts_with("typedef") && !seen.insert(*line)) {
+    match text.lines().filter(is_helper).find(|line| !seen.insert(*line)) {
         Some(line) => Err(format!("the HLSL repeats `{line}`").into()),
         None => Ok(()),
     }
