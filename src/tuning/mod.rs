@@ -211,6 +211,8 @@ tuning! {
     segment_tiles: u32,
     /// The most of those workgroups for each tile of items.
     segment_groups_per_tile: u32,
+    /// Narrower segments are sorted faster by comparing all pairs than by digits.
+    counted_width: u32,
     /// A whole workgroup lists the tiles of a segment that has more than this.
     listed_tiles: u32,
     /// The bits that a step of top-k settles.

@@ -55,6 +55,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     segment_groups: 256,
     segment_tiles: 16,
     segment_groups_per_tile: 2,
+    counted_width: 26,
     listed_tiles: 16,
     // Three steps settle a word of the key, with 8 KiB of counters.
     top_k_bits: 11,
@@ -272,6 +273,7 @@ const H100_TILES: &[Rule] = rules! {
     SortRows,          ANY, ANY => 256, 1, 16, large;
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
     SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
+    SortShortSegments, ANY, 3 << 20 => 256, 1, 12;
     SortKeys,            1, 1 << 18 => 256, 1, 8;
     SortKeys,          ANY, 1 << 18 => 256, 1, 8, large;
     SortKeys,          ANY, 1 << 20 => 512, 2, 4, large;

@@ -10,7 +10,7 @@ var<workgroup> head_ranks: array<vec2u, TILE / 32u>;
 const TINY = 3u;
 
 // Each thread passes the heads of 32 items. Those past `count` are padding, and make one segment.
-// Returns how many digits tell the segments apart, or TINY if the kernel COUNTS those.
+// Returns how many digits tell the segments apart, or TINY if their mean width is below COUNTED.
 fn note_heads(heads: u32, count: u32) -> u32 {
     let first = thread * 32u;
     let mine = heads & bits_below(min(count + 1u, TILE), first) & ~bits_below(1u, first);
@@ -21,7 +21,8 @@ fn note_heads(heads: u32, count: u32) -> u32 {
         head_ranks[thread] = vec2(mine, scanned.before & 0xffffu);
     }
     let all = scanned.total & 0xffffu;
-    return broadcast(select(u32(all > 0u) + u32(all >= RADIX), TINY, COUNTS & (all == scanned.total)));
+    let is_tiny = (all == scanned.total) & (count < (all + 1u) * COUNTED);
+    return broadcast(select(u32(all > 0u) + u32(all >= RADIX), TINY, is_tiny));
 }
 
 fn segment_of(at: u32) -> u32 {

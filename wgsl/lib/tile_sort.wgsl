@@ -131,7 +131,7 @@ fn sort_by_digits(start: u32, count: u32, segment_places: u32) {
     }
 }
 
-//# if segments and COUNTS
+//# if segments and COUNTED > 0
 // Where the key at `at` of `arena` goes: after those of its segment that come before it.
 fn rank_in_segment(at: u32, count: u32) -> u32 {
     let bounds = tiny_segment_at(at, count);
@@ -183,7 +183,7 @@ fn sort_tile(start: u32, count: u32, segment_places: u32) {
 //# filter unroll("k", ITEMS)
     tags[k] = position(k);
 //# endfilter
-//# if segments and COUNTS
+//# if segments and COUNTED > 0
     if segment_places == TINY {
         sort_by_counting(start, count);
     } else

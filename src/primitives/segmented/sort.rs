@@ -208,8 +208,21 @@ fn sort_short(
     groups: Formula,
 ) {
     let program = Program::new("segmented sort: short", wgsl!("segmented/sort_short"), tile);
-    // A second way to sort would cost FXC seconds.
-    let program = program.flag("COUNTS", !plan.hardware().may_be_fxc());
+    let program = program.constant("COUNTED", counted_width(plan, cuts, tile));
     let ports = tile_ports(job).and(cuts.ports.clone()).and(ports);
     plan.dispatch(&tile_sort(program, job, guesses(plan)), ports, groups)
+}
+
+/// The mean width below which a tile's segments are sorted by comparing all pairs.
+fn counted_width(plan: &Planner<'_>, cuts: &Cuts, tile: Tile) -> u32 {
+    let tuning = plan.tuning();
+    let fills_gpu = cuts.items.bound() / tile.size() > tuning.resident_groups;
+    match cuts.width {
+        // A second way to sort would cost FXC seconds.
+        _ if plan.hardware().may_be_fxc() => 0,
+        Some(width) if width >= tuning.counted_width => 0,
+        // A subgroup works as long as its widest segment takes, which is about twice the mean.
+        None if fills_gpu => tuning.counted_width / 2,
+        _ => tuning.counted_width,
+    }
 }
