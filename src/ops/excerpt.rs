@@ -46,6 +46,16 @@ impl Excerpt {
         Ok(Self { depth, ..excerpt })
     }
 
+    /// As [`new`](Self::new), for the body of a function that has a result.
+    pub fn body(label: &str, text: &str) -> Result<Self> {
+        let excerpt = Self::new(label, text)?;
+        if tokens(text).any(|token| token.text == "return") {
+            return Ok(excerpt);
+        }
+        let message = format!("it has no result: write `return ...;`{}", excerpt.quote(text));
+        Err(Error::Shader { what: label.into(), message })
+    }
+
     /// The author's line at which `before`, a start of the excerpt, ends; or the nearest with text.
     pub fn quote(&self, before: &str) -> String {
         let last = lines(before).count();

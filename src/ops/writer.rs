@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
                     "upsweep_pair" if wraps_another(operator) => Some(operator.input().wgsl()),
                     _ => self.scope.resolve(name, is_called),
                 };
-                self.linked.append_renamed(Excerpt::new(self.label, body)?, resolve);
+                self.linked.append_renamed(Excerpt::body(self.label, body)?, resolve);
             }
             Body::Choose(name) => {
                 let selector = self.scope.resolve(name, false).expect("it is a parameter");

@@ -53,6 +53,13 @@ fn what_only_fragments_can_do_is_quoted() {
 }
 
 #[test]
+fn a_body_with_no_return_is_told_to_add_one() {
+    for body in ["x + 1u", "let y = x;", "x // return", ""] {
+        assert_refused!(transform(body, ""), Shader, "write `return ...;`");
+    }
+}
+
+#[test]
 fn text_that_ends_early_is_blamed_on_its_own_last_line() {
     let main = "@compute @workgroup_size(1)\nfn main() {\nlet a = 1;";
     for (wgsl, cause) in [
