@@ -8,7 +8,8 @@ fn main() -> upsweep::Result<()> {
     let encode = RunLengthEncode::new(gpu.context())?;
 
     let keys = gpu.upload(&[7u32, 2, 7, 7, 5, 2, 9, 7])?;
-    let (runs, values, counts) = (gpu.scalar(0)?, gpu.zeroed(8)?, gpu.zeroed(8)?);
+    let runs = gpu.scalar(0)?; // how many runs of equal keys there are
+    let (values, counts) = (gpu.zeroed(8)?, gpu.zeroed(8)?); // each run's key and length
     let plan = (sort.bind(&keys).plan()?)
         .then(encode.bind(&keys, &runs).values(&values).lengths(&counts).plan()?);
     gpu.run(&plan)?;

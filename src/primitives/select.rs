@@ -19,6 +19,10 @@ primitive! {
     ///
     /// If an output is too small, writes stop there and the count still holds the true number.
     ///
+    /// The predicate sees a `T`, the input holds `In`, and the output `Out`. They are one type unless
+    /// the [`builder`](Self::builder) has a `map`, which converts items for the predicate, or an
+    /// `emit`, which converts those that are kept.
+    ///
     /// ```
     /// # use upsweep::{Gpu, Predicate, Select};
     /// # let gpu = Gpu::new_blocking()?;
