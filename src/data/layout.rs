@@ -148,7 +148,7 @@ impl Layout {
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.shape {
-            Shape::Number(number) => f.write_str(&format!("{number:?}").to_lowercase()),
+            Shape::Number(number) => f.write_str(&format!("{number:?}").to_ascii_lowercase()),
             Shape::Vector(number, width) if self.words > *width => {
                 write!(f, "[{}; {width}] with padding", number.wgsl())
             }

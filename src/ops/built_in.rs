@@ -66,7 +66,7 @@ impl BuiltIn {
 
     fn wgsl(self, number: Number, a: &str, b: &str) -> String {
         use Number::{F32, F64, I64, U64};
-        let suffix = format!("{number:?}").to_lowercase();
+        let suffix = format!("{number:?}").to_ascii_lowercase();
         match (self, number) {
             (Self::Sum, F64) => format!("add_f64({a}, {b})"),
             (Self::Sum, U64 | I64) => format!("add_64({a}, {b})"),

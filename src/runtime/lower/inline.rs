@@ -79,7 +79,7 @@ impl Operands {
             }
             Some(Node::Apply(op, a, b)) => {
                 let (op, a, b) = (format!("{op:?}"), self.expression(a), self.expression(b));
-                format!("formula_{}({a}, {b})", op.to_lowercase())
+                format!("formula_{}({a}, {b})", op.to_ascii_lowercase())
             }
         }
     }

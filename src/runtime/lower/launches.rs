@@ -174,9 +174,9 @@ fn variant(
 
     // Long values are arrays of vectors, which must be aligned.
     let is_long = |words: &[Formula]| words.len() > LONG_WORDS as usize;
-    values.sort_by_key(|(_, words)| !is_long(words));
+    let (long, short): (Vec<_>, _) = values.into_iter().partition(|(_, words)| is_long(words));
     let mut block = Vec::new();
-    for (name, words) in values {
+    for (name, words) in long.into_iter().chain(short) {
         variant.values.push((name, words.len() as u32));
         let padding = if is_long(&words) { words.len().wrapping_neg() % 4 } else { 0 };
         block.extend(words.into_iter().chain(vec![0.into(); padding]));

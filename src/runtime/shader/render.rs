@@ -49,19 +49,25 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
         ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
         ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
         ("LONG_WORDS", LONG_WORDS.into()),
-        ("tuning", Value::from_pairs(hardware.tuning.numbers())),
+        ("tuning", map(hardware.tuning.numbers())),
         ("slot_count", slots.len().into()),
         ("slots", slots.collect()),
-        ("ports", Value::from_pairs(ports.iter().map(|port| (&port.name, describe_port(port))))),
+        ("ports", map(ports.iter().map(|port| (&port.name, describe_port(port))))),
         ("uniforms", values.clone().map(|(_, value)| value).collect()),
-        ("values", Value::from_pairs(values.chain(inlined))),
+        ("values", map(values.chain(inlined))),
     ]);
-    let rendered = program.template.render(Value::from_pairs(variables), traced);
+    let rendered = program.template.render(map(variables), traced);
     wgsl.text += &rendered.map_err(|error| {
         let causes = successors(Some(&error as &dyn std::error::Error), |&cause| cause.source());
         wgsl.error(&Vec::from_iter(causes.map(ToString::to_string)).join(": "), [])
     })?;
     Ok(wgsl)
+}
+
+/// By way of one type, since a web build gets a sort for each type that a map is made from.
+fn map(pairs: impl IntoIterator<Item = (impl Into<Value>, impl Into<Value>)>) -> Value {
+    let pairs = pairs.into_iter().map(|(key, value)| (key.into(), value.into()));
+    Value::from_pairs(Vec::<(Value, Value)>::from_iter(pairs))
 }
 
 /// What the names of a generic block stand for, and what it may assume.
@@ -75,22 +81,33 @@ fn describe_monoid(name: &str, op: &RawMonoid) -> Value {
 }
 
 fn describe_port(port: &PortShape) -> Value {
-    let kind = match &port.kind {
-        PortKind::Slot(slot, packed) => context! { slot => *slot, packed => packed.unwrap_or(0) },
-        PortKind::Computed(reader) => match *reader {
-            Reader::Indices => context! { reader => "indices" },
-            Reader::Words => context! { reader => "words" },
-            Reader::Mapped(_) => context! { reader => "mapped" },
-            Reader::Zipped => context! { reader => "zipped" },
-            Reader::Clamped => context! { reader => "clamped" },
-            Reader::Transposed => context! { reader => "transposed" },
-            Reader::LastWord => context! { reader => "last word" },
-            Reader::Texels(component, shape) => {
-                let (texture, shape) = (texture_type(component, shape), format!("{shape:?}"));
-                context! { reader => "texels", texture, shape }
-            }
-        },
-    };
-    let (writable, atomic) = (port.access != Access::Read, port.access == Access::Atomic);
-    context! { words => port.words, bits => bits_type(port.words), writable, atomic, ..kind }
+    let mut facts = vec![
+        ("words", Value::from(port.words)),
+        ("bits", bits_type(port.words).into()),
+        ("writable", (port.access != Access::Read).into()),
+        ("atomic", (port.access == Access::Atomic).into()),
+    ];
+    match port.kind {
+        PortKind::Slot(slot, packed) => {
+            facts.extend([("slot", slot.into()), ("packed", packed.unwrap_or(0).into())]);
+        }
+        PortKind::Computed(ref reader) => {
+            let name = match *reader {
+                Reader::Indices => "indices",
+                Reader::Words => "words",
+                Reader::Mapped(_) => "mapped",
+                Reader::Zipped => "zipped",
+                Reader::Clamped => "clamped",
+                Reader::Transposed => "transposed",
+                Reader::LastWord => "last word",
+                Reader::Texels(component, shape) => {
+                    facts.push(("texture", texture_type(component, shape).into()));
+                    facts.push(("shape", format!("{shape:?}").into()));
+                    "texels"
+                }
+            };
+            facts.push(("reader", name.into()));
+        }
+    }
+    map(facts)
 }
