@@ -162,6 +162,8 @@ tuning! {
     summed_tiles: u32,
     /// The tiles that a workgroup takes of one row, before rows are shared among several.
     row_steps: u32,
+    /// The same along an axis with rows enough to fill the GPU. Rounding errors grow with it.
+    axis_steps: u32,
     /// The most threads that share a segment along an axis that is not the last. A power of two.
     axis_strips: u32,
 

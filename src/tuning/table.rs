@@ -30,6 +30,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     searching_tiles: 256,
     summed_tiles: 1024,
     row_steps: 8,
+    axis_steps: 32,
     axis_strips: 8,
     look_back_words: 17,
     look_back_tiles: 1 << 17,

@@ -1,6 +1,9 @@
 //! What sums, minima and maxima promise beyond small exact cases.
 
-use upsweep::{Element, Map, Monoid, Reduce, Scan, SegmentedReduce, SegmentedScan, Segments};
+use upsweep::{
+    Element, Map, Monoid, Plan, Reduce, ReduceByKey, Result, Scan, ScanByKey, SegmentedReduce,
+    SegmentedScan, Segments,
+};
 
 use crate::support::{Path, Rig, Rng, spread};
 
@@ -25,20 +28,41 @@ fn integer_sums_wrap_unless_widened() {
 
 #[test]
 fn float_error_grows_as_in_pairwise_summation() {
+    const LEN: u32 = 1 << 24;
     let rig = Path::SUBGROUPS_SINGLE_PASS.rig();
-    let (items, sums) =
-        (rig.upload(&[0.1f32].repeat(1 << 24)).unwrap(), rig.zeroed(1 << 24).unwrap());
-    let result = rig.scalar(0.0).unwrap();
-    let reduce = Reduce::new(rig.context(), Monoid::sum()).unwrap().bind(&items, &result).plan();
-    let scan = Scan::inclusive(rig.context(), Monoid::sum()).unwrap().bind(&items, &sums).plan();
-    rig.run(&reduce.unwrap().then(scan.unwrap())).unwrap();
+    let (cx, sum) = (rig.context(), Monoid::<f32>::sum);
+    let items = rig.upload(&[0.1f32].repeat(LEN as usize)).unwrap();
+    let (sums, keys) = (rig.zeroed(LEN).unwrap(), rig.zeroed::<u32>(LEN).unwrap());
+    // Sum number i has `terms(i)` terms.
+    let check = |what: &str, plan: Result<Plan>, count: u32, terms: &dyn Fn(u32) -> u32| {
+        rig.run(&plan.unwrap()).unwrap();
+        for (sum, i) in rig.read_blocking(&sums.range(..count)).unwrap().into_iter().zip(0..) {
+            let exact = f64::from(0.1f32) * f64::from(terms(i));
+            let error = (f64::from(sum) - exact).abs() / exact;
+            assert!(error <= 1e-6, "{what}: sum {i} is off by {error:e}");
+        }
+    };
+    let (all, rising) = (&|_| LEN, &|i| i + 1);
 
-    let prefixes = [1 << 24, (1 << 24) - 1, 12_345_678, 100_000];
-    let prefixes = prefixes.map(|n: u32| (sums.range(n - 1..).first(), n));
-    for (sum, n) in prefixes.into_iter().chain([(result, 1 << 24)]) {
-        let exact = f64::from(0.1f32) * f64::from(n);
-        let error = (f64::from(rig.read_scalar_blocking(&sum).unwrap()) - exact).abs() / exact;
-        assert!(error <= 1e-6, "the sum of {n} is off by {error:e}");
+    let (reduce, scan) = (Reduce::new(cx, sum()).unwrap(), Scan::inclusive(cx, sum()).unwrap());
+    check("reduce", reduce.bind(&items, &sums.first()).plan(), 1, all);
+    check("scan", scan.bind(&items, &sums).plan(), LEN, rising);
+
+    let (reduce, runs) = (ReduceByKey::new(cx, sum()).unwrap(), rig.scalar(0).unwrap());
+    let scan = ScanByKey::inclusive(cx, sum()).unwrap();
+    check("reduce by key", reduce.bind(&keys, &items, &sums, &runs).plan(), 1, all);
+    check("scan by key", scan.bind(&keys, &items, &sums).plan(), LEN, rising);
+
+    let reduce = SegmentedReduce::new(cx, sum()).unwrap();
+    let scan = SegmentedScan::inclusive(cx, sum()).unwrap();
+    for (what, segments, columns) in [
+        ("offsets", Segments::offsets(&rig.upload(&[0, LEN]).unwrap()), 1),
+        ("a row", Segments::fixed(LEN), 1),
+        ("few columns", Segments::axis(&[LEN / 16, 16], 0), 16),
+        ("many columns", Segments::axis(&[LEN / 1024, 1024], 0), 1024),
+    ] {
+        check(what, reduce.bind(&items, &segments, &sums).plan(), columns, &|_| LEN / columns);
+        check(what, scan.bind(&items, &segments, &sums).plan(), LEN, &|i| i / columns + 1);
     }
 }
 

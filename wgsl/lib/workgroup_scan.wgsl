@@ -59,8 +59,14 @@ fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
     let first = select(subgroup & ~(count - 1u), 0u, width == THREADS);
     var all = Scanned(identity(), identity());
 //#   set most = THREADS // MIN_SUBGROUP
-//#   filter unroll("eight", (most + 7) // 8, most > 16)
+//#   set are_many = most > 16
+//#   filter unroll("eight", (most + 7) // 8, are_many)
     if 8u * eight < count {
+//#     if are_many
+        // Each eight is added up apart, or rounding errors would grow with their number.
+        let earlier = all.total;
+        all.total = identity();
+//#     endif
 //#     filter unroll("k", most | at_most(8))
         let other = 8u * eight + k;
         if first + other == subgroup {
@@ -70,6 +76,12 @@ fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
             all.total = combine(all.total, Acc_from(subgroup_totals[first + other]));
         }
 //#     endfilter
+//#     if are_many
+        if (subgroup - first) / 8u == eight {
+            all.before = combine(earlier, all.before);
+        }
+        all.total = combine(earlier, all.total);
+//#     endif
     }
 //#   endfilter
     return Scanned(combine(all.before, mine.before), all.total);

@@ -125,7 +125,7 @@ impl Rows {
         let (tuning, team) = (plan.tuning(), self.team(plan, tile));
         // So many interleaved rows fill the GPU as they are.
         let are_many = self.count.bound() >= tuning.resident_groups * tile.threads / (2 * team);
-        let steps = if self.inner > 1 && are_many { u32::MAX } else { tuning.row_steps };
+        let steps = if self.inner > 1 && are_many { tuning.axis_steps } else { tuning.row_steps };
         self.cut(steps.saturating_mul(team * tile.items()), team)
     }
 

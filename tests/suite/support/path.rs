@@ -45,8 +45,9 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 24] = [
+const SMALL_TILES: [(&str, &str); 25] = [
     ("Axis", "64x1x2"),
+    ("axis_steps", "3"),
     ("axis_strips", "4"),
     ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x3"),
