@@ -69,8 +69,9 @@ async fn run_all(filter: &str, is_chromium: bool) -> Result {
     if is_chromium && !format!("{:?}", best.context()).contains("subgroups: Some") {
         return Err(format!("Chromium gave {:?}", best.context()).into());
     }
-    report(filter, "rejections", loading::rejections(best.context(), is_chromium)).await;
-    report(filter, "self_check", loading::self_check(&best)).await;
+    let rejections = loading::rejections(best.context(), is_chromium);
+    report(filter, "rejections (all features)", rejections).await;
+    report(filter, "self_check (all features)", loading::self_check(&best)).await;
     // Kernels take seconds to compile, so each option is met once and not in every pairing.
     for (path, fast) in [("all features, single pass", true), ("no features, multi-pass", false)] {
         let gpu =
