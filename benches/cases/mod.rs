@@ -52,7 +52,10 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
     }
     match Vec::from_iter(name.split('_'))[..] {
         [verb, "axis", width] => return tensors::axis(data, verb, width.parse()?),
-        ["top", k, "of", width] => return tensors::top_of_rows(data, k.parse()?, width.parse()?),
+        ["top", k, kind @ ("of" | "axis"), width] => {
+            let inner = if kind == "axis" { tensors::INNER } else { 1 };
+            return tensors::top_along(data, k.parse()?, width.parse()?, inner);
+        }
         _ => {}
     }
     match name {

@@ -6,19 +6,26 @@ use super::Result;
 use super::data::{Case, Data, UNIT, is_near, running_sums, starts_with};
 use super::order::{argsort, gathered};
 
-/// The `k` greatest floats of each row, with their places in it.
-pub fn top_of_rows(data: &Data, k: u32, width: u32) -> Result<Case> {
+/// The last size of a tensor whose middle axis is worked along.
+pub const INNER: u32 = 64;
+
+/// The `k` greatest floats along the middle axis of `[_, width, inner]`, with their places on it.
+pub fn top_along(data: &Data, k: u32, width: u32, inner: u32) -> Result<Case> {
     let width = width.min(data.n);
-    let (keys, rows) = (data.floats()?.take(data.n / width * width), Segments::fixed(width));
+    let inner = inner.min(data.n / width);
+    let shape = [data.n / (width * inner), width, inner];
+    let (keys, lines) = (data.floats()?.take(shape.iter().product()), Segments::axis(&shape, 1));
     let (top, at, search) =
         (data.output()?, data.output()?, SegmentedTopK::largest(data.gpu.context())?);
-    data.case(search.bind(&keys, &rows, k, &top).local_indices(&at).plan()?, move |gpu| {
-        let first = |row: &[f32]| argsort(row, |key| !key.to_bits()).into_iter().take(k as usize);
-        starts_with(
-            gpu,
-            &at,
-            &Vec::from_iter(gpu.read_blocking(&keys)?.chunks(width as usize).flat_map(first)),
-        )
+    data.case(search.bind(&keys, &lines, k, &top).local_indices(&at).plan()?, move |gpu| {
+        let (inner, mut expected) = (inner as usize, Vec::new());
+        for block in gpu.read_blocking(&keys)?.chunks(width as usize * inner) {
+            let line = |first| Vec::from_iter(block[first..].iter().copied().step_by(inner));
+            let orders =
+                Vec::from_iter((0..inner).map(|first| argsort(&line(first), |it| !it.to_bits())));
+            expected.extend((0..k as usize).flat_map(|nth| orders.iter().map(move |it| it[nth])));
+        }
+        starts_with(gpu, &at, &expected)
     })
 }
 
@@ -38,9 +45,9 @@ pub fn arg_max_of_rows(data: &Data, width: u32) -> Result<Case> {
     )
 }
 
-/// Reduces, scans or argsorts the middle axis of `[_, width, 64]`, as `verb` says.
+/// Reduces, scans or argsorts the middle axis of `[_, width, INNER]`, as `verb` says.
 pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
-    let inner = (data.n / width).clamp(1, 64);
+    let inner = (data.n / width).clamp(1, INNER);
     let (cx, block) = (data.gpu.context(), width * inner);
     let (input, lines) = (
         data.floats()?.take(data.n / block * block),
