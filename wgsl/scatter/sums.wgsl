@@ -7,40 +7,49 @@
 //# include "runtime/entry.wgsl"
 
 const_assert TILE <= 1u << 12u;
-const LOW = (1u << 19u) - 1u;
-const NOT_FINITE = 0xffu;
+
+// Exponents stay where a float has them. Below the least, the scale would overflow; beside an infinity
+// or a NaN, it is zero.
+const EXPONENT = 0xffu << 23u;
+const LEAST = 18u << 23u;
+const NOT_FINITE = 272u << 23u;
 
 // The slot after the last group takes what has none.
 var<workgroup> exponents: array<atomic<u32>, SLOTS + 1u>;
 var<workgroup> highs: array<atomic<i32>, SLOTS + 1u>;
 var<workgroup> lows: array<atomic<i32>, SLOTS + 1u>;
 
-fn exponent_of(bits: u32) -> u32 {
-    return max((bits >> 23u) & 0xffu, 1u);
+// Notes the exponent of an item, and returns what is left to add. Of infinities and NaNs, the two words
+// count those that pull up and those that pull down.
+fn note(slot: u32, bits: u32) -> u32 {
+    if (bits & EXPONENT) != EXPONENT {
+        atomicMax(&exponents[slot], bits & EXPONENT);
+        return bits;
+    }
+    atomicMax(&exponents[slot], NOT_FINITE);
+    atomicAdd(&highs[slot], i32(bits != 0xff800000u));
+    atomicAdd(&lows[slot], i32(bits != 0x7f800000u));
+    return 0u;
 }
 
-// Beside an infinity or a NaN, the two words count those that pull up and those that pull down.
-fn fixed_point(bits: u32, greatest: u32) -> vec2i {
-    let is_negative = bits >= 0x80000000u;
-    let size = bits & 0x7fffffffu;
-    let significand = (size & 0x7fffffu) | (u32(size >= 0x800000u) << 23u);
-    let drop = greatest - exponent_of(bits);
-    let low = select(significand >> min(drop - 14u, 31u), significand << (14u - drop), drop <= 14u);
-    let parts = vec2i(vec2(significand >> min(drop + 5u, 31u), low & LOW));
-    let pulls = (vec2(size) > vec2(0x7f800000u)) | (vec2(size == 0x7f800000u) & vec2(!is_negative, is_negative));
-    return select(select(parts, -parts, is_negative), vec2i(pulls), greatest == NOT_FINITE);
+// Scaling by a power of two, and taking the whole part away, are exact.
+fn add(slot: u32, bits: u32) {
+    let scaled = bitcast<f32>(bits) * bitcast<f32>(NOT_FINITE - atomicLoad(&exponents[slot]));
+    let high = i32(scaled);
+    atomicAdd(&highs[slot], high);
+    atomicAdd(&lows[slot], i32((scaled - f32(high)) * 0x1p19));
 }
 
 // Empties a slot, and returns its sum.
 fn take_sum(slot: u32) -> f32 {
-    let greatest = atomicExchange(&exponents[slot], 1u);
+    let greatest = atomicExchange(&exponents[slot], LEAST);
     let high = atomicExchange(&highs[slot], 0);
     let low = atomicExchange(&lows[slot], 0);
     // Rounded, so that nothing cancels between the two.
     let carry = ((low >> 18u) + 1) >> 1u;
     let units = (f32(high + carry) * 0x1p19 + f32(low - (carry << 19u))) * 0x1p-37;
     let other = select(0x7f800000u | (u32(low > 0) << 31u), 0x7fc00000u, (low > 0) & (high > 0));
-    return bitcast<f32>(select(bitcast<u32>(units * bitcast<f32>(greatest << 23u)), other, greatest == NOT_FINITE));
+    return bitcast<f32>(select(bitcast<u32>(units * bitcast<f32>(greatest)), other, greatest == NOT_FINITE));
 }
 
 // Each item's slot, and its bits.
@@ -63,17 +72,15 @@ fn run(group: u32) {
     var ahead = load_tile(group);
     for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         // The next tile arrives while this one goes through its barriers.
-        let items = ahead;
+        var items = ahead;
         ahead = load_tile(tile + param_groups());
         workgroupBarrier();
 //# filter unroll("k", ITEMS)
-        atomicMax(&exponents[items[k].x], exponent_of(items[k].y));
+        items[k].y = note(items[k].x, items[k].y);
 //# endfilter
         workgroupBarrier();
 //# filter unroll("k", ITEMS)
-        let parts = fixed_point(items[k].y, atomicLoad(&exponents[items[k].x]));
-        atomicAdd(&highs[items[k].x], parts.x);
-        atomicAdd(&lows[items[k].x], parts.y);
+        add(items[k].x, items[k].y);
 //# endfilter
         workgroupBarrier();
 //# filter unroll("k", SLOTS // THREADS)
