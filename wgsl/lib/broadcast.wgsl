@@ -1,7 +1,7 @@
 // `broadcast` and `workgroup_max` give all threads one value, on which they may then branch around
 // barriers. Every thread of the workgroup must make each call.
 //
-// No other block loads a word that one thread has stored at a fixed address. Metal hoists such a
+// No other block loads a plain word that one thread has stored at a fixed address. Metal hoists such a
 // load over the barrier (wgpu issue 4500) unless it is atomic, and Firefox before 149 refuses the
 // atomic one. So browsers, which must work around Metal themselves, get the plain load.
 

@@ -52,11 +52,15 @@ fn merge_staged(start: u32, middle: u32, end: u32, rank: u32) -> Merged {
 }
 
 // Lays each thread's share out in order in `staged`.
-fn restage(mine: array<Item, ITEMS>) {
-    workgroupBarrier();
+fn stage(mine: array<Item, ITEMS>) {
 //# filter unroll("k", ITEMS)
     staged[thread * ITEMS + k] = mine[k];
 //# endfilter
+}
+
+fn restage(mine: array<Item, ITEMS>) {
+    workgroupBarrier();
+    stage(mine);
     workgroupBarrier();
 }
 //# endfilter

@@ -6,7 +6,6 @@
 // So each cut is checked against the next, and runs whose cuts cross stay as they are.
 
 //# include "runtime/entry.wgsl"
-//# include "lib/broadcast.wgsl"
 //# include "lib/comparison.wgsl"
 //# from "lib/search.wgsl" import merge_path
 //# from "lib/tile_merge.wgsl" import tile_merge
@@ -76,15 +75,36 @@ fn run(group: u32) {
 //# else
 {{ tile_merge("Key", "precedes") }}
 
+// From then on, the tile stays as it is.
+var<workgroup> have_crossed: atomic<u32>;
+
 // Merges `start..middle` with `middle..end` of `staged`, where they lie. Each thread has ITEMS of them.
 fn merge_in_place(start: u32, middle: u32, end: u32) {
     let rank = min(thread * ITEMS, end) - start;
     let merged = merge_staged(start, middle, end, rank);
     cuts[thread] = merged.first.y;
     workgroupBarrier();
-    if workgroup_max(u32(rank > 0u && cuts[max(thread, 1u) - 1u] != merged.first.x)) == 0u {
-        restage(merged.items);
+    if (rank > 0u) & (cuts[max(thread, 1u) - 1u] != merged.first.x) {
+        atomicStore(&have_crossed, 1u);
     }
+    workgroupBarrier();
+    if atomicLoad(&have_crossed) == 0u {
+        stage(merged.items);
+    }
+    workgroupBarrier();
+}
+
+// Stages `count` keys: `from_a` of them from `starts.x` on, and the others from `starts.y + from_a` on.
+fn load_tile(count: u32, from_a: u32, starts: vec2u) {
+    var keys: array<Key, ITEMS>;
+//#   filter unroll("k", ITEMS)
+    let at = min(k * THREADS + thread, count - 1u);
+    keys[k] = load_keys(select(starts.y, starts.x, at < from_a) + at);
+//#   endfilter
+//#   filter unroll("k", ITEMS)
+    staged[k * THREADS + thread] = keys[k];
+//#   endfilter
+    workgroupBarrier();
 }
 
 //#   if values.merge
@@ -94,15 +114,7 @@ fn sort_tile(tile: u32, count: u32) {
     if load_faults(param_merge()) != 0u {
         a = min(vec2(runs.diagonal, runs.diagonal + count), vec2(runs.a_len));
     }
-    var keys: array<Key, ITEMS>;
-//#     filter unroll("k", ITEMS)
-    let at = min(k * THREADS + thread, count - 1u);
-    keys[k] = load_keys(runs.start + select(runs.a_len + runs.diagonal - a.y, a.x, at < a.y - a.x) + at);
-//#     endfilter
-//#     filter unroll("k", ITEMS)
-    staged[k * THREADS + thread] = keys[k];
-//#     endfilter
-    workgroupBarrier();
+    load_tile(count, a.y - a.x, runs.start + vec2(a.x, runs.a_len + runs.diagonal - a.y));
     merge_in_place(0u, a.y - a.x, count);
 }
 //#   else
@@ -110,9 +122,10 @@ fn sort_tile(tile: u32, count: u32) {
     if tile == 0u {
         store_faults(thread, 0u);
     }
+    load_tile(count, count, vec2(tile * TILE));
     var keys: array<Key, ITEMS>;
 //#     filter unroll("k", ITEMS)
-    keys[k] = load_keys(clamped(tile * TILE + thread * ITEMS + k));
+    keys[k] = staged[thread * ITEMS + k];
 //#     endfilter
     // Odd-even transposition, which is stable.
     for (var round = 0u; round < ITEMS; round += 2u) {
@@ -126,9 +139,7 @@ fn sort_tile(tile: u32, count: u32) {
 //#       endfor
 //#     endfor
     }
-//#     filter unroll("k", ITEMS)
-    staged[thread * ITEMS + k] = keys[k];
-//#     endfilter
+    stage(keys);
     workgroupBarrier();
     for (var threads = 1u; threads * ITEMS < count; threads *= 2u) {
         let start = (thread & ~(2u * threads - 1u)) * ITEMS;
@@ -142,7 +153,9 @@ fn run(tile: u32) {
     if has_no_items() {
         return;
     }
-    reset_max();
+    if thread == 0u {
+        atomicStore(&have_crossed, 0u);
+    }
     sort_tile(tile, items_in(tile));
 //#   filter unroll("k", ITEMS)
     let i = tile * TILE + k * THREADS + thread;
