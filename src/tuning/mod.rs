@@ -93,6 +93,8 @@ pub(crate) enum Kind {
     SortAxis,
     SortShortSegments,
     SortSurvey,
+    /// Its items are single words, and its size is a power of two.
+    Transpose,
 }
 
 /// A kernel's tile for items of at most so many words, and at most so many of them.

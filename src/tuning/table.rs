@@ -183,6 +183,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, ANY => 256, 1, 14;
     SortAxis,          ANY, ANY => 256, 1, 8;
     SortSurvey,        ANY, ANY => 256, 1, 8;
+    Transpose,         ANY, ANY => 256, 8, 1;
 };
 
 /// An M1's core holds two workgroups only if a thread has at most 208 half-registers.

@@ -2,7 +2,7 @@
 
 use upsweep::*;
 
-use crate::reference::{self, gather};
+use crate::reference::{self, Ordered, gather};
 use crate::support::{Case, Exercise, Length, Op, Path, Trial, assert_refused, spread};
 use crate::{monoids, scan, segmented};
 
@@ -16,14 +16,28 @@ pub struct Array<T> {
     pub shape: [u32; 3],
 }
 
+/// Chooses the sizes along and after the axis.
+pub type Sizes = fn(&mut Trial<'_>) -> [u32; 2];
+
+pub fn any_lines(t: &mut Trial<'_>) -> [u32; 2] {
+    let inner = 1 + t.rng.magnitude(t.case.len.min(300));
+    [1 + t.rng.magnitude(t.case.len / inner), inner]
+}
+
+/// So few that each takes several tiles.
+pub fn long_lines(t: &mut Trial<'_>) -> [u32; 2] {
+    let inner = 2 + t.rng.below(4);
+    [1 + t.case.len / inner / (1 + t.rng.below(2)), inner]
+}
+
 impl<T: Element> Array<T> {
     pub fn new(
         t: &mut Trial<'_>,
         name: &'static str,
+        sizes: Sizes,
         items: impl FnOnce(&mut Trial<'_>, u32) -> Vec<T>,
     ) -> Self {
-        let inner = 1 + t.rng.magnitude(t.case.len.min(300));
-        let width = 1 + t.rng.magnitude(t.case.len / inner);
+        let [width, inner] = sizes(t);
         let (block, live) = (width * inner, t.case.len.div_ceil(width * inner));
         let (outer, len) = match t.case.length {
             Length::Host => (live, None),
@@ -65,7 +79,8 @@ pub fn scan_exercise<T: Element>(cx: &Context, op: Op<T>, options: scan::Options
     let build = if options.exclusive { SegmentedScan::exclusive } else { SegmentedScan::inclusive };
     let scan = build(cx, op.monoid.clone()).unwrap();
     Box::new(move |t| {
-        let (array, initial) = (Array::new(t, "input", |t, len| op.items(t, len)), op.initial(t));
+        let (array, initial) =
+            (Array::new(t, "input", any_lines, |t, len| op.items(t, len)), op.initial(t));
         let output = if options.in_place {
             array.slice.clone()
         } else {
@@ -92,7 +107,7 @@ fn lines_are_scanned_and_reduced_in_order() {
             SegmentedReduce::new(rig.context(), monoids::affine().monoid).unwrap(),
         );
         let exercise: Exercise = Box::new(move |t| {
-            let array = Array::new(t, "input", |t, len| op.items(t, len));
+            let array = Array::new(t, "input", any_lines, |t, len| op.items(t, len));
             let output = t.output("output", array.shape[0] * array.shape[2]);
             t.expect(
                 &output,
@@ -107,10 +122,10 @@ fn lines_are_scanned_and_reduced_in_order() {
 }
 
 /// With values and local indices.
-pub fn sort_exercise(cx: &Context) -> Exercise {
-    let sort = SegmentedSort::<i64>::new(cx).unwrap();
+pub fn sort_exercise<K: Key + Ordered>(cx: &Context, sizes: Sizes) -> Exercise {
+    let sort = SegmentedSort::<K>::new(cx).unwrap();
     Box::new(move |t| {
-        let array = Array::new(t, "keys", |t, len| t.items::<i64>(len));
+        let array = Array::new(t, "keys", sizes, |t, len| t.items::<K>(len));
         let local = array.interleaved(|_, keys| reference::sort_order(&keys, false, None));
         let order = array
             .interleaved(|line, keys| gather(line, &reference::sort_order(&keys, false, None)));
@@ -128,7 +143,25 @@ pub fn sort_exercise(cx: &Context) -> Exercise {
 #[test]
 fn lines_are_sorted_with_their_values_and_local_indices() {
     for (trials, rig) in [(30, spread(1)), (8, Path::OTHER_GPUS.rig())] {
-        rig.fuzz_with(trials, Case::strategy(9000), &sort_exercise(rig.context()));
+        rig.fuzz_with(
+            trials,
+            Case::strategy(9000),
+            &sort_exercise::<i64>(rig.context(), any_lines),
+        );
+    }
+}
+
+/// Matrices that are wider than they are long, and whose sides no patch divides.
+#[test]
+fn many_long_lines_are_sorted_in_a_transposed_copy() {
+    let rig = spread(1);
+    let shapes: [Sizes; 2] = [|_| [257, 300], |_| [300, 33]];
+    for sizes in shapes {
+        let exercise = sort_exercise::<u32>(rig.context(), sizes);
+        let mut trial = Trial::new(&rig, Case { length: Length::Gpu(0), ..Case::of(30_000) });
+        let plan = trial.step(&exercise).unwrap();
+        assert!(plan.steps().any(|step| step.label.ends_with("transpose")));
+        trial.finish();
     }
 }
 

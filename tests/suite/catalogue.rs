@@ -70,4 +70,9 @@ catalogue! { |cx|
     [stalls folded_grids shared_buffers one_dispatch]
     sort_small_types: small_types::sort::<half::bf16, i8>(cx, true),
     count_bytes: small_types::negate_and_count(cx),
+
+    // Their arguments are checked as those of any other segments are.
+    [stalls folded_grids shared_buffers]
+    sort_along_axis: axes::sort_exercise::<u32>(cx, axes::long_lines),
+    largest_along_axis: segmented_top_k::axis_exercise(cx, axes::long_lines, &[3]),
 }

@@ -23,7 +23,7 @@ fn usual_calls(cx: &Context) -> Vec<Exercise> {
         sort::exercise::<f32, u32>(cx, sort::Options { indices: true, ..keys }),
         sort::exercise::<u64, u32>(cx, keys),
         segmented::sort_exercise::<u32, u32>(cx, keys, segmented::by_offsets),
-        axes::sort_exercise(cx),
+        axes::sort_exercise::<i64>(cx, axes::any_lines),
         histogram::edges_exercise::<f32>(cx),
     ];
     catalogue::all(cx).into_iter().chain(more).collect()
@@ -93,6 +93,7 @@ fn the_least_limits_are_enough_for_rows_of_any_shape() -> upsweep::Result<()> {
         for (width, k) in [(50, 3), (1000, 64), (3000, 200), (50_000, 128)] {
             let lines = Segments::axis(&[width, 150_000 / width], 0);
             drop(sort.bind(&keys, &lines).plan()?);
+            drop(top.bind(&keys, &lines, k, &output).plan()?);
             drop(top.bind(&keys, &Segments::fixed(width), k, &output).plan()?);
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use upsweep::*;
 
-use crate::axes::Array;
+use crate::axes::{Array, Sizes, any_lines};
 use crate::reference::{self, Ordered, gather};
 use crate::segmented::{Cutter, by_offsets, fixed};
 use crate::support::{Case, Exercise, Path, Shape, assert_refused, spread};
@@ -101,15 +101,13 @@ fn the_greatest_of_each_row_is_found() {
     rig.fuzz(20, &arg_exercise::<f64>(rig.context(), true, fixed));
 }
 
-#[test]
-fn both_go_along_an_axis() {
-    let rig = spread(1);
-    let top = SegmentedTopK::<u32>::largest(rig.context()).unwrap();
-    let search = SegmentedArgReduce::<u32>::max(rig.context()).unwrap();
-    let exercise: Exercise = Box::new(move |t| {
-        let array = Array::new(t, "keys", |t, len| t.items::<u32>(len));
-        let (k, lines) =
-            (t.rng.pick(&[3, 100]).min(array.shape[1]), array.shape[0] * array.shape[2]);
+/// Both primitives along an axis, for one of the `ks`.
+pub fn axis_exercise(cx: &Context, sizes: Sizes, ks: &'static [u32]) -> Exercise {
+    let top = SegmentedTopK::<u32>::largest(cx).unwrap();
+    let search = SegmentedArgReduce::<u32>::max(cx).unwrap();
+    Box::new(move |t| {
+        let array = Array::new(t, "keys", sizes, |t, len| t.items::<u32>(len));
+        let (k, lines) = (t.rng.pick(ks).min(array.shape[1]), array.shape[0] * array.shape[2]);
         let first =
             |keys: &[u32], k: u32| reference::sort_order(keys, true, None)[..k as usize].to_vec();
         let [best, at, arg] = [("output", k), ("local_indices", k), ("indices", 1)]
@@ -119,8 +117,17 @@ fn both_go_along_an_axis() {
         t.expect(&arg, &array.interleaved(|_, keys| first(&keys, 1)));
         let plan = top.bind(&array.slice, &array.segments, k, &best).local_indices(&at).plan()?;
         Ok(plan.then(search.bind(&array.slice, &array.segments, &arg).local_indices(&arg).plan()?))
-    });
-    rig.fuzz_with(30, Case::strategy(9000), &exercise);
+    })
+}
+
+#[test]
+fn both_go_along_an_axis() {
+    let rig = spread(1);
+    rig.fuzz_with(
+        30,
+        Case::strategy(9000),
+        &axis_exercise(rig.context(), any_lines, &[3, 20, 100]),
+    );
 }
 
 #[test]

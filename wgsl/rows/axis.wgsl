@@ -1,6 +1,5 @@
-// Reduces or scans rows whose items lie `param_inner()` apart, or each part of one. Neighbouring
-// threads have neighbouring rows, so loads and stores coalesce as the array lies. The TEAM threads of
-// one row are TEAMS apart, and each takes ITEMS of it at a time.
+// Reduces or scans rows whose items lie `param_inner()` apart, or each part of one. Each thread of a
+// row's team takes ITEMS of it at a time.
 
 //# include "runtime/entry.wgsl"
 //# include "lib/rows.wgsl"
@@ -20,10 +19,10 @@ fn share(mine: Acc, carry: ptr<function, Acc>) -> Acc {
     strip_totals[thread] = Acc_bits(mine);
     workgroupBarrier();
 //#   filter unroll("strip", TEAM)
-    if strip == thread / TEAMS {
+    if strip == member() {
         before = all;
     }
-    all = Acc_combine(all, Acc_from(strip_totals[strip * TEAMS + thread % TEAMS]));
+    all = Acc_combine(all, Acc_from(strip_totals[teammate(strip)]));
 //#   endfilter
 //# endif
     before = Acc_combine(*carry, before);
@@ -32,21 +31,16 @@ fn share(mine: Acc, carry: ptr<function, Acc>) -> Acc {
 }
 
 fn run(group: u32) {
-    // Teams are numbered as their totals lie: by the axes before, by part, and by the axes after.
-    let team = group * TEAMS + thread % TEAMS;
-    let line = team / param_inner();
-    let skipped = line % param_parts() * param_part_width();
-    let start = (line / param_parts() * param_width() + skipped) * param_inner() + team % param_inner();
-    let count = select(0u, min(param_part_width(), param_width() - skipped), team < param_teams());
-
+    let team = group * TEAMS + own_team();
+    let part = part_of(team);
     var carry = {{ "Acc_from(load_carries_clamped(team))" if ports.carries else "initial()" }};
     for (var done = 0u; done < select(param_part_width(), 0u, param_items() == 0u); done += STEP) {
-        let first = done + thread / TEAMS * ITEMS;
+        let first = done + member() * ITEMS;
         var through: array<Acc, ITEMS>;
 //# filter unroll("k", ITEMS)
-        let i = start + (first + k) * param_inner();
+        let i = part.start + (first + k) * param_inner();
         through[k] = Acc_from(load_input(min(i, param_items() - 1u)));
-        if (first + k >= count) | (i >= param_items()) {
+        if first + k >= part.count {
             through[k] = Acc_identity();
         }
 //# endfilter
@@ -57,14 +51,14 @@ fn run(group: u32) {
         var shifted = before;
 //# filter unroll("k", ITEMS if scans else 0)
         let result = Acc_combine(before, through[k]);
-        if first + k < count {
-            store_output(start + (first + k) * param_inner(), Acc_bits({{ "shifted" if EXCLUSIVE else "result" }}));
+        if first + k < part.count {
+            store_output(part.start + (first + k) * param_inner(), Acc_bits({{ "shifted" if EXCLUSIVE else "result" }}));
         }
         shifted = result;
 //# endfilter
     }
 //# if not scans
-    if thread < TEAMS {
+    if member() == 0u {
         store_result(team, 0u, 1u, carry);
     }
 //# endif

@@ -11,7 +11,7 @@
 
 const_assert TEAM % 4u == 0u && ITEMS <= 32u;
 
-// Each team has TEAM entries of the first two, and k is at most half as many.
+// A team has its threads' entries of the first two, and k is at most half as many.
 var<workgroup> listed: array<Ranked, THREADS>;
 var<workgroup> in_order: array<Ranked, THREADS>;
 // How many keys it has wanted to list, in all rounds.
@@ -26,8 +26,8 @@ fn load_keys(part: Part) -> Ranked {
 //# endfilter
     if part.count > 0u {
 //# filter unroll("k", ITEMS)
-        let at = k * TEAM + thread % TEAM;
-        held[k] = select(held[k], load_input(part.start + min(at, part.count - 1u)), at < part.count);
+        let at = k * TEAM + member();
+        held[k] = select(held[k], load_input(part.start + min(at, part.count - 1u) * spacing()), at < part.count);
 //# endfilter
     }
     var first = held[0];
@@ -38,22 +38,22 @@ fn load_keys(part: Part) -> Ranked {
 }
 
 // Sorts the first `count` keys of the team's list.
-fn rank_list(list: u32, count: u32) {
+fn rank_list(count: u32) {
     let mine = listed[thread];
-    if (thread - list < count) & (index_in(mine) != ~0u) {
+    if (member() < count) & (index_in(mine) != ~0u) {
         var rank = 0u;
         for (var at = 0u; at < count; at += 4u) {
 //# filter unroll("j", 4)
-            rank += u32(beats(listed[list + at + j], mine) & (at + j < count));
+            rank += u32(beats(listed[teammate(at + j)], mine) & (at + j < count));
 //# endfilter
         }
-        in_order[list + rank] = mine;
+        in_order[teammate(rank)] = mine;
     }
     workgroupBarrier();
 }
 
 // Lists the thread's keys that reach the `bar`. Returns whether the list has overflowed.
-fn list_keys(list: u32, bar: Ranked, earlier: u32) -> bool {
+fn list_keys(bar: Ranked, earlier: u32) -> bool {
     var reach = 0u;
 //# filter unroll("k", ITEMS)
     reach |= u32(!beats(bar, held[k]) & (index_in(held[k]) != ~0u)) << k;
@@ -61,11 +61,11 @@ fn list_keys(list: u32, bar: Ranked, earlier: u32) -> bool {
     if reach == 0u {
         return false;
     }
-    var at = atomicAdd(&wanted[thread / TEAM], countOneBits(reach)) - earlier;
+    var at = atomicAdd(&wanted[own_team()], countOneBits(reach)) - earlier;
 //# filter unroll("k", ITEMS)
     if (reach & (1u << k)) != 0u {
         if at < TEAM {
-            listed[list + at] = held[k];
+            listed[teammate(at)] = held[k];
         }
         at++;
     }
@@ -74,11 +74,10 @@ fn list_keys(list: u32, bar: Ranked, earlier: u32) -> bool {
 }
 
 fn run(group: u32) {
-    let team = group * TEAMS + thread / TEAM;
-    let list = thread / TEAM * TEAM;
+    let team = group * TEAMS + own_team();
     listed[thread] = load_keys(part_of(team));
     in_order[thread] = NOBODY;
-    atomicStore(&wanted[thread / TEAM], 0u);
+    atomicStore(&wanted[own_team()], 0u);
     reset_max();
     workgroupBarrier();
 
@@ -86,16 +85,16 @@ fn run(group: u32) {
     var earlier = 0u;
     var is_complete = false;
     loop {
-        rank_list(list, min(count, TEAM));
+        rank_list(min(count, TEAM));
         if is_complete {
             break;
         }
-        let overflows = list_keys(list, in_order[list + param_k() - 1u], earlier);
+        let overflows = list_keys(in_order[teammate(param_k() - 1u)], earlier);
         is_complete = workgroup_max(u32(overflows)) == 0u;
-        count = atomicLoad(&wanted[thread / TEAM]) - earlier;
+        count = atomicLoad(&wanted[own_team()]) - earlier;
         earlier += count;
     }
-    if thread - list < param_k() {
-        store_result(team, thread - list, param_k(), in_order[thread]);
+    if member() < param_k() {
+        store_result(team, member(), param_k(), in_order[thread]);
     }
 }

@@ -8,10 +8,9 @@
 
 // The total of the thread's items among the STEP from `first`. They are neighbours only if order matters.
 fn own_total(part: Part, first: u32) -> Acc {
-    let member = thread % TEAM;
     var items: array<Acc, ITEMS>;
 //# filter unroll("k", ITEMS)
-    let at = first + {{ "k * TEAM + member" if Acc.commutative else "member * ITEMS + k" }};
+    let at = first + {{ "k * TEAM + member()" if Acc.commutative else "member() * ITEMS + k" }};
     items[k] = Acc_from(load_input(min(part.start + at, param_items() - 1u)));
     if at >= part.count {
         items[k] = Acc_identity();
@@ -25,13 +24,13 @@ fn own_total(part: Part, first: u32) -> Acc {
 }
 
 fn run(group: u32) {
-    let team = group * TEAMS + thread / TEAM;
+    let team = group * TEAMS + own_team();
     let part = part_of(team);
     var total = initial();
     for (var first = 0u; first < select(param_part_width(), 0u, param_items() == 0u); first += STEP) {
         total = Acc_combine(total, team_scan(own_total(part, first)).total);
     }
-    if thread % TEAM == 0u {
+    if member() == 0u {
         store_result(team, 0u, 1u, total);
     }
 }

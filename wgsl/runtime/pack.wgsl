@@ -5,29 +5,27 @@
 
 //# set per_word = 4 // ports.output.packed
 const PER_WORD = {{ per_word }}u;
-const BITS = 32u / PER_WORD;
 
 // Before the first item, this wraps out of range.
 fn first_in(word: u32) -> u32 {
-    return word * PER_WORD - params.output_skipped * PER_WORD / 4u;
+    return word * PER_WORD - output_place_in_word(0u);
 }
 
 fn run(tile: u32) {
-    var words: array<u32, ITEMS>;
+    var words: array<vec{{ per_word }}u, ITEMS>;
 //# filter unroll("k", ITEMS)
-    let first = first_in(tile * TILE + k * THREADS + thread);
 //#   filter unroll("j", per_word)
-    words[k] |= (load_input_clamped(first + j) >> (32u - BITS)) << (j * BITS);
+    words[k][j] = load_input_clamped(first_in(tile * TILE + k * THREADS + thread) + j);
 //#   endfilter
 //# endfilter
 //# filter unroll("k", ITEMS)
-    let word = tile * TILE + k * THREADS + thread;
-    if max(first_in(word), first_in(word + 1u) - 1u) < param_output_len() {
-        atomicStore(&slot{{ ports.output.slot }}[params.output_at + word], words[k]);
+    let first = first_in(tile * TILE + k * THREADS + thread);
+    if max(first, first + PER_WORD - 1u) < param_output_len() {
+        store_output_word(first, words[k]);
     } else {
-        for (var j = 0u; j < PER_WORD; j++) {
-            store_output(first_in(word) + j, (words[k] >> (j * BITS)) << (32u - BITS));
-        }
+//#   filter unroll("j", per_word)
+        store_output(first + j, words[k][j]);
+//#   endfilter
     }
 //# endfilter
 }

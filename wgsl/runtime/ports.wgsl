@@ -67,6 +67,19 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#       endif
 //#     endset
 {{ storing(name, port, stores) }}
+//#     if port.packed
+// How many items come before item `i` in its word.
+fn {{ name }}_place_in_word(i: u32) -> u32 {
+    return (params.{{ name }}_skipped / {{ port.packed }}u + i) % {{ 4 // port.packed }}u;
+}
+
+// Stores all the items of the word that starts with item `i`. They must be in range.
+fn store_{{ name }}_word(i: u32, items: vec{{ 4 // port.packed }}u) {
+    let parts = (items >> vec{{ 4 // port.packed }}({{ 32 - 8 * port.packed }}u)) << {{ "vec4(0u, 8u, 16u, 24u)" if port.packed == 1 else "vec2(0u, 16u)" }};
+    let word = parts.x | parts.y{{ " | parts.z | parts.w" if port.packed == 1 else "" }};
+    atomicStore(&{{ array }}[params.{{ name }}_at + ((params.{{ name }}_skipped + i * {{ port.packed }}u) >> 2u)], word);
+}
+//#     endif
 //#   endif
 //#   if port.atomic
 

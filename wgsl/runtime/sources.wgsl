@@ -1,6 +1,6 @@
 // Declares `load_{name}` for a port that is not plain memory. What it is made of are the ports
-// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. Transposed and
-// last-word ports can be stored to as well.
+// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. A last-word
+// port can be stored to as well.
 
 //# macro storing(name, port, stores)
 // A driver may clamp a store that is out of range onto the last item, so this drops it.
@@ -16,16 +16,8 @@ fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
 //# endmacro
 
 //# macro computed(name, port)
-//#   if port.reader == "transposed"
-fn {{ name }}_place(word: u32) -> u32 {
-    let i = word / params.{{ name }}_words;
-    let moved = transposed(i, params.{{ name }}_rows, params.{{ name }}_columns, param_{{ name }}_end());
-    return word + (moved - i) * params.{{ name }}_words;
-}
-//#   endif
 //#   if port.writable
-//#     set stored = name ~ "_place(i), bits" if port.reader == "transposed" else "i, bits[" ~ (port.words - 1) ~ "]"
-{{ storing(name, port, "store_" ~ name ~ "_0_unchecked(" ~ stored ~ ");") }}
+{{ storing(name, port, "store_" ~ name ~ "_0_unchecked(i, bits[" ~ (port.words - 1) ~ "]);") }}
 //#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#   if port.reader == "indices"
@@ -44,8 +36,6 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     return bits[i % WORDS];
 //#   elif port.reader == "clamped"
     return min(load_{{ name }}_0(i), params.{{ name }}_most);
-//#   elif port.reader == "transposed"
-    return load_{{ name }}_0({{ name }}_place(i));
 //#   elif port.reader == "last word"
     return {{ port.bits }}(load_{{ name }}_0(i));
 //#   elif port.reader == "zipped"

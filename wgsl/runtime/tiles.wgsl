@@ -18,12 +18,6 @@ fn run_start(tile: u32, row: u32) -> u32 {
 fn padded(at: u32) -> u32 {
     return at + (at >> 5u);
 }
-
-// Where item `i` lies, if the first `end` are matrices of `rows` by `columns` and counted by column.
-fn transposed(i: u32, rows: u32, columns: u32, end: u32) -> u32 {
-    let at = i % (rows * columns);
-    return select(i, i - at + at % rows * columns + at / rows, i < end);
-}
 //# if values.len
 
 fn has_no_items() -> bool {

@@ -9,8 +9,11 @@
 //# if values.inner
 {{ tile_sort(Count, true, "along_axis", "across_rows") }}
 
+// Where item `i` lies, if the items of whole segments are counted segment by segment.
 fn along_axis(i: u32) -> u32 {
-    return transposed(i, param_width(), param_inner(), (param_cuts() - 1u) * param_width());
+    let at = i % (param_width() * param_inner());
+    let moved = i - at + at % param_width() * param_inner() + at / param_width();
+    return select(i, moved, i < (param_cuts() - 1u) * param_width());
 }
 
 // Neighbours in memory are the same item of neighbouring rows.

@@ -73,16 +73,39 @@ fn destination(digit: u32, rank: u32) -> u32 {
     return {{ "min(at, param_len() - 1u)" if ports.spans else "at" }};
 }
 
-// Stores the key that `round` has staged `at`, and returns its digit.
-fn store_key(round: u32, at: u32) -> u32 {
+fn staged_key(at: u32) -> Key {
     let slot = padded(at);
-//# if KEY_WORDS == 1
-    let key = atomicLoad(&arena[slot]);
-//# else
-    let key = vec2(atomicLoad(&arena[slot]), atomicLoad(&arena[PADDED + slot]));
-//# endif
+    return Key(atomicLoad(&arena[slot]){{ ", atomicLoad(&arena[PADDED + slot])" if KEY_WORDS > 1 else "" }});
+}
+
+// Stores the key that `round` has staged `at`, and returns its digit. So many keys are left to be `staged`.
+fn store_key(round: u32, at: u32, staged: u32) -> u32 {
+    let key = staged_key(at);
     let digit = digit_of(key);
-    store_sorted_keys_unchecked(destination(digit, round * STAGED + at), decode(key));
+    let to = destination(digit, round * STAGED + at);
+//# if ports.sorted_keys.packed
+//#   set per_word = 4 // ports.sorted_keys.packed
+    // Small keys of one digit that fill a word are stored together, which spares them the atomics.
+    const LAST = {{ per_word - 1 }}u;
+    let first = at - sorted_keys_place_in_word(to);
+    var word: vec{{ per_word }}u;
+    var is_whole = max(first, first + LAST) < min(staged, STAGED);
+//#   if ports.spans
+    is_whole &= to + (first + LAST - at) < param_len();
+//#   endif
+//#   filter unroll("j", per_word)
+    let neighbour = staged_key(min(first + j, STAGED - 1u));
+    word[j] = decode(neighbour);
+    is_whole &= (j % LAST != 0u) | (digit_of(neighbour) == digit);
+//#   endfilter
+    if !is_whole {
+        store_sorted_keys_unchecked(to, decode(key));
+    } else if first == at {
+        store_sorted_keys_word(to, word);
+    }
+//# else
+    store_sorted_keys_unchecked(to, decode(key));
+//# endif
     return digit;
 }
 
@@ -93,18 +116,18 @@ var<private> stored_digits: array<u32, (ITEMS + 3u) / 4u>;
 fn store_keys(round: u32, staged: u32) {
 //#   filter unroll("j", RUN)
     let k = round * RUN + j;
-    stored_digits[k >> 2u] |= store_key(round, min(j * THREADS + thread, staged - 1u)) << ((k & 3u) * 8u);
+    stored_digits[k >> 2u] |= store_key(round, min(j * THREADS + thread, staged - 1u), staged) << ((k & 3u) * 8u);
 //#   endfilter
 }
 //# else
 fn store_keys(round: u32, staged: u32) {
     if staged >= STAGED {
 //#   filter unroll("j", RUN)
-        store_key(round, j * THREADS + thread);
+        store_key(round, j * THREADS + thread, staged);
 //#   endfilter
     } else {
         for (var at = thread; at < staged; at += THREADS) {
-            store_key(round, at);
+            store_key(round, at, staged);
         }
     }
 }

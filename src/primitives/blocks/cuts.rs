@@ -12,7 +12,7 @@ pub(crate) struct Cuts {
     /// The width of all segments, if they have one.
     pub width: Option<u32>,
     /// How far apart a segment's items lie. Above 1, the cuts are those of the items
-    /// [`lined_up`](Self::lined_up).
+    /// with each segment's side by side.
     pub inner: u32,
     /// The offset of every so many cuts is known.
     pub stride: u32,
@@ -69,14 +69,6 @@ impl Cuts {
             if let Spacing::Axis(..) = segments.spacing { all.clone() } else { all.bound().into() };
         let count = count.first().map_or(all, |count| count.min(most));
         Ok(Self { width, inner, ..Self::new(ports, items, count)? })
-    }
-
-    /// `view` with each segment's items side by side.
-    pub fn lined_up(&self, view: &View) -> View {
-        match self.width.filter(|_| self.inner > 1) {
-            Some(width) => view.transposed([width, self.inner], &self.segments.times(width)),
-            None => view.clone(),
-        }
     }
 
     /// The segments of `items` as rows, if they have one width.

@@ -19,7 +19,7 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
     let (room, order) = (len.min(most.saturating_add(1)), Order::ascending::<u32>());
     let bits = sort::index_bits(&most.saturating_add(1).into());
     let carried = Some(Column { from: job.input.clone(), to: values.clone() });
-    sort::append(plan, &sort::Job { keys, values: carried, order, bits });
+    sort::append(plan, &sort::Job { keys, values: carried, order, bits, wants_keys: true });
 
     let [totals, places] = [job.op.words(), 1].map(|words| plan.scratch(words, &room));
     let count = plan.table(1, 1);

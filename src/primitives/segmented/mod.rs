@@ -6,6 +6,7 @@ mod scan;
 mod sort;
 mod survey;
 mod top_k;
+mod transpose;
 mod winners;
 
 pub use arg_reduce::SegmentedArgReduce;

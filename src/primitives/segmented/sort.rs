@@ -1,6 +1,7 @@
 //! A stable sort of each segment.
 
 use super::survey::Survey;
+use super::transpose;
 use crate::data::{AsInput, Key, Region, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -21,7 +22,7 @@ primitive! {
     /// Segments of up to a few thousand items are sorted in workgroup memory, many at a time, and
     /// longer ones side by side in the passes of a radix sort. So its time follows the number of items,
     /// however uneven the segments are. Scratch memory is a copy of the keys and values, and up to as
-    /// much again as the keys.
+    /// much again as the keys. A long axis that is not the last takes a second copy.
     ///
     /// ```
     /// # use upsweep::{Gpu, SegmentedSort, Segments};
@@ -149,27 +150,41 @@ fn to_local_indices(plan: &mut Planner<'_>, Column { from, to }: &Column, cuts: 
 
 /// Sorts each segment of `job`.
 pub(super) fn append(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
-    if job.places() == 0 {
-        return passes(plan, job, None);
+    match cuts.width {
+        _ if job.places() == 0 => passes(plan, job, None),
+        Some(width) if cuts.inner > 1 => along_axis(plan, job, cuts, width),
+        _ => side_by_side(plan, job, cuts),
     }
-    let (len, words) = (&cuts.items, job.order.words());
-    // The tile of this kind, if it holds a whole row.
-    let holding = |plan: &Planner<'_>, kind| {
-        let (width, tile) = (cuts.width?, plan.tile(kind, words, &cuts.width?.into()));
-        (width <= tile.size()).then_some((width, tile))
-    };
-    if let Some((width, tile)) = holding(plan, Kind::SortAxis).filter(|_| cuts.inner > 1) {
+}
+
+/// Sorts short lines where they lie, and long ones in a transposed copy.
+fn along_axis(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts, width: u32) {
+    let tile = plan.tile(Kind::SortAxis, job.order.words(), &width.into());
+    if width <= tile.size() {
         return sort_rows(plan, job, cuts, width, tile, Ports::new().value("inner", cuts.inner));
     }
-    let lined_up =
-        |it: &Column| Column { from: cuts.lined_up(&it.from), to: cuts.lined_up(&it.to) };
-    let job = &Job {
-        keys: lined_up(&job.keys),
-        values: job.values.as_ref().map(lined_up),
-        ..job.clone()
+    let mut line_up = |Column { from, .. }: &Column| {
+        let lines = plan.scratch(from.item_words, &from.len);
+        transpose::append(plan, from, &lines, [width, cuts.inner]);
+        Column::in_place(&lines)
     };
-    if let Some((width, tile)) = holding(plan, Kind::SortRows) {
-        return sort_rows(plan, job, cuts, width, tile, Ports::new());
+    let (keys, values) = (line_up(&job.keys), job.values.as_ref().map(line_up));
+    let lines = Job { keys, values, ..job.clone() };
+    side_by_side(plan, &lines, cuts);
+    let keys = Some((&lines.keys, &job.keys)).filter(|_| job.wants_keys);
+    for (sorted, column) in keys.into_iter().chain(lines.values.iter().zip(&job.values)) {
+        transpose::append(plan, &sorted.to, &column.to, [cuts.inner, width]);
+    }
+}
+
+/// Sorts segments whose items are neighbours.
+fn side_by_side(plan: &mut Planner<'_>, job: &Job, cuts: &Cuts) {
+    let (len, words) = (&cuts.items, job.order.words());
+    if let Some(width) = cuts.width {
+        let tile = plan.tile(Kind::SortRows, words, &width.into());
+        if width <= tile.size() {
+            return sort_rows(plan, job, cuts, width, tile, Ports::new());
+        }
     }
     let tile = plan.tile(Kind::SortShortSegments, words, len);
     let short = tile.size();

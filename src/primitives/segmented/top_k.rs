@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::Columns;
 use crate::primitives::blocks::{
-    Column, Cuts, KeyOptions, Order, Rows, Values, nan_last, top_k_constructors,
+    Column, Cuts, KeyOptions, Order, Values, nan_last, top_k_constructors,
 };
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
@@ -138,9 +138,8 @@ fn append(
     winners: Winners<'_>,
 ) -> Result<()> {
     let (order, cuts, k) = (options.order, winners.cuts, winners.k);
-    let ranked = cuts.lined_up(&order.ranked(plan, &options.keys(&items), false)?);
-    let rows = cuts.rows(&ranked).map(|rows| Rows { inner: 1, ..rows });
-    if let Some(rows) = rows.filter(|rows| rows.can_pick(plan, k)) {
+    let ranked = order.ranked(plan, &options.keys(&items), false)?;
+    if let Some(rows) = cuts.rows(&ranked).filter(|rows| rows.can_pick(plan, k)) {
         winners.append_within(plan, rows.width, |plan, to| rows.pick(plan, order, k, to));
         return Ok(());
     }

@@ -59,7 +59,7 @@ impl<'a> Winners<'a> {
             self.indices = Some(plan.scratch(1, self.cuts.segments.times(self.k)));
         }
         let mut outputs = self.outputs();
-        find(plan, outputs.remove(0).value("span", width).value("stride", self.cuts.inner));
+        find(plan, outputs.remove(0).value("span", width));
         let found = Ports::new().read("best", &self.indices);
         outputs.into_iter().for_each(|outputs| self.dispatch(plan, &found, outputs))
     }

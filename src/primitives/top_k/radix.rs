@@ -50,14 +50,20 @@ fn sort(
             let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&keys)));
             sort::append(
                 plan,
-                &Job { keys, values, order: Order::ascending::<u32>(), bits: index_bits },
+                &Job {
+                    keys,
+                    values,
+                    order: Order::ascending::<u32>(),
+                    bits: index_bits,
+                    wants_keys: true,
+                },
             );
         }
     }
     let columns =
         [keys, origins].map(|from| Column { to: plan.scratch(from.item_words, &from.len), from });
     let (keys, values) = (columns[0].clone(), wants_order.then(|| columns[1].clone()));
-    sort::append(plan, &Job { keys, values, order, bits: order.bits() });
+    sort::append(plan, &Job { keys, values, order, bits: order.bits(), wants_keys: true });
     for (Column { to: sorted, .. }, output) in columns.iter().zip(&outputs) {
         output.iter().for_each(|output| plan.copy(&sorted.take(&output.len), output));
     }

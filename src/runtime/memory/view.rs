@@ -7,7 +7,7 @@ use crate::data::{Adaptor, Number, whole_words};
 use crate::ops::Operator;
 use crate::wgpu;
 
-/// Items that a kernel can load, and store to if they are memory, or transposed or cut from that.
+/// Items that a kernel can load, and store to if they are memory, or cut from that.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     /// The argument to blame if it cannot be bound.
@@ -43,7 +43,6 @@ pub(crate) enum Reader {
     Mapped(Arc<Operator>),
     Zipped,
     Clamped,
-    Transposed,
     LastWord,
 }
 
@@ -95,13 +94,6 @@ impl View {
         self.through(Reader::Clamped, vec![("most", most.into())])
     }
 
-    /// The first `end` items are matrices of `rows` by `columns`. This has each column by column.
-    pub fn transposed(&self, [rows, columns]: [u32; 2], end: &Formula) -> Self {
-        let numbers = [("rows", rows), ("columns", columns), ("words", 1)];
-        let numbers = numbers.map(|(name, it)| (name, it.into())).into_iter();
-        self.through(Reader::Transposed, numbers.chain([("end", end.clone())]).collect())
-    }
-
     /// An output of single words that takes items of so many `words`, and keeps the last of each.
     pub fn last_words_of(&self, words: u32) -> Self {
         Self { item_words: words, ..self.through(Reader::LastWord, Vec::new()) }
@@ -133,12 +125,6 @@ impl View {
             _ if self.item_words == 1 => self.clone(),
             Content::Memory { place, offset, .. } => {
                 Self::at(&self.name, place.clone(), *offset, 1, len)
-            }
-            Content::Computed { reader: Reader::Transposed, parts, numbers, .. } => {
-                let mut numbers = numbers.clone();
-                numbers.retain(|(name, _)| *name != "words");
-                numbers.push(("words", self.item_words.into()));
-                Self { len, ..parts[0].words().through(Reader::Transposed, numbers) }
             }
             Content::Computed { .. } => Self::computed(Reader::Words, vec![self.clone()], 1, len),
         }

@@ -98,7 +98,6 @@ fn describe_port(port: &PortShape) -> Value {
                 Reader::Mapped(_) => "mapped",
                 Reader::Zipped => "zipped",
                 Reader::Clamped => "clamped",
-                Reader::Transposed => "transposed",
                 Reader::LastWord => "last word",
                 Reader::Texels(component, shape) => {
                     facts.push(("texture", texture_type(component, shape).into()));

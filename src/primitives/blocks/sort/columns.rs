@@ -25,6 +25,7 @@ impl Columns {
     ) {
         let Self { input, output, values: mut columns, indices } = self;
         let (len, order, computed) = (input.len.clone(), options.order, options.keys(&input));
+        let wants_keys = output.is_some() && computed.mapped().is_none();
         // Keys are computed once, since a map may depend on where its item was.
         let keys = if computed.mapped().is_some() {
             let keys = plan.stored(&computed);
@@ -41,7 +42,7 @@ impl Columns {
                 Some(Column { from: View::indices(&len), to })
             }
         };
-        let job = Job { keys, values, order, bits };
+        let job = Job { keys, values, order, bits, wants_keys };
         sort(plan, &job);
         gather::append(plan, &columns, job.values.as_ref().map(|order| &order.to))
     }

@@ -23,6 +23,8 @@ pub(crate) struct Job {
     pub values: Option<Column>,
     pub order: Order,
     pub bits: Range<u32>,
+    /// Whether anything reads the keys once they are sorted.
+    pub wants_keys: bool,
 }
 
 impl Job {
@@ -63,12 +65,6 @@ pub(crate) fn index_bits(len: &Formula) -> Range<u32> {
 pub(crate) fn append(plan: &mut Planner<'_>, job: &Job) {
     let len = &job.keys.from.len;
     let tile = plan.tile(Kind::SortOneTile, job.order.words(), len);
-    if job.places() == 1 && len.bound() > tile.size() && job.keys.to.packing().is_some() {
-        // A lone pass has no spare of its own, and packing from one beats its atomics.
-        let keys = Column { from: job.keys.from.clone(), to: plan.scratch(1, len) };
-        passes(plan, &Job { keys: keys.clone(), ..job.clone() }, None);
-        return plan.copy(&keys.to, &job.keys.to);
-    }
     if job.places() == 0 || len.bound() > tile.size() {
         return passes(plan, job, None);
     }
