@@ -78,6 +78,7 @@ pub const NUMBERS: &[(&str, &str, &str)] = &[
     ("guess_ranks", "false true", "sort_keys sort_pairs"),
     ("resident_groups", "256 64 128 512 1024", "histogram_256 sort_keys"),
     ("searching_tiles", "256 32 1536", "merge_pairs reduce_ragged_256"),
+    ("merge_searches", "4096 0 16384", "merge_sort"),
     ("segment_groups", "256 64 128 400 800", "argsort_ragged_256"),
     ("ranked_by_group", "16 8 32", "top_100_indices"),
     ("direct_groups", "1024 256 10000", "scan:1000_live sort_keys:1000_live"),

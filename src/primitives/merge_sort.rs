@@ -9,7 +9,7 @@ use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
 };
-use crate::tuning::Kind;
+use crate::tuning::{Kind, Tile};
 
 primitive! {
     /// Sorts any items by a [`Less`], alone or with values or indices. Equal items keep their order.
@@ -106,24 +106,32 @@ fn append(plan: &mut Planner<'_>, comparison: &Comparison, columns: Columns) {
 /// Sorts each tile of `keys`, and then merges runs of tiles in pairs until one is left for `outputs`.
 fn passes(
     plan: &mut Planner<'_>,
-    program: &Program,
+    first: &Program,
     (mut keys, items): (View, Ports),
     outputs: Ports,
 ) {
-    let (len, tile) = (keys.len.clone(), program.tile);
-    let tiles = len.tiles(tile.size());
-    let merges = tiles.bound().next_power_of_two().ilog2();
-    let (splits, faults) = (plan.table(1, &tiles), plan.table(1, merges + 1));
+    let (len, tuning) = (keys.len.clone(), *plan.tuning());
+    let tile = Tile { threads: first.tile.threads.min(tuning.merge_threads), ..first.tile };
+    let (merge, tiles) = (Program { tile, ..first.clone() }, len.tiles(tile.size()));
+    // A pass leaves runs of 2^level of these tiles.
+    let first_level = (first.tile.threads / tile.threads).ilog2();
+    let last_level = tiles.bound().next_power_of_two().ilog2().max(first_level);
+    let (splits, faults) = (plan.table(1, &tiles), plan.table(1, last_level + 1));
     let sides = [(); 2].map(|()| plan.scratch(keys.item_words, &len));
-    for pass in 0..=merges {
-        let mut ports = items.clone().read("keys", &keys).write("faults", &faults);
-        if pass > 0 {
-            ports = ports.value("merge", pass).write("splits", &splits);
+    for level in first_level..=last_level {
+        let (mut program, mut ports) = (&merge, items.clone().read("keys", &keys));
+        if level == first_level {
+            (program, ports) = (first, ports.write("faults", &faults));
+        } else if 1 << level < tile.threads && tiles.bound() <= tuning.merge_searches >> level {
+            ports = ports.value("merge", level);
+        } else {
+            ports = ports.value("merge", level).write("splits", &splits).write("faults", &faults);
             let split = ports.clone().value("len", &len).flag("SPLIT", true);
             plan.dispatch(program, split, tiles.div_ceil(tile.threads - 1));
         }
-        keys = sides[pass as usize % 2].clone();
-        let to = if pass == merges { outputs.clone() } else { Ports::new().write("runs", &keys) };
+        keys = sides[level as usize % 2].clone();
+        let to =
+            if level == last_level { outputs.clone() } else { Ports::new().write("runs", &keys) };
         plan.for_each_tile(program, ports.and(to), &len);
     }
 }

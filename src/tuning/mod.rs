@@ -233,6 +233,11 @@ tuning! {
     picking_team: u32,
     /// Above this k, a top-k of rows that a workgroup could sort does sort them.
     picked_from_short_rows: u32,
+    /// The most threads in a merge sort's passes after the first. A power of two.
+    merge_threads: u32,
+    /// Each tile of such a pass makes every cut of its two runs, which spares a dispatch, if that takes
+    /// at most so many searches in all.
+    merge_searches: u32,
     /// The probes of a search that interpolate, before it falls back on halving.
     search_guesses: u32,
     /// A histogram's counters in workgroup memory.

@@ -66,6 +66,8 @@ pub(super) const DEFAULT: Tuning = Tuning {
     largest_heat: 32,
     picking_team: 128,
     picked_from_short_rows: 64,
+    merge_threads: 256,
+    merge_searches: 4096,
     search_guesses: 8,
     histogram_slots: 2048,
     histogram_slices: 8,
@@ -237,6 +239,8 @@ pub(super) const H100: Tuning = Tuning {
     listed_items: 8,
     segment_groups: 3 * 132,
     ranked_by_group: 8,
+    merge_threads: 128,
+    merge_searches: 1 << 14,
     ..NVIDIA
 };
 
@@ -264,7 +268,7 @@ const H100_TILES: &[Rule] = rules! {
     Search,              1, ANY => 128, 8, 1;
     Merge,               1, 1 << 17 => 256, 1, 3;
     MergeSort,           1, 1 << 17 => 256, 1, 9;
-    MergeSort,           1, ANY => 128, 1, 17;
+    MergeSort,           1, ANY => 256, 1, 17, large;
     TopK,                1, ANY => 512, 8, 1, large;
     TopKRank,          ANY, ANY => 256, 16, 1;
     Histogram,           1, 1 << 17 => 256, 4, 1;

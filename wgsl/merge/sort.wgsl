@@ -1,6 +1,6 @@
-// A merge sort. The first dispatch sorts each tile, and each `param_merge()` after it merges sorted
-// runs in pairs, where a dispatch with SPLIT set has cut them. A key is an item, an item and its
-// index, or an index into `items`.
+// A merge sort. The first dispatch sorts each tile, and the others merge pairs of sorted runs into
+// runs of 2^`param_merge()` tiles. Those cut the runs themselves, or get `splits` from a dispatch with
+// SPLIT set. A key is an item, an item and its index, or an index into `items`.
 //
 // A comparison that is no ordering can make cuts cross, which would lose items and repeat others.
 // So each cut is checked against the next, and runs whose cuts cross stay as they are.
@@ -40,34 +40,37 @@ fn runs_of(tile: u32) -> Runs {
 fn goes_on(runs: Runs) -> bool {
     return runs.diagonal + TILE < runs.a_len + runs.b_len;
 }
+
+var<private> searched: Runs;
+
+fn a_first(i: u32, j: u32) -> bool {
+    return !precedes(load_keys(searched.start + searched.a_len + j), load_keys(searched.start + i));
+}
+
+{{ merge_path("split", "a_first", "quarters") }}
+
+// How many of the results before a tile come from the first run.
+fn cut_of(runs: Runs) -> u32 {
+    searched = runs;
+    return split(min(runs.diagonal, runs.a_len + runs.b_len), runs.a_len, runs.b_len);
+}
 //# endif
 
 // Where each thread has cut the first run.
 var<workgroup> cuts: array<u32, THREADS>;
 
 //# if SPLIT
-var<private> merged: Runs;
-
-fn a_first(i: u32, j: u32) -> bool {
-    return !precedes(load_keys(merged.start + merged.a_len + j), load_keys(merged.start + i));
-}
-
-{{ merge_path("split", "a_first", "quarters") }}
-
 // The last thread repeats the next workgroup's first, to have that cut checked.
 fn run(group: u32) {
     let tile = group * (THREADS - 1u) + thread;
     let is_there = tile < param_splits_len();
-    var cut = 0u;
-    if is_there {
-        merged = runs_of(tile);
-        cut = split(merged.diagonal, merged.a_len, merged.b_len);
-    }
+    let runs = runs_of(select(0u, tile, is_there));
+    let cut = cut_of(runs);
     cuts[thread] = cut;
     workgroupBarrier();
     if is_there && thread + 1u < THREADS {
         store_splits(tile, cut);
-        if goes_on(merged) && cuts[thread + 1u] - cut > TILE {
+        if goes_on(runs) && cuts[thread + 1u] - cut > TILE {
             store_faults(param_merge(), 1u);
         }
     }
@@ -108,12 +111,32 @@ fn load_tile(count: u32, from_a: u32, starts: vec2u) {
 }
 
 //#   if values.merge
+// A tile's stretch of the first run, and whether any cuts cross.
+//#     if ports.splits
+fn stretch_of(tile: u32, runs: Runs) -> vec3u {
+    let end = select(runs.a_len, load_splits_clamped(tile + 1u), goes_on(runs));
+    return vec3(load_splits(tile), end, load_faults(param_merge()));
+}
+//#     else
+// The runs have fewer tiles than there are threads, and each thread makes one cut.
+fn stretch_of(tile: u32, runs: Runs) -> vec3u {
+    let cut = cut_of(Runs(runs.start, runs.a_len, runs.b_len, thread * TILE));
+    cuts[thread] = cut;
+    workgroupBarrier();
+    if cuts[min(thread + 1u, THREADS - 1u)] - cut > TILE {
+        atomicStore(&have_crossed, 1u);
+    }
+    workgroupBarrier();
+    let own = runs.diagonal / TILE;
+    return vec3(cuts[own], cuts[own + 1u], atomicLoad(&have_crossed));
+}
+//#     endif
+
 fn sort_tile(tile: u32, count: u32) {
     let runs = runs_of(tile);
-    var a = vec2(load_splits(tile), select(runs.a_len, load_splits_clamped(tile + 1u), goes_on(runs)));
-    if load_faults(param_merge()) != 0u {
-        a = min(vec2(runs.diagonal, runs.diagonal + count), vec2(runs.a_len));
-    }
+    let stretch = stretch_of(tile, runs);
+    let unmerged = min(vec2(runs.diagonal, runs.diagonal + count), vec2(runs.a_len));
+    let a = select(stretch.xy, unmerged, stretch.z != 0u);
     load_tile(count, a.y - a.x, runs.start + vec2(a.x, runs.a_len + runs.diagonal - a.y));
     merge_in_place(0u, a.y - a.x, count);
 }

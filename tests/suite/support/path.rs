@@ -45,12 +45,14 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 25] = [
+const SMALL_TILES: [(&str, &str); 27] = [
     ("Axis", "64x1x2"),
     ("axis_steps", "3"),
     ("axis_strips", "4"),
     ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x3"),
+    ("merge_threads", "32"),
+    ("merge_searches", "512"),
     ("RowReduce", "64x1x2"),
     ("RowScan", "128x1x2"),
     ("row_steps", "2"),
