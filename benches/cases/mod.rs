@@ -26,12 +26,12 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
     reduce_ragged_256 argsort_ragged_256";
 
 /// `copy` comes again, to show whether the GPU's clock has held.
-const OTHERS: &str =
-    "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random sort_in_place segmented_reduce
-    segmented_scan segmented_sort frame top_8_of_256 top_50_of_128000 arg_max_of_256 reduce_axis_256
-    reduce_rows_256 scan_axis_256 scan_rows_256 argsort_axis_256 argsort_rows_256 sum_256_groups
-    sum_256_groups_f32 sum_1m_groups_f32 merge_sort sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64 scan_monotonic
-    select_flagged histogram_rgba8 copy";
+const OTHERS: &str = "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random
+    sort_in_place segmented_reduce segmented_scan segmented_sort frame top_8_of_256 top_8_axis_256
+    top_50_of_128000 arg_max_of_256 reduce_axis_256 reduce_rows_256 scan_axis_256 scan_rows_256
+    argsort_axis_256 argsort_rows_256 sum_256_groups sum_256_groups_f32 sum_1m_groups_f32 merge_sort
+    sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64 scan_monotonic select_flagged
+    histogram_rgba8 copy";
 
 pub fn everyday() -> impl Iterator<Item = &'static str> {
     EVERYDAY.split_whitespace()
