@@ -110,19 +110,19 @@ fn passes(
     (mut keys, items): (View, Ports),
     outputs: Ports,
 ) {
-    let (len, tuning) = (keys.len.clone(), *plan.tuning());
-    let tile = Tile { threads: first.tile.threads.min(tuning.merge_threads), ..first.tile };
+    let (len, searches) = (keys.len.clone(), plan.tuning().merge_searches);
+    // Large tiles spare a pass, but small ones merge faster.
+    let tile = Tile { threads: first.tile.threads / 2, ..first.tile };
     let (merge, tiles) = (Program { tile, ..first.clone() }, len.tiles(tile.size()));
     // A pass leaves runs of 2^level of these tiles.
-    let first_level = (first.tile.threads / tile.threads).ilog2();
-    let last_level = tiles.bound().next_power_of_two().ilog2().max(first_level);
+    let last_level = tiles.bound().next_power_of_two().ilog2().max(1);
     let (splits, faults) = (plan.table(1, &tiles), plan.table(1, last_level + 1));
     let sides = [(); 2].map(|()| plan.scratch(keys.item_words, &len));
-    for level in first_level..=last_level {
+    for level in 1..=last_level {
         let (mut program, mut ports) = (&merge, items.clone().read("keys", &keys));
-        if level == first_level {
+        if level == 1 {
             (program, ports) = (first, ports.write("faults", &faults));
-        } else if 1 << level < tile.threads && tiles.bound() <= tuning.merge_searches >> level {
+        } else if 1 << level < tile.threads && tiles.bound() <= searches >> level {
             ports = ports.value("merge", level);
         } else {
             ports = ports.value("merge", level).write("splits", &splits).write("faults", &faults);

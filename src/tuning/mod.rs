@@ -71,7 +71,7 @@ pub(crate) enum Kind {
     Search,
     /// An odd `run` starts the threads in different banks.
     Merge,
-    /// As `Merge`, and `threads` is a power of two.
+    /// As `Merge`. `threads` is a power of two from 64, of which passes after the first have half.
     MergeSort,
     TopK,
     /// Its size must be a power of two, and `run` at most `smallest_heat`.
@@ -168,6 +168,8 @@ tuning! {
     axis_steps: u32,
     /// The most threads that share a segment along an axis that is not the last. A power of two.
     axis_strips: u32,
+    /// The same for too few items to fill the GPU, where steps cost more than scattered loads.
+    few_axis_strips: u32,
 
     /// The widest total that is posted, and the most tiles that look back.
     look_back_words: u32,
@@ -233,10 +235,8 @@ tuning! {
     picking_team: u32,
     /// Above this k, a top-k of rows that a workgroup could sort does sort them.
     picked_from_short_rows: u32,
-    /// The most threads in a merge sort's passes after the first. A power of two.
-    merge_threads: u32,
-    /// Each tile of such a pass makes every cut of its two runs, which spares a dispatch, if that takes
-    /// at most so many searches in all.
+    /// Each tile of a merge sort's pass makes every cut of its two runs, which spares a dispatch, if that
+    /// takes at most so many searches in all.
     merge_searches: u32,
     /// The probes of a search that interpolate, before it falls back on halving.
     search_guesses: u32,
@@ -261,7 +261,7 @@ impl Tuning {
     /// The row of a GPU. Metal reports no `vendor`, and a browser may report neither.
     pub fn of(vendor: u32, name: &str) -> Self {
         match vendor {
-            0x10de if name.contains("H100") => H100,
+            0x10de if name.contains("H100") || name.contains("H200") => H100,
             0x10de => NVIDIA,
             0x8086 => INTEL,
             _ if name.starts_with("Apple") => APPLE,

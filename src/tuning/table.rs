@@ -32,6 +32,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     row_steps: 8,
     axis_steps: 32,
     axis_strips: 8,
+    few_axis_strips: 16,
     look_back_words: 17,
     look_back_tiles: 1 << 17,
     block_tiles: 64,
@@ -66,7 +67,6 @@ pub(super) const DEFAULT: Tuning = Tuning {
     largest_heat: 32,
     picking_team: 128,
     picked_from_short_rows: 64,
-    merge_threads: 256,
     merge_searches: 4096,
     search_guesses: 8,
     histogram_slots: 2048,
@@ -229,17 +229,18 @@ const NVIDIA_TILES: &[Rule] = rules! {
     SortPairs,         ANY, ANY => 512, 3, 4, large;
 };
 
-/// It has 132 multiprocessors. An idle workgroup takes 0.6 ns, and an indirect dispatch 5.7 µs extra.
+/// It has 132 multiprocessors, as the H200 does. An idle workgroup takes 0.6 ns, and an indirect
+/// dispatch 5.7 µs extra.
 pub(super) const H100: Tuning = Tuning {
     tiles: &[H100_TILES, NVIDIA_TILES, DEFAULT_TILES],
     direct_groups: 10_000,
     resident_groups: 4 * 132,
     searching_tiles: 1536,
+    few_axis_strips: 32,
     block_tiles: 128,
     listed_items: 8,
     segment_groups: 3 * 132,
     ranked_by_group: 8,
-    merge_threads: 128,
     merge_searches: 1 << 14,
     ..NVIDIA
 };
@@ -267,7 +268,7 @@ const H100_TILES: &[Rule] = rules! {
     Search,              1, 1 << 23 => 256, 8, 1;
     Search,              1, ANY => 128, 8, 1;
     Merge,               1, 1 << 17 => 256, 1, 3;
-    MergeSort,           1, 1 << 17 => 256, 1, 9;
+    MergeSort,           1, 1 << 18 => 512, 1, 9, large;
     MergeSort,           1, ANY => 256, 1, 17, large;
     TopK,                1, ANY => 512, 8, 1, large;
     TopKRank,          ANY, ANY => 256, 16, 1;

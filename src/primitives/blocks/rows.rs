@@ -123,10 +123,23 @@ impl Rows {
     /// The parts of a reduction or a scan whose workgroups take `tile` at a time.
     fn parts(&self, plan: &Planner<'_>, tile: Tile) -> Parts {
         let (tuning, team) = (plan.tuning(), self.team(plan, tile));
-        // So many interleaved rows fill the GPU as they are.
-        let are_many = self.count.bound() >= tuning.resident_groups * tile.threads / (2 * team);
-        let steps = if self.inner > 1 && are_many { tuning.axis_steps } else { tuning.row_steps };
-        self.cut(steps.saturating_mul(team * tile.items()), team)
+        let step = team * tile.items();
+        let steps = if self.inner == 1 {
+            tuning.row_steps
+        } else if self.count.bound() >= tuning.resident_groups * tile.threads / (2 * team) {
+            // So many interleaved rows fill the GPU as they are.
+            tuning.axis_steps
+        } else if self.are_few(plan, tile) && self.width.div_ceil(step) > tuning.row_steps {
+            1
+        } else {
+            tuning.row_steps
+        };
+        self.cut(steps.saturating_mul(step), team)
+    }
+
+    /// Whether they have too few items to fill the GPU.
+    fn are_few(&self, plan: &Planner<'_>, tile: Tile) -> bool {
+        self.count.bound().saturating_mul(self.width) / tile.size() < plan.tuning().resident_groups
     }
 
     fn cut(&self, most: u32, team: u32) -> Parts {
@@ -135,7 +148,11 @@ impl Rows {
 
     /// The fewest threads that take a row in one step, as far as a workgroup has them.
     fn team(&self, plan: &Planner<'_>, tile: Tile) -> u32 {
-        let most = if self.inner > 1 { plan.tuning().axis_strips } else { tile.threads };
+        let most = match self.inner {
+            1 => tile.threads,
+            _ if self.are_few(plan, tile) => plan.tuning().few_axis_strips.min(tile.threads),
+            _ => plan.tuning().axis_strips,
+        };
         self.width.div_ceil(tile.items()).min(most).next_power_of_two()
     }
 
