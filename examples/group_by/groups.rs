@@ -5,17 +5,24 @@ use upsweep::{
     Segments, SortedSearch, Transform,
 };
 
-/// The two values in the middle of sorted group `x`. They are one and the same if its count is odd.
+/// The two values in the middle of sorted group `x`. They are the same if its count is odd,
+/// and mean nothing if it is 0.
 const MIDDLE: &str = "
-    let count = offsets(x + 1u) - offsets(x);
+    let count = max(offsets(x + 1u) - offsets(x), 1u);
     return values(offsets(x) + (count - 1u + upper) / 2u);";
 
-pub struct Group {
-    pub key: u32,
-    pub count: u32,
+pub struct Summary {
     pub sum: f64,
     pub mean: f64,
     pub median: f64,
+}
+
+pub struct Group {
+    pub key: u32,
+    /// How many of its rows have a value.
+    pub count: u32,
+    /// It has none if its count is 0.
+    pub summary: Option<Summary>,
     /// The rows of the other table that have this key, in their order.
     pub matches: Vec<u32>,
 }
@@ -24,7 +31,7 @@ pub struct Group {
 pub fn group(
     gpu: &Gpu,
     keys: &[u32],
-    values: &[f64],
+    values: &[Option<f64>],
     other_keys: &[u32],
 ) -> upsweep::Result<Vec<Group>> {
     let middle = |upper: u32| {
@@ -39,20 +46,25 @@ pub fn group(
     let pick = Transform::new(cx, middle(0).zip(middle(1)))?;
     let search = SortedSearch::lower_bound(cx)?;
 
-    let (keys, values) = (gpu.upload(keys)?, gpu.upload(values)?);
+    // Every row has a say in which groups there are, but only those with a value go into them.
+    let (owners, values): (Vec<u32>, Vec<f64>) =
+        keys.iter().zip(values).filter_map(|(&key, &value)| Some((key, value?))).unzip();
+    let (keys, owners, values) = (gpu.upload(keys)?, gpu.upload(&owners)?, gpu.upload(&values)?);
     let (n, found) = (keys.capacity(), gpu.scalar(0)?);
     let per_group = || gpu.zeroed::<u32>(n).map(|slice| slice.with_len(&found));
-    let (unique, counts, firsts, ends) = (per_group()?, per_group()?, per_group()?, per_group()?);
+    let (unique, firsts, ends) = (per_group()?, per_group()?, per_group()?);
     let (sums, middles) = (gpu.zeroed(n)?.with_len(&found), gpu.zeroed(n)?.with_len(&found));
-    let offsets = gpu.zeroed(n + 1)?;
+    // A search finds where each group starts, and leaves the end of the last one as it is here.
+    let offsets = gpu.upload(&vec![values.capacity(); n as usize + 1])?;
     let groups = Segments::offsets(&offsets).with_count(&found);
     let other_keys = gpu.upload(other_keys)?;
     let other_rows = gpu.zeroed(other_keys.capacity())?;
 
-    let encode = encode.bind(&keys, &found).values(&unique).lengths(&counts).offsets(&offsets);
     let pick = pick.bind(Indices::new(n).with_len(&found), &middles);
-    let plan = (sort.bind(&keys).values(&values).plan()?)
-        .then(encode.plan()?)
+    let plan = (sort.bind(&keys).plan()?)
+        .then(encode.bind(&keys, &found).values(&unique).plan()?)
+        .then(sort.bind(&owners).values(&values).plan()?)
+        .then(search.bind(&owners, &unique, &offsets).plan()?)
         .then(sort_within.bind(&values, &groups).plan()?)
         .then(sum.bind(&values, &groups, &sums).plan()?)
         .then(pick.arg("offsets", &offsets).arg("values", &values).plan()?)
@@ -61,17 +73,15 @@ pub fn group(
     gpu.run(&plan)?;
 
     let read = |slice| gpu.read_blocking::<u32>(slice);
-    let (unique, counts, other_rows) = (read(&unique)?, read(&counts)?, read(&other_rows)?);
+    let (unique, offsets, other_rows) = (read(&unique)?, read(&offsets)?, read(&other_rows)?);
     let (firsts, ends) = (read(&firsts)?, read(&ends)?);
     let (sums, middles) = (gpu.read_blocking(&sums)?, gpu.read_blocking(&middles)?);
-    // Operators can add `f64` but not divide it, so the two divisions of each group are done here.
-    let group = |g: usize| Group {
-        key: unique[g],
-        count: counts[g],
-        sum: sums[g],
-        mean: sums[g] / f64::from(counts[g]),
-        median: f64::midpoint(middles[g].0, middles[g].1),
-        matches: other_rows[firsts[g] as usize..ends[g] as usize].to_vec(),
+    let group = |g: usize| {
+        let (count, sum, (lower, upper)) = (offsets[g + 1] - offsets[g], sums[g], middles[g]);
+        let summary =
+            Summary { sum, mean: sum / f64::from(count), median: f64::midpoint(lower, upper) };
+        let matches = other_rows[firsts[g] as usize..ends[g] as usize].to_vec();
+        Group { key: unique[g], count, summary: (count > 0).then_some(summary), matches }
     };
     Ok((0..unique.len()).map(group).collect())
 }

@@ -1,10 +1,14 @@
 //! Reads a CSV file, and says where it is wrong.
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
+use unicode_normalization::UnicodeNormalization;
+
+use super::number::{self, Mark, Numbers};
 
 pub struct Table {
     name: String,
     bytes: Vec<u8>,
+    separator: u8,
     pub header: StringRecord,
     /// Each has as many fields as the header.
     pub rows: Vec<StringRecord>,
@@ -13,7 +17,8 @@ pub struct Table {
 impl Table {
     /// Drops empty rows, and the spaces around each field. Errors start with `name`.
     pub fn parse(name: String, bytes: Vec<u8>, separator: u8) -> Result<Self, String> {
-        let mut table = Self { name, bytes, header: StringRecord::new(), rows: Vec::new() };
+        let (header, rows) = (StringRecord::new(), Vec::new());
+        let mut table = Self { name, bytes, separator, header, rows };
         let mut reader = ReaderBuilder::new();
         reader.delimiter(separator).has_headers(false).flexible(true);
         let mut reader = reader.from_reader(&table.bytes[..]);
@@ -67,25 +72,17 @@ impl Table {
         }
     }
 
-    pub fn texts(&self, column: usize) -> Vec<&str> {
-        self.rows.iter().map(|row| &row[column]).collect()
+    /// The texts in `column`. An accent that was saved apart from its letter is joined to it.
+    pub fn keys(&self, column: usize) -> Vec<String> {
+        self.rows.iter().map(|row| row[column].nfc().collect()).collect()
     }
 
-    /// The numbers in `column`, whose decimal mark is a `comma` or else a point.
-    pub fn numbers(&self, column: usize, comma: bool) -> Result<Vec<f64>, String> {
-        let (mark, other, form) = match comma {
-            true => (',', '.', "-1234,5"),
-            false => ('.', ',', "-1234.5 (for -1234,5 give --decimal-comma)"),
-        };
-        let number = |row: &StringRecord| {
-            let field = &row[column];
-            let number = field.replace(mark, ".").parse::<f64>().ok();
-            number.filter(|number| number.is_finite() && !field.contains(other)).ok_or_else(|| {
-                let problem = format!("{field:?} is not a number such as {form}");
-                self.error(row.as_byte_record(), column, &problem)
-            })
-        };
-        self.rows.iter().map(number).collect()
+    /// The numbers in `column`, with the decimal `mark` if the user gave one.
+    pub fn numbers(&self, column: usize, mark: Option<Mark>) -> Result<Numbers, String> {
+        let cells = Vec::from_iter(self.rows.iter().map(|row| &row[column]));
+        // Where decimals follow a comma, spreadsheets put something else between fields.
+        number::column(&cells, mark, self.separator == b',')
+            .map_err(|(row, problem)| self.error(self.rows[row].as_byte_record(), column, &problem))
     }
 
     fn error(&self, row: &ByteRecord, column: usize, problem: &str) -> String {
