@@ -1,18 +1,23 @@
-//! Reads the vertices of a PLY file, ASCII or binary.
+//! Reads the elements of a PLY file, ASCII or binary.
 
+use std::collections::HashSet;
 use std::io::{ErrorKind, Read};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_ply::{DeserializeError, ElementDef, PlyFormat, PlyReader};
 
-/// A face, or a row of any other element.
-#[derive(Deserialize)]
-struct Unused {}
+pub type Reader<'a, 'file> = PlyReader<&'a mut &'file [u8]>;
 
-/// A file whose header declares vertices with a position.
+/// Passes over the faces, or any other element.
+pub fn skip(reader: &mut Reader) -> Result<(), DeserializeError> {
+    #[derive(Deserialize)]
+    struct Unused {}
+    reader.next_element::<Vec<Unused>>().map(drop)
+}
+
 pub struct Ply {
-    pub vertex: ElementDef,
+    elements: Vec<ElementDef>,
     file: Vec<u8>,
 }
 
@@ -20,28 +25,48 @@ impl Ply {
     pub fn new(file: Vec<u8>) -> Result<Self, String> {
         let file = tidied(file)?;
         let reader = PlyReader::from_reader(&file[..]).map_err(bad_header)?;
-        let vertex = reader.header().elem_defs.iter().find(|element| element.name == "vertex");
-        let vertex = vertex.ok_or("its header declares no `vertex` element")?.clone();
-        check_position(&vertex)?;
-        Ok(Self { vertex, file })
+        let elements = reader.header().elem_defs.clone();
+        let mut names = HashSet::new();
+        match elements.iter().find(|element| !names.insert(element.name.clone())) {
+            Some(second) => Err(format!("its header declares `{}` twice", second.name)),
+            None => Ok(Self { elements, file }),
+        }
     }
 
-    /// Reads to the end of the file, so that rows which do not match its header show.
+    pub fn element(&self, name: &str) -> Result<&ElementDef, String> {
+        let found = self.elements.iter().find(|element| element.name == name);
+        found.ok_or_else(|| format!("its header declares no `{name}` element"))
+    }
+
+    /// Whether it holds Gaussian splats as SuperSplat packs them.
+    pub fn is_compressed(&self) -> bool {
+        self.element("vertex").is_ok_and(|vertex| vertex.has_property("packed_position"))
+    }
+
     pub fn vertices<V: DeserializeOwned>(&self) -> Result<Vec<V>, String> {
+        let mut found = Vec::new();
+        self.read(|element, reader| match element {
+            "vertex" => reader.next_element().map(|vertices| found = vertices),
+            _ => skip(reader),
+        })?;
+        Ok(found)
+    }
+
+    /// Calls `take` with the name of each element, which it must read or [`skip`]. Goes on to the
+    /// end of the file, so that rows which do not match its header show.
+    pub fn read(
+        &self,
+        mut take: impl FnMut(&str, &mut Reader) -> Result<(), DeserializeError>,
+    ) -> Result<(), String> {
         let file = &self.file[..];
-        let (mut rest, mut found) = (file, Vec::new());
+        let mut rest = file;
         let mut reader = PlyReader::from_reader(&mut rest).map_err(bad_header)?;
         let is_ascii = reader.header().format == PlyFormat::Ascii;
         while let Some(element) = reader.current_element().cloned() {
             if element.properties.is_empty() && element.count > 0 {
                 return Err(format!("its header gives `{}` rows but no properties", element.name));
             }
-            let outcome = if element.name == "vertex" {
-                reader.next_element().map(|vertices| found = vertices)
-            } else {
-                reader.next_element::<Vec<Unused>>().map(drop)
-            };
-            let Err(DeserializeError(error)) = outcome else { continue };
+            let Err(DeserializeError(error)) = take(&element.name, &mut reader) else { continue };
             let (name, count) = (element.name, element.count);
             return Err(match error.kind() {
                 ErrorKind::UnexpectedEof => {
@@ -60,7 +85,7 @@ impl Ply {
         if rest.iter().find(|&&byte| byte > b' ').is_some_and(|&byte| byte != b'#' || !is_ascii) {
             return Err("it holds more rows or columns than its header declares".into());
         }
-        Ok(found)
+        Ok(())
     }
 }
 
@@ -83,12 +108,4 @@ fn tidied(mut file: Vec<u8>) -> Result<Vec<u8>, String> {
     }
     file.splice(..end, header.into_bytes());
     Ok(file)
-}
-
-fn check_position(vertex: &ElementDef) -> Result<(), String> {
-    let names = Vec::from_iter(vertex.properties.iter().map(|property| &property.name));
-    match ["x", "y", "z"].into_iter().find(|name| !vertex.has_property(name)) {
-        Some(missing) => Err(format!("its vertices have no `{missing}`, only {names:?}")),
-        None => Ok(()),
-    }
 }

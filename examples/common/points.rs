@@ -64,6 +64,11 @@ impl From<Row> for Vertex {
 ///
 /// Positions count from the first point, since an `f32` cannot hold a survey's coordinates.
 pub fn read(file: &Ply) -> Result<(Vec<Point>, usize), String> {
+    if file.is_compressed() {
+        return Err("it holds compressed Gaussian splats: the example `splats` draws those".into());
+    }
+    let element = file.element("vertex")?;
+    check_position(element)?;
     let mut vertices = file.vertices::<Vertex>()?;
     let all = vertices.len();
     vertices.retain(|vertex| vertex.position.iter().all(|at| at.abs() < FAR));
@@ -71,8 +76,8 @@ pub fn read(file: &Ply) -> Result<(Vec<Point>, usize), String> {
     let origin = vertices.first().map_or([0.0; 3], |vertex| vertex.position);
     let brightest = greatest(vertices.iter().filter_map(|vertex| vertex.rgb).flatten());
     let densest = greatest(vertices.iter().filter_map(|vertex| vertex.alpha));
-    let white = full_scale(&file.vertex, &["blue", "diffuse_blue", "b"], brightest);
-    let opaque = full_scale(&file.vertex, &["alpha"], densest);
+    let white = full_scale(element, &["blue", "diffuse_blue", "b"], brightest);
+    let opaque = full_scale(element, &["alpha"], densest);
     let byte = |level: f32, full: f32| (level / full * 255.0).round() as u8;
     let point = |vertex: &Vertex| {
         let [r, g, b] = vertex.rgb.map_or([PLAIN; 3], |rgb| rgb.map(|level| byte(level, white)));
@@ -82,6 +87,14 @@ pub fn read(file: &Ply) -> Result<(Vec<Point>, usize), String> {
         Point { position, colour: u32::from_le_bytes([r, g, b, a]) }
     };
     Ok((vertices.iter().map(point).collect(), all - vertices.len()))
+}
+
+fn check_position(vertex: &ElementDef) -> Result<(), String> {
+    let names = Vec::from_iter(vertex.properties.iter().map(|property| &property.name));
+    match ["x", "y", "z"].into_iter().find(|name| !vertex.has_property(name)) {
+        Some(missing) => Err(format!("its vertices have no `{missing}`, only {names:?}")),
+        None => Ok(()),
+    }
 }
 
 fn greatest(levels: impl Iterator<Item = f32>) -> f32 {

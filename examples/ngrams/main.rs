@@ -8,6 +8,8 @@
 //! encoded and added to a table that stays on the GPU. So memory follows the size of a piece and the
 //! number of distinct sequences.
 
+#[path = "../common/arguments.rs"]
+mod arguments;
 mod count;
 mod input;
 mod pieces;
@@ -15,7 +17,7 @@ mod runs;
 mod table;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -58,13 +60,11 @@ fn run(path: &Path) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let outcome = match &Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))[..] {
-        [] => run(Path::new(DEFAULT_FILE)),
-        [path] => run(path),
-        _ => Err("give one file, `-` for standard input, or nothing".into()),
-    };
-    if let Err(error) = &outcome {
-        eprintln!("ngrams: {error}");
-    }
+    let path = arguments::file(
+        "Counts the 4-byte sequences of a file, and prints the ten most frequent",
+        "A file of any size, or - for standard input [default: the Apache licence]",
+    );
+    let path = path.unwrap_or(DEFAULT_FILE.into());
+    let outcome = run(&path).inspect_err(|error| eprintln!("ngrams: {error}"));
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

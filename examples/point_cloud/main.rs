@@ -8,6 +8,8 @@
 //! The application owns the device. Its plans are made once and replayed for each camera, and the
 //! bounds, the number of voxels and the number of points in view never leave the GPU on the way.
 
+#[path = "../common/arguments.rs"]
+mod arguments;
 #[path = "../common/camera.rs"]
 mod camera;
 mod canvas;
@@ -55,8 +57,12 @@ fn load(path: &Path) -> Result<Vec<Point>> {
 }
 
 fn run() -> Result<()> {
-    let points = match std::env::args_os().nth(1) {
-        Some(path) => load(path.as_ref()).map_err(|error| format!("{path:?}: {error}"))?,
+    let path = arguments::file(
+        "Draws a point cloud and a downsample of it into point_cloud.png",
+        "A PLY file, ASCII or binary [default: a cloud of its own]",
+    );
+    let points = match path {
+        Some(path) => load(&path).map_err(|error| format!("{path:?}: {error}"))?,
         None => cloud::trefoil(),
     };
     let (device, queue) = pollster::block_on(open())?;

@@ -4,15 +4,20 @@
 //! cargo run --example splats -- [FILE.ply]
 //! ```
 //!
-//! The file is a 3D Gaussian Splatting capture or a plain point cloud, with y pointing down.
+//! The file is a 3D Gaussian Splatting capture or a plain point cloud, with y pointing down. A
+//! capture may be in the compressed PLY that SuperSplat saves.
 //!
 //! The renderer is the tile-based one of Kerbl, Kopanas, Leimkühler and Drettakis, "3D Gaussian
 //! Splatting for Real-Time Radiance Field Rendering" (2023). Here its frame is a single plan, and
 //! the counts that change with the camera stay on the GPU.
 
+#[path = "../common/arguments.rs"]
+mod arguments;
 #[path = "../common/camera.rs"]
 mod camera;
 mod cloud;
+mod columns;
+mod compressed;
 mod file;
 mod frame;
 mod planet;
@@ -48,8 +53,12 @@ fn load(path: &Path) -> Result<Scene> {
 }
 
 fn run() -> Result<()> {
-    let scene = match std::env::args_os().nth(1) {
-        Some(path) => load(path.as_ref()).map_err(|error| format!("{path:?}: {error}"))?,
+    let path = arguments::file(
+        "Draws Gaussian splats from three cameras into splats.png",
+        "A PLY file: a capture, compressed or not, or a point cloud [default: a planet]",
+    );
+    let scene = match path {
+        Some(path) => load(&path).map_err(|error| format!("{path:?}: {error}"))?,
         None => planet::scene(),
     };
     let gpu = Gpu::new_blocking()?;

@@ -33,6 +33,12 @@ pub fn matte(colour: [f32; 3]) -> [f32; 3] {
     colour.map(|level| (level - 0.5) / 0.282_094_8)
 }
 
+/// The `quaternion` at a length of 1.
+pub fn unit(quaternion: [f32; 4]) -> [f32; 4] {
+    let length = quaternion.iter().map(|part| part * part).sum::<f32>().sqrt();
+    quaternion.map(|part| part / length)
+}
+
 /// The value that this `share` of the finite `values` is below.
 pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values = Vec::from_iter(values.filter(|value| value.is_finite()));

@@ -84,6 +84,38 @@ fn picture(path: &Path) -> Vec<[f32; 3]> {
 }
 
 #[test]
+fn each_example_that_takes_arguments_explains_them() {
+    let directory = tempfile::tempdir().unwrap();
+    for name in ["group_by", "ngrams", "point_cloud", "splats"] {
+        let run = |arguments: &[&str]| {
+            let mut command = example(name);
+            command.args(arguments).current_dir(&directory);
+            command
+        };
+        for flag in ["-h", "--help"] {
+            let help = printed(&mut run(&[flag]));
+            assert!(help.contains(&format!("Usage: {name}")) && help.contains("[FILE]"), "{help}");
+        }
+        for arguments in [&["--fast"][..], &["one", "two"]] {
+            let output = run(arguments).output().unwrap();
+            let message = String::from_utf8(output.stderr).unwrap();
+            let cause = format!("unexpected argument '{}'", arguments[arguments.len() - 1]);
+            assert!(!output.status.success() && message.contains(&cause), "{message}");
+        }
+    }
+    assert_eq!(directory.path().read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_demo_script_explains_itself() {
+    for flag in ["-h", "--help"] {
+        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/run"));
+        assert!(printed(script.arg(flag)).starts_with("Usage: scripts/run [FILE]"));
+    }
+}
+
+#[test]
 fn hello_prints_values_and_counts() {
     assert_eq!(printed(&mut example("hello")), "[2, 5, 7, 9]\n[2, 1, 4, 1]\n");
 }

@@ -123,6 +123,8 @@ fn refusals_name_their_cause() {
         (changed("float y", "half y"), "header: Unknown scalar type: half"),
         (changed("vertex", "point"), "no `vertex` element"),
         (changed("float z", "float depth"), r#"no `z`, only ["x", "y", "depth"]"#),
+        (changed("float x", "uint packed_position"), "the example `splats` draws those"),
+        (changed("end_header", "element vertex 0\nend_header"), "declares `vertex` twice"),
         (changed("-4", "-4,5"), "`-4,5` on line 9"),
         (changed("vertex 2", "vertex 4000000000"), "short of the 4000000000 `vertex` rows"),
         (changed("vertex 2", "vertex 1"), "more rows or columns"),

@@ -2,11 +2,16 @@
 
 #[path = "../../../examples/splats/cloud.rs"]
 mod cloud;
+#[path = "../../../examples/splats/columns.rs"]
+mod columns;
+#[path = "../../../examples/splats/compressed.rs"]
+mod compressed;
 mod cpu;
 #[path = "../../../examples/splats/file.rs"]
 mod file;
 #[path = "../../../examples/splats/frame.rs"]
 mod frame;
+mod packed;
 mod program;
 #[path = "../../../examples/splats/scene.rs"]
 mod scene;
