@@ -48,8 +48,24 @@ fn publish_total(span: Span, count: u32) {
     post(span.tile, count + select(1u, PREFIX, span.tile == span.first_tile));
 }
 
+// Turns the posts of the tiles just before this one into prefixes, given the count `through` the nearest.
+// Tiles that run later then stop at once, so the fallback is linear in any order of workgroups.
+fn post_prefixes(span: Span, through: u32) {
+    var prefix = PREFIX + through;
+    for (var tile = span.tile; tile > span.first_tile; tile--) {
+        let slot = (tile - 1u) * RADIX + thread;
+        let count = load_posts(slot) - 1u;
+        if count >= PREFIX - 1u {
+            break;
+        }
+        store_posts(slot, prefix);
+        prefix -= count;
+    }
+}
+
 fn place_digits(span: Span, count: u32, origin: u32) {
     var before = 0u;
+    var has_recounted = false;
     var left = select(0u, span.tile - span.first_tile, thread < RADIX);
     loop {
         for (var spins = 0u; left > 0u && spins < SPINS;) {
@@ -78,10 +94,16 @@ fn place_digits(span: Span, count: u32, origin: u32) {
         }
 
         count_digits(span_of(span.first_tile + nearest - 1u));
+        has_recounted = true;
         if left == nearest {
-            before += atomicLoad(&by_digit[thread]);
+            let recounted = atomicLoad(&by_digit[thread]);
+            before += recounted;
             left -= 1u;
+            store_posts((span.first_tile + left) * RADIX + thread, 1u + recounted);
         }
+    }
+    if has_recounted & (thread < RADIX) {
+        post_prefixes(span, before);
     }
 }
 //# endif
