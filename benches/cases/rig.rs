@@ -28,8 +28,6 @@ impl Rig {
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
 
         let (mut features, mut limits) = (Context::features(&adapter), Context::limits(&adapter));
-        features |=
-            adapter.features() & (wgpu::Features::SHADER_F64 | wgpu::Features::SHADER_INT64);
         if given("--default-device") {
             let wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, .. } = limits;
             features = wgpu::Features::empty();

@@ -57,9 +57,12 @@ impl Context {
         ContextBuilder { device: Device::new(device) }
     }
 
-    /// The features of `adapter` that make primitives faster. None is required.
+    /// The features of `adapter` that make primitives faster, or that give operators WGSL's own
+    /// `f16`, `f64` and 64-bit integers. None is required.
     pub fn features(adapter: &wgpu::Adapter) -> wgpu::Features {
-        adapter.features() & wgpu::Features::SUBGROUP
+        use wgpu::Features;
+        let types = Features::SHADER_F16 | Features::SHADER_F64 | Features::SHADER_INT64;
+        adapter.features() & (Features::SUBGROUP | types)
     }
 
     /// WebGPU's default limits, raised to `adapter`'s where primitives gain speed or room, and
@@ -145,7 +148,7 @@ impl Context {
         &self.0.device.hardware
     }
 
-    pub(super) fn pool(&self) -> &Pool {
+    pub(crate) fn pool(&self) -> &Pool {
         &self.0.pool
     }
 

@@ -20,6 +20,8 @@ fn check(faults: &'static [Fault]) -> Result<SelfCheck> {
     let builder = builder.rewrite(move |text| faults.iter().fold(text, spoil));
     let (cx, report) = block_on(builder.self_check(&queue))?;
     assert_eq!(cx.scratch_bytes(), 0);
+    let kept = Vec::from_iter(cx.shaders().into_iter().map(|(label, _)| label));
+    assert!(["scan", "select", "sort: scatter"].iter().all(|it| kept.contains(&it.to_string())));
     assert_sums(&cx, &queue);
     Ok(report)
 }
@@ -37,7 +39,7 @@ fn failed(report: &SelfCheck) -> Vec<&str> {
 
 /// Where the adapter has no subgroups, they neither pass nor fail.
 fn available<'a>(paths: &[&'a str]) -> Vec<&'a str> {
-    let has_subgroups = !Context::features(&REAL.adapter).is_empty();
+    let has_subgroups = REAL.adapter.features().contains(upsweep::wgpu::Features::SUBGROUP);
     paths.iter().copied().filter(|&path| has_subgroups || path != "subgroups").collect()
 }
 

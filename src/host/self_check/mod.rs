@@ -72,7 +72,7 @@ impl ContextBuilder {
             let cx = builder.build();
             match trials::run(&Gpu::from_context(&cx, queue)).await {
                 Ok(()) => {
-                    cx.trim();
+                    cx.pool().clear();
                     return Ok((cx, report));
                 }
                 Err(error) => errors.push(error),
