@@ -13,7 +13,7 @@ mod shader;
 
 pub(crate) use self::{
     api::*,
-    device::{awaited, checked},
+    device::{Dialect, awaited, checked},
     lower::*,
     memory::*,
     planner::*,

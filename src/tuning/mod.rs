@@ -3,8 +3,8 @@
 
 mod table;
 
-use table::{APPLE, DEFAULT, H100, INTEL, NVIDIA};
-pub(crate) use table::{FXC, SOFTWARE};
+use table::{APPLE, ARM, DEFAULT, H100, INTEL, NVIDIA};
+pub(crate) use table::{BROWSER, FXC, SOFTWARE};
 
 /// What a workgroup handles: `rows` rows, in each of which a thread has `run` neighbouring items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,19 +116,19 @@ pub(crate) struct Room {
 }
 
 macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
+    ($($(#[doc = $doc:literal])* $(#[cfg($gate:meta)])? $name:ident: $type:ty,)*) => {
         /// The row of a class of devices.
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct Tuning {
             /// Its own rules, and then those that it falls back on. The first that applies wins.
             tiles: &'static [&'static [Rule]],
-            $($(#[$doc])* pub $name: $type,)*
+            $($(#[doc = $doc])* $(#[cfg($gate)])? pub $name: $type,)*
         }
 
         impl Tuning {
             /// The numbers by name, for templates.
             pub fn numbers(&self) -> Vec<(&'static str, u32)> {
-                vec![$((stringify!($name), self.$name.into())),*]
+                vec![$($(#[cfg($gate)])? (stringify!($name), self.$name.into())),*]
             }
 
             #[cfg(feature = "_testing")]
@@ -249,11 +249,14 @@ tuning! {
     /// Run-length decoding keeps one offset for so many runs.
     offset_stride: u32,
 
-    /// For tests: tiles are chosen as for at least so many items.
+    /// Tiles are chosen as for at least so many items.
+    #[cfg(feature = "_testing")]
     least_capacity: u32,
-    /// For tests: every nth tile posts nothing, which forces the fallback. 0 withholds none.
+    /// Every nth tile posts nothing, which forces the fallback. 0 withholds none.
+    #[cfg(feature = "_testing")]
     withhold_every: u32,
-    /// For tests: every guess of ranks counts as wrong.
+    /// Every guess of ranks counts as wrong.
+    #[cfg(feature = "_testing")]
     disprove: bool,
 }
 
@@ -264,6 +267,7 @@ impl Tuning {
             0x10de if name.contains("H100") || name.contains("H200") => H100,
             0x10de => NVIDIA,
             0x8086 => INTEL,
+            0x13b5 => ARM,
             _ if name.starts_with("Apple") => APPLE,
             _ => DEFAULT,
         }
@@ -271,6 +275,7 @@ impl Tuning {
 
     /// Its first tile that applies and fits the `room`, unless one of the `caps` is smaller.
     pub fn tile(&self, caps: &[Rule], kind: Kind, words: u32, len: u32, room: Room) -> Tile {
+        #[cfg(feature = "_testing")]
         let len = len.max(self.least_capacity);
         let applies = |rule: &&Rule| {
             (rule.kind == kind && words <= rule.words && len <= rule.capacity)
@@ -320,8 +325,8 @@ mod tests {
 
     #[test]
     fn a_default_device_has_a_tile_for_every_case_in_every_row() {
-        for row in [DEFAULT, APPLE, INTEL, NVIDIA, H100, SOFTWARE] {
-            for rule in row.tiles.iter().copied().flatten().chain(FXC) {
+        for row in [DEFAULT, APPLE, ARM, INTEL, NVIDIA, H100, SOFTWARE] {
+            for rule in row.tiles.iter().copied().flatten().chain(FXC).chain(BROWSER) {
                 assert!(row.tile(&[], rule.kind, u32::MAX, u32::MAX, LEAST).size() > 0);
             }
         }

@@ -74,8 +74,11 @@ pub(super) const DEFAULT: Tuning = Tuning {
     summed_groups: 1024,
     // Holds scratch memory to 3% of the lengths.
     offset_stride: 32,
+    #[cfg(feature = "_testing")]
     least_capacity: 0,
+    #[cfg(feature = "_testing")]
     withhold_every: 0,
+    #[cfg(feature = "_testing")]
     disprove: false,
 };
 
@@ -197,6 +200,9 @@ const APPLE_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, ANY => 256, 1, 10;
 };
 
+/// A Mali's thread has 64 registers.
+pub(super) const ARM: Tuning = Tuning { tiles: &[FEW_ITEMS, DEFAULT_TILES], ..DEFAULT };
+
 /// A kernel that needs too many registers for 16 lanes gets 8, and half as many threads in flight.
 pub(super) const INTEL: Tuning =
     Tuning { tiles: &[FEW_ITEMS, INTEL_TILES, DEFAULT_TILES], ..DEFAULT };
@@ -312,6 +318,14 @@ const SOFTWARE_TILES: &[Rule] = rules! {
     SortPairs,           1, ANY => 256, 2, 6;
     SortRows,          ANY, ANY => 256, 1, 8;
     SortShortSegments, ANY, ANY => 256, 1, 8;
+};
+
+/// The largest tiles in a browser, where a broadcast takes a word of workgroup memory for each thread.
+pub(crate) const BROWSER: &[Rule] = rules! {
+    SortRows,          ANY, ANY => 256, 1, 16, large;
+    SortRows,          ANY, ANY => 256, 1, 13;
+    SortShortSegments, ANY, ANY => 256, 1, 16, large;
+    SortShortSegments, ANY, ANY => 256, 1, 13;
 };
 
 /// The largest tiles where FXC may be the compiler, to keep each shader to about 6 s.

@@ -29,6 +29,8 @@ primitives!(Select<u32>, Scatter<u32>, ArgReduce<f32>, DispatchArgs, Kernel);
 primitives!(ReduceByKey<u32, f32>, ScanByKey<u32, f32>, RunLengthDecode, Histogram<f32>);
 primitives!(SegmentedReduce<u32>, SegmentedScan<u32>, SegmentedSort<u32>);
 primitives!(TopK<u32>, Merge<u32>, SortedSearch<u32>);
+primitives!(SegmentedTopK<u32>, SegmentedArgReduce<f32>, ScatterReduce<f32>, MergeSort<u32>);
+handles!(Less<u32>, Block, Builder<ScatterReduce<f32>>, Builder<SegmentedTopK<u32>>);
 handles!(Builder<Select<u32>>, KernelBinding, Segments, Bins<f32>);
 
 /// Not `Debug`.
@@ -42,6 +44,8 @@ element!(Plain { x });
 handles!(Slice<Plain>, Scalar<Plain>, Input<Plain>, Monoid<Plain>, Map<Plain, u32>, Predicate<Plain>);
 primitives!(Reduce<Plain>, Scan<Plain>, RadixSort<u32, Plain>, Select<Plain>, Scatter<Plain>);
 primitives!(ReduceByKey<Plain, Plain>, Histogram<u32, Plain>, Merge<u32, Plain>, Transform<Plain>);
+primitives!(MergeSort<Plain>, ScatterReduce<Plain>, SegmentedTopK<u32, Plain>);
+handles!(Less<Plain>);
 
 const _: fn(Error) -> Box<dyn std::error::Error + Send + Sync> = Box::from;
 

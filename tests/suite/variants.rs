@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use half::f16;
 use upsweep::wgpu::{self, Backend};
 use upsweep::*;
 
 use crate::support::{NOOP, Path, Rig, buffer, translate};
+use crate::textures::descriptor;
 
 type Shaders = BTreeSet<(String, String)>;
 
@@ -23,7 +25,15 @@ struct Any<'a>(&'a Rig, u32);
 impl Any<'_> {
     fn slice<T: Element>(&self) -> Slice<T> {
         let size = u64::from(self.1) * size_of::<T>() as u64;
-        Slice::new(&buffer(self.0.device(), size, wgpu::BufferUsages::STORAGE))
+        let buffer = buffer(self.0.device(), size.next_multiple_of(4), wgpu::BufferUsages::STORAGE);
+        Slice::at(&buffer, 0, self.1)
+    }
+
+    /// About as many.
+    fn texels(&self) -> Texels<f32> {
+        let side = self.1.isqrt();
+        let (shape, format) = (wgpu::TextureDimension::D2, wgpu::TextureFormat::Rgba8Unorm);
+        Texels::new(&self.0.device().create_texture(&descriptor(shape, [side, side, 1], format)))
     }
 
     fn input<T: Element>(&self) -> Slice<T> {
@@ -81,6 +91,29 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     }
     call!(SegmentedTopK::largest(cx)?.bind(&input, &Segments::fixed(3000), 3, &words()));
     call!(SegmentedArgReduce::min(cx)?.bind(&reals, &Segments::fixed(100), &words()));
+    for width in [64, 4096].into_iter().filter(|width| any.1.is_multiple_of(2 * width)) {
+        let axis = Segments::axis(&[any.1 / width / 2, width, 2], 1);
+        call!(SegmentedReduce::new(cx, real())?.bind(&reals, &axis, &floats()));
+        call!(SegmentedScan::exclusive(cx, sum())?.bind(&input, &axis, &words()));
+        call!(SegmentedSort::new(cx)?.bind(&input, &axis).local_indices(&words()));
+        call!(SegmentedTopK::largest(cx)?.bind(&reals, &axis, 3, &floats()));
+    }
+    let (bytes, halves) = (any.input::<u8>(), any.input::<f16>());
+    call!(RadixSort::new(cx)?.bind(&halves), values(&bytes));
+    call!(Scan::inclusive(cx, Monoid::sum())?.bind(&halves, &any.slice()), initial(&any.scalar()));
+    call!(Select::flagged(cx)?.bind(&halves, &any.slice(), &one()).flags(&bytes));
+    call!(RunLengthEncode::new(cx)?.bind(&halves, &one()).values(&any.slice()));
+    call!(Histogram::new(cx)?.bind(
+        &bytes,
+        &Any(any.0, 256).slice(),
+        Bins::even_inclusive(0..=255)
+    ));
+    call!(Reduce::new(cx, Monoid::max())?.bind(any.texels(), &any.scalar()));
+    call!(
+        Histogram::new(cx)?
+            .bind(Input::flatten(&any.texels()), &Any(any.0, 1024).slice(), Bins::even(0.0..1.0))
+            .channels(4)
+    );
     call!(ScatterReduce::new(cx, sum())?.bind(&input, &words(), &Any(any.0, 256).slice()));
     call!(ScatterReduce::new(cx, real())?.bind(&reals, &words(), &Any(any.0, 1024).slice()));
     call!(MergeSort::new(cx, Less::wgsl("return a < b;"))?.bind(&input), values(&floats()));
@@ -130,11 +163,16 @@ fn the_list_is_valid_and_has_all_that_smaller_calls_compile() {
     }
 }
 
-/// Some of their tiles need more room, and must then give way.
+/// Some of NVIDIA's tiles need more room, and must then give way. A browser's kernels take the most.
 #[test]
-fn nvidias_rows_fit_a_default_device_at_every_capacity() {
-    for (name, logs) in [("", &[17, 18][..]), ("H100", &[17, 18, 19, 20, 21])] {
-        let rig = rig(Path::OTHER_GPUS.row_of(0x10de, name).without_subgroups());
+fn the_rows_fit_a_default_device_at_every_capacity() {
+    let rows =
+        [(0, "", &[18][..]), (0x10de, "", &[17, 18]), (0x10de, "H100", &[17, 18, 19, 20, 21])];
+    for (vendor, name, logs) in rows {
+        let rig = rig(Path::OTHER_GPUS
+            .row_of(vendor, name)
+            .in_dialect_of(Backend::BrowserWebGpu)
+            .without_subgroups());
         for log in logs {
             assert!(calls(&Any(&rig, 1 << log), false).unwrap().len() > 30, "{name} at 2^{log}");
         }

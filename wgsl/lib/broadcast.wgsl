@@ -1,22 +1,27 @@
 // `broadcast` and `workgroup_max` give all threads one value, on which they may then branch around
 // barriers. Every thread of the workgroup must make each call.
 //
-// No other block loads a plain word that one thread has stored at a fixed address. Metal hoists such a
-// load over the barrier (wgpu issue 4500) unless it is atomic, and Firefox before 149 refuses the
-// atomic one. So browsers, which must work around Metal themselves, get the plain load.
+// Metal's compiler may take a barrier to leave workgroup memory alone (wgpu issue 4500). A thread that
+// has skipped a store then reuses what it loaded before the barrier. So the word is atomic, or every
+// thread stores. Firefox before 149 has no uniform load of an atomic, so browsers take the second way.
 
 //# if BROWSER
-var<workgroup> broadcast_word: u32;
+var<workgroup> offered: array<u32, THREADS>;
 //# else
-var<workgroup> broadcast_word: atomic<u32>;
+var<workgroup> offered: atomic<u32>;
 //# endif
 
 // Thread 0's `x`.
 fn broadcast(x: u32) -> u32 {
+//# if BROWSER
+    offered[thread] = x;
+    return workgroupUniformLoad(&offered[0]);
+//# else
     if thread == 0u {
-        {{ "broadcast_word = x" if BROWSER else "atomicStore(&broadcast_word, x)" }};
+        atomicStore(&offered, x);
     }
-    return workgroupUniformLoad(&broadcast_word);
+    return workgroupUniformLoad(&offered);
+//# endif
 }
 
 // Zero between calls of `workgroup_max`.

@@ -10,7 +10,8 @@ struct Scanned {
 }
 
 //# if SUBGROUPS
-var<workgroup> subgroup_totals: array<AccBits, THREADS / MIN_SUBGROUP>;
+// Where the compiler may be Metal's, every lane stores its subgroup's total: `broadcast.wgsl` says why.
+var<workgroup> subgroup_totals: array<AccBits, {{ "THREADS" if MAY_BE_METAL else "THREADS / MIN_SUBGROUP" }}>;
 
 fn from_lane(x: Acc, source: u32) -> Acc {
     var bits = Acc_bits(x);
@@ -48,9 +49,13 @@ fn subgroup_scan(x: Acc, width: u32) -> Scanned {
 // shuffles would wait for each other.
 fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
     workgroupBarrier();
+//#   if MAY_BE_METAL
+    subgroup_totals[thread] = Acc_bits(mine.total);
+//#   else
     if lane == 0u {
         subgroup_totals[subgroup] = Acc_bits(mine.total);
     }
+//#   endif
     workgroupBarrier();
     if width <= lanes {
         return mine;
@@ -73,7 +78,7 @@ fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
             all.before = all.total;
         }
         if other < count {
-            all.total = combine(all.total, Acc_from(subgroup_totals[first + other]));
+            all.total = combine(all.total, Acc_from(subgroup_totals[{{ "(first + other) * lanes" if MAY_BE_METAL else "first + other" }}]));
         }
 //#     endfilter
 //#     if are_many

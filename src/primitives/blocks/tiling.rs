@@ -1,7 +1,7 @@
 //! The tiles of kernels that reduce or scan by a monoid.
 
 use crate::ops::RawMonoid;
-use crate::runtime::{Formula, Planner, Program, Template, View, wgsl};
+use crate::runtime::{Dialect, Formula, Planner, Program, Template, View, wgsl};
 use crate::tuning::{Kind, Tile};
 
 /// The kernel for items of which 64 do not fit a default device's workgroup memory. Each of its
@@ -26,6 +26,8 @@ impl Recipe {
 /// `tile` with as many of its threads as have room for so many `words` of workgroup memory each.
 pub(crate) fn fitted(plan: &Planner<'_>, mut tile: Tile, words: u32) -> Tile {
     let room = plan.hardware().limits.max_compute_workgroup_storage_size;
+    // There `lib/broadcast.wgsl` takes a word for each thread.
+    let words = words + u32::from(plan.hardware().dialect == Dialect::Browser);
     while tile.threads > 64 && tile.threads * words * 4 + 256 > room {
         tile.threads /= 2;
     }

@@ -8,10 +8,10 @@ use crate::wgpu;
 pub(crate) enum Dialect {
     Native,
     /// Firefox before 149 has no `workgroupUniformLoad` of an atomic, and Chrome before 144 no
-    /// `subgroup_id`. A device does not tell which browser it is in.
+    /// `subgroup_id`. A device does not tell which browser it is in, or whether Metal lies below.
     Browser,
-    /// naga 30's MSL drops all but the first word of a ballot.
-    ShortBallots,
+    /// Its compiler may move a load over a barrier, and naga 30 gives it only a ballot's first word.
+    Metal,
     /// wgpu falls back on FXC, whose time grows with the square of a kernel's size.
     Direct3d,
 }
@@ -20,7 +20,7 @@ impl Dialect {
     pub fn of(backend: wgpu::Backend) -> Self {
         match backend {
             wgpu::Backend::BrowserWebGpu => Self::Browser,
-            wgpu::Backend::Metal if cfg!(feature = "wgpu-30") => Self::ShortBallots,
+            wgpu::Backend::Metal => Self::Metal,
             wgpu::Backend::Dx12 => Self::Direct3d,
             _ => Self::Native,
         }
@@ -79,7 +79,11 @@ impl Hardware {
         let threads =
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         let for_large_tiles = limits.max_compute_workgroup_storage_size >= 32 << 10;
-        let caps = if self.may_be_fxc() { tuning::FXC } else { &[] };
+        let caps = match self.dialect {
+            Dialect::Browser => tuning::BROWSER,
+            _ if self.may_be_fxc() => tuning::FXC,
+            _ => &[],
+        };
         self.tuning.tile(
             caps,
             kind,

@@ -47,7 +47,8 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
     variables.extend([
         ("HAS_MONOID", program.linker.monoids().next().is_some().into()),
         ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
-        ("SHORT_BALLOTS", (hardware.dialect == Dialect::ShortBallots).into()),
+        ("MAY_BE_METAL", matches!(hardware.dialect, Dialect::Browser | Dialect::Metal).into()),
+        ("SHORT_BALLOTS", (hardware.dialect == Dialect::Metal && cfg!(feature = "wgpu-30")).into()),
         ("LONG_WORDS", LONG_WORDS.into()),
         ("tuning", map(hardware.tuning.numbers())),
         ("slot_count", slots.len().into()),
