@@ -1,9 +1,9 @@
 //! Has other platforms' compilers build a folder of shaders. `.ci/run` sets them up.
 //!
 //! ```text
-//! compilers fxc FOLDER COMMAND...    COMMAND runs direct3d.c's program
+//! compilers fxc FOLDER COMMAND...       COMMAND runs direct3d.c's program
 //! compilers dxc FOLDER COMMAND...
-//! compilers vulkan FOLDER            on the first device that Vulkan finds
+//! compilers vulkan FOLDER COMMAND...    COMMAND runs vulkan.c's program
 //! ```
 
 mod barriers;
@@ -52,8 +52,8 @@ fn run(args: &[&str]) -> Result<Vec<String>> {
     match args {
         ["fxc", folder, command @ ..] => direct3d::fxc(&shaders_in(folder.as_ref())?, command),
         ["dxc", folder, command @ ..] => direct3d::dxc(&shaders_in(folder.as_ref())?, command),
-        ["vulkan", folder] => vulkan::compile(&shaders_in(folder.as_ref())?),
-        _ => Err("usage: compilers fxc|dxc|vulkan FOLDER [COMMAND]...".into()),
+        ["vulkan", folder, command @ ..] => vulkan::compile(&shaders_in(folder.as_ref())?, command),
+        _ => Err("usage: compilers fxc|dxc|vulkan FOLDER COMMAND...".into()),
     }
 }
 

@@ -9,7 +9,10 @@ use upsweep::{
 use crate::support::{
     Case, Exercise, Length, NOOP, Op, Path, REAL, Rig, Rng, Shape, Trial, assert_refused, save,
 };
-use crate::{axes, catalogue, histogram, keyed, monoids, reduce, scan, segmented, sort};
+use crate::{
+    axes, catalogue, histogram, keyed, merge, monoids, reduce, run_length_decode,
+    run_length_encode, scan, scatter, segmented, sort,
+};
 
 /// The catalogue, and the usual calls that take other kernels.
 fn usual_calls(cx: &Context) -> Vec<Exercise> {
@@ -66,11 +69,36 @@ default_shaders! {
     dxc: Path::OTHER_GPUS.with_widths(16, 64), Path::NVIDIA.with_widths(32, 32);
     firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
+    safari: Path::OTHER_GPUS.row_of(0, "Apple M1").without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     amd: Path::OTHER_GPUS.with_widths(32, 64);
     intel: Path::OTHER_GPUS.row_of(0x8086, "").with_widths(8, 32);
     apple: Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(32, 32),
         Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64);
     adreno: Path::OTHER_GPUS.without_subgroups();
+    arm: Path::OTHER_GPUS.row_of(0x13b5, "").with_widths(16, 16).multi_pass(),
+        Path::OTHER_GPUS.row_of(0x13b5, "").with_widths(16, 16);
+}
+
+/// Only Safari holds a shader to WGSL's limits on the size of a function's variables.
+#[test]
+#[ignore = "serves the stage of CI that runs Safari's compiler"]
+fn shaders_of_the_widest_items() {
+    type Widest = [u32; 1024];
+    let path = Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
+    let rig = path.private_rig(&NOOP, |_| ());
+    let cx = rig.context();
+    for exercise in [
+        run_length_encode::exercise::<Widest>(cx, run_length_encode::ALL),
+        run_length_decode::exercise::<Widest>(cx),
+        keyed::reduce_exercise::<Widest, u32>(cx, Op::<u32>::sum()),
+        keyed::scan_exercise::<Widest, u32>(cx, Op::<u32>::sum(), scan::INCLUSIVE),
+        scatter::exercise::<Widest>(cx),
+        merge::exercise::<u32, Widest>(cx, false),
+        sort::exercise::<u32, Widest>(cx, sort::PAIRS),
+    ] {
+        assert!(Trial::new(&rig, Case::of(100)).step(&exercise).is_some());
+    }
+    cx.shaders().iter().for_each(|(label, text)| save("safari", label, text));
 }
 
 /// The least that docs/portability.md asks of a device.
