@@ -25,6 +25,18 @@ macro_rules! catalogue {
                 hardships::gpu_tiles(|$cx| $exercise);
                 hardships::few_items(|$cx| $exercise);
             }
+
+            #[test]
+            #[ignore = "needs clang"]
+            fn native_metal() {
+                hardships::native_metal(|$cx| $exercise);
+            }
+
+            #[test]
+            #[ignore = "needs clang"]
+            fn browser_on_metal() {
+                hardships::browser_on_metal(|$cx| $exercise);
+            }
         })*
     };
     (@tests |$cx:ident| $exercise:expr; [$($test:ident)*]) => {$(

@@ -3,9 +3,10 @@
 //! Most use small tiles, which compile faster and make many tiles of few items.
 
 use proptest::strategy::Strategy;
+use upsweep::wgpu::Backend;
 use upsweep::{Context, Indices, Monoid, Reduce};
 
-use crate::support::{Case, Exercise, Layout, Length, NOOP, Op, Path, Rng, Shape, Trial};
+use crate::support::{Case, Exercise, Layout, Length, NOOP, Op, Order, Path, Rng, Shape, Trial};
 use crate::{run_length_encode, scan, sort};
 
 type Build = fn(&Context) -> Exercise;
@@ -43,6 +44,33 @@ pub fn few_items(build: Build) {
     let exercise = build(rig.context());
     for len in [4096, 9999] {
         rig.check(Case::random(len, &mut rng), &exercise);
+    }
+}
+
+/// The model of Metal runs the shaders of a native program.
+pub fn native_metal(build: Build) {
+    in_every_order(Path::METAL, Path::METAL, build);
+}
+
+/// It runs those of a browser: with subgroups as in Chrome, and without as in Firefox and Safari.
+pub fn browser_on_metal(build: Build) {
+    let chrome = Path::METAL.in_dialect_of(Backend::BrowserWebGpu);
+    in_every_order(chrome.clone(), chrome.without_subgroups(), build);
+}
+
+/// Takes small tiles on one path, and the row's own on the other. Workgroups that run out of order
+/// make each look-back fall back.
+fn in_every_order(small: Path, own: Path, build: Build) {
+    let small = small.small_tiles().tune("block_tiles", "4");
+    for (path, lens) in [(small, [257, 7000]), (own, [3000, 20_000])] {
+        let (rig, mut rng) = (path.rig(), Rng(8));
+        let exercise = build(rig.context());
+        for order in [Order::Forward, Order::Backward, Order::Shuffled] {
+            rig.metal().set_order(order);
+            for len in lens {
+                rig.check(Case::random(len, &mut rng), &exercise);
+            }
+        }
     }
 }
 

@@ -36,6 +36,7 @@ mod maps;
 mod memory;
 mod merge;
 mod merge_sort;
+mod metal;
 mod monoids;
 mod monotonic;
 mod names;

@@ -80,12 +80,22 @@ pub(super) fn bind(
         let (end, buffer_size) = (window.bytes.end, buffer_of(&window.place, buffers).size());
         Some(Movable { argument: arguments[0].clone(), alignment, end, buffer_size })
     };
+    #[cfg(feature = "_testing")]
+    let bound_buffer = |&k: &usize| {
+        let Resource::Buffer(Window { place, bytes, .. }) = &bindings[k].resource else {
+            return None;
+        };
+        let at = [variables[k].group, variables[k].entry.binding];
+        Some((at, buffer_of(place, buffers).clone(), bytes.clone()))
+    };
     let groups = checked(device, || {
         let with_members = |(layout, index)| {
             let members =
                 Vec::from_iter((0..variables.len()).filter(|&k| variables[k].group == index));
             Group {
                 movable: members.iter().filter_map(movable).collect(),
+                #[cfg(feature = "_testing")]
+                buffers: members.iter().filter_map(bound_buffer).collect(),
                 raw: group(layout, members),
             }
         };

@@ -2,6 +2,8 @@
 
 mod bind;
 mod inline;
+#[cfg(feature = "_testing")]
+mod inside;
 mod launches;
 mod offsets;
 mod params;

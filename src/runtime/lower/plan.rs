@@ -71,6 +71,8 @@ pub(super) struct Group {
     pub raw: wgpu::BindGroup,
     /// In order of binding.
     pub movable: Vec<Movable>,
+    #[cfg(feature = "_testing")]
+    pub buffers: Vec<super::inside::BoundBuffer>,
 }
 
 /// One step of a [`Plan`].
@@ -159,7 +161,7 @@ impl Plan {
         })
     }
 
-    fn commands(&self) -> impl Iterator<Item = &Command> {
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
         self.works().flat_map(|work| &work.commands)
     }
 

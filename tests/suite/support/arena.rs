@@ -222,14 +222,20 @@ impl<'a> Arena<'a> {
         self.unspecified.extend(self.find(buffer, offset, words));
     }
 
-    /// Uploads, submits `encoder`, and describes the first word that is not as expected.
+    /// Fills every buffer with what it holds before the work.
+    pub fn upload(&self) {
+        for Block { buffer, before, .. } in &self.blocks {
+            self.rig.queue().write_buffer(buffer, 0, bytemuck::cast_slice(before));
+        }
+    }
+
+    /// Submits `encoder`, and describes the first word that is not as expected.
     pub fn run(&mut self, mut encoder: wgpu::CommandEncoder) -> Result<(), String> {
         let (device, queue) = (self.rig.device(), self.rig.queue());
         let size = self.blocks.iter().map(|block| block.buffer.size()).sum();
         let staging = buffer(device, size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let mut end = 0;
-        for Block { buffer, before, .. } in &self.blocks {
-            queue.write_buffer(buffer, 0, bytemuck::cast_slice(before));
+        for Block { buffer, .. } in &self.blocks {
             encoder.copy_buffer_to_buffer(buffer, 0, &staging, end, buffer.size());
             end += buffer.size();
         }

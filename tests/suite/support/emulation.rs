@@ -20,15 +20,12 @@ impl Emulation {
     /// A Mac with an AMD GPU. With wgpu 30 its ballots lose their upper lanes.
     pub const METAL: Self = Self { width: 64, claimed: (4, 64), backend: wgpu::Backend::Metal };
 
-    /// What `UPSWEEP_EMULATE` names: `32`, `64`, `128` or `metal`.
+    /// What `UPSWEEP_EMULATE` names: `128` or `metal`.
     pub fn from_env() -> Option<Self> {
-        let vulkan = |width, claimed| Self { width, claimed, backend: wgpu::Backend::Vulkan };
         Some(match std::env::var("UPSWEEP_EMULATE").ok()?.as_str() {
-            "32" => vulkan(32, (32, 64)),
-            "64" => vulkan(64, (64, 64)),
-            "128" => vulkan(128, (64, 128)),
+            "128" => Self { width: 128, claimed: (64, 128), backend: wgpu::Backend::Vulkan },
             "metal" => Self::METAL,
-            other => panic!("UPSWEEP_EMULATE is {other}, and must be 32, 64, 128 or metal"),
+            other => panic!("UPSWEEP_EMULATE is {other}, and must be 128 or metal"),
         })
     }
 

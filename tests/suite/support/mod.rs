@@ -30,6 +30,10 @@
 //! Paths with small tiles are audited: an index that is out of range fails the test, and workgroup
 //! memory starts as junk. `UPSWEEP_AUDIT=1` audits all paths.
 //!
+//! `UPSWEEP_METAL=native` or `browser` moves all paths to the model of Metal. That suits a test whose
+//! work goes through a trial, [`Rig::run`] or [`Rig::run_wgsl`]. With `UPSWEEP_BACKWARD=1`, the last
+//! workgroup and the last subgroup run first there.
+//!
 //! Compiling takes most of the suite's time. Each path, type and set of optional arguments is a
 //! pipeline or three, so use [`spread`] where one path for each will do.
 
@@ -39,6 +43,7 @@ mod case;
 mod data;
 mod emulation;
 mod machine;
+mod metal;
 mod op;
 mod path;
 mod refusal;
@@ -51,6 +56,7 @@ pub use case::{Case, Layout, Length};
 pub use data::{Rng, Shape};
 pub use emulation::Emulation;
 pub use machine::{NOOP, REAL};
+pub use metal::{Cost, Order};
 pub use op::Op;
 pub(crate) use op::for_each_built_in;
 pub use path::{PATHS, Path, rigs, spread};

@@ -8,7 +8,8 @@ use upsweep::{Context, ContextBuilder, Gpu};
 
 use super::audit::Flag;
 use super::machine::Machine;
-use super::{Emulation, REAL, Rig};
+use super::metal::Metal;
+use super::{Emulation, NOOP, REAL, Rig};
 
 /// Which of the kernels' implementations run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub struct Path {
     /// Otherwise a GPU's row gives the tiles of large inputs to those of a test.
     by_capacity: bool,
     audited: bool,
+    on_metal: bool,
     /// The back end to write shaders for, and the widths of subgroup to claim.
     dialect: Option<wgpu::Backend>,
     widths: Option<(u32, u32)>,
@@ -82,6 +84,8 @@ impl Path {
     pub const SUBGROUPS_SINGLE_PASS: Self = Self::new(true, true, Rows::Own);
     pub const NVIDIA: Self = Self::new(true, true, Rows::Nvidia);
     pub const OTHER_GPUS: Self = Self::new(true, true, Rows::Of(0, ""));
+    /// A Mac, on the [model of Metal](super::metal).
+    pub const METAL: Self = Self::new(true, true, Rows::Of(0, "Apple M1")).on_metal();
 
     const fn new(subgroups: bool, single_pass: bool, rows: Rows) -> Self {
         Self {
@@ -90,11 +94,17 @@ impl Path {
             rows,
             by_capacity: false,
             audited: false,
+            on_metal: false,
             dialect: None,
             widths: None,
             groups_per_dimension: None,
             tuning: Vec::new(),
         }
+    }
+
+    const fn on_metal(mut self) -> Self {
+        (self.on_metal, self.dialect) = (true, Some(wgpu::Backend::Metal));
+        self
     }
 
     pub fn without_subgroups(self) -> Self {
@@ -142,6 +152,9 @@ impl Path {
 
     /// The device and the context that all tests of this path share.
     pub fn rig(&self) -> Rig {
+        if let Some(path) = self.for_metal() {
+            return path.metal_rig();
+        }
         type Opened = (Gpu, Option<Flag>);
         static SHARED: LazyLock<Mutex<HashMap<Path, Opened>>> = LazyLock::new(Mutex::default);
         let mut shared = SHARED.lock().unwrap();
@@ -154,6 +167,27 @@ impl Path {
             (Gpu::from_context(&flag.watch(builder).build(), &queue), Some(flag))
         });
         Rig::new(self, &REAL, gpu.clone(), flag.clone())
+    }
+
+    /// The path for the model of Metal, if this is one or `UPSWEEP_METAL` asks for it.
+    fn for_metal(&self) -> Option<Self> {
+        let moved = self.clone().on_metal();
+        match std::env::var("UPSWEEP_METAL").as_deref() {
+            _ if self.on_metal => Some(self.clone()),
+            Ok("native") => Some(moved),
+            Ok("browser") => Some(moved.in_dialect_of(wgpu::Backend::BrowserWebGpu)),
+            Ok(other) => panic!("UPSWEEP_METAL is {other}, and must be native or browser"),
+            Err(_) => None,
+        }
+    }
+
+    /// It has a device of its own, since the model's work does not go through a queue.
+    fn metal_rig(self) -> Rig {
+        // Metal reports these widths, whatever the GPU.
+        let path = if self.subgroups { self.with_widths(4, 64) } else { self };
+        let rig = path.private_rig(&NOOP, |_| ());
+        let metal = Metal::new(rig.device(), path.dialect == Some(wgpu::Backend::BrowserWebGpu));
+        rig.with_metal(metal)
     }
 
     /// A context on a device of its own, whose limits `adjust` may change. It is never audited.
@@ -170,7 +204,12 @@ impl Path {
     ) -> (ContextBuilder, wgpu::Queue) {
         let adapter = &on.adapter;
         let emulation = Emulation::from_env().filter(|_| self.subgroups);
-        let features = if self.subgroups { Context::features(adapter) } else { Features::empty() };
+        let features = match (self.subgroups, self.on_metal) {
+            (false, _) => Features::empty(),
+            (true, false) => Context::features(adapter),
+            // The model has only 32-bit numbers.
+            (true, true) => Features::SUBGROUP,
+        };
         let roomy = self.rows == Rows::Nvidia || emulation.is_some();
         let mut limits = if roomy { Context::limits(adapter) } else { Limits::default() };
         if let Some(groups) = self.groups_per_dimension {

@@ -9,6 +9,7 @@ use upsweep::{Gpu, Indices, Map, Plan, Slice, Transform};
 use super::Path;
 use super::audit::Flag;
 use super::machine::Machine;
+use super::metal::Metal;
 use super::translate::translate;
 
 /// A [`Gpu`] on one path. Dropping it checks that its shaders translate to every back end, and
@@ -18,6 +19,8 @@ pub struct Rig {
     machine: &'static Machine,
     gpu: Gpu,
     flag: Option<Flag>,
+    /// What runs the kernels, if the device does not.
+    pub(super) metal: Option<Metal>,
     litter: OnceLock<Transform<u32>>,
 }
 
@@ -28,7 +31,25 @@ impl Rig {
         gpu: Gpu,
         flag: Option<Flag>,
     ) -> Self {
-        Self { path: path.clone(), machine, gpu, flag, litter: OnceLock::new() }
+        Self { path: path.clone(), machine, gpu, flag, metal: None, litter: OnceLock::new() }
+    }
+
+    pub(super) fn with_metal(mut self, metal: Metal) -> Self {
+        self.metal = Some(metal);
+        self
+    }
+
+    pub fn metal(&self) -> &Metal {
+        self.metal.as_ref().expect("the path is on the model of Metal")
+    }
+
+    /// As [`Gpu::run`], which would do nothing on the model of Metal.
+    pub fn run(&self, plan: &Plan) -> upsweep::Result<()> {
+        self.gpu.run(plan)?;
+        if let Some(metal) = &self.metal {
+            metal.run(plan);
+        }
+        Ok(())
     }
 
     /// Another device of the same adapter.
@@ -45,6 +66,9 @@ impl Rig {
         let mut encoder = self.encoder();
         self.pass_of(&mut encoder, source, buffers).dispatch_workgroups(groups, 1, 1);
         self.queue().submit([encoder.finish()]);
+        if let Some(metal) = &self.metal {
+            metal.run_wgsl(source, buffers, groups);
+        }
     }
 
     /// A pass that is ready to dispatch such a shader.

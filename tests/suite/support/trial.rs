@@ -261,8 +261,11 @@ impl<'a> Trial<'a> {
         if self.plans.is_empty() {
             return;
         }
+        self.arena.upload();
         let mut encoder = self.rig.encoder();
-        if self.rng.one_in(2) {
+        if self.rig.metal.is_some() {
+            self.rig.run(&Plan::from_iter(&self.plans)).unwrap();
+        } else if self.rng.one_in(2) {
             self.plans.iter().for_each(|plan| plan.record(&mut encoder));
         } else {
             let mut pass = encoder.begin_compute_pass(&Default::default());
