@@ -39,6 +39,19 @@ need_debian() {
     once debian fill_debian
 }
 
+# debian_install PACKAGE...
+# Adds packages to that system. One may be for Arm, as in `libc6:arm64`.
+debian_install() {
+    need_debian
+    local system=$cache/debian
+    dpkg --root="$system" --status "$@" >/dev/null 2>&1 && return
+    say "installing into $system: $*"
+    as_root chroot "$system" sh -c 'dpkg --add-architecture arm64 && apt-get update &&
+        apt-get install -y --no-install-recommends -t trixie-backports \
+            -o Dpkg::Options::=--force-unsafe-io "$@"' - "$@" >"$system.log" 2>&1 ||
+        { tail -n 30 "$system.log" >&2; fail "could not install $*"; }
+}
+
 # in_debian [VARIABLE=VALUE]... COMMAND...
 # Runs the command on that system, and on its lavapipe. Whatever it starts ends with it.
 in_debian() {
@@ -114,4 +127,31 @@ need_semver_checks() {
     once semver-checks cargo install --root "$cache/semver-checks" --locked --debug \
         --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false \
         cargo-semver-checks@0.51.0
+}
+
+# Safari's compiler of WGSL, from the source of WebKitGTK. That port does not build it, but its
+# JavaScriptCore has all the rest of WebKit that the compiler needs.
+fill_wgslc() {
+    local system=$cache/debian flags=(-std=c++23 -w -fno-exceptions -fno-rtti -DNDEBUG) setting
+    for setting in RELEASE_WITHOUT_OPTIMIZATIONS BUILDING_GTK__ USE_{GLIB,GLIB_EVENT_LOOP,SYSTEM_MALLOC} \
+        HAVE_{INT128_T,STD_FILESYSTEM,SIGNAL_H,ERRNO_H,MMAP}; do
+        flags+=("-D$setting=1")
+    done
+    as_root chroot "$system" sh -c 'cd /tmp && rm -f webkit2gtk* &&
+        sed "s/^deb /deb-src /" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list &&
+        apt-get update && apt-get source --download-only webkit2gtk' || return
+    mkdir "$into" && cd "$into" &&
+        tar -xf "$system"/tmp/webkit2gtk*.orig.tar.xz --strip-components=2 \
+            --wildcards '*/Source/'{WebGPU/WGSL,WTF,bmalloc} &&
+        in_debian ruby WebGPU/WGSL/{generator/main.rb,TypeDeclarations.rb,TypeDeclarations.h} &&
+        find WebGPU -name '*.cpp' ! -name wgslfuzz.cpp ! -name 'Type[Ss]*' -printf '#include "%p"\n' |
+        sort >all.cpp &&
+        in_debian clang++ "${flags[@]}" -IWebGPU/WGSL/{,AST,Metal} -IWTF -Ibmalloc -o wgslc \
+            all.cpp WebGPU/WGSL/Type[Ss]*.cpp \
+            $(in_debian pkg-config --cflags glib-2.0) -l:libjavascriptcoregtk-4.1.so.0 -licuuc
+}
+
+need_wgslc() {
+    debian_install clang ruby libjavascriptcoregtk-4.1-0 libicu-dev libglib2.0-dev
+    once wgslc fill_wgslc
 }
