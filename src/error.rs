@@ -1,5 +1,7 @@
 //! Why a request was refused.
 
+use std::fmt;
+
 use crate::wgpu;
 
 /// The crate's `Result`.
@@ -7,8 +9,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal from a build call, from `plan()`, or from another call that checks its arguments.
 ///
-/// When a build call or `plan()` fails, nothing has been recorded or written.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// When a build call or `plan()` fails, nothing has been recorded or written. Its `Debug` form is
+/// its message too, so `unwrap` and a `main` that returns it both show the remedy.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A buffer or texture was created without a usage that its role needs.
@@ -134,14 +137,36 @@ pub enum Error {
     },
 }
 
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 /// A field of [`wgpu::Limits`] has underscores, and what the crate counts is in plain words.
 fn excess(limit: &str, needed: u64, allowed: u64) -> String {
-    match limit.contains('_') {
-        true => format!(
-            "needs `{limit}` to be {needed}, and it is {allowed}: request a higher limit, or make the job smaller"
-        ),
-        false => format!("has {needed} {limit}, and the crate allows {allowed}: make it smaller"),
+    if !limit.contains('_') {
+        return format!("has {needed} {limit}, and the crate allows {allowed}: make it smaller");
     }
+    let remedy = match limit {
+        "max_storage_buffers_per_shader_stage" => {
+            "bind fewer slices, by zipping fewer inputs or declaring fewer tables"
+        }
+        "max_compute_workgroup_storage_size" => {
+            "use smaller items, or fewer of them in a workgroup"
+        }
+        "max_bind_groups" | "max_bindings_per_bind_group" => "number the bindings from 0",
+        "max_uniform_buffer_binding_size" => "move data to a storage buffer",
+        "max_compute_workgroups_per_dimension"
+        | "max_storage_buffer_binding_size"
+        | "max_buffer_size" => "pass the data in smaller pieces",
+        _ if limit.starts_with("max_dynamic") => "give fewer arguments a dynamic offset",
+        _ if limit.starts_with("max_compute") => "use a smaller workgroup",
+        _ => "bind fewer resources of that kind",
+    };
+    format!(
+        "needs `{limit}` to be {needed}, and it is {allowed}: request a higher limit, or {remedy}"
+    )
 }
 
 impl Error {

@@ -40,7 +40,7 @@ impl Arg {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ArgKind {
     Value(Layout, Vec<u32>),
     Scalar(Layout, Region),

@@ -18,7 +18,7 @@ pub struct Input<T> {
 }
 debug_fields!(Input<T>, source);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
     Buffer(Region),
     Indices { capacity: u32, count: Option<Count> },
@@ -89,7 +89,7 @@ impl<T: Component> Input<T> {
 }
 
 /// One level of a texture, read as texels of `component`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mip {
     pub texture: wgpu::Texture,
     pub level: u32,

@@ -90,18 +90,6 @@ impl Layout {
         (number.spare_bits() > 0).then_some(number)
     }
 
-    /// Whether some of its bits belong to no number.
-    pub(crate) fn has_padding(&self) -> bool {
-        let parts = self.parts();
-        let used = match &self.shape {
-            Shape::Number(number) => number.words(),
-            Shape::Vector(_, width) => *width,
-            _ => parts.iter().map(|(.., part)| part.words).sum(),
-        };
-        used < self.words
-            || parts.iter().any(|(.., part)| part.small().is_some() || part.has_padding())
-    }
-
     /// Whether it is or holds a number of 8 or 16 bits, which WGSL's structs cannot.
     pub(crate) fn has_small(&self) -> bool {
         let Shape::Struct(_, fields) = &self.shape else { return self.small().is_some() };

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::wgpu;
 
 /// Items of one size in a buffer. It may be out of bounds until [`Region::check`] says otherwise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Region {
     pub buffer: wgpu::Buffer,
     pub offset: u64,
@@ -15,10 +15,12 @@ pub(crate) struct Region {
     pub count: Option<Count>,
     /// A range that did not fit, and the capacity that it was taken from.
     pub bad_range: Option<(Range<u64>, u32)>,
+    /// Whether its last items may be the padding of its buffer.
+    pub is_guessed: bool,
 }
 
 /// A length on the GPU.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Count {
     pub scalar: Box<Region>,
     /// How many of the counted items lie before the view.
@@ -33,7 +35,8 @@ impl Count {
 
 impl Region {
     pub fn new(buffer: &wgpu::Buffer, offset: u64, item_bytes: u32, capacity: u32) -> Self {
-        Self { buffer: buffer.clone(), offset, item_bytes, capacity, count: None, bad_range: None }
+        let (buffer, count, bad_range) = (buffer.clone(), None, None);
+        Self { buffer, offset, item_bytes, capacity, count, bad_range, is_guessed: false }
     }
 
     /// The size of an item in a kernel.
@@ -62,6 +65,11 @@ impl Region {
         };
         if let Some((range, capacity)) = &self.bad_range {
             return Err(outside("items", range.clone(), u64::from(*capacity)));
+        }
+        if self.is_guessed {
+            let problem = "has items smaller than 4 bytes, so its buffer's size does not tell their number: \
+                give that with `Slice::at(&buffer, 0, len)`, or with `.take(len)`";
+            return Err(Error::argument(name, problem));
         }
         let alignment = self.item_bytes.min(4).into();
         if !self.offset.is_multiple_of(alignment) {

@@ -28,10 +28,15 @@ pub struct Slice<T> {
 debug_fields!(Slice<T>, region);
 
 impl<T: Storable> Slice<T> {
-    /// As many elements as the whole words of `buffer` hold.
+    /// As many elements as `buffer` holds.
+    ///
+    /// A buffer is padded to a multiple of 4 bytes, so its size does not tell how many items of 8 or
+    /// 16 bits it has. Planning refuses such a slice until [`take`](Self::take), a
+    /// [`range`](Self::range) with an end or [`with_len`](Self::with_len) has given the number.
     pub fn new(buffer: &wgpu::Buffer) -> Self {
         let capacity = (buffer.size() & !3) / u64::from(bytes_in::<T>());
-        Self::at(buffer, 0, capacity.try_into().unwrap_or(u32::MAX))
+        let whole = Self::at(buffer, 0, capacity.try_into().unwrap_or(u32::MAX)).region;
+        Self::of(Region { is_guessed: whole.item_bytes < 4, ..whole })
     }
 
     /// `capacity` elements from `byte_offset`, which may be any multiple of 4, or of a smaller
@@ -44,6 +49,7 @@ impl<T: Storable> Slice<T> {
     #[must_use]
     pub fn range(&self, range: impl RangeBounds<u32>) -> Self {
         let mut region = self.region();
+        region.is_guessed &= range.end_bound() == Bound::Unbounded;
         let Range { start, end } = resolve(range, region.capacity);
         if start > end || end > u64::from(region.capacity) {
             region.bad_range.get_or_insert((start..end, region.capacity));
@@ -60,7 +66,7 @@ impl<T: Storable> Slice<T> {
     /// The first `n` elements, or all if there are fewer.
     #[must_use]
     pub fn take(&self, n: u32) -> Self {
-        self.range(..n.min(self.capacity()))
+        if n <= self.capacity() { self.range(..n) } else { self.clone() }
     }
 
     /// The same memory, with a length that is read when the work runs and clamped to the capacity.
@@ -68,7 +74,11 @@ impl<T: Storable> Slice<T> {
     /// It replaces any earlier GPU length. Outputs ignore theirs.
     #[must_use]
     pub fn with_len(&self, len: &Scalar<u32>) -> Self {
-        Self::of(Region { count: Some(Count::new(len.region())), ..self.region() })
+        Self::of(Region {
+            count: Some(Count::new(len.region())),
+            is_guessed: false,
+            ..self.region()
+        })
     }
 
     /// The first element, whatever the GPU length.

@@ -1,20 +1,40 @@
 //! The monoids that the crate writes itself.
 
 use super::RawMonoid;
-use super::operator::{Body, Operator, Parts};
+use super::operator::{Body, Operator};
 use crate::data::{Layout, Number, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BuiltIn {
     Sum,
     Product,
-    Min,
-    Max,
-    /// Of floats, with NaN as the greatest.
-    MaxOrNan,
+    Min(Nan),
+    Max(Nan),
     And,
     Or,
     Xor,
+}
+
+/// Where NaN lies among the other floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Nan {
+    /// Extremes skip it, and sorts place it by its sign.
+    Apart,
+    First,
+    Last,
+}
+
+impl Nan {
+    /// The top word of the NaN that `total_cmp` puts there.
+    pub fn top_word(self, number: Number) -> Option<u32> {
+        let positive = number.infinity() | number.infinity() >> 1;
+        match self {
+            _ if !number.is_float() => None,
+            Self::Apart => None,
+            Self::First => Some(positive | 1 << 31),
+            Self::Last => Some(positive),
+        }
+    }
 }
 
 impl BuiltIn {
@@ -24,7 +44,7 @@ impl BuiltIn {
         let identity =
             number.split(self.identity(number)).repeat((layout.words() / number.words()) as usize);
         let mut raw = RawMonoid::new(layout, identity, format!("return {body};"));
-        let is_extreme = matches!(self, Self::Min | Self::Max | Self::MaxOrNan);
+        let is_extreme = matches!(self, Self::Min(_) | Self::Max(_));
         if is_extreme && number.seen() == Number::F32 {
             raw.combine_mut().helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
         }
@@ -38,11 +58,16 @@ impl BuiltIn {
 
     /// The identity's bits, in as many low words as `number` has.
     fn identity(self, number: Number) -> u64 {
+        if let Self::Min(nan @ Nan::Last) | Self::Max(nan @ Nan::First) = self
+            && let Some(top) = nan.top_word(number)
+        {
+            return u64::from(top) << (32 * number.words() - 32);
+        }
         match self {
             Self::Sum | Self::Or | Self::Xor => 0,
             Self::Product => number.one(),
-            Self::Min => number.extreme(false),
-            Self::Max | Self::MaxOrNan => number.extreme(true),
+            Self::Min(_) => number.extreme(false),
+            Self::Max(_) => number.extreme(true),
             Self::And => u64::MAX << number.spare_bits(),
         }
     }
@@ -73,16 +98,22 @@ impl BuiltIn {
             (Self::Sum, _) => format!("{a} + {b}"),
             (Self::Product, U64 | I64) => format!("multiply_64({a}, {b})"),
             (Self::Product, _) => format!("{a} * {b}"),
-            (Self::Min, U64 | I64) => format!("select({a}, {b}, less_{suffix}({b}, {a}))"),
-            (Self::Min, F32 | F64) => format!("min_{suffix}({a}, {b})"),
-            (Self::Min, _) => format!("min({a}, {b})"),
-            (Self::Max, U64 | I64) => format!("select({a}, {b}, less_{suffix}({a}, {b}))"),
-            (Self::Max, F32 | F64) => format!("max_{suffix}({a}, {b})"),
-            (Self::Max, _) => format!("max({a}, {b})"),
-            (Self::MaxOrNan, F64) => format!(
-                "select(max_f64({a}, {b}), vec2(0u, 0x7ff80000u), is_nan_f64({a}) | is_nan_f64({b}))"
-            ),
-            (Self::MaxOrNan, _) => format!("max_or_nan_f32({a}, {b})"),
+            (Self::Min(_), U64 | I64) => format!("select({a}, {b}, less_{suffix}({b}, {a}))"),
+            (Self::Max(_), U64 | I64) => format!("select({a}, {b}, less_{suffix}({a}, {b}))"),
+            (Self::Min(nan) | Self::Max(nan), _) => {
+                let is_max = matches!(self, Self::Max(_));
+                let name = if is_max { "max" } else { "min" };
+                match (number, nan.top_word(number)) {
+                    (F32 | F64, None) => format!("{name}_{suffix}({a}, {b})"),
+                    (F32, Some(top)) => format!("{name}_with_nan({a}, {b}, {top:#x}u)"),
+                    (_, Some(top)) => {
+                        let either = if is_max == (nan == Nan::Last) { "|" } else { "&" };
+                        let is_nan = format!("is_nan_f64({a}) {either} is_nan_f64({b})");
+                        format!("select({name}_f64({a}, {b}), vec2(0u, {top:#x}u), {is_nan})")
+                    }
+                    _ => format!("{name}({a}, {b})"),
+                }
+            }
             (Self::And, _) => format!("{a} & {b}"),
             (Self::Or, _) => format!("{a} | {b}"),
             (Self::Xor, _) => format!("{a} ^ {b}"),
@@ -90,18 +121,30 @@ impl BuiltIn {
     }
 }
 
-/// `combine`, with each built-in maximum of floats in it taking NaN as the greatest.
-pub(super) fn with_nan_last(combine: &Operator) -> Operator {
-    let (mut changed, layout) = (combine.clone(), combine.input());
-    let body_of = |op: BuiltIn| op.monoid(layout.clone()).combine.body.clone();
+/// Puts NaN at this place in each built-in minimum and maximum of floats in `combine`, whose
+/// `identity` changes to match.
+pub(super) fn place_nan(nan: Nan, combine: &mut Operator, identity: &mut [u32]) {
+    let layout = combine.input().clone();
     if combine.body == Body::Zip {
-        changed.parts = Parts::default();
-        combine.parts.iter().for_each(|part| changed.parts.push(with_nan_last(part)));
+        let mut rest = identity;
+        for mut part in std::mem::take(&mut combine.parts).iter().cloned() {
+            let own = rest.split_off_mut(..part.input().words() as usize);
+            place_nan(nan, &mut part, own.expect("a pair has the words of both"));
+            combine.parts.push(part);
+        }
     } else if matches!(layout.shape, Shape::Number(_) | Shape::Vector(..) | Shape::Matrix(..))
         && layout.number().is_float()
-        && combine.body == body_of(BuiltIn::Max)
     {
-        changed.body = body_of(BuiltIn::MaxOrNan);
+        for extreme in [BuiltIn::Min, BuiltIn::Max] {
+            let with = |nan| extreme(nan).monoid(layout.clone());
+            if [Nan::Apart, Nan::First, Nan::Last]
+                .iter()
+                .any(|&it| with(it).combine.body == combine.body)
+            {
+                let placed = with(nan);
+                combine.body = placed.combine.body.clone();
+                identity.copy_from_slice(&placed.identity);
+            }
+        }
     }
-    changed
 }

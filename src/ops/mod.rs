@@ -17,7 +17,7 @@ mod source;
 mod tokens;
 mod writer;
 
-pub(crate) use built_in::BuiltIn;
+pub(crate) use built_in::{BuiltIn, Nan};
 pub(crate) use calls::check_calls;
 pub(crate) use excerpt::Excerpt;
 pub(crate) use frontend::Frontend;

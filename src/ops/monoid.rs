@@ -3,17 +3,19 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::built_in::with_nan_last;
+use super::built_in::place_nan;
 use super::operator::{ArgType, Body, Form, Operator};
-use super::{BuiltIn, Frontend};
+use super::{BuiltIn, Frontend, Nan};
 use crate::data::{
-    Arithmetic, Integer, Layout, Storable, debug_fields, layout_of, product_of, words_of,
+    Arithmetic, Element, Integer, Layout, Number, Storable, debug_fields, layout_of, product_of,
+    words_of,
 };
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
 ///
 /// Integer sums and products wrap. Float minima and maxima skip NaN and put -0.0 below +0.0. On
-/// vectors, the built-in monoids work by component.
+/// vectors, the built-in monoids work by component. Sums and products of `f16` and `bf16` accumulate
+/// in `f32`, and each result is rounded once.
 ///
 /// ```
 /// # use upsweep::{Gpu, Monoid, Reduce};
@@ -30,6 +32,7 @@ use crate::data::{
 #[derive(Clone)]
 #[must_use]
 pub struct Monoid<T> {
+    /// On what it accumulates in, which may be wider than `T`.
     pub(crate) raw: RawMonoid,
     element: PhantomData<T>,
 }
@@ -120,10 +123,10 @@ impl<T: Storable> Monoid<T> {
     /// ```
     pub fn zip<U: Storable>(self, other: Monoid<U>) -> Monoid<(T, U)> {
         let (a, b) = (self.raw, other.raw);
+        let layout = Layout::pair(a.layout().clone(), b.layout().clone());
         let parts = [a.combine, b.combine].map(Arc::unwrap_or_clone);
         let raw = RawMonoid {
-            combine: Operator::joined(Form::Combine(layout_of::<(T, U)>()), Body::Zip, parts)
-                .into(),
+            combine: Operator::joined(Form::Combine(layout), Body::Zip, parts).into(),
             identity: [a.identity, b.identity].concat(),
             exact: a.exact && b.exact,
             commutative: a.commutative && b.commutative,
@@ -132,15 +135,35 @@ impl<T: Storable> Monoid<T> {
         Monoid { raw, element: PhantomData }
     }
 
-    /// Makes a maximum of floats, zipped or not, take NaN as the greatest, so that it gives NaN if
-    /// any item is, as numpy's does. Other monoids stay as they are: a minimum skips NaN already.
-    pub fn nan_last(mut self) -> Self {
-        *self.raw.combine_mut() = with_nan_last(&self.raw.combine);
+    /// Makes every built-in minimum and maximum of floats in it take NaN as the greatest.
+    ///
+    /// A maximum then gives NaN if any item is NaN, as numpy's `max` does. A minimum gives NaN only
+    /// if it finds nothing else, as `nanmin` does, so its identity is NaN.
+    pub fn nan_last(self) -> Self {
+        self.with_nan(Nan::Last)
+    }
+
+    /// Makes them take NaN as the least.
+    ///
+    /// A minimum then gives NaN if any item is NaN, as numpy's `min` does. A maximum gives NaN only
+    /// if it finds nothing else, as `nanmax` does, so its identity is NaN.
+    pub fn nan_first(self) -> Self {
+        self.with_nan(Nan::First)
+    }
+
+    fn with_nan(mut self, nan: Nan) -> Self {
+        place_nan(nan, Arc::make_mut(&mut self.raw.combine), &mut self.raw.identity);
         self
     }
 
     fn built_in(op: BuiltIn) -> Self {
-        Self { raw: op.monoid(layout_of::<T>()), element: PhantomData }
+        let layout = layout_of::<T>();
+        let is_widened = matches!(op, BuiltIn::Sum | BuiltIn::Product)
+            && layout.small().is_some_and(Number::is_float);
+        Self {
+            raw: op.monoid(if is_widened { f32::layout() } else { layout }),
+            element: PhantomData,
+        }
     }
 }
 
@@ -154,12 +177,12 @@ impl Monoid<f64> {
 
     /// As [`min`](Monoid::min).
     pub fn min_f64() -> Self {
-        Self::built_in(BuiltIn::Min)
+        Self::built_in(BuiltIn::Min(Nan::Apart))
     }
 
     /// As [`max`](Monoid::max).
     pub fn max_f64() -> Self {
-        Self::built_in(BuiltIn::Max)
+        Self::built_in(BuiltIn::Max(Nan::Apart))
     }
 }
 
@@ -177,12 +200,12 @@ impl<T: Arithmetic> Monoid<T> {
 
     /// The least item, from the type's greatest value or +∞.
     pub fn min() -> Self {
-        Self::built_in(BuiltIn::Min)
+        Self::built_in(BuiltIn::Min(Nan::Apart))
     }
 
     /// The greatest item, from the type's least value or -∞.
     pub fn max() -> Self {
-        Self::built_in(BuiltIn::Max)
+        Self::built_in(BuiltIn::Max(Nan::Apart))
     }
 }
 

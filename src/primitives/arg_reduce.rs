@@ -3,7 +3,7 @@
 use super::blocks::{KeyOptions, Order, Recipe, arg_constructors, reduce};
 use crate::data::{Input, Key, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
-use crate::ops::Map;
+use crate::ops::{Map, Nan};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -13,7 +13,8 @@ use crate::tuning::Kind;
 primitive! {
     /// Finds the index of the least or the greatest item: the lowest among ties.
     ///
-    /// NaN is skipped, and -0.0 is below +0.0. If no item qualifies, the index is `u32::MAX`.
+    /// NaN is skipped, and -0.0 is below +0.0, unless the builder puts `nan_first` or `nan_last`. If
+    /// no item qualifies, the index is `u32::MAX`.
     ///
     /// ```
     /// # use upsweep::{ArgReduce, Gpu};
@@ -50,13 +51,20 @@ impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
     /// Takes every NaN as the greatest item, so that `max` finds the first as numpy's `argmax` does,
     /// and the two zeros as equal. The `value` of a NaN or a zero is then a positive one.
     pub fn nan_last(mut self) -> Self {
-        self.options.order.nan_last = true;
+        self.options.order.nan = Nan::Last;
+        self
+    }
+
+    /// The same with NaN as the least item, so that `min` finds the first as numpy's `argmin` does.
+    /// The `value` of a NaN is then a negative one.
+    pub fn nan_first(mut self) -> Self {
+        self.options.order.nan = Nan::First;
         self
     }
 
     /// Applies `map` to each item as it is read. The `value` is one of its results.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ArgReduce<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -78,9 +86,8 @@ impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
     ///
     /// [`Monoid::min`]: crate::Monoid::min
     /// [`Monoid::max`]: crate::Monoid::max
-    pub fn value(mut self, value: &Scalar<T>) -> Self {
-        self.args.value = Some(value.region());
-        self
+    pub fn value(self, value: &Scalar<T>) -> Self {
+        self.once("value", |args| &mut args.value, value.region())
     }
 
     /// Goes on from what the index and the `value` hold, with items that are numbered from `first`.
@@ -88,9 +95,8 @@ impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
     /// Set the index to `u32::MAX` before the first piece, and `first` before each: it is only read.
     /// All pieces together must have fewer than `u32::MAX` items: a piece whose best lies further on
     /// changes nothing.
-    pub fn resume(mut self, first: &Scalar<u32>) -> Self {
-        self.args.first = Some(first.region());
-        self
+    pub fn resume(self, first: &Scalar<u32>) -> Self {
+        self.once("resume", |args| &mut args.first, first.region())
     }
 }
 
@@ -143,7 +149,7 @@ fn append(
     };
     let last = results(1).and(earlier).write("output", &View::discarded(first.words()));
     let adapt = |is_first, program: Program| {
-        order.define(program).flag("FIRST", is_first).flag("SKIPS_NAN", !order.nan_last)
+        order.define(program).flag("FIRST", is_first).flag("SKIPS_NAN", order.nan == Nan::Apart)
     };
     let recipe = Recipe::new("arg reduce", wgsl!("arg_reduce/arg_reduce"), Kind::Reduce);
     reduce::tree(plan, recipe, &first, keys, adapt, [results(0), last])

@@ -40,7 +40,7 @@ pub(crate) struct Args {
 impl DispatchArgs {
     /// Compiles the kernel. See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
-        Builder { options: () }.build(cx)
+        Builder::new(()).build(cx)
     }
 
     /// Writes to `args` enough workgroups for the length of `input`, whose items are not read.
@@ -61,9 +61,8 @@ impl DispatchArgs {
 
 impl Bound<'_, DispatchArgs> {
     /// Also writes the length, clamped to the input's capacity.
-    pub fn len(mut self, len: &Scalar<u32>) -> Self {
-        self.args.len = Some(len.region());
-        self
+    pub fn len(self, len: &Scalar<u32>) -> Self {
+        self.once("len", |args| &mut args.len, len.region())
     }
 }
 
@@ -77,7 +76,7 @@ impl Primitive for DispatchArgs {
         }
         let len = call.len_of("input", &args.input)?;
         let groups = len.div_ceil(args.items_per_group);
-        let limit = call.planner.row_limit(Self::NAME, &groups);
+        let limit = call.planner.row_limit(&groups);
         let grid = [groups.min(limit), groups.tiles(limit), 1.into()];
         let ports = Ports::new().words("grid", grid).value("count", len);
         let ports = ports.write("args", &call.result("args", &args.args)?);

@@ -1,11 +1,9 @@
 //! Merges two sorted inputs.
 
-use super::blocks::{
-    Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, mapped, split_tiles,
-};
+use super::blocks::{Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, split_tiles};
 use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Less, Map};
+use crate::ops::{Less, Map, Nan};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -52,12 +50,10 @@ impl<K: Key> Merge<K> {
 
     /// Starts one that may be `descending`, put `nan_last` and have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder {
-            options: Options {
-                comparison: Comparison::Numbers(Order::ascending::<K>()),
-                map: None,
-            },
-        }
+        Builder::new(Options {
+            comparison: Comparison::Numbers(Order::ascending::<K>()),
+            map: None,
+        })
     }
 }
 
@@ -66,7 +62,7 @@ impl<T: Storable> Merge<T> {
     ///
     /// It has no builder: `less` itself says which key counts, and in which direction.
     pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
-        Builder { options: Options { comparison: Comparison::by(less), map: None } }.build(cx)
+        Builder::new(Options { comparison: Comparison::by(less), map: None }).build(cx)
     }
 }
 
@@ -79,13 +75,13 @@ impl<K: Key, In: Storable> Builder<Merge<K, In>> {
 
     /// Merges floats that are in numpy's order: every NaN is the greatest, and the two zeros are equal.
     pub fn nan_last(mut self) -> Self {
-        self.options.comparison.adjust(|order| order.nan_last = true);
+        self.options.comparison.adjust(|order| order.nan = Nan::Last);
         self
     }
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -119,9 +115,8 @@ impl<K: Storable, In: Storable> Bound<'_, Merge<K, In>> {
     }
 
     /// Writes the length of the result.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 

@@ -34,7 +34,7 @@ primitive! {
 impl<T: Storable> MergeSort<T> {
     /// Compiles a sort by `less`. See [`Builder::build`].
     pub fn new(cx: &Context, less: Less<T>) -> Result<Self> {
-        Builder { options: Comparison::by(less) }.build(cx)
+        Builder::new(Comparison::by(less)).build(cx)
     }
 
     /// Sorts `keys`, in place unless an output is given.
@@ -53,8 +53,8 @@ impl<T: Storable> MergeSort<T> {
 impl<T: Storable> Bound<'_, MergeSort<T>> {
     sort_options!(T);
 
-    fn sort_args(&mut self) -> &mut SortArgs {
-        &mut self.args
+    fn sort_args(args: &mut SortArgs) -> &mut SortArgs {
+        args
     }
 }
 

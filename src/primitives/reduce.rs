@@ -1,6 +1,6 @@
 //! Combines all items into one.
 
-use super::blocks::{ScanOptions, or_identity, reduce, reduce_constructors};
+use super::blocks::{ScanOptions, reduce, reduce_constructors};
 use crate::data::{Input, Region, Scalar, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
@@ -41,7 +41,7 @@ impl<T: Storable> Reduce<T> {
 impl<T: Storable, In: Storable> Builder<Reduce<T, In>> {
     /// Applies `map` to each item as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -59,9 +59,8 @@ impl<T: Storable, In: Storable> Reduce<T, In> {
 
 impl<T: Storable, In: Storable> Bound<'_, Reduce<T, In>> {
     /// Starts from this value, which may be the result itself, instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
@@ -70,11 +69,13 @@ impl<T: Storable, In: Storable> Primitive for Reduce<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let totals = &self.options.totals;
+        let terms = self.options.terms(&call.input("input", &args.input)?);
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let result = call.result("result", &args.result)?;
-        call.if_empty(&input.len, [(&result, or_identity(initial.clone(), &self.options.op))]);
-        reduce::append(&mut call.planner, &self.options.op, &input, initial, &result);
+        call.if_empty(&terms.len, [(&result, totals.of_nothing(&initial))]);
+        let initial = totals.initial(&mut call.planner, initial);
+        reduce::append(&mut call.planner, &totals.op, &terms, initial, &totals.output(&result));
         Ok(())
     }
 }

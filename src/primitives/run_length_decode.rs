@@ -1,6 +1,6 @@
 //! Expands runs into items.
 
-use super::blocks::{Column, Cuts, Mapping, Values, by_column, mapped, scan};
+use super::blocks::{Column, Cuts, Mapping, Values, by_column, scan};
 use crate::data::{AsInput, Element, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
@@ -50,14 +50,14 @@ impl RunLengthDecode {
 
     /// Starts a decoder that may have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: None }
+        Builder::new(None)
     }
 }
 
 impl<In: Storable> Builder<RunLengthDecode<In>> {
     /// Takes each run's length from `map` of an item.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
-        Builder { options: mapped(map, self.options) }
+        self.with_map("map", |options| options, map)
     }
 }
 
@@ -84,21 +84,18 @@ impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
     }
 
     /// Writes for each item the index of its run.
-    pub fn run_indices(mut self, run_indices: &Slice<u32>) -> Self {
-        self.args.run_indices = Some(run_indices.region());
-        self
+    pub fn run_indices(self, run_indices: &Slice<u32>) -> Self {
+        self.once("run_indices", |args| &mut args.run_indices, run_indices.region())
     }
 
     /// Writes for each item its place within its run.
-    pub fn ranks(mut self, ranks: &Slice<u32>) -> Self {
-        self.args.ranks = Some(ranks.region());
-        self
+    pub fn ranks(self, ranks: &Slice<u32>) -> Self {
+        self.once("ranks", |args| &mut args.ranks, ranks.region())
     }
 
     /// Writes how many items the outputs hold: the count, clamped to the smallest of them.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 

@@ -1,20 +1,22 @@
 //! Collapses runs of equal items.
 
-use super::blocks::{Mapping, Values, compaction, mapped, scan, unpadded};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable};
+use super::blocks::{Keys, Mapping, Values, compaction, scan};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
 use crate::ops::{Map, RawMonoid};
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
-    primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, View, primitive,
+    wgsl,
 };
 
 primitive! {
     /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
     ///
-    /// Items are equal if their bits are, padding aside. With `.values` alone this is *unique*. If
-    /// an output is too small, all outputs stop there and the count still holds the true number of
-    /// runs.
+    /// With `.values` alone this is *unique*. If an output is too small, all outputs stop there and
+    /// the count still holds the true number of runs.
+    ///
+    /// Items are compared by value, field by field: the two zeros of a float are equal, and so are
+    /// all its NaNs. A run's value is its first item. To compare bits, view the items as integers.
     ///
     /// ```
     /// # use upsweep::{Gpu, RunLengthEncode};
@@ -49,14 +51,14 @@ impl<T: Storable> RunLengthEncode<T> {
 
     /// Starts an encoder that may have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: unpadded::<T>() }
+        Builder::new(None)
     }
 }
 
 impl<T: Storable, In: Storable> Builder<RunLengthEncode<T, In>> {
     /// Applies `map` to each item as it is read. Runs and values are those of its results.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthEncode<T, S>> {
-        Builder { options: mapped(map, self.options) }
+        self.with_map("map", |options| options, map)
     }
 }
 
@@ -79,21 +81,18 @@ impl<T: Storable, In: Storable> Bound<'_, RunLengthEncode<T, In>> {
     }
 
     /// Writes each run's length.
-    pub fn lengths(mut self, lengths: &Slice<u32>) -> Self {
-        self.args.lengths = Some(lengths.region());
-        self
+    pub fn lengths(self, lengths: &Slice<u32>) -> Self {
+        self.once("lengths", |args| &mut args.lengths, lengths.region())
     }
 
     /// Writes each run's start and then the end of the last, which takes one entry more.
-    pub fn offsets(mut self, offsets: &Slice<u32>) -> Self {
-        self.args.offsets = Some(offsets.region());
-        self
+    pub fn offsets(self, offsets: &Slice<u32>) -> Self {
+        self.once("offsets", |args| &mut args.offsets, offsets.region())
     }
 
     /// Writes how many runs the outputs hold: the count, clamped to the smallest of them.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 
@@ -117,7 +116,8 @@ impl<T: Storable, In: Storable> Primitive for RunLengthEncode<T, In> {
         let count = call.result("run_count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         call.if_empty(&input.len, offsets.iter().chain([&count]).map(|it| (it, vec![0.into()])));
-        append(&mut call.planner, &input, &Runs { count, values, lengths, offsets });
+        let keys = Keys::new(&mut call.planner, &input, &layout_of::<T>())?;
+        append(&mut call.planner, &keys, &Runs { count, values, lengths, offsets });
         Ok(())
     }
 }
@@ -136,21 +136,24 @@ struct Runs {
     offsets: Option<View>,
 }
 
-/// Finds the runs of `input`.
-fn append(plan: &mut Planner<'_>, input: &View, runs: &Runs) {
+/// Finds the runs of `keys`.
+fn append(plan: &mut Planner<'_>, keys: &Keys, runs: &Runs) {
     // How many heads, and the index of the latest.
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
     let heads = RawMonoid { commutative: true, ..heads };
-    let program = compaction(plan, "run-length encode", wgsl!("run_length/encode"), input, [])
-        .constant("LISTED", plan.tuning().listed_heads);
-    let ports = Ports::new()
-        .read("input", input)
-        .write("values", runs.values.first())
+    let program =
+        compaction(plan, "run-length encode", wgsl!("run_length/encode"), &keys.loaded, [])
+            .constant("LISTED", plan.tuning().listed_heads)
+            .monoid("Heads", &heads);
+    let ports = keys
+        .ports()
         .write("lengths", &runs.lengths)
         .write("offsets", &runs.offsets)
         .write("count", &runs.count);
-    scan::chain(plan, &program.monoid("Heads", &heads), &heads, ports, &input.len, false);
+    keys.write_firsts(plan, runs.values.first(), &runs.count, |plan, values| {
+        scan::chain(plan, &program, &heads, ports.write("values", values), &keys.loaded.len, false)
+    });
     let count = plan.load(&runs.count);
     runs.values.iter().skip(1).for_each(|other| plan.copy(&runs.values[0].take(&count), other))
 }

@@ -1,6 +1,6 @@
 //! Running totals.
 
-use super::blocks::{ScanOptions, monotonic_option, or_identity, scan, scan_constructors};
+use super::blocks::{ScanOptions, monotonic_option, scan, scan_constructors};
 use crate::data::{Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
@@ -49,7 +49,7 @@ impl<T: Storable, In: Storable> Builder<Scan<T, In>> {
 
     /// Applies `map` to each item as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scan<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -76,15 +76,13 @@ impl<T: Storable, In: Storable> Scan<T, In> {
 
 impl<T: Storable, In: Storable> Bound<'_, Scan<T, In>> {
     /// Starts from this value instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 
     /// Also writes the total of the initial value and all items. It may be the initial scalar.
-    pub fn total(mut self, total: &Scalar<T>) -> Self {
-        self.args.total = Some(total.region());
-        self
+    pub fn total(self, total: &Scalar<T>) -> Self {
+        self.once("total", |args| &mut args.total, total.region())
     }
 }
 
@@ -93,17 +91,13 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let ScanOptions { op, map, .. } = &self.options;
-        let input = call.input("input", &args.input)?.map(map.as_ref());
+        let input = call.input("input", &args.input)?;
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let total = call.optional_result("total", args.total.as_ref())?;
-        call.if_empty(
-            &input.len,
-            total.iter().map(|total| (total, or_identity(initial.clone(), op))),
-        );
-        let job = scan::Job { total, ..self.options.job(&input, &output, initial) };
-        self.options.append(&mut call.planner, job, scan::append)
+        call.if_empty(&input.len, total.iter().zip([self.options.totals.of_nothing(&initial)]));
+        let outputs = (&output, total.as_ref());
+        self.options.append(&mut call.planner, &input, initial, outputs, scan::append)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writes items to given places.
 
-use super::blocks::{Mapping, by_words, mapped};
+use super::blocks::{Mapping, by_words};
 use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
@@ -43,21 +43,19 @@ impl<T: Storable> Scatter<T> {
 
     /// Starts a scatter that may have a `map` and a `map_indices`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: Options::default() }
+        Builder::new(Options::default())
     }
 }
 
 impl<T: Storable, In: Storable, Index: Storable> Builder<Scatter<T, In, Index>> {
     /// Applies `map` to each item as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scatter<T, S, Index>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Computes each index by `map`, such as the pixel of a point.
     pub fn map_indices<S: Storable>(self, map: Map<S, Index>) -> Builder<Scatter<T, In, S>> {
-        Builder {
-            options: Options { map_indices: mapped(map, self.options.map_indices), ..self.options },
-        }
+        self.with_map("map_indices", |options| &mut options.map_indices, map)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::blocks::{Mapping, by_words, compaction, followed_by, mapped, scan};
+use super::blocks::{Mapping, by_words, compaction, followed_by, scan};
 use crate::data::{
     AsInput, Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable,
 };
@@ -20,8 +20,8 @@ primitive! {
     /// If an output is too small, writes stop there and the count still holds the true number.
     ///
     /// The predicate sees a `T`, the input holds `In`, and the output `Out`. They are one type unless
-    /// the [`builder`](Self::builder) has a `map`, which converts items for the predicate, or an
-    /// `emit`, which converts those that are kept.
+    /// the [`builder`](Self::builder) has a `map`, which converts items for both the predicate
+    /// and the output, or an `emit`, which converts them for the output alone.
     ///
     /// ```
     /// # use upsweep::{Gpu, Predicate, Select};
@@ -73,26 +73,25 @@ impl<T: Storable> Select<T> {
 
     /// Starts a selection by `predicate` that may have a `map` and an `emit`.
     pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
-        Builder {
-            options: Options {
-                predicate: Arc::new(predicate.operator),
-                map: None,
-                emit: None,
-                needs_flags: false,
-            },
-        }
+        Builder::new(Options {
+            predicate: Arc::new(predicate.operator),
+            map: None,
+            emit: None,
+            needs_flags: false,
+        })
     }
 }
 
 impl<T: Storable, In: Storable, Out: Storable> Builder<Select<T, In, Out>> {
-    /// Applies `map` to each item as it is read, before the predicate.
+    /// Applies `map` to each item as it is read. The predicate sees its results, and the outputs get
+    /// them too. To keep the items as they are, do the conversion inside the predicate.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Select<T, S, Out>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Applies `map` to each item as it is written, rejected ones too. Its `i` is the input index.
     pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
-        Builder { options: Options { emit: followed_by(self.options.emit, map), ..self.options } }
+        self.with_options(|options| options.emit = followed_by(options.emit.take(), map))
     }
 }
 
@@ -117,9 +116,8 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
 
 impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     /// Keeps only the items whose flag is not 0.
-    pub fn flags<F: Integer + Key>(mut self, flags: &impl AsInput<F>) -> Self {
-        self.args.flags = Some(flags.as_input().source);
-        self
+    pub fn flags<F: Integer + Key>(self, flags: &impl AsInput<F>) -> Self {
+        self.once("flags", |args| &mut args.flags, flags.as_input().source)
     }
 
     /// Goes on from the count: the output and the `indices` are written after so many items, and the
@@ -131,21 +129,18 @@ impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     }
 
     /// Writes the index that each selected item has in the input.
-    pub fn indices(mut self, indices: &Slice<u32>) -> Self {
-        self.args.indices = Some(indices.region());
-        self
+    pub fn indices(self, indices: &Slice<u32>) -> Self {
+        self.once("indices", |args| &mut args.indices, indices.region())
     }
 
     /// Writes the items that fail, in order, as far as there is room.
-    pub fn rejected(mut self, rejected: &Slice<Out>) -> Self {
-        self.args.rejected = Some(rejected.region());
-        self
+    pub fn rejected(self, rejected: &Slice<Out>) -> Self {
+        self.once("rejected", |args| &mut args.rejected, rejected.region())
     }
 
     /// Writes the count, clamped to the room in the output and the indices: safe to draw with.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 

@@ -45,7 +45,7 @@ impl<K: Key, In: Storable> Builder<RadixSort<K, In>> {
     /// Sorts items by the key that `map` computes from each. The items move, and the keys take
     /// scratch memory of their own.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RadixSort<K, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -69,8 +69,8 @@ impl<K: Key, In: Storable> RadixSort<K, In> {
 impl<K: Key, In: Storable> Bound<'_, RadixSort<K, In>> {
     sort_options!(In, K);
 
-    fn sort_args(&mut self) -> &mut SortArgs {
-        &mut self.args
+    fn sort_args(args: &mut SortArgs) -> &mut SortArgs {
+        args
     }
 }
 

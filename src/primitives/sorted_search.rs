@@ -1,9 +1,9 @@
 //! Finds where needles belong in a sorted haystack.
 
-use super::blocks::{Comparison, Mapping, Order, mapped};
+use super::blocks::{Comparison, Mapping, Order};
 use crate::data::{AsInput, Input, Key, Region, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Less, Map};
+use crate::ops::{Less, Map, Nan};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -58,7 +58,7 @@ impl<T: Storable> SortedSearch<T> {
     }
 
     fn with(comparison: Comparison) -> Builder<Self> {
-        Builder { options: Options { upper: false, comparison, map: None, map_haystack: None } }
+        Builder::new(Options { upper: false, comparison, map: None, map_haystack: None })
     }
 }
 
@@ -96,23 +96,18 @@ impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
 
     /// Searches floats that are in numpy's order: every NaN is the greatest, and the two zeros are equal.
     pub fn nan_last(mut self) -> Self {
-        self.options.comparison.adjust(|order| order.nan_last = true);
+        self.options.comparison.adjust(|order| order.nan = Nan::Last);
         self
     }
 
     /// Applies `map` to each needle as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SortedSearch<K, S, Hay>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Applies `map` to each item of the haystack as it is read.
     pub fn map_haystack<S: Storable>(self, map: Map<S, Hay>) -> Builder<SortedSearch<K, In, S>> {
-        Builder {
-            options: Options {
-                map_haystack: mapped(map, self.options.map_haystack),
-                ..self.options
-            },
-        }
+        self.with_map("map_haystack", |options| &mut options.map_haystack, map)
     }
 }
 
@@ -133,9 +128,8 @@ impl<K: Storable, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
 
 impl<K: Storable, In: Storable, Hay: Storable> Bound<'_, SortedSearch<K, In, Hay>> {
     /// Makes a search for lower bounds write each needle's upper bound too, looking from the lower one.
-    pub fn upper_bounds(mut self, upper_bounds: &Slice<u32>) -> Self {
-        self.args.upper_bounds = Some(upper_bounds.region());
-        self
+    pub fn upper_bounds(self, upper_bounds: &Slice<u32>) -> Self {
+        self.once("upper_bounds", |args| &mut args.upper_bounds, upper_bounds.region())
     }
 }
 

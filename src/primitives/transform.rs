@@ -29,7 +29,7 @@ primitive! {
 impl<T: Storable, In: Storable> Transform<T, In> {
     /// Compiles `map`. See [`Builder::build`].
     pub fn new(cx: &Context, map: Map<In, T>) -> Result<Self> {
-        Builder { options: Arc::new(map.operator) }.build(cx)
+        Builder::new(Arc::new(map.operator)).build(cx)
     }
 
     /// Maps `input` into `output`, which may be the same memory if the two types have one size.

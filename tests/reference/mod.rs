@@ -116,7 +116,40 @@ pub fn gather<T: Copy>(items: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().map(|&index| items[index as usize]).collect()
 }
 
-/// The runs of neighbours with equal bits.
+/// An item whose runs can be found.
+pub trait Equal: Pod {
+    /// `==`, but that all NaNs are equal.
+    fn equals(&self, other: &Self) -> bool {
+        bytes_of(self) == bytes_of(other)
+    }
+}
+
+impl Equal for u32 {}
+impl Equal for i32 {}
+impl Equal for u64 {}
+
+impl Equal for f32 {
+    fn equals(&self, other: &Self) -> bool {
+        f64::from(*self).equals(&f64::from(*other))
+    }
+}
+
+impl Equal for f64 {
+    fn equals(&self, other: &Self) -> bool {
+        nan_last(*self, *other).is_eq()
+    }
+}
+
+impl<T: Equal, const N: usize> Equal for [T; N]
+where
+    Self: Pod,
+{
+    fn equals(&self, other: &Self) -> bool {
+        self.iter().zip(other).all(|(a, b)| a.equals(b))
+    }
+}
+
+/// The runs of equal neighbours.
 pub struct Runs<T> {
     pub values: Vec<T>,
     pub lengths: Vec<u32>,
@@ -124,8 +157,8 @@ pub struct Runs<T> {
     pub offsets: Vec<u32>,
 }
 
-pub fn runs<T: Pod>(items: &[T]) -> Runs<T> {
-    let runs = items.chunk_by(|a, b| bytes_of(a) == bytes_of(b));
+pub fn runs<T: Equal>(items: &[T]) -> Runs<T> {
+    let runs = items.chunk_by(T::equals);
     let (values, lengths): (Vec<T>, Vec<u32>) = runs.map(|run| (run[0], run.len() as u32)).unzip();
     Runs { values, offsets: running_totals(&lengths, 0, |a, b| a + b), lengths }
 }

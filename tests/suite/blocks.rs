@@ -101,6 +101,32 @@ fn sorts_are_stable_at_any_size() {
 }
 
 #[test]
+fn a_caller_must_be_one_row_of_the_blocks_threads() {
+    let rig = Path::PLAIN.rig();
+    let added = |size: &str| {
+        let shader = format!(
+            "const FOUR: u32 = 4; override SET = 4u;
+            @compute @workgroup_size({size}) fn main() {{ _ = s_scan(1u, 0u); }}"
+        );
+        Block::scan("s", 4, Monoid::<u32>::sum()).add_to(rig.context(), &shader)
+    };
+    let compiled = |size| upsweep::Kernel::new(rig.context(), &added(size)?, "main");
+    for (size, cause) in [
+        ("4, 2", "2 high"),
+        ("2, 2", "2 wide"),
+        ("4, 1, FOUR", "4 deep"),
+        ("SET", "override `SET`"),
+    ] {
+        assert_refused!(added(size), Argument, cause, "`@workgroup_size(4)`");
+    }
+    assert_refused!(compiled("FOUR << 1"), Shader, "needs one row of 4 threads");
+    assert_eq!(
+        ["FOUR, 1,", "max(FOUR >> 1, 0x4), 1u"].map(|size| compiled(size).err()),
+        [None, None]
+    );
+}
+
+#[test]
 fn misuse_is_refused() {
     let rig = Path::PLAIN.rig();
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);

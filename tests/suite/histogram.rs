@@ -89,14 +89,19 @@ fn float_bins_are_half_open_and_leave_nan_out() {
     assert_eq!(counted(&[1.1e-37f32, 1.9e-37], 1e-37..2e-37, 2), [1, 1]);
 }
 
-/// Whether `x` is at or above the real number where `bin` starts, in 320-bit fixed point.
+/// Whether `x` is at or above the float nearest to the real number where `bin` starts. That number is
+/// then below the middle between `x` and the next float, or on it if `x` is even. This compares them in
+/// 320-bit fixed point.
 fn reaches(x: f32, range: &Range<f32>, bin: u32, bins: u32) -> bool {
     let mut limbs = [0i128; 5];
-    for (times, x) in [(bins, x), (bins - bin, -range.start), (bin, -range.end)] {
+    for (times, x) in
+        [(bins, x), (bins, x.next_up()), (2 * (bins - bin), -range.start), (2 * bin, -range.end)]
+    {
         let place = (x.abs().to_bits() >> 23).max(1);
         let significand = (f64::from(x) * f64::from_bits(u64::from(1173 - place) << 52)) as i128;
         limbs[place as usize / 64] += (i128::from(times) * significand) << (place % 64);
     }
+    limbs[0] -= i128::from(x.to_bits() & 1);
     limbs.iter().fold(0, |carry, limb| (carry + limb) >> 64) >= 0
 }
 
@@ -144,10 +149,18 @@ const FLOAT_RANGES: [Range<f32>; 14] = [
 ];
 
 #[test]
-fn bins_floats_as_real_arithmetic_does() {
-    let counts = counted(&[0.55f32, 1.6, 3.7, 7.9], -0.5..10.0, 10);
-    assert_eq!(counts, [0, 1, 1, 0, 1, 0, 0, 0, 1, 0]);
+fn each_tenth_has_a_bin_of_its_own() {
+    use half::{bf16, f16};
+    let tenths = [0.0f32, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+    assert_eq!(counted(&tenths, 0.0..1.0, 10), [1; 10]);
+    assert_eq!(counted(&tenths.map(f16::from_f32), f16::ZERO..f16::ONE, 10), [1; 10]);
+    assert_eq!(counted(&tenths.map(bf16::from_f32), bf16::ZERO..bf16::ONE, 10), [1; 10]);
+    // Rounded to `bf16`, these edges would run together.
+    assert_eq!(counted(&[bf16::from_f32(0.5)], bf16::ZERO..bf16::ONE, 1000)[500], 1);
+}
 
+#[test]
+fn float_edges_are_the_nearest_floats() {
     let rig = spread(1);
     let histogram = Histogram::new(rig.context()).unwrap();
     for range in FLOAT_RANGES {

@@ -5,7 +5,10 @@ use upsweep::{Context, Element, Indices, Map, Monoid, ReduceByKey, ScanByKey};
 use crate::support::{Exercise, Op, Path, spread};
 use crate::{monoids, reference, scan};
 
-pub fn reduce_exercise<K: Element, T: Element>(cx: &Context, op: Op<T>) -> Exercise {
+pub fn reduce_exercise<K: Element + reference::Equal, T: Element>(
+    cx: &Context,
+    op: Op<T>,
+) -> Exercise {
     let reduce = ReduceByKey::<K, T>::new(cx, op.monoid.clone()).unwrap();
     Box::new(move |t| {
         let (input, keys) = t.input("keys");
@@ -24,7 +27,7 @@ pub fn reduce_exercise<K: Element, T: Element>(cx: &Context, op: Op<T>) -> Exerc
     })
 }
 
-pub fn scan_exercise<K: Element, T: Element>(
+pub fn scan_exercise<K: Element + reference::Equal, T: Element>(
     cx: &Context,
     op: Op<T>,
     options: scan::Options,

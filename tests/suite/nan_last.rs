@@ -95,6 +95,44 @@ fn a_maximum_finds_nan() -> Result<()> {
 }
 
 #[test]
+fn extremes_take_nan_as_the_least_or_the_greatest() -> Result<()> {
+    let rig = spread(1);
+    let singles = Monoid::<f32>::min().zip(Monoid::<half::f16>::max());
+    let op = singles.zip(Monoid::min_f64().zip(Monoid::max_f64()));
+    let item = |x: f64| ((x as f32, half::f16::from_f64(x)), (x, x));
+    let items = rig.upload(&[f64::NAN, -f64::NAN, 1.0, f64::INFINITY].map(item))?;
+    let nan = f64::NAN;
+    for (op, expected) in [
+        (op.clone().nan_last(), [[nan, nan], [nan, nan], [1.0, nan], [1.0, nan]]),
+        (op.nan_last().nan_first(), [[nan, nan], [nan, nan], [nan, 1.0], [nan, f64::INFINITY]]),
+    ] {
+        let output = rig.zeroed(4)?;
+        rig.run(&Scan::inclusive(rig.context(), op)?.bind(&items, &output).plan()?)?;
+        let expected = expected
+            .map(|[least, most]| ((least as f32, half::f16::from_f64(most)), (least, most)));
+        assert_eq!(format!("{:?}", rig.read_blocking(&output)?), format!("{expected:?}"));
+    }
+    let (least, result) =
+        (Reduce::new(rig.context(), Monoid::min().nan_last())?, rig.scalar(0.0f32)?);
+    rig.run(&least.bind(&rig.upload(&[f32::NAN; 2])?, &result).plan()?)?;
+    assert!(rig.read_scalar_blocking(&result)?.is_nan());
+    Ok(())
+}
+
+#[test]
+fn an_arg_minimum_finds_the_first_nan_if_that_is_least() -> Result<()> {
+    let rig = spread(1);
+    let items = rig.upload(&[f32::NEG_INFINITY, f32::NAN, -f32::NAN, 1.0, 0.0, -0.0])?;
+    let (index, indices) = (rig.scalar(9)?, rig.zeroed(2)?);
+    let whole = ArgReduce::builder().nan_first().build(rig.context())?;
+    let by_row = SegmentedArgReduce::builder().nan_first().build(rig.context())?;
+    rig.run(&whole.bind(&items, &index).plan()?)?;
+    rig.run(&by_row.bind(&items, &Segments::fixed(3), &indices).plan()?)?;
+    assert_eq!((rig.read_scalar_blocking(&index)?, rig.read_blocking(&indices)?), (1, vec![1, 4]));
+    Ok(())
+}
+
+#[test]
 fn an_arg_minimum_finds_nan_only_if_there_is_nothing_else() -> Result<()> {
     let rig = spread(1);
     let least = ArgReduce::<f32>::builder().nan_last().build(rig.context())?;

@@ -1,7 +1,7 @@
 //! What is refused, and how the error says so.
 
 use upsweep::wgpu::{BufferUsages, Limits};
-use upsweep::{Monoid, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Slice};
+use upsweep::{Arg, Kernel, Map, Monoid, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Slice};
 
 use crate::support::{NOOP, Path, Rig, assert_refused, buffer};
 
@@ -230,4 +230,38 @@ fn a_limit_below_what_a_kernel_needs() {
     let reduce = Reduce::new(rig.context(), Monoid::sum()).unwrap();
     let limit = "max_compute_workgroups_per_dimension";
     assert_refused!(reduce.bind(&items, &count).plan(), Limit, limit);
+}
+
+#[test]
+fn too_many_dynamic_offsets_pass_a_limit() -> upsweep::Result<()> {
+    let rig = Path::PLAIN.rig();
+    let names = ["a", "b", "c", "d", "e"];
+    let declare = |(k, name)| format!("@group(0) @binding({k}) var<storage> {name}: array<u32>;");
+    let shader = String::from_iter(names.iter().enumerate().map(declare))
+        + "@compute @workgroup_size(1) fn main() { _ = a[0] + b[0] + c[0] + d[0] + e[0]; }";
+    let (kernel, slice) = (Kernel::new(rig.context(), &shader, "main")?, rig.zeroed::<u32>(1)?);
+    let call = names.iter().fold(kernel.bind(), |call, name| call.arg(name, Arg::dynamic(&slice)));
+    assert_refused!(
+        call.workgroups(1, 1, 1).plan(),
+        Limit,
+        "max_dynamic_storage_buffers",
+        "fewer arguments"
+    );
+    Ok(())
+}
+
+#[test]
+fn too_many_tables_are_named_and_unwrap_shows_the_message() {
+    let rig = Path::PLAIN.rig();
+    let names = ["a", "b", "c", "d", "e", "f", "g"];
+    let map = Map::<u32, u32>::wgsl(format!("return {}(x);", names.join("(x) + ")));
+    let map = names.iter().fold(map, |map, name| map.table::<u32>(name));
+    let sort = RadixSort::builder().map(map).build(rig.context());
+    let slice = || rig.zeroed::<u32>(9).unwrap();
+    let plan = sort.and_then(|sort| {
+        names.iter().fold(sort.bind(&slice()), |call, name| call.arg(name, &slice())).plan()
+    });
+    assert_refused!(plan.clone(), Limit, "sort, which binds `keys`", "`g`", "fewer tables");
+    let error = plan.unwrap_err();
+    assert_eq!(format!("{error:?}"), error.to_string());
 }

@@ -8,7 +8,10 @@ use crate::support::{Case, Exercise, Path, Shape, rigs, spread};
 pub const ALL: &[&str] = &["values", "lengths", "offsets"];
 pub const USUAL: &[&str] = &["values", "lengths"];
 
-pub fn exercise<T: Element>(cx: &Context, outputs: &'static [&'static str]) -> Exercise {
+pub fn exercise<T: Element + reference::Equal>(
+    cx: &Context,
+    outputs: &'static [&'static str],
+) -> Exercise {
     let encode = RunLengthEncode::<T>::new(cx).unwrap();
     Box::new(move |t| {
         let (input, items) = t.input("input");
@@ -88,21 +91,6 @@ fn runs_cross_a_tile_of_tiles() {
         for (case, shape) in Case::around_a_tile_of_tiles(1024).step_by(2).zip(shapes) {
             rig.check(Case { shape, ..case }, &encode);
         }
-    }
-}
-
-#[test]
-fn floats_compare_by_their_bits() {
-    let rig = Path::SUBGROUPS.rig();
-    let encode = RunLengthEncode::new(rig.context()).unwrap();
-    let nan = f32::NAN;
-    for (items, expected) in
-        [(&[nan][..], &[1][..]), (&[0.0, -0.0], &[1, 1]), (&[nan, nan, -nan, 0.0, 0.0], &[2, 1, 2])]
-    {
-        let (count, lengths) = (rig.scalar(0).unwrap(), rig.zeroed(5).unwrap());
-        let call = encode.bind(&rig.upload(items).unwrap(), &count);
-        rig.run(&call.values(&rig.zeroed(5).unwrap()).lengths(&lengths).plan().unwrap()).unwrap();
-        assert_eq!(rig.read_blocking(&lengths.with_len(&count)).unwrap(), expected);
     }
 }
 

@@ -3,7 +3,7 @@
 use upsweep::*;
 
 use crate::monoids;
-use crate::support::{Exercise, Op, Path, Rng, spread};
+use crate::support::{Exercise, Op, Path, Rng, assert_refused, spread};
 
 /// Into at `most` so many groups, with some indices out of range.
 pub fn exercise<T: Element>(cx: &Context, op: Op<T>, most: u32) -> Exercise {
@@ -80,6 +80,78 @@ fn float_sums_keep_infinities_and_nan() {
         &[-0.0; 7],
     );
     assert_eq!(format!("{found:?}"), "[inf, -inf, NaN, NaN, -0.0, -1e-30, -0.0]");
+}
+
+#[test]
+fn what_a_sum_leaves_after_cancelling_keeps_its_bits() {
+    let least = f32::MIN_POSITIVE.next_up();
+    let cases: [(&[f32], f32); 8] = [
+        (&[1e9, -1e9, 0.01], 0.01),
+        (&[1e12, -1e12, 1.99], 1.99),
+        (&[-1e12, 1e12, -1.99], -1.99),
+        (&[least], least),
+        (&[f32::MAX, f32::MIN, least], least),
+        (&[1e30, -1e30, 1e15, -1e15, 0.1], 0.1),
+        (&[1e-27, 1e-27], 2e-27),
+        (&[f32::MAX, f32::MAX], f32::INFINITY),
+    ];
+    for (items, sum) in cases {
+        for places in [1, 1024, 1025] {
+            let found = sums(
+                &Path::SUBGROUPS.small_tiles(),
+                items,
+                &vec![0; items.len()],
+                &vec![0.0; places],
+            );
+            assert_eq!(found[0], sum, "{items:?} into {places} places");
+        }
+    }
+}
+
+/// Each group has pairs that cancel, of any size, and a few items that do not.
+#[test]
+fn a_tile_of_float_sums_is_right_to_the_last_bit_or_so() {
+    let mut rng = Rng(10);
+    let (mut items, mut expected) = (Vec::new(), [0.0f64; 40]);
+    for (group, sum) in (0u32..).zip(&mut expected) {
+        let mut float = |exponents: std::ops::Range<u32>| {
+            let exponent = exponents.start + rng.below(exponents.len() as u32);
+            f32::from_bits(rng.word() & 0x807f_ffff | exponent << 23)
+        };
+        let large = Vec::from_iter((0..group).map(|_| float(1..255)));
+        let small = [(); 3].map(|()| float(30 + 5 * group..40 + 5 * group));
+        *sum = small.iter().copied().map(f64::from).sum();
+        items.extend(
+            large.iter().flat_map(|&x| [x, -x]).chain(small).map(|x| (rng.word(), group, x)),
+        );
+    }
+    items.sort_by_key(|it| it.0);
+    let (indices, items): (Vec<u32>, Vec<f32>) = items.iter().map(|it| (it.1, it.2)).unzip();
+    let found = sums(&Path::SUBGROUPS.small_tiles(), &items, &indices, &[0.0; 40]);
+    for (found, expected) in found.into_iter().zip(expected) {
+        assert!((f64::from(found) / expected - 1.0).abs() < 1.5e-7, "{found:e} for {expected:e}");
+    }
+}
+
+#[test]
+fn a_zip_of_five_is_summed_and_one_of_eight_is_refused_by_name() -> Result<()> {
+    let rig = spread(1);
+    let (sum, column) = (Monoid::<u32>::sum, || rig.upload(&[1u32; 5000]).unwrap());
+    let (pair, two) = (|| sum().zip(sum()), || Input::zip(&column(), &column()));
+    let (quad, four) = (|| pair().zip(pair()), || Input::zip(&two(), &two()));
+    let (add, totals) = (ScatterReduce::new(rig.context(), quad().zip(sum()))?, rig.zeroed(2)?);
+    rig.run(&add.bind(Input::zip(&four(), &column()), &column(), &totals).plan()?)?;
+    assert_eq!(rig.read_blocking(&totals)?[1], (((5000, 5000), (5000, 5000)), 5000));
+
+    let add = ScatterReduce::new(rig.context(), quad().zip(quad()))?;
+    let call = add.bind(Input::zip(&four(), &four()), &column(), &rig.zeroed(2)?);
+    assert_refused!(
+        call.plan(),
+        Limit,
+        "scatter reduce, which binds the 8 slices of `input`",
+        "zipping fewer"
+    );
+    Ok(())
 }
 
 #[test]

@@ -319,6 +319,28 @@ fn the_host_reads_and_writes_any_bytes() -> Result<()> {
 }
 
 #[test]
+fn a_length_that_may_take_in_padding_is_refused() -> Result<()> {
+    let rig = spread(0);
+    let padded = rig.upload(&[-80.0, -73.7, -90.0].map(f16::from_f32))?;
+    let (guessed, index) = (Slice::<f16>::new(padded.buffer()), rig.scalar(9)?);
+    let greatest = ArgReduce::max(rig.context())?;
+    for input in [guessed.clone(), guessed.range(1..), guessed.take(5)] {
+        assert_refused!(
+            greatest.bind(&input, &index).plan(),
+            Argument,
+            "`input`",
+            "`Slice::at(",
+            "`.take(len)`"
+        );
+    }
+    for input in [guessed.take(3), guessed.range(..3), guessed.with_len(&rig.scalar(3)?)] {
+        rig.run(&greatest.bind(&input, &index).plan()?)?;
+        assert_eq!(rig.read_scalar_blocking(&index)?, 1);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_kernel_takes_them_only_as_whole_integer_words() -> Result<()> {
     let rig = spread(0);
     let plan = |declared: &str, arg: Arg| {

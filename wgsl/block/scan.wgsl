@@ -25,9 +25,14 @@ fn scan_at(x: Item, index: u32) -> Scanned {
     return workgroup_scan(x);
 }
 
+// A total of small floats is rounded once, here.
+fn result(total: Acc) -> Item {
+    return {{ "Acc_from(widen(round_to_item(Acc_bits(total), 0u), 0u))" if ROUNDS else "total" }};
+}
+
 //# if REDUCES
 fn reduce(x: Item, index: u32) -> Item {
-    return scan_at(x, index).total;
+    return result(scan_at(x, index).total);
 }
 //# else
 struct Scan {
@@ -38,6 +43,6 @@ struct Scan {
 
 fn scan(x: Item, index: u32) -> Scan {
     let scanned = scan_at(x, index);
-    return Scan(scanned.before, Acc_combine(scanned.before, x), scanned.total);
+    return Scan(result(scanned.before), result(Acc_combine(scanned.before, x)), result(scanned.total));
 }
 //# endif

@@ -2,11 +2,7 @@
 // tile finds its own.
 
 //# include "lib/segments.wgsl"
-//# from "lib/same.wgsl" import same
-
-alias KeyBits = {{ ports.keys.bits }};
-
-{{ same("same_key", ports.keys) }}
+//# include "lib/keys.wgsl"
 
 // Even a lone value goes through the operator, which may skip it, as a minimum does NaN.
 fn opening(value: Value) -> Value {

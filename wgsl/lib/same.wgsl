@@ -1,27 +1,18 @@
-// Declares `name(a, b)`: whether the bits of two items of `port` are the same.
+// Compares items by value, a word at a time: the two zeros of a float are equal, and so are all its NaNs.
+//
+// A word's rule has in its low byte the bits of the number that ends in that word, which are 0 for
+// padding. Above that, a float has the top word of its infinity.
 
-//# from "runtime/fan_out.wgsl" import fan_out
-
-//# macro same(name, port)
-//#   if port.words > LONG_WORDS
-//#     set pointers = "a: ptr<function, " ~ port.bits ~ ">, b: ptr<function, " ~ port.bits ~ ">"
-//#     call fan_out(name ~ "_words", port.words, pointers ~ ", same: ptr<function, bool>", "a, b, same")
-    *same &= (*a)[word] == (*b)[word];
-//#     endcall
-//#   endif
-fn {{ name }}(a: {{ port.bits }}, b: {{ port.bits }}) -> bool {
-    var same = true;
-//#   if port.words > LONG_WORDS
-    var left = a;
-    var right = b;
-    {{ name }}_words(&left, &right, &same);
-//#   elif port.words > 1
-//#     filter unroll("word", port.words)
-    same &= a[word] == b[word];
-//#     endfilter
-//#   else
-    same = a == b;
-//#   endif
-    return same;
+// The same for equal numbers. `words` are the word before and the word itself.
+fn by_value(rule: u32, words: vec2u) -> vec2u {
+    let bits = rule & 0xffu;
+    let infinity = rule - bits;
+    let number = words & vec2(select(0u, ~0u, bits == 64u), select(~(~0u >> bits), ~0u, bits >= 32u));
+    let size = (number.y << 1u) | u32(number.x != 0u);
+    let float = select(select(number, vec2(0u), size == 0u), vec2(~0u), size > (infinity << 1u));
+    return select(number, float, infinity != 0u);
 }
-//# endmacro
+
+fn same_word(rule: u32, a: vec2u, b: vec2u) -> bool {
+    return all(by_value(rule, a) == by_value(rule, b));
+}

@@ -13,14 +13,22 @@ fn comparable(x: f32, if_nan: i32) -> i32 {
     return select(flip_negatives(bits), if_nan, (bits & 0x7fffffffi) > INFINITY);
 }
 
+// Every NaN counts as the float with the bits `nan`.
+fn min_with_nan(a: f32, b: f32, nan: u32) -> f32 {
+    let place = flip_negatives(bitcast<i32>(nan));
+    return bitcast<f32>(flip_negatives(min(comparable(a, place), comparable(b, place))));
+}
+
+fn max_with_nan(a: f32, b: f32, nan: u32) -> f32 {
+    let place = flip_negatives(bitcast<i32>(nan));
+    return bitcast<f32>(flip_negatives(max(comparable(a, place), comparable(b, place))));
+}
+
+// NaN counts as the identity, and so is skipped.
 fn min_f32(a: f32, b: f32) -> f32 {
-    return bitcast<f32>(flip_negatives(min(comparable(a, INFINITY), comparable(b, INFINITY))));
+    return min_with_nan(a, b, 0x7f800000u);
 }
 
 fn max_f32(a: f32, b: f32) -> f32 {
-    return bitcast<f32>(flip_negatives(max(comparable(a, ~INFINITY), comparable(b, ~INFINITY))));
-}
-
-fn max_or_nan_f32(a: f32, b: f32) -> f32 {
-    return bitcast<f32>(flip_negatives(max(comparable(a, 0x7fc00000i), comparable(b, 0x7fc00000i))));
+    return max_with_nan(a, b, 0xff800000u);
 }

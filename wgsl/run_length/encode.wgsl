@@ -3,22 +3,19 @@
 // both its run's number and where the run before it began.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/keys.wgsl"
 //# from "lib/compact.wgsl" import compact
-//# from "lib/same.wgsl" import same
 
-alias Item = {{ ports.input.bits }};
-
-{{ same("same_item", ports.input) }}
-{{ compact(Heads, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile") }}
+{{ compact(Heads, "KeyBits", "load_keys", "marks", "summary", "marks_in", "emit", "store_tile") }}
 
 // The head flags.
 fn marks(first: u32) -> u32 {
     let is_start = first == 0u;
     var heads = u32(is_start);
-    var previous = load_input(clamped(first - u32(!is_start)));
+    var previous = load_keys(clamped(first - u32(!is_start)));
 //# filter unroll("k", RUN, ROLLED)
-    let value = load_input(clamped(first + k));
-    heads |= u32(!same_item(value, previous)) << k;
+    let value = load_keys(clamped(first + k));
+    heads |= u32(!same_key(value, previous)) << k;
     previous = value;
 //# endfilter
     return heads;
@@ -43,7 +40,7 @@ fn finalize_lengths(rank: u32, i: u32, previous: u32) {
 //# endif
 }
 
-fn emit(i: u32, value: Item, is_head: bool, before: Heads) {
+fn emit(i: u32, value: KeyBits, is_head: bool, before: Heads) {
 //# if ports.values
     store_values(before.x, value);
 //# endif

@@ -1,7 +1,7 @@
 // Declares the storage bindings, and the functions that load from and store to each port.
 
 //# from "runtime/fan_out.wgsl" import fan_out
-//# from "runtime/sources.wgsl" import computed, storing
+//# from "runtime/sources.wgsl" import computed, stored, storing
 
 //# for slot in slots
 @group(0) @binding({{ loop.index }})
@@ -95,15 +95,19 @@ fn add_{{ name }}(i: u32, n: u32) -> u32 {
 //#   if port.texture
 @group(0) @binding({{ slot_count + loop.index }}) var {{ name }}_texture: {{ port.texture }};
 //#   endif
-{{ computed(name, port) if port.reader else in_memory(name, port, slots[port.slot]) }}
+//#   if port.reader == "stored"
+{{ stored(name, port) }}
+//#   else
+{{ in_memory(name, port, slots[port.slot]) if port.reader == "memory" else computed(name, port) }}
 
 // Past the end, the last item. An empty port gives garbage, which no map gets to see.
 fn load_{{ name }}_clamped(i: u32) -> {{ port.bits }} {
-//#   if port.reader is defined and port.reader == "mapped"
+//#     if port.reader == "mapped"
     if !full_tile & (param_{{ name }}_len() == 0u) {
         return {{ port.bits }}();
     }
-//#   endif
+//#     endif
     return load_{{ name }}(select(min(i, max(param_{{ name }}_len(), 1u) - 1u), i, full_tile));
 }
+//#   endif
 //# endfor

@@ -1,6 +1,6 @@
 // Declares `load_{name}` for a port that is not plain memory. What it is made of are the ports
-// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. A last-word
-// port can be stored to as well.
+// `{name}_0` and `{name}_1`, so adaptors stack, and a kernel reads them all alike. A joined
+// port can be stored to as well, and a stored one can only be stored to.
 
 //# macro storing(name, port, stores)
 // A driver may clamp a store that is out of range onto the last item, so this drops it.
@@ -15,9 +15,20 @@ fn store_{{ name }}_unchecked(i: u32, bits: {{ port.bits }}) {
 }
 //# endmacro
 
+//# macro stored(name, port)
+{{ storing(name, port, "store_" ~ name ~ "_0_unchecked(i, " ~ name ~ "_map(bits, i));") }}
+//# endmacro
+
 //# macro computed(name, port)
 //#   if port.writable
-{{ storing(name, port, "store_" ~ name ~ "_0_unchecked(i, bits[" ~ (port.words - 1) ~ "]);") }}
+//#     set stores
+    if i < param_{{ name }}_0_len() {
+        store_{{ name }}_0_unchecked(i, bits);
+    } else {
+        store_{{ name }}_1_unchecked(i - param_{{ name }}_0_len(), bits);
+    }
+//#     endset
+{{ storing(name, port, stores) }}
 //#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#   if port.reader == "indices"
@@ -36,8 +47,13 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     return bits[i % WORDS];
 //#   elif port.reader == "clamped"
     return min(load_{{ name }}_0(i), params.{{ name }}_most);
-//#   elif port.reader == "last word"
-    return {{ port.bits }}(load_{{ name }}_0(i));
+//#   elif port.reader == "gathered"
+    return load_{{ name }}_0(load_{{ name }}_1(i));
+//#   elif port.reader == "joined"
+    if i < param_{{ name }}_0_len() {
+        return load_{{ name }}_0(i);
+    }
+    return load_{{ name }}_1(i - param_{{ name }}_0_len());
 //#   elif port.reader == "zipped"
     let first = load_{{ name }}_0(i);
     let second = load_{{ name }}_1(i);

@@ -7,7 +7,7 @@
 {{ workgroup_scan(Acc) }}
 
 fn run(place: u32) {
-    let earlier = bitcast<f32>(load_output_clamped(place));
+    let earlier = bitcast<f32>(load_earlier_clamped(place));
     var mine = 0.0;
 //# filter unroll("k", ITEMS)
     let at = (k * THREADS + thread) * param_groups() + place;

@@ -8,7 +8,7 @@ fn run(tile: u32) {
     if in_bounds(i) {
         let place = load_places(i);
         if place < param_output_len() {
-            store_output(place, Acc_bits(Acc_combine(Acc_from(load_output(place)), Acc_from(load_totals(i)))));
+            store_output(place, Acc_bits(Acc_combine(Acc_from(load_earlier(place)), Acc_from(load_totals(i)))));
         }
     }
 //# endfilter

@@ -1,55 +1,108 @@
 // Sums floats into `param_places()` groups by integer atomics, whose order does not matter.
 //
 // A tile first finds each group's greatest exponent. Then it adds the group's items in fixed point,
-// with 38 bits below that: 19 in each of two words, which leaves them room for a tile's carries. One
-// thread rounds each such sum to a float, and adds those up in the order of the tiles.
+// with 38 bits below that: 19 in each of two words, which leaves them room for a tile's carries. If a
+// sum cancels so far that the bits below those would show in it, the tile adds 12 more at a time, as in
+// long division. One thread rounds each sum to a float, and adds those up in the order of the tiles.
+//
+// All scaling is done on integers, since a compiler may regroup float products and flush subnormals.
 
 //# include "runtime/entry.wgsl"
+//# include "lib/broadcast.wgsl"
 
 const_assert TILE <= 1u << 12u;
 
-// Exponents stay where a float has them. Below the least, the scale would overflow; beside an infinity
-// or a NaN, it is zero.
-const EXPONENT = 0xffu << 23u;
-const LEAST = 18u << 23u;
-const NOT_FINITE = 272u << 23u;
+// A group's state. Above its exponent are flags for items that are not finite, and a NaN sets both.
+// Below are a flag for a sum that takes more bits, and the number of items that have bits left.
+const UP = 1u << 31u;
+const DOWN = 1u << 30u;
+const EXPONENT_AT = 16u;
+const GOES_ON = 1u << 15u;
+const UNFINISHED = GOES_ON - 1u;
+
+const LOW = (1i << 19u) - 1i;
+const STEP = 12u;
 
 // The slot after the last group takes what has none.
-var<workgroup> exponents: array<atomic<u32>, SLOTS + 1u>;
+var<workgroup> states: array<atomic<u32>, SLOTS + 1u>;
 var<workgroup> highs: array<atomic<i32>, SLOTS + 1u>;
-var<workgroup> lows: array<atomic<i32>, SLOTS + 1u>;
+var<workgroup> lows: array<atomic<u32>, SLOTS + 1u>;
 
-// Notes the exponent of an item, and returns what is left to add. Of infinities and NaNs, the two words
-// count those that pull up and those that pull down.
-fn note(slot: u32, bits: u32) -> u32 {
-    if (bits & EXPONENT) != EXPONENT {
-        atomicMax(&exponents[slot], bits & EXPONENT);
-        return bits;
+// Subnormals have the exponent of the least normal float.
+fn exponent_of(bits: u32) -> u32 {
+    return max((bits >> 23u) & 0xffu, 1u);
+}
+
+fn note(slot: u32, bits: u32) {
+    atomicMax(&states[slot], exponent_of(bits) << EXPONENT_AT);
+    if exponent_of(bits) == 0xffu {
+        atomicOr(&states[slot], select(UP, 0u, bits == 0xff800000u) | select(DOWN, 0u, bits == 0x7f800000u));
     }
-    atomicMax(&exponents[slot], NOT_FINITE);
-    atomicAdd(&highs[slot], i32(bits != 0xff800000u));
-    atomicAdd(&lows[slot], i32(bits != 0x7f800000u));
-    return 0u;
 }
 
-// Scaling by a power of two, and taking the whole part away, are exact.
+// An item is `significand` times 2 to the `power`, in units of its group's sum.
+struct Term {
+    significand: i32,
+    power: i32,
+}
+
+fn term_of(bits: u32, state: u32) -> Term {
+    let size = i32((bits & 0x7fffffffu) - ((exponent_of(bits) - 1u) << 23u));
+    let power = i32(exponent_of(bits)) + 14 - i32(state >> EXPONENT_AT);
+    return Term(select(size, -size, bits >= UP), power);
+}
+
+// Adds the bits of the term's whole part that are in `mask`.
+fn add_low(slot: u32, term: Term, mask: i32) {
+    let whole = (term.significand << u32(clamp(term.power, 0, 31))) >> u32(clamp(-term.power, 0, 31));
+    atomicAdd(&lows[slot], u32(whole & mask));
+    if (term.power < 0) & (term.significand != 0) {
+        atomicAdd(&states[slot], 1u);
+    }
+}
+
 fn add(slot: u32, bits: u32) {
-    let scaled = bitcast<f32>(bits) * bitcast<f32>(NOT_FINITE - atomicLoad(&exponents[slot]));
-    let high = i32(scaled);
-    atomicAdd(&highs[slot], high);
-    atomicAdd(&lows[slot], i32((scaled - f32(high)) * 0x1p19));
+    let term = term_of(bits, atomicLoad(&states[slot]));
+    atomicAdd(&highs[slot], term.significand >> min(u32(19 - term.power), 31u));
+    add_low(slot, term, LOW);
 }
 
-// Empties a slot, and returns its sum.
+fn add_more(slot: u32, bits: u32) {
+    let state = atomicLoad(&states[slot]);
+    if (slot < SLOTS) & ((state & GOES_ON) != 0u) {
+        add_low(slot, term_of(bits, state), (1i << STEP) - 1i);
+    }
+}
+
+// The float that is so many `units` of a sum with this `state`.
+fn scaled(units: f32, state: u32) -> f32 {
+    let bits = bitcast<u32>(units);
+    let exponent = i32(exponent_of(bits) + (state >> EXPONENT_AT)) - 164;
+    let fraction = bits & 0x7fffffu;
+    let subnormal = (fraction | 0x800000u) >> min(u32(1 - exponent), 31u);
+    let normal = select((u32(exponent) << 23u) | fraction, 0x7f800000u, exponent >= 0xff);
+    let finite = select((bits & UP) | select(normal, subnormal, exponent < 1), 0u, bits == 0u);
+    let other = select(0x7f800000u | ((state & DOWN) << 1u), 0x7fc00000u, state >= UP + DOWN);
+    return bitcast<f32>(select(finite, other, state >= DOWN));
+}
+
+var<private> goes_on: bool;
+
+// Empties a slot and returns its sum. If that needs more bits, it makes room for them and returns 0.
 fn take_sum(slot: u32) -> f32 {
-    let greatest = atomicExchange(&exponents[slot], LEAST);
-    let high = atomicExchange(&highs[slot], 0);
-    let low = atomicExchange(&lows[slot], 0);
-    // Rounded, so that nothing cancels between the two.
-    let carry = ((low >> 18u) + 1) >> 1u;
-    let units = (f32(high + carry) * 0x1p19 + f32(low - (carry << 19u))) * 0x1p-37;
-    let other = select(0x7f800000u | (u32(low > 0) << 31u), 0x7fc00000u, (low > 0) & (high > 0));
-    return bitcast<f32>(select(bitcast<u32>(units * bitcast<f32>(greatest)), other, greatest == NOT_FINITE));
+    let state = atomicExchange(&states[slot], 0u);
+    let carried = atomicExchange(&lows[slot], 0u);
+    let high = atomicExchange(&highs[slot], 0) + i32(carried >> 19u);
+    let low = i32(carried) & LOW;
+    // Each unfinished item is short by under a unit, and together they must stay below 2^-25 of the sum.
+    if (state < DOWN) & (u32(abs(high)) < (state & UNFINISHED) << 6u) {
+        atomicStore(&states[slot], (((state >> EXPONENT_AT) - STEP) << EXPONENT_AT) | GOES_ON);
+        atomicStore(&highs[slot], (high << STEP) | (low >> (19u - STEP)));
+        atomicStore(&lows[slot], u32((low << STEP) & LOW));
+        goes_on = true;
+        return 0.0;
+    }
+    return scaled(f32(high) * 0x1p19 + f32(low), state);
 }
 
 // Each item's slot, and its bits.
@@ -67,25 +120,43 @@ fn load_tile(tile: u32) -> array<vec2u, ITEMS> {
 fn run(group: u32) {
     var sums: array<f32, SLOTS / THREADS>;
 //# filter unroll("k", SLOTS // THREADS)
-    take_sum(k * THREADS + thread);
+    atomicStore(&states[k * THREADS + thread], 0u);
+    atomicStore(&highs[k * THREADS + thread], 0);
+    atomicStore(&lows[k * THREADS + thread], 0u);
 //# endfilter
+    reset_max();
     var ahead = load_tile(group);
+    workgroupBarrier();
     for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         // The next tile arrives while this one goes through its barriers.
         var items = ahead;
         ahead = load_tile(tile + param_groups());
-        workgroupBarrier();
 //# filter unroll("k", ITEMS)
-        items[k].y = note(items[k].x, items[k].y);
+        note(items[k].x, items[k].y);
 //# endfilter
         workgroupBarrier();
 //# filter unroll("k", ITEMS)
         add(items[k].x, items[k].y);
 //# endfilter
-        workgroupBarrier();
+        loop {
+            workgroupBarrier();
+            goes_on = false;
 //# filter unroll("k", SLOTS // THREADS)
-        sums[k] += take_sum(k * THREADS + thread);
+            sums[k] += take_sum(k * THREADS + thread);
 //# endfilter
+            if workgroup_max(u32(goes_on)) == 0u {
+                break;
+            }
+            for (var item = 0u; item < ITEMS; item++) {
+                // Rotated, since an index that varies would take the array out of the registers.
+                let first = items[0];
+                add_more(first.x, first.y);
+//# filter unroll("k", ITEMS - 1)
+                items[k] = items[k + 1u];
+//# endfilter
+                items[ITEMS - 1u] = first;
+            }
+        }
     }
 //# filter unroll("k", SLOTS // THREADS)
     if k * THREADS + thread < param_places() {

@@ -1,10 +1,12 @@
 //! What primitives share, as the host side of `wgsl/lib/`.
 
+mod accumulator;
 mod balance;
 mod compact;
 mod comparison;
 mod cuts;
 pub(super) mod gather;
+mod keys;
 mod monotonic;
 mod options;
 mod order;
@@ -20,10 +22,12 @@ mod values;
 #[cfg(test)]
 mod tests;
 
+pub(super) use accumulator::Accumulator;
 pub(super) use balance::split_tiles;
 pub(super) use compact::compaction;
 pub(super) use comparison::{Comparison, STAGED_WORDS};
 pub(super) use cuts::Cuts;
+pub(super) use keys::Keys;
 pub(super) use options::*;
 pub(super) use order::Order;
 pub(super) use rows::Rows;

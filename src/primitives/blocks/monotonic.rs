@@ -9,8 +9,8 @@ use super::scan::Job;
 use super::segmented::restarting;
 use crate::data::Element;
 use crate::error::{Error, Result};
-use crate::ops::{BuiltIn, Map};
-use crate::runtime::Planner;
+use crate::ops::{BuiltIn, Map, Nan};
+use crate::runtime::{Planner, View};
 
 /// From the bits of an item and of its sum, whether to start again, and with what.
 const STEP: &str =
@@ -31,10 +31,12 @@ pub(super) fn append(
         Job { exclusive: false, initial: initial.clone(), ..Job::exclusive(op, input, &sums) },
     );
 
-    let peak = restarting("upsweep_peak", &BuiltIn::MaxOrNan.monoid(f32::layout()));
+    let peak = restarting("upsweep_peak", &BuiltIn::Max(Nan::Last).monoid(f32::layout()));
     let steps = input.zip(&sums).map(Some(&Map::<[u32; 2], [u32; 2]>::own(STEP).operator.into()));
     let initial = [vec![1.into()], or_identity(initial, op)].concat();
-    let (output, total) = (output.last_words_of(2), total.map(|total| total.last_words_of(2)));
+    let value = Map::<[u32; 2], u32>::own("return x.y;").operator.into();
+    let stored = |view: &View| view.stored_through(Some(&value));
+    let (output, total) = (stored(output), total.as_ref().map(stored));
     scan(plan, Job { op: &peak, input: &steps, output: &output, exclusive, initial, total });
     Ok(())
 }

@@ -2,19 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Order;
-use crate::data::{Storable, layout_of};
+use super::{Accumulator, Order};
+use crate::data::Storable;
 use crate::ops::{Map, Monoid, Operator, RawMonoid};
 use crate::runtime::{Formula, View};
 
 /// What a builder applies to each item as it is read.
 pub(crate) type Mapping = Option<Arc<Operator>>;
-
-/// `first`, and `then` what a builder had already.
-pub(crate) fn mapped<A: Storable, B: Storable>(first: Map<A, B>, then: Mapping) -> Mapping {
-    let then = then.map(Arc::unwrap_or_clone);
-    Some(Arc::new(then.into_iter().fold(first.operator, Operator::then)))
-}
 
 /// What a builder had `first`, and `then` a map.
 pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A, B>) -> Mapping {
@@ -22,15 +16,10 @@ pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A,
     first.into_iter().chain([then.operator]).reduce(Operator::then).map(Arc::new)
 }
 
-/// What makes equal values of `T` equal in all their bits, if they have padding. Maps write it as zeros.
-pub(crate) fn unpadded<T: Storable>() -> Mapping {
-    layout_of::<T>().has_padding().then(|| Arc::new(Map::<T, T>::own("return x;").operator))
-}
-
 /// The options of every kind of reduction and scan.
 #[derive(Clone, Debug)]
 pub(crate) struct ScanOptions {
-    pub op: RawMonoid,
+    pub totals: Accumulator,
     pub map: Mapping,
     pub exclusive: bool,
     pub monotonic: bool,
@@ -38,11 +27,12 @@ pub(crate) struct ScanOptions {
 
 impl ScanOptions {
     pub fn new<T: Storable>(op: Monoid<T>) -> Self {
-        Self { op: op.raw, map: None, exclusive: false, monotonic: false }
+        Self { totals: Accumulator::new(op), map: None, exclusive: false, monotonic: false }
     }
 
-    pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
-        Self { map: mapped(first, self.map), ..self }
+    /// What is combined in place of `items`.
+    pub fn terms(&self, items: &View) -> View {
+        self.totals.input(&items.map(self.map.as_ref()))
     }
 }
 
@@ -62,10 +52,6 @@ impl KeyOptions {
     pub fn keys(&self, items: &View) -> View {
         self.order.keys(&items.map(self.map.as_ref()))
     }
-
-    pub fn mapped<A: Storable, B: Storable>(self, first: Map<A, B>) -> Self {
-        Self { map: mapped(first, self.map), ..self }
-    }
 }
 
 /// The words of `initial`, or if it has none, of the identity.
@@ -83,7 +69,7 @@ macro_rules! reduce_constructors {
 
         /// Starts a reduction by `op` that may have a `map`.
         pub fn builder(op: Monoid<T>) -> Builder<Self> {
-            Builder { options: ScanOptions::new(op) }
+            Builder::new(ScanOptions::new(op))
         }
     };
 }
@@ -103,7 +89,7 @@ macro_rules! scan_constructors {
 
         /// Starts a scan by `op` that may be `exclusive`, be `monotonic` and have a `map`.
         pub fn builder(op: Monoid<T>) -> Builder<Self> {
-            Builder { options: ScanOptions::new(op) }
+            Builder::new(ScanOptions::new(op))
         }
     };
 }
@@ -118,7 +104,7 @@ macro_rules! key_constructors {
 
         /// Starts one that may be `descending`, put `nan_last` and have a `map`.
         pub fn builder() -> Builder<Self> {
-            Builder { options: KeyOptions::new(Order::ascending::<K>()) }
+            Builder::new(KeyOptions::new(Order::ascending::<K>()))
         }
     };
 }
@@ -139,7 +125,7 @@ macro_rules! top_k_constructors {
         /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last`
         /// and have a `map`.
         pub fn builder() -> Builder<Self> {
-            Builder { options: KeyOptions::new(Order::descending::<K>()) }
+            Builder::new(KeyOptions::new(Order::descending::<K>()))
         }
     };
 }
@@ -157,9 +143,10 @@ macro_rules! arg_constructors {
             Self::builder().max().build(cx)
         }
 
-        /// Starts a search for the least item, or else the `max`, that may put `nan_last` and have a `map`.
+        /// Starts a search for the least item, or else the `max`, that may put `nan_first` or
+        /// `nan_last` and have a `map`.
         pub fn builder() -> Builder<Self> {
-            Builder { options: KeyOptions::new(Order::ascending::<T>()) }
+            Builder::new(KeyOptions::new(Order::ascending::<T>()))
         }
     };
 }
@@ -170,7 +157,7 @@ macro_rules! nan_last {
         /// Orders floats as numpy does: every NaN is the greatest, and the two zeros are equal.
         /// Items keep their bits. It costs what a `map` does.
         pub fn nan_last(mut self) -> Self {
-            self.options.order.nan_last = true;
+            self.options.order.nan = crate::ops::Nan::Last;
             self
         }
     };

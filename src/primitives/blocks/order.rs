@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::data::{Element, Key, Layout, Number};
 use crate::error::Result;
-use crate::ops::{Form, Operator, RawMonoid};
+use crate::ops::{Form, Nan, Operator, RawMonoid};
 use crate::runtime::{Formula, Planner, Program, View, render, wgsl};
 use crate::tuning::Tile;
 
@@ -14,12 +14,12 @@ pub(crate) struct Order {
     pub number: Number,
     pub descending: bool,
     /// Kernels do not know of this. They are given [`keys`](Self::keys).
-    pub nan_last: bool,
+    pub nan: Nan,
 }
 
 impl Order {
     pub fn ascending<K: Key>() -> Self {
-        Self { number: K::layout().number(), descending: false, nan_last: false }
+        Self { number: K::layout().number(), descending: false, nan: Nan::Apart }
     }
 
     pub fn descending<K: Key>() -> Self {
@@ -50,12 +50,10 @@ impl Order {
         numbers.map(self.canonical().as_ref())
     }
 
-    /// For numpy's order, the map of bits that makes all NaNs one positive NaN, and -0.0 into 0.0.
+    /// If NaN is first or last, the map of bits that makes all NaNs one NaN, and -0.0 into 0.0.
     pub fn canonical(self) -> Option<Arc<Operator>> {
-        let infinity = self.number.infinity();
-        let nan = infinity | infinity >> 1;
+        let (infinity, nan) = (self.number.infinity(), self.nan.top_word(self.number)?);
         let body = match self.words() {
-            _ if !(self.nan_last && self.number.is_float()) => return None,
             1 => format!(
                 "return select(select(x, 0u, x == 1u << 31u), {nan}u, (x << 1u) > {infinity}u << 1u);"
             ),

@@ -37,17 +37,23 @@ impl<'a> Job<'a> {
 }
 
 impl ScanOptions {
-    pub fn job<'a>(&'a self, input: &'a View, output: &'a View, initial: Vec<Formula>) -> Job<'a> {
-        Job { exclusive: self.exclusive, initial, ..Job::exclusive(&self.op, input, output) }
-    }
-
-    /// Has `scan` do the `job`: once, or twice if it must be monotonic.
+    /// Has `scan` take `items` to `output` and any `total`: once, or twice if it must be monotonic.
     pub fn append(
         &self,
         plan: &mut Planner<'_>,
-        job: Job<'_>,
+        items: &View,
+        initial: Vec<Formula>,
+        (output, total): (&View, Option<&View>),
         scan: impl Fn(&mut Planner<'_>, Job<'_>),
     ) -> Result<()> {
+        let job = Job {
+            op: &self.totals.op,
+            input: &self.terms(items),
+            output: &self.totals.output(output),
+            exclusive: self.exclusive,
+            initial: self.totals.initial(plan, initial),
+            total: total.map(|total| self.totals.output(total)),
+        };
         if self.monotonic {
             return monotonic::append(plan, job, scan);
         }

@@ -32,8 +32,10 @@ impl Primitive for Probe {
 
 fn run(text: &'static str, items: &[u32]) -> Result<Vec<[u32; 2]>> {
     let gpu = Gpu::new_blocking()?;
-    let probe =
-        Probe::from_parts(ShaderSet::new(gpu.context()), Template { path: "probe.wgsl", text });
+    let probe = Probe::from_parts(
+        ShaderSet::new(gpu.context(), Probe::NAME),
+        Template { path: "probe.wgsl", text },
+    );
     let (input, output) = (gpu.upload(items)?, gpu.zeroed(128)?);
     gpu.run(&Bound::new(&probe, (input.source(), output.region())).plan()?)?;
     gpu.read_blocking(&output)

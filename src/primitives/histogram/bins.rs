@@ -25,8 +25,10 @@ enum Edges<T> {
 impl<T: Key> Bins<T> {
     /// Bins of equal width that cover `range`, which must be finite and not empty.
     ///
-    /// An item's bin is the one that real arithmetic gives, on every device. For that, a plan of
-    /// `f32` bins holds their edges, a word each. Bins of `f64` must be given as edges.
+    /// An integer's bin is the one that real arithmetic gives. For floats, each real edge is rounded to
+    /// the nearest float, so `0.7` is in the eighth of ten bins of `0.0..1.0`. Both are the same on
+    /// every device, for which a plan holds the edges of float bins, a word each. Bins of `f64` must
+    /// be given as edges.
     ///
     /// ```compile_fail
     /// upsweep::Bins::even(0.0..1.0f64);
@@ -96,7 +98,7 @@ impl<T: Key> Bins<T> {
             number if number.is_float() => {
                 let range = number.float_in(low[0])..number.float_in(high[0]);
                 (low[0], high[0]) = (range.start.to_bits(), range.end.to_bits());
-                FloatBins::new(range, bins).ok_or_else(unusable)?.ports(call)?
+                FloatBins::new(range, bins, number).ok_or_else(unusable)?.ports(call)?
             }
             number => {
                 let range = integer(number, &high) - integer(number, &low);

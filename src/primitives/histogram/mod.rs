@@ -7,7 +7,7 @@ mod float;
 pub use bins::Bins;
 use count::Job;
 
-use super::blocks::{Mapping, Order, followed_by, mapped};
+use super::blocks::{Mapping, Order, followed_by};
 use crate::data::{Input, Key, Region, Slice, Source, Storable};
 use crate::error::{Error, Result};
 use crate::ops::Map;
@@ -48,14 +48,14 @@ impl<T: Key> Histogram<T> {
 
     /// Starts a histogram that may have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder { options: None }
+        Builder::new(None)
     }
 }
 
 impl<T: Key, In: Storable> Builder<Histogram<T, In>> {
     /// Applies `map` to each item as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Histogram<T, S>> {
-        Builder { options: mapped(map, self.options) }
+        self.with_map("map", |options| options, map)
     }
 }
 

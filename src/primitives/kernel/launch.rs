@@ -60,11 +60,11 @@ fn over(
     };
     let len = call.len_of("over", input)?;
     let groups = len.div_ceil(threads);
-    if !asks && (len.is_on_gpu() || groups.bound() > call.planner.row_limit("kernel", &groups)) {
+    if !asks && (len.is_on_gpu() || groups.bound() > call.planner.row_limit(&groups)) {
         let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
         return Err(Error::argument("over", problem));
     }
-    let (grid, width) = call.planner.grid("kernel", &groups);
+    let (grid, width) = call.planner.grid(&groups);
     bindings.push(Binding::new(LAUNCH, "over", Resource::Values(vec![len, width.times(threads)])));
     Ok(grid)
 }

@@ -132,7 +132,8 @@ impl Kernel {
 
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
-        let (shader, set) = (cx.shader(with_launch(&wgsl, free), entry_point)?, ShaderSet::new(cx));
+        let (shader, set) =
+            (cx.shader(with_launch(&wgsl, free), entry_point)?, ShaderSet::new(cx, Self::NAME));
         Shader::pipelines(cx.handle(), vec![(LayoutKey::default(), shader.clone())])?;
         set.compile(for_empty_inputs(cx.hardware()).steps())?;
         let variables =

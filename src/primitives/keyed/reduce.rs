@@ -1,10 +1,10 @@
 //! One total for each run of equal keys.
 
-use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
+use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
 use crate::primitives::blocks::{
-    Recipe, ScanOptions, reduce_constructors, restarting_kernel, scan, unpadded,
+    Keys, Recipe, ScanOptions, reduce_constructors, restarting_kernel, scan,
 };
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
@@ -15,8 +15,8 @@ use crate::tuning::Kind;
 primitive! {
     /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
     ///
-    /// Keys are equal if their bits are, padding aside. If an output is too small, all outputs stop
-    /// there and the count still holds the true number of runs.
+    /// Keys are equal as for [`RunLengthEncode`](crate::RunLengthEncode). If an output is too small,
+    /// all outputs stop there and the count still holds the true number of runs.
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ReduceByKey};
@@ -51,7 +51,7 @@ impl<K: Storable, T: Storable> ReduceByKey<K, T> {
 impl<K: Storable, T: Storable, In: Storable> Builder<ReduceByKey<K, T, In>> {
     /// Applies `map` to each value as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -77,21 +77,18 @@ impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
 
 impl<K: Storable, T: Storable, In: Storable> Bound<'_, ReduceByKey<K, T, In>> {
     /// Starts each run from this value instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 
     /// Writes each run's key.
-    pub fn keys(mut self, unique: &Slice<K>) -> Self {
-        self.args.unique = Some(unique.region());
-        self
+    pub fn keys(self, unique: &Slice<K>) -> Self {
+        self.once("keys", |args| &mut args.unique, unique.region())
     }
 
     /// Writes how many runs the outputs hold: the count, clamped to the smaller of them.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 
@@ -100,18 +97,23 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let keys = call.input("keys", &args.keys)?.map(unpadded::<K>().as_ref());
-        let values =
-            call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
+        let keys = call.input("keys", &args.keys)?;
+        let terms = self.options.terms(&call.companion("values", &args.values, &keys.len)?);
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         let outputs = [("output", Some(&args.output)), ("unique", args.unique.as_ref())];
-        let ([totals, unique], room) = call.short_outputs(outputs, keys.len.bound())?;
+        let ([output, unique], room) = call.short_outputs(outputs, keys.len.bound())?;
         let count = call.result("count", &args.count)?;
         call.written(args.written.as_ref(), Some(&count), room)?;
         call.if_empty(&keys.len, [(&count, vec![0.into()])]);
-        let results = Ports::new().words("initial", initial).write("output", &totals);
-        let results = results.write("unique", &unique).write("count", &count);
-        append(&mut call.planner, &self.options.op, &keys, &values, results);
+
+        let (plan, totals) = (&mut call.planner, &self.options.totals);
+        let keys = Keys::new(plan, &keys, &layout_of::<K>())?;
+        let results = Ports::new().words("initial", totals.initial(plan, initial));
+        let results =
+            results.write("output", &output.map(|it| totals.output(&it))).write("count", &count);
+        keys.write_firsts(plan, unique.as_ref(), &count, |plan, unique| {
+            append(plan, &totals.op, &keys, &terms, results.write("unique", unique))
+        });
         Ok(())
     }
 }
@@ -127,12 +129,12 @@ impl<K: Storable, T: Storable, In: Storable> Buildable for ReduceByKey<K, T, In>
 pub(crate) fn append(
     plan: &mut Planner<'_>,
     op: &RawMonoid,
-    keys: &View,
+    keys: &Keys,
     values: &View,
     results: Ports,
 ) {
     let recipe = Recipe::new("reduce by key", wgsl!("keyed/reduce"), Kind::KeyedReduce);
-    let (program, pairs) = restarting_kernel(plan, recipe, op, &keys.len);
-    let ports = Ports::new().read("keys", keys).read("values", values).and(results);
-    scan::chain(plan, &program, &pairs, ports, &keys.len, false)
+    let (program, pairs) = restarting_kernel(plan, recipe, op, &keys.loaded.len);
+    let ports = keys.ports().read("values", values).and(results);
+    scan::chain(plan, &program, &pairs, ports, &keys.loaded.len, false)
 }

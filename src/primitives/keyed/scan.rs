@@ -1,21 +1,20 @@
 //! Running totals within each run of equal keys.
 
-use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable};
+use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{
-    Recipe, ScanOptions, monotonic_option, restarting_kernel, scan, scan_constructors, unpadded,
+    Keys, Recipe, ScanOptions, monotonic_option, restarting_kernel, scan, scan_constructors,
 };
 use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
-    primitive, wgsl,
+    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, primitive, wgsl,
 };
 use crate::tuning::Kind;
 
 primitive! {
     /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
     ///
-    /// Keys are equal if their bits are, padding aside.
+    /// Keys are equal as for [`RunLengthEncode`](crate::RunLengthEncode).
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ScanByKey};
@@ -51,7 +50,7 @@ impl<K: Storable, T: Storable, In: Storable> Builder<ScanByKey<K, T, In>> {
 
     /// Applies `map` to each value as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ScanByKey<K, T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -76,9 +75,8 @@ impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
 
 impl<K: Storable, T: Storable, In: Storable> Bound<'_, ScanByKey<K, T, In>> {
     /// Starts each run from this value instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
@@ -87,14 +85,15 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let keys = call.input("keys", &args.keys)?.map(unpadded::<K>().as_ref());
-        let values =
-            call.companion("values", &args.values, &keys.len)?.map(self.options.map.as_ref());
+        let keys = call.input("keys", &args.keys)?;
+        let values = call.companion("values", &args.values, &keys.len)?;
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&keys.len, []);
-        let job = self.options.job(&values, &output, initial);
-        self.options.append(&mut call.planner, job, |plan, job| append(plan, &keys, job))
+        let keys = Keys::new(&mut call.planner, &keys, &layout_of::<K>())?;
+        self.options.append(&mut call.planner, &values, initial, (&output, None), |plan, job| {
+            append(plan, &keys, job)
+        })
     }
 }
 
@@ -105,9 +104,9 @@ impl<K: Storable, T: Storable, In: Storable> Buildable for ScanByKey<K, T, In> {
 }
 
 /// Scans the values of each run of equal `keys`.
-fn append(plan: &mut Planner<'_>, keys: &View, job: scan::Job<'_>) {
+fn append(plan: &mut Planner<'_>, keys: &Keys, job: scan::Job<'_>) {
     let recipe = Recipe::new("scan by key", wgsl!("keyed/scan"), Kind::Scan);
-    let (program, pairs) = restarting_kernel(plan, recipe, job.op, &keys.len);
-    let ports = Ports::new().read("keys", keys).and(job.ports());
-    scan::chain(plan, &program, &pairs, ports, &keys.len, job.is_in_place())
+    let (program, pairs) = restarting_kernel(plan, recipe, job.op, &keys.loaded.len);
+    let ports = keys.ports().and(job.ports());
+    scan::chain(plan, &program, &pairs, ports, &keys.loaded.len, job.is_in_place())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Job;
 use crate::data::{Number, Shape};
-use crate::ops::{BuiltIn, Map, RawMonoid};
+use crate::ops::{BuiltIn, Map, Nan, RawMonoid};
 use crate::runtime::{Planner, Program, wgsl};
 use crate::tuning::Kind;
 
@@ -12,8 +12,10 @@ use crate::tuning::Kind;
 pub(super) fn operation(op: &RawMonoid) -> Option<u32> {
     use BuiltIn::{And, Max, Min, Or, Sum, Xor};
     let is_word = matches!(op.layout().shape, Shape::Number(Number::U32 | Number::I32));
-    let found =
-        [Sum, Min, Max, And, Or, Xor].into_iter().zip(0..).find(|it| Some(it.0) == op.built_in);
+    let found = [Sum, Min(Nan::Apart), Max(Nan::Apart), And, Or, Xor]
+        .into_iter()
+        .zip(0..)
+        .find(|it| Some(it.0) == op.built_in);
     found.filter(|_| is_word).map(|(_, number)| number)
 }
 
@@ -21,7 +23,7 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>, operation: u32) {
     let Job { op, input, output, .. } = job;
     // Bindings are unsigned, so signed numbers are compared with their signs flipped.
     let flips = op.layout().number().is_signed()
-        && matches!(op.built_in, Some(BuiltIn::Min | BuiltIn::Max));
+        && matches!(op.built_in, Some(BuiltIn::Min(_) | BuiltIn::Max(_)));
     let flip = u32::from(flips) << 31;
     let flipped = flips.then(|| {
         output.map(Some(&Arc::new(Map::<u32, u32>::own("return x ^ (1u << 31u);").operator)))

@@ -4,7 +4,7 @@ mod atomic;
 mod sorted;
 mod sums;
 
-use super::blocks::{Mapping, mapped};
+use super::blocks::{Accumulator, Mapping};
 use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
@@ -17,8 +17,8 @@ primitive! {
     /// group-by, or a weighted histogram. Indices out of range are dropped.
     ///
     /// Every run gives the same bits. It takes one read of the input for the built-in monoids of `u32`
-    /// and `i32` but the product, and for sums of `f32` into at most 1,024 places. Others sort the
-    /// items by their indices, in scratch memory.
+    /// and `i32` but the product, and for sums of `f32`, `f16` and `bf16` into at most 1,024 places.
+    /// Others sort the items by their indices, in scratch memory.
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ScatterReduce};
@@ -36,7 +36,7 @@ primitive! {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
-    op: RawMonoid,
+    totals: Accumulator,
     map: Mapping,
     map_indices: Mapping,
 }
@@ -49,21 +49,19 @@ impl<T: Storable> ScatterReduce<T> {
 
     /// Starts one by `op` that may have a `map` and a `map_indices`.
     pub fn builder(op: Monoid<T>) -> Builder<Self> {
-        Builder { options: Options { op: op.raw, map: None, map_indices: None } }
+        Builder::new(Options { totals: Accumulator::new(op), map: None, map_indices: None })
     }
 }
 
 impl<T: Storable, In: Storable, Index: Storable> Builder<ScatterReduce<T, In, Index>> {
     /// Applies `map` to each item as it is read.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ScatterReduce<T, S, Index>> {
-        Builder { options: Options { map: mapped(map, self.options.map), ..self.options } }
+        self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Computes each index by `map`, such as the bin of a sample.
     pub fn map_indices<S: Storable>(self, map: Map<S, Index>) -> Builder<ScatterReduce<T, In, S>> {
-        Builder {
-            options: Options { map_indices: mapped(map, self.options.map_indices), ..self.options },
-        }
+        self.with_map("map_indices", |options| &mut options.map_indices, map)
     }
 }
 
@@ -84,13 +82,14 @@ impl<T: Storable, In: Storable, Index: Storable> Primitive for ScatterReduce<T, 
     type Args = (Source, Source, Region);
 
     fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let Options { op, map, map_indices } = &self.options;
-        let input = call.input("input", input)?.map(map.as_ref());
+        let Options { totals, map, map_indices } = &self.options;
+        let input = totals.input(&call.input("input", input)?.map(map.as_ref()));
         let indices = call.companion("indices", indices, &input.len)?.map(map_indices.as_ref());
         let output = call.output("output", output, &output.capacity.into())?;
         call.if_empty(&input.len.min(&output.len), []);
 
-        let (plan, job) = (&mut call.planner, Job { op, input, indices, output });
+        let (op, earlier, output) = (&totals.op, totals.input(&output), totals.output(&output));
+        let (plan, job) = (&mut call.planner, Job { op, input, indices, earlier, output });
         match atomic::operation(op) {
             Some(operation) => atomic::append(plan, &job, operation),
             None if sums::can_take(plan, &job) => sums::append(plan, &job),
@@ -110,6 +109,8 @@ struct Job<'a> {
     op: &'a RawMonoid,
     input: View,
     indices: View,
+    /// What the output holds, to be loaded.
+    earlier: View,
     output: View,
 }
 
@@ -120,5 +121,9 @@ impl Job<'_> {
 
     fn inputs(&self) -> Ports {
         Ports::new().read("input", &self.input).read("indices", &self.indices)
+    }
+
+    fn outputs(&self) -> Ports {
+        Ports::new().read("earlier", &self.earlier).write("output", &self.output)
     }
 }

@@ -3,7 +3,7 @@
 use super::Job;
 use crate::data::{Number, Shape};
 use crate::ops::BuiltIn;
-use crate::runtime::{Planner, Ports, Program, wgsl};
+use crate::runtime::{Planner, Program, wgsl};
 use crate::tuning::{Kind, Tile};
 
 pub(super) fn can_take(plan: &Planner<'_>, job: &Job<'_>) -> bool {
@@ -23,6 +23,6 @@ pub(super) fn append(plan: &mut Planner<'_>, job: &Job<'_>) {
 
     let tile = Tile { rows: plan.tuning().resident_groups.div_ceil(tile.threads), run: 1, ..tile };
     let program = Program::new("scatter reduce: columns", wgsl!("scatter/columns"), tile);
-    let ports = Ports::new().read("partial", &partial).write("output", &job.output);
+    let ports = job.outputs().read("partial", &partial);
     plan.dispatch(&program.monoid("Acc", job.op), ports, places)
 }

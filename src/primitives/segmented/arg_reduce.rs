@@ -3,8 +3,10 @@
 use super::winners::Winners;
 use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::Map;
-use crate::primitives::blocks::{Column, Cuts, KeyOptions, Order, arg_constructors, nan_last};
+use crate::ops::{Map, Nan};
+use crate::primitives::blocks::{
+    Column, Cuts, KeyOptions, Order, Values, arg_constructors, nan_last,
+};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, primitive,
 };
@@ -32,7 +34,7 @@ pub(crate) struct Args {
     segments: Segments,
     indices: Region,
     local_indices: Option<Region>,
-    values: Option<Region>,
+    values: Values<0>,
 }
 
 impl<T: Key> SegmentedArgReduce<T> {
@@ -48,9 +50,15 @@ impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {
 
     nan_last!();
 
+    /// The same with NaN as the least item, so that `min` finds the first as numpy's `argmin` does.
+    pub fn nan_first(mut self) -> Self {
+        self.options.order.nan = Nan::First;
+        self
+    }
+
     /// Applies `map` to each item as it is read. The `values` are its results.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedArgReduce<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -65,21 +73,24 @@ impl<T: Key, In: Storable> SegmentedArgReduce<T, In> {
         indices: &Slice<u32>,
     ) -> Bound<'_, Self> {
         let (input, segments, indices) = (input.into().source, segments.clone(), indices.region());
-        Bound::new(self, Args { input, segments, indices, local_indices: None, values: None })
+        Bound::new(
+            self,
+            Args { input, segments, indices, local_indices: None, values: Values::default() },
+        )
     }
 }
 
 impl<T: Key, In: Storable> Bound<'_, SegmentedArgReduce<T, In>> {
     /// Writes each index within its segment. It may be the very same slice as the indices, and then
     /// replaces them.
-    pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
-        self.args.local_indices = Some(local_indices.region());
-        self
+    pub fn local_indices(self, local_indices: &Slice<u32>) -> Self {
+        self.once("local_indices", |args| &mut args.local_indices, local_indices.region())
     }
 
     /// Also writes the items. Where there is none, that is the identity of a minimum or a maximum.
+    /// Each call adds a slice that gets them.
     pub fn values(mut self, values: &Slice<T>) -> Self {
-        self.args.values = Some(values.region());
+        self.args.values.push([], values.region());
         self
     }
 }
@@ -94,13 +105,15 @@ impl<T: Key, In: Storable> Primitive for SegmentedArgReduce<T, In> {
         let cuts = Cuts::declare(call, &args.segments, &input.len)?;
         let indices = [Some(&args.indices), args.local_indices.as_ref()];
         let mut winners = Winners::declare(call, &cuts, 1, indices)?;
-        let values = call.optional_output("values", args.values.as_ref(), &cuts.segments)?;
-        winners.columns.extend(values.map(|to| Column { from: input.clone(), to }));
+        for (nth, [], values) in args.values.iter() {
+            let to = call.output(&nth.name("values"), values, &cuts.segments)?;
+            winners.columns.push(Column { from: input.clone(), to });
+        }
         winners.none = order.none();
         call.if_empty(&input.len, winners.if_empty());
 
         let (plan, first) = (&mut call.planner, order.first());
-        let ranked = order.ranked(plan, &order.keys(&input), !order.nan_last)?;
+        let ranked = order.ranked(plan, &order.keys(&input), order.nan == Nan::Apart)?;
         if let Some(rows) = cuts.rows(&ranked) {
             winners.append_within(plan, rows.width, |plan, to| rows.reduce(plan, &first, to));
         } else {

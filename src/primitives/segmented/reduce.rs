@@ -4,7 +4,7 @@ use super::{Args, append_balanced};
 use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::{Map, Monoid, RawMonoid};
-use crate::primitives::blocks::{Cuts, Recipe, ScanOptions, or_identity, reduce_constructors};
+use crate::primitives::blocks::{Cuts, Recipe, ScanOptions, reduce_constructors};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
     primitive, wgsl,
@@ -36,7 +36,7 @@ impl<T: Storable> SegmentedReduce<T> {
 impl<T: Storable, In: Storable> Builder<SegmentedReduce<T, In>> {
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -57,9 +57,8 @@ impl<T: Storable, In: Storable> SegmentedReduce<T, In> {
 
 impl<T: Storable, In: Storable> Bound<'_, SegmentedReduce<T, In>> {
     /// Starts each segment from this value instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
@@ -68,13 +67,15 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
-        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
+        let totals = &self.options.totals;
+        let terms = self.options.terms(&call.input("input", &args.input)?);
+        let cuts = Cuts::declare(call, &args.segments, &terms.len)?;
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
-        call.if_empty(&input.len, [(&output, or_identity(initial.clone(), &self.options.op))]);
-        let results = Ports::new().words("initial", initial).write("output", &output);
-        append(&mut call.planner, &self.options.op, &input, &cuts, results);
+        call.if_empty(&terms.len, [(&output, totals.of_nothing(&initial))]);
+        let results = Ports::new().words("initial", totals.initial(&mut call.planner, initial));
+        let results = results.write("output", &totals.output(&output));
+        append(&mut call.planner, &totals.op, &terms, &cuts, results);
         Ok(())
     }
 }

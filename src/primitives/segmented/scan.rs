@@ -43,7 +43,7 @@ impl<T: Storable, In: Storable> Builder<SegmentedScan<T, In>> {
 
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedScan<T, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -68,9 +68,8 @@ impl<T: Storable, In: Storable> SegmentedScan<T, In> {
 
 impl<T: Storable, In: Storable> Bound<'_, SegmentedScan<T, In>> {
     /// Starts each segment from this value instead of the identity.
-    pub fn initial(mut self, initial: &Scalar<T>) -> Self {
-        self.args.initial = Some(initial.region());
-        self
+    pub fn initial(self, initial: &Scalar<T>) -> Self {
+        self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
@@ -79,13 +78,14 @@ impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let input = call.input("input", &args.input)?.map(self.options.map.as_ref());
+        let input = call.input("input", &args.input)?;
         let cuts = Cuts::declare(call, &args.segments, &input.len)?;
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", args.initial.as_ref())?;
         call.if_empty(&input.len, []);
-        let job = self.options.job(&input, &output, initial);
-        self.options.append(&mut call.planner, job, |plan, job| append(plan, &cuts, job))
+        self.options.append(&mut call.planner, &input, initial, (&output, None), |plan, job| {
+            append(plan, &cuts, job)
+        })
     }
 }
 

@@ -65,7 +65,7 @@ impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
 
     /// Sorts items by the key that `map` computes from each. The items move.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedSort<K, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -95,13 +95,12 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
 
     /// Writes the index that each sorted key had within its segment, and `u32::MAX` for one in none.
     /// It may be the very same slice as the `indices` or an argsort's `order`, and then replaces them.
-    pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
-        self.args.local_indices = Some(local_indices.region());
-        self
+    pub fn local_indices(self, local_indices: &Slice<u32>) -> Self {
+        self.once("local_indices", |args| &mut args.local_indices, local_indices.region())
     }
 
-    fn sort_args(&mut self) -> &mut SortArgs {
-        &mut self.args.sort
+    fn sort_args(args: &mut Args) -> &mut SortArgs {
+        &mut args.sort
     }
 }
 

@@ -59,7 +59,7 @@ impl<K: Key, In: Storable> Builder<SegmentedTopK<K, In>> {
 
     /// Chooses items by the key that `map` computes from each. The items are what is written.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedTopK<K, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -92,15 +92,13 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedTopK<K, In>> {
     }
 
     /// Writes the index that each chosen key has in the input.
-    pub fn indices(mut self, indices: &Slice<u32>) -> Self {
-        self.args.indices = Some(indices.region());
-        self
+    pub fn indices(self, indices: &Slice<u32>) -> Self {
+        self.once("indices", |args| &mut args.indices, indices.region())
     }
 
     /// Writes the index that each chosen key has within its segment.
-    pub fn local_indices(mut self, local_indices: &Slice<u32>) -> Self {
-        self.args.local_indices = Some(local_indices.region());
-        self
+    pub fn local_indices(self, local_indices: &Slice<u32>) -> Self {
+        self.once("local_indices", |args| &mut args.local_indices, local_indices.region())
     }
 }
 

@@ -68,9 +68,9 @@ impl<'a> Winners<'a> {
     fn outputs(&self) -> Vec<Ports> {
         let rest = Ports::new()
             .write("indices", &self.indices)
-            .write("local_indices", &self.local_indices)
-            .words("none", &self.none);
-        by_column(["column", "chosen"], self.columns.iter().map(Column::views), rest)
+            .write("local_indices", &self.local_indices);
+        let each = by_column(["column", "chosen"], self.columns.iter().map(Column::views), rest);
+        each.into_iter().map(|ports| ports.words("none", &self.none)).collect()
     }
 
     fn dispatch(&self, plan: &mut Planner<'_>, found: &Ports, outputs: Ports) {

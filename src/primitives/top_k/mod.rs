@@ -59,7 +59,7 @@ impl<K: Key, In: Storable> Builder<TopK<K, In>> {
 
     /// Chooses items by the key that `map` computes from each. The items are what is written.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<TopK<K, S>> {
-        Builder { options: self.options.mapped(map) }
+        self.with_map("map", |options| &mut options.map, map)
     }
 }
 
@@ -76,9 +76,8 @@ impl<K: Key, In: Storable> TopK<K, In> {
 
 impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
     /// Takes k from the GPU, clamped to the room in the outputs.
-    pub fn k(mut self, k: &Scalar<u32>) -> Self {
-        self.args.k = Some(k.region());
-        self
+    pub fn k(self, k: &Scalar<u32>) -> Self {
+        self.once("k", |args| &mut args.k, k.region())
     }
 
     /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
@@ -92,15 +91,13 @@ impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
     }
 
     /// Writes the index that each chosen key has in the input.
-    pub fn indices(mut self, indices: &Slice<u32>) -> Self {
-        self.args.indices = Some(indices.region());
-        self
+    pub fn indices(self, indices: &Slice<u32>) -> Self {
+        self.once("indices", |args| &mut args.indices, indices.region())
     }
 
     /// Writes how many keys were chosen: k, clamped to the length.
-    pub fn written(mut self, written: &Scalar<u32>) -> Self {
-        self.args.written = Some(written.region());
-        self
+    pub fn written(self, written: &Scalar<u32>) -> Self {
+        self.once("written", |args| &mut args.written, written.region())
     }
 }
 

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::Primitive;
-use crate::data::Arg;
-use crate::error::Result;
+use crate::data::{Arg, ArgKind};
+use crate::error::{Error, Result};
 use crate::runtime::lower::{Plan, ShaderSet, Target};
 use crate::runtime::planner::{Call, Lowered, Mode, supply_operators};
 use crate::runtime::shader::Ready;
 
 /// A primitive `P` with its arguments, from `P::bind`. Finish with [`plan`](Self::plan) or
 /// [`record`](Self::record).
+///
+/// Each `.values` adds a column. Any other option takes one slice or scalar, and planning refuses a
+/// second. A plain number, such as that of `.bits`, replaces an earlier one.
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `.plan()` or `.record(..)`"]
 #[expect(private_bounds, reason = "only the crate's own primitives can be bound")]
@@ -18,17 +21,39 @@ pub struct Bound<'a, P: Primitive> {
     primitive: &'a P,
     pub(crate) args: P::Args,
     named: BTreeMap<String, Arg>,
+    /// The option or name that was given two different arguments.
+    repeated: Option<String>,
 }
 
 #[expect(private_bounds)]
 impl<'a, P: Primitive> Bound<'a, P> {
     pub(crate) fn new(primitive: &'a P, args: P::Args) -> Self {
-        Self { primitive, args, named: BTreeMap::new() }
+        Self { primitive, args, named: BTreeMap::new(), repeated: None }
+    }
+
+    /// With `value` in the `slot` of an `option` that takes only one.
+    pub(crate) fn once<T: PartialEq>(
+        mut self,
+        option: &str,
+        slot: impl FnOnce(&mut P::Args) -> &mut Option<T>,
+        value: T,
+    ) -> Self {
+        let slot = slot(&mut self.args);
+        if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+            self.repeated = Some(option.into());
+        }
+        *slot = Some(value);
+        self
     }
 
     /// Binds what an operator or a [`Kernel`](crate::Kernel) declares as `name`. See [`Arg`].
     pub fn arg(mut self, name: &str, value: impl Into<Arg>) -> Self {
-        self.named.insert(name.into(), value.into());
+        let earlier = self.named.insert(name.into(), value.into());
+        let is_lost =
+            |kind: ArgKind| !matches!(kind, ArgKind::Value(..)) && kind != self.named[name].kind;
+        if earlier.is_some_and(|it| is_lost(it.kind)) {
+            self.repeated = Some(name.into());
+        }
         self
     }
 
@@ -85,7 +110,11 @@ impl<'a, P: Primitive> Bound<'a, P> {
     }
 
     pub(super) fn lower(&self, mode: Mode) -> Result<Lowered> {
-        let mut call = Call::new(self.shaders().context().handle(), &self.named, mode);
+        if let Some(name) = &self.repeated {
+            let problem = "is given twice, and one of the two would be dropped: give it once";
+            return Err(Error::argument(name, problem));
+        }
+        let mut call = Call::new(P::NAME, self.shaders().context().handle(), &self.named, mode);
         self.primitive.plan(&self.args, &mut call)?;
         supply_operators(&mut call)?;
         call.finish()

@@ -1,8 +1,11 @@
 //! The build step, which is the same for every primitive.
 
+use std::sync::Arc;
+
 use super::bound::Bound;
 use super::{Built, Placeholders, Primitive};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::ops::{Map, Operator};
 use crate::runtime::context::Context;
 use crate::runtime::lower::{Launches, ShaderSet};
 use crate::runtime::planner::{Mode, for_empty_inputs};
@@ -15,13 +18,43 @@ pub(crate) trait Buildable: Primitive {
 
 /// The options of a primitive `P` that change its shaders, from `P::builder`.
 ///
-/// Each `.map` applies to what is read, so a second one runs before the first.
-/// [`Map::then`](crate::Map::then) joins maps in the order written.
+/// A builder takes one `.map`, and `build` refuses a second. Join maps with [`Map::then`].
 #[derive(Clone, Debug)]
 #[must_use]
 #[expect(private_bounds, reason = "only the crate's own primitives have builders")]
 pub struct Builder<P: Built> {
     pub(crate) options: P::Options,
+    /// The option that was given a second map.
+    repeated: Option<&'static str>,
+}
+
+#[expect(private_bounds)]
+impl<P: Built> Builder<P> {
+    pub(crate) fn new(options: P::Options) -> Self {
+        Self { options, repeated: None }
+    }
+
+    /// The builder of a primitive with other types, after a `change` to the options.
+    pub(crate) fn with_options<Q: Built<Options = P::Options>>(
+        mut self,
+        change: impl FnOnce(&mut P::Options),
+    ) -> Builder<Q> {
+        change(&mut self.options);
+        Builder { options: self.options, repeated: self.repeated }
+    }
+
+    /// The same, with `map` in the `slot` of an `option`.
+    pub(crate) fn with_map<Q: Built<Options = P::Options>, A, B>(
+        mut self,
+        option: &'static str,
+        slot: impl FnOnce(&mut P::Options) -> &mut Option<Arc<Operator>>,
+        map: Map<A, B>,
+    ) -> Builder<Q> {
+        if slot(&mut self.options).replace(map.operator.into()).is_some() {
+            self.repeated = Some(option);
+        }
+        self.with_options(|_| ())
+    }
 }
 
 #[expect(private_bounds)]
@@ -34,12 +67,18 @@ impl<P: Buildable> Builder<P> {
     ///
     /// # Errors
     ///
-    /// Bad WGSL in an operator, a limit that it or a kernel passes, or a lost device. What only a
-    /// browser rejects comes from [`Context::compiled`].
+    /// Bad WGSL in an operator, a limit that it or a kernel passes, a second map, or a lost device.
+    /// What only a browser rejects comes from [`Context::compiled`].
     pub fn build(self, cx: &Context) -> Result<P> {
+        if let Some(option) = self.repeated {
+            let problem = format!(
+                "is given twice: join the maps with `Map::then`, as in `.{option}(first.then(second))`"
+            );
+            return Err(Error::argument(option, problem));
+        }
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
-        let primitive = P::from_parts(ShaderSet::new(cx), self.options);
+        let primitive = P::from_parts(ShaderSet::new(cx, P::NAME), self.options);
         // A kernel that computes its lengths itself differs from one that is told them.
         let lower = |on_gpu| primitive.typical(&Placeholders::new(cx, on_gpu)?).lower(Mode::DryRun);
         let all = [lower(true)?.launches, lower(false)?.launches, for_empty_inputs(cx.hardware())];

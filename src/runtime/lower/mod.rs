@@ -1,6 +1,7 @@
 //! From a list of dispatches to a [`Plan`].
 
 mod bind;
+mod blame;
 mod inline;
 #[cfg(feature = "_testing")]
 mod inside;

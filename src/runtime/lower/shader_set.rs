@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::bind::needs;
+use super::blame::in_users_terms;
 use super::{Code, Step};
 use crate::error::{Error, Result};
 use crate::runtime::context::Context;
@@ -14,15 +15,18 @@ use crate::runtime::shader::{Ready, Shader, Variant, render};
 #[derive(Clone)]
 pub(crate) struct ShaderSet {
     cx: Context,
+    /// The primitive's, for errors.
+    name: &'static str,
     shaders: Arc<Mutex<HashMap<Variant, Arc<Shader>>>>,
     #[cfg(not(target_family = "wasm"))]
     worker: Arc<Mutex<background::Worker>>,
 }
 
 impl ShaderSet {
-    pub fn new(cx: &Context) -> Self {
+    pub fn new(cx: &Context, name: &'static str) -> Self {
         Self {
             cx: cx.clone(),
+            name,
             shaders: Arc::default(),
             #[cfg(not(target_family = "wasm"))]
             worker: Arc::default(),
@@ -37,7 +41,9 @@ impl ShaderSet {
     pub fn compile<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Result<Vec<Ready>> {
         let wanted = |step: &Step| {
             let shader = match &step.code {
-                Code::Variant(variant) => self.get(variant)?,
+                Code::Variant(variant) => self.get(variant).map_err(|error| {
+                    in_users_terms(error, self.name, variant.program.label, &step.bindings)
+                })?,
                 _ => self.known(step).expect("a user's shader is compiled when it is built"),
             };
             Ok((needs(&self.cx, &shader, &step.bindings), shader))

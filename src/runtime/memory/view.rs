@@ -7,7 +7,10 @@ use crate::data::{Adaptor, Number, whole_words};
 use crate::ops::Operator;
 use crate::wgpu;
 
-/// Items that a kernel can load, and store to if they are memory, or cut from that.
+/// The name of a view that is no argument of the user's.
+pub(crate) const SCRATCH: &str = "scratch memory";
+
+/// Items that a kernel can load, and store to if they are memory or lead there.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     /// The argument to blame if it cannot be bound.
@@ -43,7 +46,12 @@ pub(crate) enum Reader {
     Mapped(Arc<Operator>),
     Zipped,
     Clamped,
-    LastWord,
+    /// Only for stores, which go through a map.
+    Stored(Arc<Operator>),
+    /// The items of the first part that the second names.
+    Gathered,
+    /// The items of the first part, and then those of the second.
+    Joined,
 }
 
 impl View {
@@ -91,24 +99,28 @@ impl View {
 
     /// Each item, which is a `u32`, held to `most`.
     pub fn clamped(&self, most: u32) -> Self {
-        self.through(Reader::Clamped, vec![("most", most.into())])
+        let (parts, numbers) = (vec![self.clone()], vec![("most", most.into())]);
+        let content = Content::Computed { reader: Reader::Clamped, parts, numbers, texture: None };
+        Self { content, ..self.clone() }
     }
 
-    /// An output of single words that takes items of so many `words`, and keeps the last of each.
-    pub fn last_words_of(&self, words: u32) -> Self {
-        Self { item_words: words, ..self.through(Reader::LastWord, Vec::new()) }
+    /// An output that stores here what `map` makes of each item, if there is a map.
+    pub fn stored_through(&self, map: Option<&Arc<Operator>>) -> Self {
+        let Some(map) = map else { return self.clone() };
+        let (reader, words) = (Reader::Stored(map.clone()), map.input().words());
+        Self::computed(reader, vec![self.clone()], words, self.len.clone())
     }
 
-    fn through(&self, reader: Reader, numbers: Vec<(&'static str, Formula)>) -> Self {
-        Self {
-            content: Content::Computed {
-                reader,
-                parts: vec![self.clone()],
-                numbers,
-                texture: None,
-            },
-            ..self.clone()
-        }
+    /// Its item number `order[i]`, for each `i`. Those must be in range.
+    pub fn gathered(&self, order: &Self) -> Self {
+        let parts = vec![self.clone(), order.clone()];
+        Self::computed(Reader::Gathered, parts, self.item_words, order.len.clone())
+    }
+
+    /// Its items, and then those of `rest`. Both are memory, or joined themselves.
+    pub fn joined(&self, rest: &Self) -> Self {
+        let parts = vec![self.clone(), rest.clone()];
+        Self::computed(Reader::Joined, parts, self.item_words, self.len.plus(&rest.len))
     }
 
     /// What `map` makes of each item, if there is a map.
@@ -125,6 +137,9 @@ impl View {
             _ if self.item_words == 1 => self.clone(),
             Content::Memory { place, offset, .. } => {
                 Self::at(&self.name, place.clone(), *offset, 1, len)
+            }
+            Content::Computed { reader: Reader::Joined, parts, .. } => {
+                Self { len, ..parts[0].words().joined(&parts[1].words()) }
             }
             Content::Computed { .. } => Self::computed(Reader::Words, vec![self.clone()], 1, len),
         }
@@ -173,6 +188,24 @@ impl View {
         matches!(self.content, Content::Memory { .. })
     }
 
+    /// Whether one of its [`words`](Self::words) can be loaded without the rest of its item.
+    pub fn has_words(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Memory { .. } | Content::Computed { reader: Reader::Joined, .. }
+        )
+    }
+
+    /// The map that its loads or its stores go through.
+    pub fn operator(&self) -> Option<&Arc<Operator>> {
+        match &self.content {
+            Content::Computed { reader: Reader::Mapped(map) | Reader::Stored(map), .. } => {
+                Some(map)
+            }
+            _ => None,
+        }
+    }
+
     /// Its map, and what that is applied to.
     pub fn mapped(&self) -> Option<(&Arc<Operator>, &Self)> {
         let Content::Computed { reader: Reader::Mapped(map), parts, .. } = &self.content else {
@@ -192,10 +225,16 @@ impl View {
         self.starts().contains(&to)
     }
 
-    /// Where the memory starts that it is made of.
+    /// How many arrays it is made of.
+    pub fn arrays(&self) -> usize {
+        self.starts().len()
+    }
+
+    /// Where each of those starts.
     fn starts(&self) -> Vec<(&Place, u64)> {
         match &self.content {
             Content::Memory { place, offset, .. } => vec![(place, *offset)],
+            Content::Computed { reader: Reader::Joined, parts, .. } => parts[0].starts(),
             Content::Computed { parts, .. } => parts.iter().flat_map(Self::starts).collect(),
         }
     }

@@ -39,6 +39,8 @@ pub(crate) struct Lowered {
 
 /// One use of a primitive. It declares its arguments here, and appends its algorithm to `planner`.
 pub(crate) struct Call<'a> {
+    /// The primitive's, for errors.
+    pub name: &'static str,
     pub planner: Planner<'a>,
     pub named: Named<'a>,
     pub device: &'a Device,
@@ -49,10 +51,15 @@ pub(crate) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn new(device: &'a Device, named: &'a BTreeMap<String, Arg>, mode: Mode) -> Self {
+    pub fn new(
+        name: &'static str,
+        device: &'a Device,
+        named: &'a BTreeMap<String, Arg>,
+        mode: Mode,
+    ) -> Self {
         let (planner, named) = (Planner::new(&device.hardware), Named::new(named));
         let (footprints, epilogue) = (Footprints::new(), Epilogue::default());
-        Self { planner, named, device, mode, footprints, epilogue, inputs: 0 }
+        Self { name, planner, named, device, mode, footprints, epilogue, inputs: 0 }
     }
 
     /// Whether its inputs are cut short, to find the shaders of smaller calls.
@@ -222,7 +229,8 @@ impl<'a> Call<'a> {
     /// Checks what only shows once all arguments are known, and lays the dispatches out.
     pub fn finish(mut self) -> Result<Lowered> {
         self.epilogue.append(&mut self.planner);
-        let (grids, (launches, scratch)) = (self.planner.check_grids(), self.planner.lower());
+        let (grids, (launches, scratch)) =
+            (self.planner.check_grids(self.name), self.planner.lower());
         if self.mode != Mode::DryRun {
             self.footprints.check().and(launches.check(&self.device.hardware)).and(grids)?;
         }

@@ -1,6 +1,7 @@
 //! The kernels that only move data: the host side of `wgsl/runtime/`.
 
 use super::Planner;
+use crate::data::LONG_WORDS;
 use crate::runtime::lower::{Binding, Resource, Step};
 use crate::runtime::memory::{Formula, Ports, View, Window};
 use crate::runtime::shader::{Program, wgsl};
@@ -41,7 +42,7 @@ impl Planner<'_> {
         if to.packing().is_some() && to.len.min(&from.len).bound() > 0 {
             return self.pack(from, &to.take(&from.len));
         }
-        let (program, from, to) = match from.is_memory() {
+        let (program, from, to) = match from.has_words() {
             true => (self.copier("copy", Kind::Copy, &from.words()), from.words(), to.words()),
             false => (self.copier("transform", Kind::Transform, from), from.clone(), to.clone()),
         };
@@ -69,7 +70,9 @@ impl Planner<'_> {
     }
 
     fn copier(&self, label: &'static str, kind: Kind, of: &View) -> Program {
-        Program::new(label, wgsl!("runtime/copy"), self.tile(kind, of.source().item_words, &of.len))
+        // A thread holds all its results at once, so it has room for few long ones.
+        let words = if of.item_words > LONG_WORDS { of.item_words } else { of.source().item_words };
+        Program::new(label, wgsl!("runtime/copy"), self.tile(kind, words, &of.len))
     }
 
     /// A copy, made before all else, of a `scalar` that no kernel can read where it is: in a uniform

@@ -20,7 +20,7 @@ enum Value {
 /// Adds to each dispatch what its operators read: declaration `k` is the value or port `arg{k}`.
 pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
     let each = call.planner.steps.iter().map(|step| match &step.code {
-        Code::Template(program, _) => program.linker.decls(program.label),
+        Code::Template(program, _) => program.linker.decls(call.name),
         _ => Ok(Vec::new()),
     });
     let each = each.collect::<Result<Vec<_>>>()?;

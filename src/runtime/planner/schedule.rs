@@ -7,7 +7,7 @@ use super::epilogue::Fill;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
 use crate::runtime::lower::{Binding, Code, Grid, Launches, Step};
-use crate::runtime::memory::{Access, Formula, Place, Port, Ports, View};
+use crate::runtime::memory::{Access, Formula, Place, Port, Ports, SCRATCH, View};
 use crate::runtime::shader::{Program, Shader};
 use crate::tuning::{Kind, Tile, Tuning};
 
@@ -18,8 +18,8 @@ pub(crate) struct Planner<'a> {
     /// Runs first, to copy the scalars that kernels cannot read where they are.
     pub(super) prologue: Vec<Step>,
     pub(super) steps: Vec<Step>,
-    /// The largest grid, and its kernel's label.
-    most_groups: (u32, &'static str),
+    /// The largest grid.
+    most_groups: u32,
     only_fills: bool,
 }
 
@@ -47,11 +47,20 @@ impl<'a> Planner<'a> {
         tiles.min(self.tuning().resident_groups).max(1)
     }
 
-    /// `len` items of garbage, which have a buffer to themselves while they are in use.
+    /// `len` items of garbage, which have a buffer to themselves while they are in use. If one
+    /// binding cannot hold them, they are joined from several.
     pub fn scratch(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
-        let len = len.into();
-        let place = self.scratch.array(bytes(item_words, &len));
-        View::at("scratch memory", place, 0, item_words, len)
+        let (len, hardware) = (len.into(), self.hardware);
+        let room = hardware.max_binding_bytes().min(hardware.limits.max_buffer_size);
+        let (fitting, bytes) = ((room / 4) as u32 / item_words, bytes(item_words, &len));
+        // No dispatch could bind more arrays, or count more words. Lowering refuses such a size.
+        let most = room * u64::from(hardware.limits.max_storage_buffers_per_shader_stage.min(16));
+        if len.bound() <= fitting || fitting == 0 || bytes > most.min(4 * u64::from(u32::MAX)) {
+            return View::at(SCRATCH, self.scratch.array(bytes), 0, item_words, len);
+        }
+        let [first, rest] =
+            [fitting, len.bound() - fitting].map(|len| self.scratch(item_words, len));
+        first.joined(&rest).take(len)
     }
 
     /// The same for few items, such as one for each tile. Tables can share a binding.
@@ -67,7 +76,7 @@ impl<'a> Planner<'a> {
     fn packed(&mut self, place: Place, item_words: u32, len: Formula) -> View {
         let alignment = self.hardware.alignment().max(16);
         let offset = self.scratch.append(&place, bytes(item_words, &len), alignment);
-        View::at("scratch memory", place, offset, item_words, len)
+        View::at(SCRATCH, place, offset, item_words, len)
     }
 
     /// The first word of `view`, as the dispatches so far leave it.
@@ -120,10 +129,10 @@ impl<'a> Planner<'a> {
     /// A grid of at least `groups` workgroups within the device's limits, and its width.
     ///
     /// Rows are equally long, so fewer workgroups are spare than there are rows.
-    pub fn grid(&mut self, label: &'static str, groups: &Formula) -> (Grid, Formula) {
+    pub fn grid(&mut self, groups: &Formula) -> (Grid, Formula) {
         let is_direct = !groups.is_on_gpu() || groups.bound() <= self.tuning().direct_groups.max(1);
         let launched = if is_direct { groups.bound().into() } else { groups.clone() };
-        let height = launched.tiles(self.row_limit(label, groups));
+        let height = launched.tiles(self.row_limit(groups));
         let width = launched.div_ceil(&height);
         match is_direct {
             true => (Grid::Direct([width.bound(), height.bound(), 1]), width),
@@ -132,14 +141,14 @@ impl<'a> Planner<'a> {
     }
 
     /// The most workgroups in a row. The plan is refused unless a square of that side holds `groups`.
-    pub fn row_limit(&mut self, label: &'static str, groups: &Formula) -> u32 {
-        self.most_groups = self.most_groups.max((groups.bound(), label));
+    pub fn row_limit(&mut self, groups: &Formula) -> u32 {
+        self.most_groups = self.most_groups.max(groups.bound());
         self.hardware.limits.max_compute_workgroups_per_dimension
     }
 
     pub(super) fn step(&mut self, mut program: Program, mut ports: Ports, groups: Formula) -> Step {
         for Port { name, access, view } in &mut ports.views {
-            if let Some((map, _)) = view.mapped() {
+            if let Some(map) = view.operator() {
                 program.linker.function(format!("{name}_map"), map);
             }
             // A binding cannot be empty.
@@ -148,16 +157,16 @@ impl<'a> Planner<'a> {
             }
             view.memory().inspect(|window| self.scratch.touch(&window.place, self.steps.len()));
         }
-        let (grid, width) = self.grid(program.label, &groups);
+        let (grid, width) = self.grid(&groups);
         let ports = ports.value("groups", groups).value("grid_width", width);
         Step { code: Code::Template(program, ports), bindings: Vec::new(), grid }
     }
 
-    pub(super) fn check_grids(&self) -> Result<()> {
-        let ((groups, label), limits) = (self.most_groups, &self.hardware.limits);
+    pub(super) fn check_grids(&self, name: &str) -> Result<()> {
+        let (groups, limits) = (self.most_groups, &self.hardware.limits);
         let (side, most) =
             (groups.saturating_sub(1).isqrt() + 1, limits.max_compute_workgroups_per_dimension);
-        Error::check_limit(|| label.into(), "max_compute_workgroups_per_dimension", side, most)
+        Error::check_limit(|| name.into(), "max_compute_workgroups_per_dimension", side, most)
     }
 
     pub(super) fn lower(self) -> (Launches, Scratch) {

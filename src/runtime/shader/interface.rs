@@ -9,6 +9,13 @@ use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess,
 use crate::ops::{Wgsl, check_calls};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
 
+/// Refuses the shader `label` if it needs more than one of these fields of `limits` allows.
+macro_rules! check_limits {
+    ($label:expr, $limits:expr; $($limit:ident: $needed:expr,)*) => {$(
+        Error::check_limit(|| $label.into(), stringify!($limit), $needed, $limits.$limit)?;
+    )*};
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Interface {
     /// The resources that the entry point uses, in order of group and binding.
@@ -101,24 +108,44 @@ impl Interface {
         let uniforms =
             of_type(|ty| matches!(ty, BindingType::Buffer { ty: BufferBindingType::Uniform, .. }));
         let [x, y, z] = self.workgroup_size;
-        macro_rules! check {
-            ($($limit:ident: $needed:expr,)*) => {$(
-                Error::check_limit(|| label.into(), stringify!($limit), $needed, limits.$limit)?;
-            )*};
-        }
-        check! {
+        let in_arrays =
+            self.variables.iter().flat_map(|it| it.entry.count).map(|it| u64::from(it.get()));
+        check_limits! { label, limits;
             max_compute_workgroup_storage_size: self.workgroup_bytes,
             max_compute_invocations_per_workgroup: x.saturating_mul(y).saturating_mul(z),
             max_compute_workgroup_size_x: x,
             max_compute_workgroup_size_y: y,
             max_compute_workgroup_size_z: z,
             max_bind_groups: self.groups(),
+            max_bindings_per_bind_group: self.variables.iter().map(|it| u64::from(it.entry.binding) + 1).max().unwrap_or(0),
             max_storage_buffers_per_shader_stage: storage,
             max_uniform_buffers_per_shader_stage: uniforms.clone().count() as u32,
             max_uniform_buffer_binding_size: uniforms.flat_map(|it| &it.contents).map(|it| it.fixed_bytes).max().unwrap_or(0),
             max_sampled_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::Texture { .. })),
             max_storage_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::StorageTexture { .. })),
+            max_binding_array_elements_per_shader_stage: in_arrays.sum::<u64>(),
             max_samplers_per_shader_stage: count(|ty| matches!(ty, BindingType::Sampler(_))),
+        }
+        Ok(())
+    }
+
+    /// Refuses dynamic offsets for more of these variables than a pipeline can have.
+    pub fn check_dynamic(
+        &self,
+        label: &str,
+        dynamic: &[usize],
+        limits: &wgpu::Limits,
+    ) -> Result<()> {
+        let is_uniform = |&&k: &&usize| {
+            matches!(
+                self.variables[k].entry.ty,
+                BindingType::Buffer { ty: BufferBindingType::Uniform, .. }
+            )
+        };
+        let uniforms = dynamic.iter().filter(is_uniform).count() as u32;
+        check_limits! { label, limits;
+            max_dynamic_uniform_buffers_per_pipeline_layout: uniforms,
+            max_dynamic_storage_buffers_per_pipeline_layout: dynamic.len() as u32 - uniforms,
         }
         Ok(())
     }

@@ -91,6 +91,7 @@ fn describe_port(port: &PortShape) -> Value {
     match port.kind {
         PortKind::Slot(slot, packed) => {
             facts.extend([("slot", slot.into()), ("packed", packed.unwrap_or(0).into())]);
+            facts.push(("reader", "memory".into()));
         }
         PortKind::Computed(ref reader) => {
             let name = match *reader {
@@ -99,7 +100,9 @@ fn describe_port(port: &PortShape) -> Value {
                 Reader::Mapped(_) => "mapped",
                 Reader::Zipped => "zipped",
                 Reader::Clamped => "clamped",
-                Reader::LastWord => "last word",
+                Reader::Stored(_) => "stored",
+                Reader::Gathered => "gathered",
+                Reader::Joined => "joined",
                 Reader::Texels(component, shape) => {
                     facts.push(("texture", texture_type(component, shape).into()));
                     facts.push(("shape", format!("{shape:?}").into()));

@@ -127,7 +127,8 @@ macro_rules! sort_options {
         /// They are bits of the encoding that orders keys as unsigned integers: for `u32` and `u64`
         /// the key's own. An empty range leaves the order as it is.
         pub fn bits(mut self, bits: impl std::ops::RangeBounds<u32>) -> Self {
-            self.sort_args().bits = Some(crate::data::resolve(bits, 8 * size_of::<$key>() as u32));
+            let bits = crate::data::resolve(bits, 8 * size_of::<$key>() as u32);
+            Self::sort_args(&mut self.args).bits = Some(bits);
             self
         }
 
@@ -136,20 +137,19 @@ macro_rules! sort_options {
     ($item:ty) => {
         /// Moves `values` along with the keys. Each call adds a column, of any type.
         pub fn values<V: Storable>(mut self, values: &impl AsInput<V>) -> Self {
-            self.sort_args().values.push((crate::data::layout_of::<V>(), values.as_input().source));
+            let column = (crate::data::layout_of::<V>(), values.as_input().source);
+            Self::sort_args(&mut self.args).values.push(column);
             self
         }
 
         /// Writes the index that each sorted key had in the input.
-        pub fn indices(mut self, indices: &Slice<u32>) -> Self {
-            self.sort_args().indices = Some(indices.region());
-            self
+        pub fn indices(self, indices: &Slice<u32>) -> Self {
+            self.once("indices", |args| &mut Self::sort_args(args).indices, indices.region())
         }
 
         /// Writes the sorted keys here, and leaves the input as it is.
-        pub fn output(mut self, output: &Slice<$item>) -> Self {
-            self.sort_args().output = Some(output.region());
-            self
+        pub fn output(self, output: &Slice<$item>) -> Self {
+            self.once("output", |args| &mut Self::sort_args(args).output, output.region())
         }
 
         /// Writes the sorted values here, and leaves the `values` as they are.
@@ -157,9 +157,8 @@ macro_rules! sort_options {
         /// Several pair up with the `values` in order, and then every column needs one. To sort a
         /// column in place among them, give it as its own output.
         pub fn output_values<V: Storable>(mut self, output_values: &Slice<V>) -> Self {
-            self.sort_args()
-                .output_values
-                .push((crate::data::layout_of::<V>(), output_values.region()));
+            let column = (crate::data::layout_of::<V>(), output_values.region());
+            Self::sort_args(&mut self.args).output_values.push(column);
             self
         }
     };

@@ -1,13 +1,15 @@
 //! Workgroup-wide building blocks, as text for users' own shaders.
 
+mod callers;
+
 use std::collections::HashSet;
 
-use super::blocks::Order;
+use callers::check_callers;
+
+use super::blocks::{Accumulator, Order};
 use crate::data::{Key, Number, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{
-    Monoid, declared, directives_len, exported, is_identifier, outline, reached, without_mark,
-};
+use crate::ops::{Monoid, Nan, declared, directives_len, exported, is_identifier, without_mark};
 use crate::runtime::{Context, Program, directives, render, wgsl};
 use crate::tuning::Tile;
 
@@ -111,13 +113,14 @@ impl Block {
     ///
     /// # Errors
     ///
-    /// A prefix that is no identifier or that `shader` has used, a size past the device's limits or
-    /// unlike a literal `@workgroup_size`, a monoid that has bad WGSL or a parameter, or a sort's
-    /// option on another block.
+    /// A prefix that is no identifier or that `shader` has used, a size past the device's limits, a
+    /// caller whose workgroup is not one row of `threads` or depends on an `override`, a monoid that
+    /// has bad WGSL or a parameter, or a sort's option on another block. A `@workgroup_size` that
+    /// takes arithmetic is checked by a `const_assert`, when the shader is compiled.
     pub fn add_to(&self, cx: &Context, shader: &str) -> Result<String> {
         let shader = without_mark(shader);
         self.check(cx)?;
-        self.check_callers(shader)?;
+        let assertions = check_callers(shader, &self.prefix, self.program.tile.threads)?;
         let wgsl = render(cx.hardware(), &self.ordered()?.into(), false)?;
         if wgsl.frontend.is_some() {
             wgsl.with_stack(|| wgsl.validate(&wgsl.parse()?).map(drop))?;
@@ -135,15 +138,24 @@ impl Block {
         }
         let own_directives = own_directives.replace('\n', " ");
         let text = exported(text, |name, _| prefixed(name));
-        Ok(format!("{}{own_directives}{shader}\n{text}", directives(cx.handle(), &wgsl)))
+        Ok(format!(
+            "{}{own_directives}{shader}\n{assertions}{text}",
+            directives(cx.handle(), &wgsl)
+        ))
     }
 
     fn fold<T: Storable>(prefix: &str, threads: u32, op: Monoid<T>, reduces: bool) -> Self {
         let program = Program::new("block", wgsl!("block/scan"), Tile { threads, ..Tile::ONE });
+        let Accumulator { op, widen, round, .. } = Accumulator::new(op);
+        let program =
+            program.function("widen", widen.as_ref()).function("round_to_item", round.as_ref());
         Self {
             prefix: prefix.into(),
-            program: program.monoid("Acc", &op.raw).flag("REDUCES", reduces),
-            words: op.raw.words(),
+            program: program
+                .monoid("Acc", &op)
+                .flag("REDUCES", reduces)
+                .flag("ROUNDS", round.is_some()),
+            words: op.words(),
             number: None,
             descending: false,
             nan_last: false,
@@ -155,7 +167,11 @@ impl Block {
         let (&Self { descending, nan_last, .. }, program) = (self, self.program.clone());
         match self.number {
             Some(number) => {
-                let order = Order { number, descending, nan_last };
+                let order = Order {
+                    number,
+                    descending,
+                    nan: if nan_last { Nan::Last } else { Nan::Apart },
+                };
                 let canonical = order.canonical();
                 let program = order.define(program).flag("NAN_LAST", canonical.is_some());
                 Ok(program.function("canonical", canonical.as_ref()))
@@ -166,24 +182,6 @@ impl Block {
             }
             None => Ok(program),
         }
-    }
-
-    /// Refuses an entry point that calls the block with a literal size other than the block's.
-    fn check_callers(&self, shader: &str) -> Result<()> {
-        let calls = ["reduce", "scan", "sort"].map(|name| format!("{}_{name}", self.prefix));
-        let threads = self.program.tile.threads;
-        for entry in outline(shader) {
-            let size = entry.after("workgroup_size", 1).map(|it| it.trim_end_matches(['u', 'i']));
-            let is_whole = matches!(entry.after("workgroup_size", 2), Some(")" | ","));
-            let Some(size) = size.and_then(|it| it.parse::<u32>().ok()) else { continue };
-            let mut tokens = reached(shader, entry.name).into_iter().flat_map(|it| it.tokens);
-            if is_whole && size != threads && tokens.any(|it| calls.iter().any(|call| call == it)) {
-                let problem =
-                    format!("is {threads}, but the workgroup of `{}` is {size} wide", entry.name);
-                return Err(Error::argument("threads", problem));
-            }
-        }
-        Ok(())
     }
 
     fn check(&self, cx: &Context) -> Result<()> {
@@ -214,7 +212,7 @@ impl Block {
             limits.max_compute_invocations_per_workgroup,
         )?;
         check("keys for each thread", tile.run, MOST_KEYS)?;
-        // Without subgroups, which take less.
+        // Subgroups may take less.
         let bytes = 4 * tile.size() * if self.words == 3 { 4 } else { self.words };
         check(
             "max_compute_workgroup_storage_size",

@@ -1,0 +1,88 @@
+//! The way from a monoid's items to what it accumulates in, and back.
+
+use std::sync::Arc;
+
+use super::Mapping;
+use crate::data::{Layout, Shape, Storable, layout_of};
+use crate::ops::{Form, Monoid, Operator, RawMonoid};
+use crate::runtime::{Formula, Planner, View};
+
+/// A monoid as kernels run it. They see sums and products of `f16` and `bf16` as those of `f32`.
+#[derive(Clone, Debug)]
+pub(crate) struct Accumulator {
+    pub op: RawMonoid,
+    /// The identity as an item.
+    identity: Vec<u32>,
+    /// Neither is there if it accumulates in items.
+    pub widen: Mapping,
+    pub round: Mapping,
+}
+
+impl Accumulator {
+    pub fn new<T: Storable>(Monoid { raw: op, .. }: Monoid<T>) -> Self {
+        let (item, wide) = (&layout_of::<T>(), op.layout());
+        let map = |from: &Layout, to: &Layout| {
+            let body = || format!("return {};", converted("x", from, to));
+            (from != to)
+                .then(|| Arc::new(Operator::new(Form::Map(from.clone(), to.clone()), body())))
+        };
+        let mut identity = op.identity.clone();
+        round_identity(&mut identity, wide, item);
+        Self { identity, widen: map(item, wide), round: map(wide, item), op }
+    }
+
+    /// What kernels load in place of `items`.
+    pub fn input(&self, items: &View) -> View {
+        items.map(self.widen.as_ref())
+    }
+
+    /// What they store to in place of `results`.
+    pub fn output(&self, results: &View) -> View {
+        results.stored_through(self.round.as_ref())
+    }
+
+    /// What they start from in place of the item `initial`, which may have no words.
+    pub fn initial(&self, plan: &mut Planner<'_>, initial: Vec<Formula>) -> Vec<Formula> {
+        if initial.is_empty() || self.widen.is_none() {
+            return initial;
+        }
+        let [item, wide] = [(); 2].map(|()| plan.table(self.op.words(), 1));
+        plan.fill(&item, initial);
+        plan.copy(&self.input(&item), &wide);
+        (0..self.op.words()).map(|k| plan.load(&wide.words().skip(k))).collect()
+    }
+
+    /// The result for no items: `initial`, or the identity if that has no words.
+    pub fn of_nothing(&self, initial: &[Formula]) -> Vec<Formula> {
+        if initial.is_empty() {
+            self.identity.iter().map(Into::into).collect()
+        } else {
+            initial.into()
+        }
+    }
+}
+
+/// The WGSL for `value` in another layout. Operators see all small floats as `f32`, so only pairs
+/// have to be made anew.
+fn converted(value: &str, from: &Layout, to: &Layout) -> String {
+    if from == to || !matches!(to.shape, Shape::Struct(..)) {
+        return value.into();
+    }
+    let fields = from.parts().into_iter().zip(to.parts());
+    let fields =
+        fields.map(|((field, _, from), (.., to))| converted(&format!("{value}{field}"), from, to));
+    format!("{to}({})", Vec::from_iter(fields).join(", "))
+}
+
+/// Turns each 0 or 1 of `f32` in `words` into that of the smaller float in its place.
+fn round_identity(words: &mut [u32], wide: &Layout, item: &Layout) {
+    match item.small() {
+        _ if wide == item => {}
+        Some(number) => words[0] = if words[0] == 0 { 0 } else { number.one() as u32 },
+        None => {
+            wide.parts().into_iter().zip(item.parts()).for_each(|((_, at, wide), (.., item))| {
+                round_identity(&mut words[at as usize..], wide, item)
+            })
+        }
+    }
+}
