@@ -1,24 +1,34 @@
 //! The inputs of a case, which are those of the programs in `benches/peers/`.
 
+use std::pin::Pin;
+
 use upsweep::*;
 
 use super::Result;
 
 /// After one run: is the result that of a CPU?
-type Check = dyn Fn(&Gpu) -> Result<bool> + Send;
+trait Check: wgpu::WasmNotSend {
+    fn run<'a>(&'a self, gpu: &'a Gpu) -> Pin<Box<dyn Future<Output = Result<bool>> + 'a>>;
+}
+
+impl<F: AsyncFn(&Gpu) -> Result<bool> + wgpu::WasmNotSend> Check for F {
+    fn run<'a>(&'a self, gpu: &'a Gpu) -> Pin<Box<dyn Future<Output = Result<bool>> + 'a>> {
+        Box::pin(self(gpu))
+    }
+}
 
 pub struct Case {
     pub items: u32,
     pub plan: Plan,
-    check: Box<Check>,
+    check: Box<dyn Check>,
     gpu: Gpu,
 }
 
 impl Case {
     /// Runs it for the first time, and checks the result.
-    pub fn verify(&self, name: &str) -> Result {
+    pub async fn verify(&self, name: &str) -> Result {
         self.gpu.run(&self.plan)?;
-        match (self.check)(&self.gpu)? {
+        match self.check.run(&self.gpu).await? {
             true => Ok(()),
             false => Err(format!("{name} gave a wrong result for {} items", self.items).into()),
         }
@@ -137,20 +147,20 @@ impl Data<'_> {
     pub fn case(
         &self,
         plan: Plan,
-        check: impl Fn(&Gpu) -> Result<bool> + Send + 'static,
+        check: impl AsyncFn(&Gpu) -> Result<bool> + wgpu::WasmNotSend + 'static,
     ) -> Result<Case> {
         Ok(Case { items: self.n, plan, check: Box::new(check), gpu: self.gpu.clone() })
     }
 }
 
-pub fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
-    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
+pub async fn starts_with<T: Element>(gpu: &Gpu, slice: &Slice<T>, expected: &[T]) -> Result<bool> {
+    let actual = gpu.read(&slice.take(expected.len() as u32)).await?;
     Ok(bytemuck::cast_slice::<T, u8>(&actual) == bytemuck::cast_slice::<T, u8>(expected))
 }
 
 /// Whether `slice` starts with floats that are as near to `expected` as rounding allows.
-pub fn is_near(gpu: &Gpu, slice: &Slice<f32>, expected: &[f64]) -> Result<bool> {
-    let actual = gpu.read_blocking(&slice.take(expected.len() as u32))?;
+pub async fn is_near(gpu: &Gpu, slice: &Slice<f32>, expected: &[f64]) -> Result<bool> {
+    let actual = gpu.read(&slice.take(expected.len() as u32)).await?;
     let near = |(&x, &y): (&f32, &f64)| (f64::from(x) - y).abs() <= 1e-5 * y.abs() + 1e-30;
     Ok(actual.len() == expected.len() && actual.iter().zip(expected).all(near))
 }

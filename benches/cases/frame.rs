@@ -32,13 +32,13 @@ pub fn frame(data: &Data) -> Result<Case> {
         decode.bind(&live_ids, &entries).values(&ids, &splats).ranks(&ranks).plan()?,
         by_tile.bind(&splats.with_len(&entries)).bits(0..16).arg("rank", &ranks).plan()?,
     ];
-    data.case(steps.iter().collect(), move |gpu| {
-        let depths = gpu.read_blocking(&depths)?;
+    data.case(steps.iter().collect(), async move |gpu| {
+        let depths = gpu.read(&depths).await?;
         let ids =
             argsort(&depths, f32::to_bits).into_iter().filter(|&id| depths[id as usize] < 0.25);
         let all = Vec::from_iter(ids.flat_map(|id| (0..id % 3).map(move |rank| (id, rank))));
         let order = argsort(&all, |(id, rank)| id.wrapping_mul(40503).wrapping_add(rank) as u16);
         let expected = gathered(&all, &order).into_iter().map(|(id, _)| id);
-        Ok(gpu.read_blocking(&splats.with_len(&entries))?.into_iter().eq(expected))
+        Ok(gpu.read(&splats.with_len(&entries)).await?.into_iter().eq(expected))
     })
 }

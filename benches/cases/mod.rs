@@ -1,4 +1,4 @@
-//! The cases by name, which `gpu_time` and `tune` share.
+//! The cases by name, which `gpu_time`, its wasm build and `tune` share.
 //!
 //! A case's name may end in variations, each after a colon, as in `sort_keys:sorted:odd_offset`.
 
@@ -39,6 +39,17 @@ pub fn everyday() -> impl Iterator<Item = &'static str> {
 
 pub fn standard() -> impl Iterator<Item = &'static str> {
     everyday().chain(OTHERS.split_whitespace())
+}
+
+/// A case for each of `gpus`. They are made side by side, since most of the time goes to compiling.
+pub fn prepare_on_each(gpus: &[Gpu], name: &str, n: u32) -> Vec<Result<Case>> {
+    #[cfg(not(target_family = "wasm"))]
+    use rayon::prelude::*;
+    #[cfg(not(target_family = "wasm"))]
+    let gpus = gpus.par_iter();
+    #[cfg(target_family = "wasm")]
+    let gpus = gpus.iter();
+    gpus.map(|gpu| prepare(gpu, name, n)).collect()
 }
 
 pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {

@@ -26,10 +26,10 @@ pub fn sort_keys<K: Key>(
     let sort = if descending { builder.descending() } else { builder }.build(data.gpu.context())?;
     let output = data.output()?;
     let bits = if data.has("declared") { 16 } else { 8 * size_of::<K>() as u32 };
-    data.case(sort.bind(&keys).output(&output).bits(0..bits).plan()?, move |gpu| {
-        let mut expected = gpu.read_blocking(&keys)?;
+    data.case(sort.bind(&keys).output(&output).bits(0..bits).plan()?, async move |gpu| {
+        let mut expected = gpu.read(&keys).await?;
         expected.par_sort_unstable_by(|a, b| if descending { order(b, a) } else { order(a, b) });
-        starts_with(gpu, &output, &expected)
+        starts_with(gpu, &output, &expected).await
     })
 }
 
@@ -37,10 +37,10 @@ pub fn sort_keys<K: Key>(
 pub fn sort_in_place(data: &Data) -> Result<Case> {
     let (cx, original, keys) = (data.gpu.context(), data.random()?, data.random()?);
     let copy = Transform::new(cx, Map::wgsl("return x;"))?.bind(&original, &keys).plan()?;
-    data.case(copy.then(RadixSort::new(cx)?.bind(&keys).plan()?), move |gpu| {
-        let mut expected = gpu.read_blocking(&original)?;
+    data.case(copy.then(RadixSort::new(cx)?.bind(&keys).plan()?), async move |gpu| {
+        let mut expected = gpu.read(&original).await?;
         expected.par_sort_unstable();
-        starts_with(gpu, &keys, &expected)
+        starts_with(gpu, &keys, &expected).await
     })
 }
 
@@ -55,19 +55,21 @@ pub fn sort_pairs<K: Key + Into<u64>, V: Element>(
         (data.filled::<V>(value)?, data.output()?, data.output::<V>()?);
     let sort = RadixSort::new(data.gpu.context())?;
     let call = sort.bind(&keys).bits(0..bits).values(&values);
-    data.case(call.output(&sorted_keys).output_values(&sorted_values).plan()?, move |gpu| {
-        let keys = gpu.read_blocking(&keys)?;
+    data.case(call.output(&sorted_keys).output_values(&sorted_values).plan()?, async move |gpu| {
+        let keys = gpu.read(&keys).await?;
         let order = argsort(&keys, |key| key.into() << (64 - bits));
-        Ok(starts_with(gpu, &sorted_keys, &gathered(&keys, &order))?
-            && starts_with(gpu, &sorted_values, &gathered(&gpu.read_blocking(&values)?, &order))?)
+        Ok(starts_with(gpu, &sorted_keys, &gathered(&keys, &order)).await?
+            && starts_with(gpu, &sorted_values, &gathered(&gpu.read(&values).await?, &order))
+                .await?)
     })
 }
 
 pub fn argsort_depths(data: &Data) -> Result<Case> {
     let (depths, sorted, order) = (data.floats()?, data.output()?, data.output()?);
     let sort = RadixSort::builder().descending().build(data.gpu.context())?;
-    data.case(sort.bind(&depths).output(&sorted).indices(&order).plan()?, move |gpu| {
-        starts_with(gpu, &order, &argsort(&gpu.read_blocking(&depths)?, |depth| !depth.to_bits()))
+    data.case(sort.bind(&depths).output(&sorted).indices(&order).plan()?, async move |gpu| {
+        starts_with(gpu, &order, &argsort(&gpu.read(&depths).await?, |depth| !depth.to_bits()))
+            .await
     })
 }
 
@@ -75,11 +77,11 @@ pub fn top_k(data: &Data, k: u32) -> Result<Case> {
     let (keys, top, indices) = (data.random()?, data.gpu.zeroed(k)?, data.gpu.zeroed(k)?);
     data.case(
         TopK::largest(data.gpu.context())?.bind(&keys, &top).indices(&indices).plan()?,
-        move |gpu| {
-            let keys = gpu.read_blocking(&keys)?;
+        async move |gpu| {
+            let keys = gpu.read(&keys).await?;
             let order = &argsort(&keys, |key| !key)[..keys.len().min(k as usize)];
-            Ok(starts_with(gpu, &indices, order)?
-                && starts_with(gpu, &top, &gathered(&keys, order))?)
+            Ok(starts_with(gpu, &indices, order).await?
+                && starts_with(gpu, &top, &gathered(&keys, order)).await?)
         },
     )
 }
@@ -98,25 +100,26 @@ pub fn merge(data: &Data) -> Result<Case> {
     let ([a, b], values) = (halves(data, [true; 2])?, data.filled::<u32>("x")?);
     let (merge, keys, origins) = (Merge::new(data.gpu.context())?, data.output()?, data.output()?);
     let call = merge.bind(&a, &b, &keys).values(&values, &values.range(a.capacity()..), &origins);
-    data.case(call.plan()?, move |gpu| {
-        let both = [gpu.read_blocking(&a)?, gpu.read_blocking(&b)?].concat();
+    data.case(call.plan()?, async move |gpu| {
+        let both = [gpu.read(&a).await?, gpu.read(&b).await?].concat();
         let order = argsort(&both, |key| key);
-        Ok(starts_with(gpu, &keys, &gathered(&both, &order))?
-            && starts_with(gpu, &origins, &order)?)
+        Ok(starts_with(gpu, &keys, &gathered(&both, &order)).await?
+            && starts_with(gpu, &origins, &order).await?)
     })
 }
 
 pub fn search(data: &Data, sorted: bool) -> Result<Case> {
     let ([haystack, needles], output) = (halves(data, [true, sorted])?, data.output()?);
     let search = SortedSearch::lower_bound(data.gpu.context())?;
-    data.case(search.bind(&haystack, &needles, &output).plan()?, move |gpu| {
-        let haystack = gpu.read_blocking(&haystack)?;
+    data.case(search.bind(&haystack, &needles, &output).plan()?, async move |gpu| {
+        let haystack = gpu.read(&haystack).await?;
         let bound = |needle: u32| haystack.partition_point(|&key| key < needle) as u32;
         starts_with(
             gpu,
             &output,
-            &Vec::from_par_iter(gpu.read_blocking(&needles)?.into_par_iter().map(bound)),
+            &Vec::from_par_iter(gpu.read(&needles).await?.into_par_iter().map(bound)),
         )
+        .await
     })
 }
 
@@ -126,8 +129,8 @@ pub fn scatter(data: &Data) -> Result<Case> {
         (data.gpu.context(), data.filled::<u32>("mix(~x)")?, data.output()?, data.output()?);
     data.gpu.run(&RadixSort::new(cx)?.bind(&keys).indices(&places).plan()?)?;
     let input = data.random()?;
-    data.case(Scatter::new(cx)?.bind(&input, &places, &output).plan()?, move |gpu| {
-        let (items, places) = (gpu.read_blocking(&input)?, gpu.read_blocking(&places)?);
-        Ok(gathered(&gpu.read_blocking(&output)?, &places[..items.len()]) == items)
+    data.case(Scatter::new(cx)?.bind(&input, &places, &output).plan()?, async move |gpu| {
+        let (items, places) = (gpu.read(&input).await?, gpu.read(&places).await?);
+        Ok(gathered(&gpu.read(&output).await?, &places[..items.len()]) == items)
     })
 }

@@ -19,13 +19,13 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(args: &[String]) -> Result<Self> {
+    pub async fn new(args: &[String]) -> Result<Self> {
         let given = |option: &str| args.iter().any(|arg| arg == option);
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))?;
+        let adapter = instance.request_adapter(&options).await?;
 
         let (mut features, mut limits) = (Context::features(&adapter), Context::limits(&adapter));
         if given("--default-device") {
@@ -37,12 +37,13 @@ impl Rig {
                 ..Default::default()
             };
         }
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: features | wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits,
+            ..Default::default()
+        };
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-                required_features: features | wgpu::Features::TIMESTAMP_QUERY,
-                required_limits: limits,
-                ..Default::default()
-            }))?;
+            adapter.request_device(&descriptor).await.map_err(|it| it.to_string())?;
 
         let mut context = Context::builder(&device);
         if given("--single-pass") || given("--multi-pass") {
@@ -114,23 +115,27 @@ impl Rig {
     }
 
     /// The microseconds that one more call adds to a series.
-    pub fn time(&self, plan: &Plan) -> Result<f64> {
-        let once = self.median(plan, 1)?;
+    pub async fn time(&self, plan: &Plan) -> Result<f64> {
+        let once = self.median(plan, 1).await?;
         if self.between_passes || self.is_software() {
             return Ok(once);
         }
         let calls = ((SERIES_MICROSECONDS / once) as u32).clamp(1, 50);
-        Ok((self.median(plan, 3 * calls)? - self.median(plan, calls)?) / f64::from(2 * calls))
+        Ok((self.median(plan, 3 * calls).await? - self.median(plan, calls).await?)
+            / f64::from(2 * calls))
     }
 
-    fn median(&self, plan: &Plan, calls: u32) -> Result<f64> {
+    async fn median(&self, plan: &Plan, calls: u32) -> Result<f64> {
         let series = Plan::from_iter((0..calls).map(|_| plan));
-        let mut times = (0..RUNS).map(|_| self.run(&series)).collect::<Result<Vec<f64>>>()?;
+        let mut times = [0.0; RUNS];
+        for time in &mut times {
+            *time = self.run(&series).await?;
+        }
         times.sort_by(f64::total_cmp);
         Ok(times[RUNS / 2])
     }
 
-    fn run(&self, plan: &Plan) -> Result<f64> {
+    async fn run(&self, plan: &Plan) -> Result<f64> {
         let stamped =
             |beginning_of_pass_write_index, end_of_pass_write_index| wgpu::ComputePassDescriptor {
                 label: None,
@@ -150,7 +155,7 @@ impl Rig {
         }
         encoder.resolve_query_set(&self.queries, 0..2, self.stamps.buffer(), 0);
         self.gpu.queue().submit([encoder.finish()]);
-        let stamps = self.gpu.read_blocking(&self.stamps)?;
+        let stamps = self.gpu.read(&self.stamps).await?;
         Ok((stamps[1] - stamps[0]) as f64 * f64::from(self.gpu.queue().get_timestamp_period())
             / 1e3)
     }

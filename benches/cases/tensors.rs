@@ -17,15 +17,15 @@ pub fn top_along(data: &Data, k: u32, width: u32, inner: u32) -> Result<Case> {
     let (keys, lines) = (data.floats()?.take(shape.iter().product()), Segments::axis(&shape, 1));
     let (top, at, search) =
         (data.output()?, data.output()?, SegmentedTopK::largest(data.gpu.context())?);
-    data.case(search.bind(&keys, &lines, k, &top).local_indices(&at).plan()?, move |gpu| {
+    data.case(search.bind(&keys, &lines, k, &top).local_indices(&at).plan()?, async move |gpu| {
         let (inner, mut expected) = (inner as usize, Vec::new());
-        for block in gpu.read_blocking(&keys)?.chunks(width as usize * inner) {
+        for block in gpu.read(&keys).await?.chunks(width as usize * inner) {
             let line = |first| Vec::from_iter(block[first..].iter().copied().step_by(inner));
             let orders =
                 Vec::from_iter((0..inner).map(|first| argsort(&line(first), |it| !it.to_bits())));
             expected.extend((0..k as usize).flat_map(|nth| orders.iter().map(move |it| it[nth])));
         }
-        starts_with(gpu, &at, &expected)
+        starts_with(gpu, &at, &expected).await
     })
 }
 
@@ -34,13 +34,14 @@ pub fn arg_max_of_rows(data: &Data, width: u32) -> Result<Case> {
         (data.floats()?, data.output()?, SegmentedArgReduce::max(data.gpu.context())?);
     data.case(
         search.bind(&items, &Segments::fixed(width), &at).local_indices(&at).plan()?,
-        move |gpu| {
+        async move |gpu| {
             let first = |row: &[f32]| argsort(row, |key| !key.to_bits())[0];
             starts_with(
                 gpu,
                 &at,
-                &Vec::from_iter(gpu.read_blocking(&items)?.chunks(width as usize).map(first)),
+                &Vec::from_iter(gpu.read(&items).await?.chunks(width as usize).map(first)),
             )
+            .await
         },
     )
 }
@@ -63,8 +64,8 @@ pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
         _ => return Err(format!("an axis cannot {verb}: try reduce, scan or argsort").into()),
     };
     let verb = verb.to_owned();
-    data.case(plan?, move |gpu| {
-        let items = gpu.read_blocking(&input)?;
+    data.case(plan?, async move |gpu| {
+        let items = gpu.read(&input).await?;
         let (mut totals, mut expected) = (Vec::new(), vec![0.0; items.len()]);
         for line in 0..items.len() as u32 / block * inner {
             let places =
@@ -80,7 +81,7 @@ pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
             };
             places.iter().zip(results).for_each(|(&at, result)| expected[at as usize] = result);
         }
-        is_near(gpu, &output, if verb == "reduce" { &totals } else { &expected })
+        is_near(gpu, &output, if verb == "reduce" { &totals } else { &expected }).await
     })
 }
 
@@ -90,30 +91,30 @@ pub fn group_sums<T: Arithmetic + Into<f64>>(data: &Data, item: &str, groups: u3
         (data.input::<T>(item)?, data.filled::<u32>(&format!("mix(~x) % {groups}u"))?);
     let (sums, add) =
         (data.gpu.zeroed(groups)?, ScatterReduce::new(data.gpu.context(), Monoid::sum())?);
-    data.case(add.bind(&items, &indices, &sums).plan()?, move |gpu| {
+    data.case(add.bind(&items, &indices, &sums).plan()?, async move |gpu| {
         let mut expected = vec![0.0; groups as usize];
-        for (item, at) in gpu.read_blocking(&items)?.into_iter().zip(gpu.read_blocking(&indices)?) {
+        for (item, at) in gpu.read(&items).await?.into_iter().zip(gpu.read(&indices).await?) {
             expected[at as usize] += item.into();
         }
-        Ok(gpu.read_blocking(&sums)?.into_iter().map(Into::<f64>::into).eq(expected))
+        Ok(gpu.read(&sums).await?.into_iter().map(Into::<f64>::into).eq(expected))
     })
 }
 
 pub fn merge_sort(data: &Data) -> Result<Case> {
     let (keys, output) = (data.random()?, data.output()?);
     let sort = MergeSort::new(data.gpu.context(), Less::wgsl("return a < b;"))?;
-    data.case(sort.bind(&keys).output(&output).plan()?, move |gpu| {
-        let keys = gpu.read_blocking(&keys)?;
-        starts_with(gpu, &output, &gathered(&keys, &argsort(&keys, |key| key)))
+    data.case(sort.bind(&keys).output(&output).plan()?, async move |gpu| {
+        let keys = gpu.read(&keys).await?;
+        starts_with(gpu, &output, &gathered(&keys, &argsort(&keys, |key| key))).await
     })
 }
 
 pub fn narrow(data: &Data) -> Result<Case> {
     let (items, output) = (data.floats()?, data.output::<half::f16>()?);
     let narrow = Transform::new(data.gpu.context(), Map::wgsl("return x;"))?;
-    data.case(narrow.bind(&items, &output).plan()?, move |gpu| {
-        let items = gpu.read_blocking(&items)?.into_iter();
-        starts_with(gpu, &output, &Vec::from_iter(items.map(half::f16::from_f32)))
+    data.case(narrow.bind(&items, &output).plan()?, async move |gpu| {
+        let items = gpu.read(&items).await?.into_iter();
+        starts_with(gpu, &output, &Vec::from_iter(items.map(half::f16::from_f32))).await
     })
 }
 
@@ -122,8 +123,8 @@ pub fn reduce_doubles(data: &Data) -> Result<Case> {
         (data.input::<f64>(&format!("f64_from_f32({UNIT})"))?, data.gpu.scalar(0.0)?);
     data.case(
         Reduce::new(data.gpu.context(), Monoid::sum_f64())?.bind(&items, &sum).plan()?,
-        move |gpu| {
-            Ok(gpu.read_scalar_blocking(&sum)? == gpu.read_blocking(&items)?.iter().sum::<f64>())
+        async move |gpu| {
+            Ok(gpu.read_scalar(&sum).await? == gpu.read(&items).await?.iter().sum::<f64>())
         },
     )
 }
@@ -131,8 +132,8 @@ pub fn reduce_doubles(data: &Data) -> Result<Case> {
 pub fn scan_monotonic(data: &Data) -> Result<Case> {
     let (items, sums) = (data.floats()?, data.output()?);
     let scan = Scan::builder(Monoid::sum()).monotonic().build(data.gpu.context())?;
-    data.case(scan.bind(&items, &sums).plan()?, move |gpu| {
-        is_near(gpu, &sums, &Vec::from_iter(running_sums(&gpu.read_blocking(&items)?)))
+    data.case(scan.bind(&items, &sums).plan()?, async move |gpu| {
+        is_near(gpu, &sums, &Vec::from_iter(running_sums(&gpu.read(&items).await?))).await
     })
 }
 
@@ -140,12 +141,9 @@ pub fn select_flagged(data: &Data) -> Result<Case> {
     let (items, flags) = (data.random()?, data.filled::<u8>("mix(~x) % 2u")?);
     let (kept, count, select) =
         (data.output()?, data.gpu.scalar(0)?, Select::flagged(data.gpu.context())?);
-    data.case(select.bind(&items, &kept, &count).flags(&flags).plan()?, move |gpu| {
-        let pairs = gpu.read_blocking(&items)?.into_iter().zip(gpu.read_blocking(&flags)?);
-        Ok(pairs
-            .filter(|it| it.1 != 0)
-            .map(|it| it.0)
-            .eq(gpu.read_blocking(&kept.with_len(&count))?))
+    data.case(select.bind(&items, &kept, &count).flags(&flags).plan()?, async move |gpu| {
+        let pairs = gpu.read(&items).await?.into_iter().zip(gpu.read(&flags).await?);
+        Ok(pairs.filter(|it| it.1 != 0).map(|it| it.0).eq(gpu.read(&kept.with_len(&count)).await?))
     })
 }
 
@@ -158,13 +156,14 @@ pub fn histogram_rgba8(data: &Data) -> Result<Case> {
     );
     data.case(
         histogram.bind(&bytes, &counts, Bins::even_inclusive(0..=255)).channels(4).plan()?,
-        move |gpu| {
+        async move |gpu| {
             let mut expected = [0; 4 * 256];
-            gpu.read_blocking(&bytes)?
+            gpu.read(&bytes)
+                .await?
                 .iter()
                 .enumerate()
                 .for_each(|(i, &x)| expected[i % 4 * 256 + usize::from(x)] += 1);
-            starts_with(gpu, &counts, &expected)
+            starts_with(gpu, &counts, &expected).await
         },
     )
 }

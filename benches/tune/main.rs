@@ -13,6 +13,7 @@ mod cases;
 mod sweeps;
 
 use cases::{Result, Rig};
+use pollster::block_on;
 use rayon::prelude::*;
 use sweeps::{Capacity, NUMBERS, TILES, Tiles};
 use upsweep::Gpu;
@@ -30,7 +31,7 @@ type Trial = (String, u32);
 
 fn main() -> Result {
     let args = Vec::from_iter(std::env::args().skip(1));
-    let rig = Rig::new(&args)?;
+    let rig = block_on(Rig::new(&args))?;
     let mut sizes = rig.sizes(&args, &[16, 18, 20, 22, 24]);
     sizes.sort_unstable();
 
@@ -132,10 +133,9 @@ fn context(rig: &Rig, row: &Row) -> Result<Gpu> {
 fn mean_times(rig: &Rig, gpus: &[Gpu], trials: &[Trial]) -> Result<Vec<f64>> {
     let mut means = vec![1.0; gpus.len()];
     for (name, n) in trials {
-        // Side by side, since most of the time goes to compiling.
-        let cases = Vec::from_par_iter(gpus.par_iter().map(|gpu| cases::prepare(gpu, name, *n)));
+        let cases = cases::prepare_on_each(gpus, name, *n);
         for (mean, case) in means.iter_mut().zip(cases) {
-            let time = case.map_or(Ok(f64::INFINITY), |case| rig.time(&case.plan))?;
+            let time = case.map_or(Ok(f64::INFINITY), |case| block_on(rig.time(&case.plan)))?;
             *mean *= time.powf(1.0 / trials.len() as f64);
         }
     }
@@ -149,7 +149,7 @@ fn compare(rig: &Rig, row: &Row, sizes: &[u32]) -> Result {
         let trials = Vec::from_iter(cases::everyday().map(|name| (name.to_owned(), n)));
         trials
             .par_iter()
-            .try_for_each(|(name, n)| cases::prepare(&gpus[0], name, *n)?.verify(name))?;
+            .try_for_each(|(name, n)| block_on(cases::prepare(&gpus[0], name, *n)?.verify(name)))?;
         let means = mean_times(rig, &gpus, &trials)?;
         println!("// {n} items: {:.2} times as long as with the built-in row", means[0] / means[1]);
     }

@@ -74,6 +74,19 @@ need_chromium() {
     have chromium || fail "please install Chromium or Chrome, and name its program in CHROMIUM"
 }
 
+# Sets $dawn to the folder of Dawn's library for Node, from the npm package `webgpu`.
+need_dawn() {
+    local version=0.6.2 prefix
+    prefix=${XDG_CACHE_HOME:-$HOME/.cache}/upsweep/dawn-$version
+    have node && have npm || apt_install "Node.js" nodejs npm
+    dawn=$prefix/node_modules/webgpu/dist/$(node --print \
+        'process.platform + "-" + (process.platform == "darwin" ? "universal" : process.arch)')
+    [ -e "$dawn/dawn.node" ] && return
+    say "installing Dawn from npm into $prefix"
+    npm install --prefix "$prefix" --ignore-scripts "webgpu@$version" >&2
+    [ -e "$dawn/dawn.node" ] || fail "the npm package webgpu has no build of Dawn for this machine"
+}
+
 # Sets the array $oldest_rust to a prefix that runs a command with the oldest Rust that Cargo.toml
 # allows, which has clippy and the wasm target.
 need_oldest_rust() {

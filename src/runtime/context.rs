@@ -178,10 +178,14 @@ impl ContextBuilder {
     }
 
     /// Whether workgroups pass results to each other within a dispatch, which saves a read of the
-    /// input. They never wait for each other without bound. On by default, except on software
-    /// drivers, where it is slower.
+    /// input. They never wait for each other without bound.
+    ///
+    /// It is on by default, with two exceptions. On software drivers it is slower. On Mali, PowerVR
+    /// and Adreno GPUs, and on a phone whose browser hides its GPU, it may give wrong results, so
+    /// there it stays off until you ask for it or [`self_check`](Self::self_check) passes it.
     pub fn single_pass(mut self, on: bool) -> Self {
         self.device.hardware.single_pass = on;
+        self.device.hardware.awaits_check = false;
         self
     }
 

@@ -261,14 +261,14 @@ tuning! {
 }
 
 impl Tuning {
-    /// The row of a GPU. Metal reports no `vendor`, and a browser may report neither.
+    /// The row of a GPU, by its vendor's PCI number and its name. A browser names only the architecture.
     pub fn of(vendor: u32, name: &str) -> Self {
         match vendor {
-            0x10de if name.contains("H100") || name.contains("H200") => H100,
+            0x10de if ["H100", "H200", "hopper"].iter().any(|it| name.contains(it)) => H100,
             0x10de => NVIDIA,
             0x8086 => INTEL,
             0x13b5 => ARM,
-            _ if name.starts_with("Apple") => APPLE,
+            _ if vendor == 0x106b || name.starts_with("Apple") => APPLE,
             _ => DEFAULT,
         }
     }

@@ -18,7 +18,7 @@ const SINGLE_PASS: Switch = ("single_pass", ContextBuilder::single_pass);
 /// What [`ContextBuilder::self_check`] found. It displays as one line, for a log.
 ///
 /// Fast paths go by the names of the methods that turn them off: `"subgroups"` and
-/// `"single_pass"`. One that was off to begin with is in neither list.
+/// `"single_pass"`. One that was not tried is in neither list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SelfCheck {
@@ -30,6 +30,9 @@ pub struct SelfCheck {
 
 impl ContextBuilder {
     /// Makes a context that avoids whichever fast paths give wrong results on this device.
+    ///
+    /// It tries those that are on. It also tries [`single_pass`](Self::single_pass) on the GPUs of
+    /// phones, where that is off by default, unless you have turned it off yourself.
     ///
     /// It scans, selects, reduces by key and sorts 140,001 items, submits that to `queue`, and
     /// compares the results with the CPU's. Most of its time goes to compiling, and the context
@@ -51,7 +54,10 @@ impl ContextBuilder {
     ///
     /// What went wrong with every fast path off, if that fails too: [`Error::Device`] for a wrong
     /// result or a lost device, and [`Error::Limit`] for a device below the least limits.
-    pub async fn self_check(self, queue: &wgpu::Queue) -> Result<(Context, SelfCheck)> {
+    pub async fn self_check(mut self, queue: &wgpu::Queue) -> Result<(Context, SelfCheck)> {
+        if self.device.hardware.awaits_check {
+            self = self.single_pass(true);
+        }
         let is_on = [self.device.hardware.subgroups.is_some(), self.device.hardware.single_pass];
         let switches = [SUBGROUPS, SINGLE_PASS].into_iter().zip(is_on);
         let switches = Vec::from_iter(switches.filter_map(|(switch, on)| on.then_some(switch)));
@@ -90,5 +96,28 @@ impl fmt::Display for SelfCheck {
             all if all.is_empty() => f.write_str("passed, with no fast path to try"),
             all => f.write_str(&all),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn look_back_is_turned_on_only_where_it_awaits_the_check() {
+        let gpu = Gpu::new_blocking().unwrap();
+        let ends_up_on = |builder: ContextBuilder| {
+            let check = builder.subgroups(false).self_check(gpu.queue());
+            let (cx, report) = pollster::block_on(check).unwrap();
+            assert_eq!(report.passed == ["single_pass"], cx.hardware().single_pass, "{report}");
+            cx.hardware().single_pass
+        };
+        let mut phone = Context::builder(gpu.device()).single_pass(false);
+        phone.device.hardware.awaits_check = true;
+        assert!(ends_up_on(phone.clone()));
+        assert!(!ends_up_on(phone.single_pass(false)));
+
+        let is_software = gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        assert!(!(is_software && gpu.context().hardware().awaits_check));
     }
 }

@@ -1,5 +1,6 @@
 //! What a device can do, and which tuning row suits it.
 
+use super::identity::Identity;
 use crate::tuning::{self, Kind, Room, Tile, Tuning};
 use crate::wgpu;
 
@@ -37,35 +38,37 @@ pub(crate) struct Hardware {
     /// The narrowest and widest subgroup that a pipeline may get, if kernels may use subgroups.
     pub subgroups: Option<(u32, u32)>,
     pub single_pass: bool,
+    /// Whether `single_pass` is off only until the self-check has passed it.
+    pub awaits_check: bool,
 }
 
 impl Hardware {
     pub fn of(device: &wgpu::Device) -> Self {
-        let (info, features) = (device.adapter_info(), device.features());
-        let is_software = info.device_type == wgpu::DeviceType::Cpu;
-        let tuning =
-            if is_software { tuning::SOFTWARE } else { Tuning::of(info.vendor, &info.name) };
+        let gpu = Identity::of(device);
+        let is_software = gpu.is_software && !cfg!(feature = "_software_as_gpu");
+        let tuning = if is_software { tuning::SOFTWARE } else { Tuning::of(gpu.vendor, &gpu.name) };
         // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
-        let is_turnip = info.driver.contains("turnip");
+        let is_turnip = gpu.driver.contains("turnip");
         Self {
             tuning,
-            dialect: Dialect::of(info.backend),
-            backend: info.backend,
-            features,
+            dialect: Dialect::of(gpu.backend),
+            backend: gpu.backend,
+            features: device.features(),
             limits: device.limits(),
             subgroups: Self::subgroups_of(device).filter(|_| !is_turnip),
             // A software driver gives each core its own run of workgroups, so looking back from
             // the start of a run would recompute all the tiles before it.
-            single_pass: !is_software,
+            single_pass: !is_software && !gpu.may_fail_look_back(),
+            awaits_check: !is_software && gpu.may_fail_look_back(),
         }
     }
 
     /// The narrowest and widest subgroup, if the device has any that kernels can use.
     pub fn subgroups_of(device: &wgpu::Device) -> Option<(u32, u32)> {
-        let info = device.adapter_info();
+        let (narrowest, widest) = Identity::of(device).subgroup_widths;
         let has_feature = device.features().contains(wgpu::Features::SUBGROUP);
-        Some((info.subgroup_min_size, info.subgroup_max_size))
-            .filter(|&(narrowest, widest)| has_feature && narrowest >= 4 && widest <= 128)
+        (has_feature && 4 <= narrowest && narrowest <= widest && widest <= 128)
+            .then_some((narrowest, widest))
     }
 
     /// A device does not name its compiler, but only DXC offers subgroups.

@@ -1,6 +1,7 @@
 // Runs the Rust checks, compiles the shaders that the runner offers, and posts every result.
 
 import init, { run_checks } from "./checks.js";
+import "./disguise.mjs";
 import { compiler } from "./compile.mjs";
 
 const text = async (url) => (await fetch(url)).text();

@@ -1,12 +1,13 @@
 //! Runs every primitive against its CPU reference, on a browser's WebGPU.
 
 mod checks;
+mod identity;
 mod loading;
 #[path = "../../../reference/mod.rs"]
 mod reference;
 mod trial;
 
-use upsweep::wgpu::{self, ErrorFilter, Features};
+use upsweep::wgpu::{self, Features};
 use upsweep::{Context, Gpu};
 use wasm_bindgen::prelude::*;
 
@@ -35,23 +36,6 @@ async fn open(required_features: Features, single_pass: bool) -> Result<Gpu> {
     Ok(Gpu::from_context(&Context::builder(&device).single_pass(single_pass).build(), &queue))
 }
 
-/// Runs `check` at each length. Any error of wgpu's fails it.
-async fn run(gpu: &Gpu, check: checks::Check) -> Result {
-    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    for (n, counted) in LENGTHS {
-        let scopes = filters.map(|filter| gpu.device().push_error_scope(filter));
-        let mut outcome = check(&Trial::new(gpu, n, counted)).await;
-        for scope in scopes.into_iter().rev() {
-            if let Some(error) = scope.pop().await {
-                outcome = Err(error.to_string().into());
-            }
-        }
-        let place = if counted { "GPU" } else { "host" };
-        outcome.map_err(|error| format!("{n} items, counted on the {place}: {error}"))?;
-    }
-    Ok(())
-}
-
 /// Runs `check` if its `name` contains `filter`, and posts the result.
 async fn report(filter: &str, name: &str, check: impl Future<Output = Result>) {
     if name.contains(filter) {
@@ -72,12 +56,14 @@ async fn run_all(filter: &str, is_chromium: bool) -> Result {
     let rejections = loading::rejections(best.context(), is_chromium);
     report(filter, "rejections (all features)", rejections).await;
     report(filter, "self_check (all features)", loading::self_check(&best)).await;
+    report(filter, "missing_adapter_info (all features)", identity::missing_info()).await;
+    report(filter, "phones (all features)", identity::phones(&best)).await;
     // Kernels take seconds to compile, so each option is met once and not in every pairing.
     for (path, fast) in [("all features, single pass", true), ("no features, multi-pass", false)] {
         let gpu =
             open(if fast { best.device().features() } else { Features::empty() }, fast).await?;
         for &(name, check) in checks::ALL {
-            report(filter, &format!("{name} ({path})"), run(&gpu, check)).await;
+            report(filter, &format!("{name} ({path})"), trial::run(&gpu, check, &LENGTHS)).await;
         }
     }
     Ok(())

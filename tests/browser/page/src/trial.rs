@@ -5,9 +5,28 @@ use std::fmt::Debug;
 
 use bytemuck::bytes_of;
 use fastrand::Rng;
+use upsweep::wgpu::ErrorFilter;
 use upsweep::{Context, Element, Gpu, Plan, Scalar, Segments, Slice};
 
 use crate::Result;
+use crate::checks::Check;
+
+/// Runs `check` at each of the `lengths`, counted on the GPU or not. Any error of wgpu's fails it.
+pub async fn run(gpu: &Gpu, check: Check, lengths: &[(u32, bool)]) -> Result {
+    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+    for &(n, counted) in lengths {
+        let scopes = filters.map(|filter| gpu.device().push_error_scope(filter));
+        let mut outcome = check(&Trial::new(gpu, n, counted)).await;
+        for scope in scopes.into_iter().rev() {
+            if let Some(error) = scope.pop().await {
+                outcome = Err(error.to_string().into());
+            }
+        }
+        let place = if counted { "GPU" } else { "host" };
+        outcome.map_err(|error| format!("{n} items, counted on the {place}: {error}"))?;
+    }
+    Ok(())
+}
 
 pub struct Trial<'a> {
     pub gpu: &'a Gpu,

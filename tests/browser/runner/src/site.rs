@@ -20,6 +20,7 @@ impl Site {
         site.add("/", "text/html", "<!doctype html><script type=module src=main.js></script>");
         site.add("/main.js", "text/javascript", include_str!("../../page/main.js"));
         site.add("/compile.mjs", "text/javascript", include_str!("../../page/compile.mjs"));
+        site.add("/disguise.mjs", "text/javascript", include_str!("../../page/disguise.mjs"));
         site.add("/checks.js", "text/javascript", module.js());
         site.add("/checks.wasm", "application/wasm", module.wasm_mut().emit_wasm());
         site.add("/filter", "text/plain", filter);
