@@ -6,21 +6,27 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::chain::Chains;
+use super::{Wgsl, review, wording};
+use crate::error::Result;
 use crate::naga::front::wgsl::{self, Options, ParseError};
 use crate::naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use crate::naga::{Module, Span, WithSpan};
 
-/// What is wrong, what its places are labelled, and where they are.
+/// What is wrong, what its places are labelled, where they are, and what to do.
 pub(super) struct Complaint {
     pub message: String,
     pub labels: Vec<String>,
     pub spans: Vec<Span>,
+    pub remedy: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Frontend {
     pub(super) parse: fn(&str, Capabilities) -> Result<Module, Complaint>,
     pub(super) validate: fn(&Module, Capabilities) -> Result<ModuleInfo, Complaint>,
+    /// Checks a module of nothing but these operators.
+    pub(super) review: fn(&Wgsl, &Chains<'_>) -> Result<()>,
 }
 
 impl Frontend {
@@ -31,8 +37,9 @@ impl Frontend {
         },
         validate: |module, capabilities| {
             let mut validator = Validator::new(ValidationFlags::all(), capabilities);
-            validator.validate(module).map_err(|it| invalid(&it))
+            validator.validate(module).map_err(|it| invalid(&it, module))
         },
+        review: review::review,
     };
 
     /// For the crate's own WGSL.
@@ -42,15 +49,14 @@ impl Frontend {
 
 fn unparsed(error: &ParseError) -> Complaint {
     let (spans, labels) = error.labels().map(|(span, label)| (span, label.to_owned())).unzip();
-    Complaint { message: error.message().into(), labels, spans }
+    let (message, remedy) = wording::of_parser(error.message());
+    Complaint { message, labels, spans, remedy }
 }
 
-fn invalid(error: &WithSpan<ValidationError>) -> Complaint {
-    use std::error::Error;
-    let causes = std::iter::successors(error.as_inner().source(), |&cause| cause.source());
-    let causes = Vec::from_iter(causes.map(ToString::to_string));
-    let message = if causes.is_empty() { error.to_string() } else { causes.join(": ") };
-    Complaint { message, labels: Vec::new(), spans: error.spans().map(|(span, _)| *span).collect() }
+fn invalid(error: &WithSpan<ValidationError>, module: &Module) -> Complaint {
+    let (message, remedy) = wording::of_validator(error.as_inner(), module);
+    let spans = error.spans().map(|(span, _)| *span).collect();
+    Complaint { message, labels: Vec::new(), spans, remedy }
 }
 
 // There is only one.

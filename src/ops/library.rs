@@ -1,66 +1,77 @@
 //! The functions that every operator can call.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use super::names::renamed;
-use super::outline::declared;
-use crate::data::Owner;
+use super::outline::{declared, outline};
+use super::tokens::tokens;
+use crate::data::{Owner, without_prefix};
 use crate::wgpu::Features;
 
 const TEXT: &str = concat!(
     include_str!("../../wgsl/lib/u64.wgsl"),
-    include_str!("../../wgsl/ops/bits64.wgsl"),
+    include_str!("../../wgsl/ops/float.wgsl"),
+    include_str!("../../wgsl/ops/integer.wgsl"),
+    include_str!("../../wgsl/ops/division.wgsl"),
     include_str!("../../wgsl/ops/double.wgsl"),
+    include_str!("../../wgsl/ops/arithmetic.wgsl"),
+    include_str!("../../wgsl/ops/conversions.wgsl"),
     include_str!("../../wgsl/ops/small.wgsl"),
 );
+const NATIVE: &str = include_str!("../../wgsl/ops/native.wgsl");
 
-const ADD_BY_BITS: &str = "fn add_f64(a: vec2u, b: vec2u) -> vec2u { return add_by_bits(a, b); }\n";
-const ADD_NATIVELY: &str = "fn add_f64(a: vec2u, b: vec2u) -> vec2u {
-    let terms = vec2(u64(a.x), u64(b.x)) | (vec2(u64(a.y), u64(b.y)) << vec2(32u));
-    let sum = bitcast<u64>(bitcast<f64>(terms.x) + bitcast<f64>(terms.y));
-    return vec2(u32(sum & 0xfffffffflu), u32(sum >> 32u));
-}\n";
+/// Declarations by name, each with a prefix on every name in its text.
+type Declarations = BTreeMap<&'static str, String>;
 
-/// How `add_f64` works.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Library {
-    ByBits,
-    Native,
+static COMMON: LazyLock<Declarations> = LazyLock::new(|| declarations(TEXT));
+static REPLACEMENTS: LazyLock<Declarations> = LazyLock::new(|| declarations(NATIVE));
+
+/// The names that operators see: those that end in a width, or start with `is_`.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    let is_seen =
+        |name: &&str| name.ends_with("32") || name.ends_with("64") || name.starts_with("is_");
+    COMMON.keys().copied().filter(is_seen)
 }
 
-impl Library {
-    /// The one for operators with these `texts`. Only those that add `f64` need its features.
-    pub fn new<'a>(features: Features, mut texts: impl Iterator<Item = &'a str>) -> Self {
+/// What a module needs of the library.
+#[derive(Default)]
+pub(super) struct Needs {
+    pub directives: &'static str,
+    pub declarations: String,
+}
+
+impl Needs {
+    /// What `module` names at any remove, as a device with these `features` has it.
+    pub fn of(module: &str, features: Features) -> Self {
         let has_doubles = features.contains(Features::SHADER_F64 | Features::SHADER_INT64);
-        if has_doubles && texts.any(|text| text.contains("add_f64")) {
-            Self::Native
-        } else {
-            Self::ByBits
+        let (mut needs, prefix) = (Self::default(), Owner::Library.prefixed(""));
+        let mut pending = Vec::from_iter(module.contains(&prefix).then_some(module));
+        let mut seen = BTreeSet::new();
+        while let Some(text) = pending.pop() {
+            let names = tokens(text).filter(|token| token.text.starts_with(&prefix));
+            for name in names.filter_map(|token| without_prefix(token.text)) {
+                if !seen.insert(name) {
+                    continue;
+                }
+                let native = REPLACEMENTS.get(name).filter(|_| has_doubles);
+                if native.is_some() && !cfg!(feature = "wgpu-30") {
+                    needs.directives = "enable wgpu_f64;\n";
+                }
+                let Some(declaration) = native.or(COMMON.get(name)) else { continue };
+                needs.declarations += declaration;
+                pending.push(declaration);
+            }
         }
-    }
-
-    /// The names that operators see: those that end in a width.
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        all_names().iter().copied().filter(|name| name.ends_with("32") || name.ends_with("64"))
-    }
-
-    pub fn directives(self) -> &'static str {
-        if self == Self::Native && !cfg!(feature = "wgpu-30") { "enable wgpu_f64;\n" } else { "" }
-    }
-
-    /// With a prefix on every name.
-    pub fn text(self) -> String {
-        static COMMON: LazyLock<String> = LazyLock::new(|| prefixed(TEXT));
-        COMMON.clone() + &prefixed(if self == Self::Native { ADD_NATIVELY } else { ADD_BY_BITS })
+        needs
     }
 }
 
-fn all_names() -> &'static [&'static str] {
-    static NAMES: LazyLock<Vec<&str>> =
-        LazyLock::new(|| [TEXT, ADD_BY_BITS].map(declared).concat());
-    &NAMES
-}
-
-fn prefixed(text: &str) -> String {
-    renamed(text, |name, _| all_names().contains(&name).then(|| Owner::Library.prefixed(name)))
+fn declarations(text: &'static str) -> Declarations {
+    let names = declared(TEXT);
+    let resolve = |name: &str, _| names.contains(&name).then(|| Owner::Library.prefixed(name));
+    outline(text)
+        .into_iter()
+        .map(|it| (it.name, renamed(&text[it.bytes], resolve) + "\n"))
+        .collect()
 }

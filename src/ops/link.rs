@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Frontend;
 use super::chain::Chains;
 use super::codec::{Codecs, literal};
-use super::library::Library;
+use super::library::{self, Needs};
 use super::monoid::RawMonoid;
 use super::names::{Meaning, Scope};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
@@ -55,12 +55,13 @@ impl Linker {
 
     /// The start of a kernel that errors call `label`.
     ///
-    /// The operators are first parsed in a module where every name has a prefix. So they can use no
+    /// The operators are first reviewed in a module where every name has a prefix. So they can use no
     /// name that they have not declared, and none of a kernel's.
     pub fn link(&self, label: &str, features: Features) -> Result<Wgsl> {
         let isolated = self.module(label, features, None)?;
-        if isolated.frontend.is_some() {
-            isolated.with_stack(|| isolated.parse().map(drop))?;
+        if let Some(frontend) = isolated.frontend {
+            let chains = self.chains(label)?;
+            isolated.with_stack(|| (frontend.review)(&isolated, &chains))?;
         }
         self.module(label, features, Some(Codecs::default()))
     }
@@ -83,10 +84,8 @@ impl Linker {
         let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };
         let mut out = Writer { label, linked, scope: Scope::default(), codecs };
 
-        let library = Library::new(features, chains.operators().flat_map(texts_of));
-        out.linked.text += library.directives();
         chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
-        for name in Library::names() {
+        for name in library::names() {
             out.scope.declare(name, Meaning { owner: Owner::Library, is_value: false });
         }
         // The types of the crate's own operators stay out of the users' sight.
@@ -115,9 +114,9 @@ impl Linker {
                 .extend(self.functions.iter().map(|(name, it)| on_bits(name, it, &mut codecs)));
             linked.text += &codecs.functions();
         }
-        if linked.text.contains(&Owner::Library.prefixed("")) {
-            linked.text += &library.text();
-        }
+        let needs = Needs::of(&linked.text, features);
+        linked.prepend(needs.directives);
+        linked.text += &needs.declarations;
         Ok(Wgsl { own_start: linked.text.len(), ..linked })
     }
 }

@@ -13,8 +13,11 @@ mod monoid;
 mod names;
 mod operator;
 mod outline;
+mod review;
 mod source;
 mod tokens;
+mod types;
+mod wording;
 mod writer;
 
 pub(crate) use built_in::{BuiltIn, Nan};

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Frontend;
-use crate::data::{Layout, Number, Owner};
+use crate::data::{Layout, Number, Owner, Shape};
 use crate::error::{Error, Result};
 use crate::wgpu::TextureViewDimension;
 
@@ -205,6 +205,10 @@ impl ArgType {
     /// What the user must pass, for error messages.
     pub fn describe(&self) -> String {
         match self {
+            // A float literal with no suffix would be an `f64`.
+            Self::Param(layout) if layout.shape == Shape::Number(Number::F32) => {
+                "a value of type f32, such as `0.5f32`, or a Scalar<f32>".into()
+            }
             Self::Param(layout) => format!("a value of type {layout} or a Scalar<{layout}>"),
             Self::Table(layout) => format!("a Slice<{layout}> or another input of that type"),
             Self::Texture(component, shape) => {

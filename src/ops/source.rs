@@ -84,18 +84,7 @@ impl Wgsl {
     }
 
     fn parse_with(&self, capabilities: Capabilities) -> Result<naga::Module> {
-        (self.frontend().parse)(&self.text, capabilities).map_err(|complaint| {
-            let Complaint { message, labels, spans } = complaint;
-            let detail = labels.iter().filter(|label| !message.contains(label.as_str()));
-            let message = match message.split_once(", found ") {
-                // What it found is ours, and follows the user's text.
-                Some((wanted, _)) if spans.iter().all(|&span| self.follows_users(span)) => {
-                    format!("{wanted}, but the text ends")
-                }
-                _ => Vec::from_iter([&message].into_iter().chain(detail).cloned()).join(": "),
-            };
-            self.error(&message, spans)
-        })
+        (self.frontend().parse)(&self.text, capabilities).map_err(|it| self.refusal(it))
     }
 
     fn validate_with(
@@ -103,11 +92,23 @@ impl Wgsl {
         module: &naga::Module,
         capabilities: Capabilities,
     ) -> Result<naga::valid::ModuleInfo> {
-        let verdict = (self.frontend().validate)(module, capabilities);
-        verdict.map_err(|complaint| self.error(&complaint.message, complaint.spans))
+        (self.frontend().validate)(module, capabilities).map_err(|it| self.refusal(it))
     }
 
-    fn frontend(&self) -> Frontend {
+    pub(super) fn refusal(&self, Complaint { message, labels, spans, remedy }: Complaint) -> Error {
+        let detail = labels.iter().filter(|label| !message.contains(label.as_str()));
+        let detail = detail.chain(&remedy);
+        let message = match message.split_once(", found ") {
+            // What it found is ours, and follows the user's text.
+            Some((wanted, _)) if spans.iter().all(|&span| self.follows_users(span)) => {
+                format!("{wanted}, but the text ends")
+            }
+            _ => Vec::from_iter([&message].into_iter().chain(detail).cloned()).join(": "),
+        };
+        self.error(&message, spans)
+    }
+
+    pub(super) fn frontend(&self) -> Frontend {
         self.frontend.expect("only text that has a frontend is parsed")
     }
 
@@ -118,6 +119,14 @@ impl Wgsl {
         let quote = quote.map(|range| self.quote(&range)).unwrap_or_default();
         let message = if self.prefixed { unprefixed(message) } else { message.into() };
         Error::Shader { what: self.label.clone(), message: message + &quote }
+    }
+
+    /// Puts `text` before all the rest.
+    pub(super) fn prepend(&mut self, text: &str) {
+        self.text.insert_str(0, text);
+        for Excerpt { range, .. } in &mut self.excerpts {
+            *range = range.start + text.len()..range.end + text.len();
+        }
     }
 
     /// Whether a user wrote what `span` covers.

@@ -1,5 +1,6 @@
 //! Errors in users' WGSL that naga or wgpu would give with no cause, or no line.
 
+use upsweep::wgpu::TextureViewDimension;
 use upsweep::{Context, Kernel, Map, Monoid, Reduce, Transform};
 
 use crate::support::{Path, REAL, assert_refused};
@@ -50,6 +51,59 @@ fn what_only_fragments_can_do_is_quoted() {
     assert_refused!(dropped, Shader, "line 2: discard;");
     let main = "@compute @workgroup_size(1) fn main() {\ndiscard;\n}";
     assert_refused!(kernel(main), Shader, "line 2: discard;");
+}
+
+#[test]
+fn a_wrong_type_is_named_as_in_wgsl_with_a_remedy() {
+    let helpers = "struct S { a: u32 } fn f(v: f32) -> u32 { return 1u; }";
+    let mut failures = Vec::new();
+    for (statement, cause) in [
+        ("let y = x % side;", "`%` cannot take `u32` and `i32`: convert one side with `u32(..)`"),
+        ("let y = x * 0.5;", "`f32(..)`"),
+        ("let y = x < side;", "`<` cannot take `u32` and `i32`: convert"),
+        ("let y = x << side;", "`u32(..)`"),
+        ("let y = f32(x) & f32(x);", "it takes integers"),
+        ("let y = vec2(x) + vec3(x);", "the same number of components"),
+        ("let y = x && x;", "a `bool` on each side"),
+        ("let y = S(x) * S(x);", "apply it to the numbers"),
+        ("let y = S(x) + S(x);", "`S` and `S`"),
+        ("let y = !x;", "`bool(..)`"),
+        ("if x { }", "`bool(..)`"),
+        ("if vec2(x) > vec2(1u) { }", "`all` or `any`"),
+        ("var y = 0; y = x;", "`i32(..)`"),
+        ("let y: f32 = x;", "`f32(..)`"),
+        ("let y = f(x);", "`f32(..)`"),
+        ("let y = f();", "give it 1"),
+        ("let y = S(side);", "`u32(..)`"),
+        ("let y = vec3(x, x);", "give it 3"),
+        ("let y = vec2(x, side);", "one type"),
+        ("let y = select(x, x, x);", "`bool(..)`"),
+        ("let y = select(x, side, true);", "one type"),
+        ("let y = min(x, side);", "one type"),
+        ("let y = sqrt(x);", "`f32(..)`"),
+        ("let y = all(vec2(x));", "compare its components"),
+        ("let y = vec2(x)[f32(x)];", "`u32(..)`"),
+        ("let y = vec2(x).z;", "`z`"),
+        ("let y = array(x, x)[2];", "index"),
+        ("let y = side[x];", "takes an index"),
+        ("let y = p(side);", "`u32(..)`"),
+        ("let y = p[x];", "write `p(x)`"),
+        ("let y = by(x);", "`.table`"),
+        ("let y = textureLoad(image, x, 0);", "`vec2<u32>(..)`"),
+        ("let y = textureLoad(image, vec2(x), 0.5);", "`u32(..)`"),
+        ("if x > 0u { return side; }", "`u32(..)`"),
+        ("if x > 0u { return; }", "`return` a `u32`"),
+    ] {
+        let map = Map::<u32, u32>::wgsl(format!("{statement}\nreturn x;")).helpers(helpers);
+        let map = map.constant("side", 8).table::<u32>("p").param::<u32>("by");
+        let map = map.texture::<f32>("image", TextureViewDimension::D2);
+        let message =
+            Transform::new(Path::PLAIN.rig().context(), map).expect_err(statement).to_string();
+        let said = message.split("\n  line").next().unwrap();
+        let is_internal = ["Scalar", "Expression [", "user"].iter().any(|it| said.contains(it));
+        failures.extend((is_internal || !said.contains(cause)).then_some(message));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]

@@ -72,4 +72,5 @@ mod top_k;
 mod traits;
 mod transform;
 mod variants;
+mod wide_mistakes;
 mod wide_numbers;

@@ -5,11 +5,11 @@ use std::fmt::Debug;
 use upsweep::wgpu::{Features, Limits};
 use upsweep::{Context, Element, Gpu, Map, Monoid, Reduce, Transform};
 
-use crate::support::{Path, REAL, Rng};
+use crate::support::{NOOP, Path, REAL, Rng};
 
 pub const ENABLE_F64: &str = if cfg!(feature = "wgpu-30") { "" } else { "enable wgpu_f64;" };
 
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Two {
     a: u64,
@@ -21,6 +21,7 @@ upsweep::element!(Two { a, b });
 fn samples() -> Vec<Two> {
     let mut rng = Rng(64);
     let edges = [0.0, f64::INFINITY, f64::NAN, 1e-45, 7e-46, 1e-39, 3.4028236e38, 9.3e18, 1.9e19];
+    let edges = [&edges[..], &[0.5, 1.0, 2f64.powi(63), 2f64.powi(64)]].concat();
     let mut sample = || {
         let random = u64::from(rng.word()) << 32 | u64::from(rng.word());
         let shaped = (random >> rng.below(64)) << rng.below(64);
@@ -32,12 +33,16 @@ fn samples() -> Vec<Two> {
     };
     let mut pairs = Vec::from_iter((0..20_000).map(|_| Two { a: sample(), b: sample() }));
     pairs.iter_mut().step_by(5).for_each(|two| two.b = two.a ^ (two.b >> 33));
+    // Each of the integers at which a digit of a quotient is guessed too great, with each other.
+    let words = [0, 1, 0xffff, 0x7fff_ffff, 0x8000_0000, 0x8000_ffff, 0xffff_0000, 0xffff_ffff];
+    let edges = Vec::from_iter(words.iter().flat_map(|high| words.map(|low| high << 32 | low)));
+    pairs.extend(edges.iter().flat_map(|&a| edges.iter().map(move |&b| Two { a, b })));
     pairs
 }
 
-/// `wgsl` and `rust` have `a`, `b`, and `f` with the low bits of `a`.
+/// `wgsl` and `rust` have the bits `a` and `b`, and `f` with the low bits of `a`.
 fn check<T: Element + PartialEq + Debug>(gpu: &Gpu, wgsl: &str, rust: fn(u64, u64, f32) -> T) {
-    let body = format!("let a = x.a; let b = x.b; let f = bitcast<f32>(a.x); return {wgsl};");
+    let body = format!("let a = x.a.xy; let b = x.b.xy; let f = bitcast<f32>(a.x); return {wgsl};");
     let transform = Transform::new(gpu.context(), Map::<Two, T>::wgsl(body)).unwrap();
     let pairs = samples();
     let (input, output) = (gpu.upload(&pairs).unwrap(), gpu.zeroed(pairs.len() as u32).unwrap());
@@ -72,6 +77,59 @@ fn the_functions_agree_with_rust() {
 }
 
 #[test]
+fn integers_divide_shift_and_compare_as_in_rust() {
+    let rig = Path::PLAIN.rig();
+    // WGSL divides by 1 in place of 0.
+    check(&rig, "divide_u64(a, b)", |a, b, _| a / b.max(1));
+    check(&rig, "remainder_u64(a, b)", |a, b, _| a % b.max(1));
+    check(&rig, "divide_i64(a, b)", |a, b, _| (a as i64).wrapping_div(b.max(1) as i64));
+    check(&rig, "remainder_i64(a, b)", |a, b, _| (a as i64).wrapping_rem(b.max(1) as i64));
+    check(&rig, "shift_left_64(a, b.x)", |a, b, _| a.wrapping_shl(b as u32));
+    check(&rig, "shift_right_u64(a, b.x)", |a, b, _| a.wrapping_shr(b as u32));
+    check(&rig, "shift_right_i64(a, b.x)", |a, b, _| (a as i64).wrapping_shr(b as u32));
+    check(&rig, "Two(min_u64(a, b), max_u64(a, b))", |a, b, _| Two { a: a.min(b), b: a.max(b) });
+    check(&rig, "Two(min_i64(a, b), max_i64(a, b))", |a, b, _| Two {
+        a: (a as i64).min(b as i64) as u64,
+        b: (a as i64).max(b as i64) as u64,
+    });
+    check(&rig, "Two(negate_64(a), abs_i64(a))", |a, _, _| Two {
+        a: a.wrapping_neg(),
+        b: (a as i64).unsigned_abs(),
+    });
+}
+
+#[test]
+fn doubles_and_integers_convert_as_in_rust() {
+    let rig = Path::PLAIN.rig();
+    check(&rig, "f64_from_u64(a)", |a, _, _| a as f64);
+    check(&rig, "f64_from_i64(a)", |a, _, _| a as i64 as f64);
+    check(&rig, "f64_from_u32(a.x)", |a, _, _| f64::from(a as u32));
+    check(&rig, "f64_from_i32(bitcast<i32>(a.x))", |a, _, _| f64::from(a as i32));
+    check(&rig, "u64_from_f64(a)", |a, _, _| f64::from_bits(a) as u64);
+    check(&rig, "i64_from_f64(a)", |a, _, _| f64::from_bits(a) as i64);
+}
+
+#[test]
+fn floats_are_classified_as_in_rust() {
+    let rig = Path::PLAIN.rig();
+    check(&rig, "vec3u(vec3(is_nan(f), is_infinite(f), is_finite(f)))", |_, _, f| {
+        [f.is_nan(), f.is_infinite(), f.is_finite()].map(u32::from)
+    });
+    check(&rig, "vec3u(vec3(is_nan_f64(a), is_infinite_f64(a), is_finite_f64(a)))", |a, _, _| {
+        let a = f64::from_bits(a);
+        [a.is_nan(), a.is_infinite(), a.is_finite()].map(u32::from)
+    });
+}
+
+#[test]
+fn a_shader_has_only_the_functions_that_it_reaches() {
+    let rig = Path::PLAIN.private_rig(&NOOP, |_| ());
+    let _kept = Transform::new(rig.context(), Map::<i64, i64>::wgsl("return abs_i64(x);")).unwrap();
+    let text = String::from_iter(rig.context().shaders().into_iter().map(|(_, text)| text));
+    assert!(text.contains("subtract_64") && !text.contains("add_64") && !text.contains("f64"));
+}
+
+#[test]
 fn a_monoid_carries_between_words() {
     let rig = Path::PLAIN.small_tiles().rig();
     let sum = Reduce::new(rig.context(), Monoid::wgsl(0i64, "return add_64(a, b);")).unwrap();
@@ -83,8 +141,10 @@ fn a_monoid_carries_between_words() {
 #[test]
 fn a_users_own_function_of_the_same_name_wins() {
     let rig = Path::PLAIN.rig();
-    let own = "fn add_64(a: u32, b: u32) -> u32 { return a - b; }";
-    let map = Map::<u32, u32>::wgsl("return add_64(x, 1u);").helpers(own);
+    let own = "fn add_64(a: u32, b: u32) -> u32 { return a - b; }
+        fn is_nan(is_finite: u32) -> u32 { return is_finite; }";
+    let body = "let is_infinite = is_nan(x); return add_64(is_infinite, divide_u64);";
+    let map = Map::<u32, u32>::wgsl(body).helpers(own).constant("divide_u64", 1u32);
     let (transform, items) = (Transform::new(rig.context(), map), rig.upload(&[5]).unwrap());
     rig.run(&transform.unwrap().bind(&items, &items).plan().unwrap()).unwrap();
     assert_eq!(rig.read_blocking(&items).unwrap(), [4]);

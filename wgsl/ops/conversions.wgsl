@@ -1,14 +1,7 @@
-// Signed and floating 64-bit numbers, on top of `lib/u64.wgsl`. Operators see the functions of both
-// whose names end in a width. All work on bits, so every device gives what Rust's `as` gives.
+// Conversions to and from 64-bit numbers. All work on bits, so every device gives what Rust's `as` gives.
 
-fn less_i64(a: vec2u, b: vec2u) -> bool {
-    let sign = vec2(0u, 0x80000000u);
-    return less_u64(a ^ sign, b ^ sign);
-}
-
-// As `total_cmp`: two negative floats compare as their bits do, reversed.
-fn less_f64(a: vec2u, b: vec2u) -> bool {
-    return select(less_i64(a, b), less_i64(b, a), (a.y & b.y) >= SIGN);
+fn u64_from_u32(a: u32) -> vec2u {
+    return vec2(a, 0u);
 }
 
 fn i64_from_i32(a: i32) -> vec2u {
@@ -23,10 +16,31 @@ fn u64_from_f32(a: f32) -> vec2u {
 
 fn i64_from_f32(a: f32) -> vec2u {
     let bits = bitcast<u32>(a);
-    let size = truncated(bits & ~SIGN);
-    let furthest = select(vec2(~0u, ~SIGN), vec2(0u, SIGN), bits >= SIGN);
-    let number = select(negated_if(size, bits >= SIGN), furthest, size.y >= SIGN);
-    return select(number, vec2u(), (bits & ~SIGN) > INFINITY);
+    return select(with_sign(truncated(bits & ~SIGN), bits >= SIGN), vec2u(), is_nan(a));
+}
+
+fn u64_from_f64(a: vec2u) -> vec2u {
+    return select(truncated_double(a), vec2u(), less_u64(INFINITE, a));
+}
+
+fn i64_from_f64(a: vec2u) -> vec2u {
+    return select(with_sign(truncated_double(a), a.y >= SIGN), vec2u(), is_nan_f64(a));
+}
+
+fn f64_from_u32(a: u32) -> vec2u {
+    return f64_from_u64(u64_from_u32(a));
+}
+
+fn f64_from_i32(a: i32) -> vec2u {
+    return f64_from_i64(i64_from_i32(a));
+}
+
+fn f64_from_u64(a: vec2u) -> vec2u {
+    return nearest_double(a, 0);
+}
+
+fn f64_from_i64(a: vec2u) -> vec2u {
+    return nearest_double(abs_i64(a), 0) | vec2(0u, a.y & SIGN);
 }
 
 fn f64_from_f32(a: f32) -> vec2u {
@@ -45,7 +59,7 @@ fn f32_from_u64(a: vec2u) -> f32 {
 }
 
 fn f32_from_i64(a: vec2u) -> f32 {
-    return bitcast<f32>((a.y & SIGN) | rounded(negated_if(a, a.y >= SIGN), 0));
+    return bitcast<f32>((a.y & SIGN) | rounded(abs_i64(a), 0));
 }
 
 fn f32_from_f64(a: vec2u) -> f32 {
@@ -55,37 +69,31 @@ fn f32_from_f64(a: vec2u) -> f32 {
     return bitcast<f32>((a.y & SIGN) | size | (u32(is_nan_f64(a)) << 22u));
 }
 
-const SIGN = 0x80000000u;
-const INFINITY = 0x7f800000u;
-
-fn negated_if(a: vec2u, condition: bool) -> vec2u {
-    return select(a, subtract_64(vec2u(), a), condition);
+// The `i64` of this `size`, saturated.
+fn with_sign(size: vec2u, negative: bool) -> vec2u {
+    let furthest = select(vec2(~0u, ~SIGN), vec2(0u, SIGN), negative);
+    return select(negated_if(size, negative), furthest, size.y >= SIGN);
 }
 
-// At most 63.
-fn leading_zeros(a: vec2u) -> u32 {
-    return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x | 1u), a.y == 0u);
-}
-
-// `by` is below 64.
-fn shifted_left(a: vec2u, by: u32) -> vec2u {
-    let n = by & 31u;
-    let near = vec2(a.x << n, (a.y << n) | ((a.x >> 1u) >> (31u - n)));
-    return select(near, vec2(0u, near.x), by >= 32u);
+// The whole part of the size of `a`, saturated.
+fn truncated_double(a: vec2u) -> vec2u {
+    let biased = exponent_of(a);
+    let size = shift_right_u64(shift_left_64(significand_of(a), 2u), 1023u + 63u - biased);
+    return select(select(size, vec2u(), biased < 1023u), vec2(~0u), biased > 1023u + 63u);
 }
 
 // The whole part of the positive float with these bits, saturated.
 fn truncated(bits: u32) -> vec2u {
     let biased = bits >> 23u;
     let significand = ((bits & 0x7fffffu) | 0x800000u) >> (150u - clamp(biased, 126u, 150u));
-    let size = shifted_left(vec2(significand, 0u), clamp(biased, 150u, 190u) - 150u);
+    let size = shift_left_64(vec2(significand, 0u), clamp(biased, 150u, 190u) - 150u);
     return select(size, vec2(~0u), biased > 190u);
 }
 
 // The bits of the float nearest to `a` times 2 to the `power`, with ties to even.
 fn rounded(a: vec2u, power: i32) -> u32 {
     let zeros = leading_zeros(a);
-    let normal = shifted_left(a, zeros);
+    let normal = shift_left_64(a, zeros);
     // The low word matters only to break a tie.
     let top = normal.y | u32(normal.x != 0u);
     let biased = power + 63 + 127 - i32(zeros);
