@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::Wgsl;
+use crate::data::without_prefix;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, Expression, Function, SampleLevel, Span, Statement};
 
 /// Drivers inline every call, so helpers that each call the next twice double at each step.
-const MAX_INLINED: u64 = 1 << 25;
+const MAX_INLINED: u64 = 1 << 20;
 
 pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str) -> Result<()> {
     let is_ours = |entry: &&naga::EntryPoint| {
@@ -15,14 +16,9 @@ pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str)
     };
     let Some(entry) = module.entry_points.iter().find(is_ours) else { return Ok(()) };
 
-    // A module lists callees before their callers.
-    let mut sizes: Vec<u64> = Vec::new();
-    for function in module.functions.iter().map(|(_, function)| function).chain([&entry.function]) {
-        let calls = callees(function).map(|callee| sizes[callee.index()]);
-        sizes.push(calls.fold(function.expressions.len() as u64 + 1, u64::saturating_add));
-    }
-    let what = || format!("{}, with every call inlined,", wgsl.label);
-    Error::check_limit(what, "expressions", sizes[sizes.len() - 1], MAX_INLINED)?;
+    let size = inlined_size(wgsl, module, &entry.function, |it| it.expressions.len() as u64 + 1);
+    let what = || format!("the WGSL given to {}, with every call inlined,", wgsl.label);
+    Error::check_limit(what, "expressions", size, MAX_INLINED)?;
 
     let (mut pending, mut seen) = (vec![&entry.function], HashSet::new());
     while let Some(function) = pending.pop() {
@@ -33,6 +29,28 @@ pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str)
         pending.extend(unseen.map(|callee| &module.functions[callee]));
     }
     Ok(())
+}
+
+/// The size of the operators under `entry`, or of all of a user's own shader, given that of each
+/// function alone. The rest of a kernel is bounded by the limits on elements.
+fn inlined_size(
+    wgsl: &Wgsl,
+    module: &naga::Module,
+    entry: &Function,
+    alone: impl Fn(&Function) -> u64,
+) -> u64 {
+    // For each function, its whole size and that of the operators in it. Callees come first.
+    let mut sizes: Vec<[u64; 2]> = Vec::new();
+    for function in module.functions.iter().map(|(_, function)| function).chain([entry]) {
+        let [whole, operators] = [(0, alone(function)), (1, 0)].map(|(k, own)| {
+            callees(function).map(|callee| sizes[callee.index()][k]).fold(own, u64::saturating_add)
+        });
+        let name = function.name.as_deref().unwrap_or("");
+        let is_root = name.ends_with("_typed") || name.ends_with("_combine");
+        let counts = !wgsl.prefixed || is_root || without_prefix(name).is_some();
+        sizes.push([whole, if counts { whole } else { operators }]);
+    }
+    sizes[sizes.len() - 1][1]
 }
 
 fn fault(wgsl: &Wgsl, module: &naga::Module, function: &Function) -> Option<(&'static str, Span)> {

@@ -9,6 +9,12 @@ use crate::error::{Error, Result};
 /// Compilers recurse once for each level. In a browser there is no larger stack to move to.
 const MAX_DEPTH: usize = if cfg!(target_family = "wasm") { 512 } else { 8192 };
 
+/// naga's parser stops at 200 levels of any kind, of which a statement and its types take a few.
+const MAX_BRACKETS: usize = 190;
+
+/// WGSL promises 127, and the crate puts two around a body.
+const MAX_BRACES: usize = 125;
+
 /// An `else` counts as several, since wgpu also recurses to drop it, on whatever stack it is given.
 const BRANCH_LEVELS: usize = 4;
 
@@ -41,6 +47,10 @@ impl Excerpt {
             };
             Error::Shader { what: label.into(), message }
         })?;
+        let [brackets, braces] = nesting(text).map(|levels| levels as u64);
+        let what = || format!("WGSL in {label}");
+        Error::check_limit(what, "levels of nested braces", braces, MAX_BRACES as u64)?;
+        Error::check_limit(what, "levels of nested brackets", brackets, MAX_BRACKETS as u64)?;
         let what = || format!("an expression or a chain of `else if` in {label}");
         Error::check_limit(what, "levels of nesting", depth as u64, MAX_DEPTH as u64)?;
         Ok(Self { depth, ..excerpt })
@@ -68,6 +78,30 @@ impl Excerpt {
             None => format!("\n  line {number}: {line}"),
         }
     }
+}
+
+/// The most brackets of any kind that are open at once in `text`, and the most braces. A parser also
+/// enters the `<` of an array type, and each `*` or `&` in a row.
+fn nesting(text: &str) -> [usize; 2] {
+    // For each open bracket, the array types that were open outside it.
+    let (mut outer, mut arrays, mut braces, mut signs) = (Vec::new(), 0usize, 0, 0);
+    let (mut most, mut behind) = ([0; 2], "");
+    for Token { text, .. } in tokens(text) {
+        let closable = arrays - outer.last().unwrap_or(&0);
+        match text {
+            "(" | "[" | "{" => outer.push(arrays),
+            ")" | "]" | "}" => arrays = outer.pop().unwrap_or(0),
+            "<" if behind == "array" => arrays += 1,
+            ">" | ">>" | ">=" => arrays -= closable.min(text.matches('>').count()),
+            ";" => arrays -= closable,
+            _ => {}
+        }
+        braces = braces + usize::from(text == "{") - usize::from(text == "}");
+        signs = if matches!(text, "*" | "&") { signs + 1usize } else { 0 };
+        most = [most[0].max(outer.len() + arrays + signs.saturating_sub(1)), most[1].max(braces)];
+        behind = text;
+    }
+    most
 }
 
 /// What lies in one pair of brackets.

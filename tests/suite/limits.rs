@@ -97,8 +97,53 @@ fn deep_text_compiles_or_is_refused() {
 
     let twice = |k: u32| format!("fn f{}(v: u32) -> u32 {{ return f{k}(f{k}(v)); }}\n", k + 1);
     let helpers = String::from_iter((0..50).map(twice)) + "fn f0(v: u32) -> u32 { return v * v; }";
-    let map = Map::<u32, u32>::wgsl("return f50(x);").helpers(helpers);
-    assert_refused!(Transform::new(cx, map), Limit, "with every call inlined");
+    let map = |depth: u32| Map::<u32, u32>::wgsl(format!("return f{depth}(x);")).helpers(&helpers);
+    assert_eq!(Transform::new(cx, map(12)).err(), None);
+    for depth in [18, 50] {
+        assert_refused!(
+            Transform::new(cx, map(depth)),
+            Limit,
+            "with every call inlined",
+            "1048576"
+        );
+    }
+    let main = format!("{helpers} @compute @workgroup_size(1) fn main() {{ _ = f18(1u); }}");
+    assert_refused!(Kernel::new(cx, &main, "main"), Limit, "with every call inlined");
+}
+
+#[test]
+fn brackets_of_every_kind_nest_up_to_their_limit() {
+    let cx = &Context::new(noop().device());
+    let build = |body: String| Transform::new(cx, Map::<u32, u32>::wgsl(body));
+    for (before, open, inside, close, after, most) in [
+        ("return ", "(", "x", ")", ";", 190),
+        ("return ", "abs(", "x", ")", ";", 190),
+        ("let a = array(x, x); return ", "a[", "x", "]", ";", 190),
+        ("var a: ", "array<", "u32", ", 1>", "; return x;", 190),
+        ("var a = x; ", "(", "a", ")", " = 1u; return a;", 190),
+        ("var a = x; ", "* &", "a", "", " = 1u; return a;", 95),
+        ("", "{", "return x;", "}", "", 125),
+        ("", "if x > 0u {", "return x;", "}", "return 0u;", 125),
+        ("", "for (var k = 0u; k < x; k++) {", "", "}", "return 0u;", 125),
+    ] {
+        let body = |n| [before, &open.repeat(n), inside, &close.repeat(n), after].concat();
+        assert_eq!(build(body(most)).err(), None, "{open}");
+        assert_refused!(build(body(most + 1)), Limit, "levels of nested");
+    }
+    let mixed = |n| {
+        format!(
+            "{0}return {1}x{2};{3}",
+            "{".repeat(100),
+            "(".repeat(n),
+            ")".repeat(n),
+            "}".repeat(100)
+        )
+    };
+    assert_eq!(build(mixed(90)).err(), None);
+    assert_refused!(build(mixed(91)), Limit, "191 levels of nested brackets");
+    let inverted = |n| format!("return {}x;", "~".repeat(n));
+    assert_eq!(build(inverted(8192)).err(), None);
+    assert_refused!(build(inverted(8193)), Limit, "levels of nesting");
 }
 
 /// Affine maps in the first and last words, and the latest of the others.
