@@ -3,7 +3,7 @@
 use upsweep::wgpu::{Features, Limits};
 use upsweep::*;
 
-use crate::support::{Op, REAL, Rng, Shape, spread};
+use crate::support::{Op, Path, REAL, Rng, Shape, spread};
 use crate::{reduce, scan};
 
 fn pairs() -> Vec<(f64, f64)> {
@@ -62,7 +62,7 @@ fn check_additions(gpu: &Gpu) {
 
 #[test]
 fn arithmetic_is_that_of_ieee_754_on_any_device() {
-    let rig = spread(0);
+    let rig = Path::PLAIN.rig();
     check_additions(&rig);
     check(&rig, "multiply_f64(a, b)", |a, b| a * b);
     check(&rig, "divide_f64(a, b)", |a, b| a / b);
@@ -74,10 +74,14 @@ fn arithmetic_is_that_of_ieee_754_on_any_device() {
 fn comparisons_are_those_of_ieee_754() {
     let names = ["equal", "not_equal", "less_than", "less_equal", "greater_than", "greater_equal"];
     let bits = names.iter().zip(0..).map(|(name, k)| format!("(u32({name}_f64(a, b)) << {k}u)"));
-    check(&spread(0), &format!("f64_from_u32({})", Vec::from_iter(bits).join(" | ")), |a, b| {
-        let truths = [a == b, a != b, a < b, a <= b, a > b, a >= b];
-        truths.into_iter().zip(0..).map(|(truth, k)| u32::from(truth) << k).sum::<u32>().into()
-    });
+    check(
+        &Path::PLAIN.rig(),
+        &format!("f64_from_u32({})", Vec::from_iter(bits).join(" | ")),
+        |a, b| {
+            let truths = [a == b, a != b, a < b, a <= b, a > b, a >= b];
+            truths.into_iter().zip(0..).map(|(truth, k)| u32::from(truth) << k).sum::<u32>().into()
+        },
+    );
 }
 
 #[test]
