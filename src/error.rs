@@ -92,7 +92,7 @@ pub enum Error {
         allowed: u64,
     },
 
-    /// An argument is missing, unknown, of the wrong kind, destroyed or from another device.
+    /// An argument is missing, unknown, given twice, of the wrong kind, destroyed or from another device.
     #[error("`{argument}` {problem}")]
     #[non_exhaustive]
     Argument {
