@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Wgsl;
+use super::{Wgsl, lavapipe};
 use crate::data::without_prefix;
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, Expression, Function, SampleLevel, Span, Statement};
@@ -10,7 +10,12 @@ use crate::naga::{self, AddressSpace, Expression, Function, SampleLevel, Span, S
 /// Drivers inline every call, so helpers that each call the next twice double at each step.
 const MAX_INLINED: u64 = 1 << 20;
 
-pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str) -> Result<()> {
+pub(crate) fn check_calls(
+    wgsl: &Wgsl,
+    module: &naga::Module,
+    entry_point: &str,
+    on_lavapipe: bool,
+) -> Result<()> {
     let is_ours = |entry: &&naga::EntryPoint| {
         entry.name == entry_point && entry.stage == naga::ShaderStage::Compute
     };
@@ -19,6 +24,13 @@ pub(crate) fn check_calls(wgsl: &Wgsl, module: &naga::Module, entry_point: &str)
     let size = inlined_size(wgsl, module, &entry.function, |it| it.expressions.len() as u64 + 1);
     let what = || format!("the WGSL given to {}, with every call inlined,", wgsl.label);
     Error::check_limit(what, "expressions", size, MAX_INLINED)?;
+
+    if on_lavapipe {
+        let size = inlined_size(wgsl, module, &entry.function, |it| lavapipe::weight(module, it));
+        Error::check_limit(what, "expressions as lavapipe weighs them", size, MAX_INLINED)?;
+        let depth = lavapipe::nested_branches(module, &entry.function);
+        Error::check_limit(what, "nested branches on lavapipe", depth, lavapipe::MAX_BRANCHES)?;
+    }
 
     let (mut pending, mut seen) = (vec![&entry.function], HashSet::new());
     while let Some(function) = pending.pop() {
@@ -88,7 +100,7 @@ fn callees(function: &Function) -> impl Iterator<Item = naga::Handle<Function>> 
 }
 
 /// At any depth, in no order.
-fn statements(function: &Function) -> impl Iterator<Item = (&Statement, &Span)> {
+pub(super) fn statements(function: &Function) -> impl Iterator<Item = (&Statement, &Span)> {
     let mut pending = vec![&function.body];
     let blocks = std::iter::from_fn(move || {
         let block = pending.pop()?;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Frontend;
 use super::chain::Chains;
 use super::codec::{Codecs, literal};
 use super::library::{self, Needs};
@@ -14,6 +13,7 @@ use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, text
 use super::source::Wgsl;
 use super::tokens::without_mark;
 use super::writer::{Writer, wraps_another};
+use super::{Frontend, lavapipe};
 use crate::data::{Layout, Owner, bits_type};
 use crate::error::{Error, Result};
 use crate::wgpu::Features;
@@ -64,6 +64,18 @@ impl Linker {
             isolated.with_stack(|| (frontend.review)(&isolated, &chains))?;
         }
         self.module(label, features, Some(Codecs::default()))
+    }
+
+    /// Refuses the elements that lavapipe would take minutes over.
+    pub fn check_for_lavapipe(&self, label: &str) -> Result<()> {
+        let totals = self.monoids().map(|(_, op)| (op.layout(), lavapipe::MAX_TOTAL_BYTES));
+        let chains = self.chains(label)?;
+        let seen =
+            chains.operators().flat_map(layouts_of).map(|it| (it, lavapipe::MAX_ELEMENT_BYTES));
+        totals.chain(seen).try_for_each(|(layout, most)| {
+            let what = || format!("`{layout}` in {label}, on lavapipe,");
+            Error::check_limit(what, "bytes", 4 * u64::from(layout.words()), most)
+        })
     }
 
     fn chains(&self, label: &str) -> Result<Chains<'_>> {

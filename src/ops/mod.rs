@@ -6,6 +6,7 @@ mod chain;
 mod codec;
 mod excerpt;
 mod frontend;
+mod lavapipe;
 mod library;
 mod link;
 mod map;

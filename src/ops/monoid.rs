@@ -80,8 +80,8 @@ impl<T: Storable> Monoid<T> {
     /// It need not commute: order is kept. It sees only items, the identity and its own results,
     /// grouped the same way on every run on one device.
     ///
-    /// A 64-bit item is a `vec2<u32>`, on which `a + b` carries nothing: write `add_64(a, b)`.
-    /// [`Element`](crate::Element) lists such functions.
+    /// A 64-bit item is a `vec2<u32>`, on which a build refuses `a + b`: write `add_64(a, b)` or
+    /// `add_f64(a, b)`. [`Element`](crate::Element) lists such functions.
     pub fn wgsl(identity: T, body: impl Into<String>) -> Self {
         let mut raw = RawMonoid::new(layout_of::<T>(), words_of(identity), body);
         raw.combine_mut().frontend = Some(Frontend::NAGA);

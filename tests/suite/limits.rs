@@ -112,6 +112,38 @@ fn deep_text_compiles_or_is_refused() {
 }
 
 #[test]
+fn lavapipe_is_spared_what_would_take_it_minutes_or_go_wrong() {
+    let rig = Path::PLAIN.rig();
+    let cx = &Context::new(rig.device());
+    let check =
+        |built: Result<()>, cause: &str| match REAL.adapter.get_info().name.contains("llvmpipe") {
+            true => assert_refused!(built, Limit, cause, "lavapipe"),
+            false => assert_eq!(built, Ok(())),
+        };
+    let body = format!("var v = x; {} return v;", "v += next(v);".repeat(200));
+    check(
+        Transform::new(cx, Map::<u32, u32>::wgsl(body).table::<u32>("next")).map(drop),
+        "expressions",
+    );
+    check(Reduce::new(cx, Monoid::wgsl([0u32; 129], "return b;")).map(drop), "516 bytes");
+    check(Transform::new(cx, Map::<[u32; 257], u32>::wgsl("return x[0];")).map(drop), "1028 bytes");
+
+    let arms = |count: u32| {
+        let arms = String::from_iter(
+            (0..count).map(|k| format!("if x == {k}u {{ return {}u; }} else ", 3 * k)),
+        );
+        Transform::new(cx, Map::<u32, u32>::wgsl(arms + "{ return 1u; }"))
+    };
+    check(arms(100).map(drop), "nested branches");
+    let output = rig.zeroed(69).unwrap();
+    rig.run(&arms(68).unwrap().bind(Indices::new(69), &output).plan().unwrap()).unwrap();
+    assert_eq!(
+        rig.read_blocking(&output).unwrap(),
+        Vec::from_iter((0..68).map(|k| 3 * k).chain([1]))
+    );
+}
+
+#[test]
 fn brackets_of_every_kind_nest_up_to_their_limit() {
     let cx = &Context::new(noop().device());
     let build = |body: String| Transform::new(cx, Map::<u32, u32>::wgsl(body));

@@ -40,6 +40,8 @@ pub(crate) struct Hardware {
     pub single_pass: bool,
     /// Whether `single_pass` is off only until the self-check has passed it.
     pub awaits_check: bool,
+    /// Whether the driver is Mesa's for CPUs, which compiles large shaders far more slowly than others.
+    pub is_lavapipe: bool,
 }
 
 impl Hardware {
@@ -60,6 +62,7 @@ impl Hardware {
             // the start of a run would recompute all the tiles before it.
             single_pass: !is_software && !gpu.may_fail_look_back(),
             awaits_check: !is_software && gpu.may_fail_look_back(),
+            is_lavapipe: gpu.name.contains("llvmpipe"),
         }
     }
 

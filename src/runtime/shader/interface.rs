@@ -40,12 +40,12 @@ pub(crate) struct Variable {
 }
 
 impl Interface {
-    pub fn of(wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+    pub fn of(wgsl: &Wgsl, entry_point: &str, on_lavapipe: bool) -> Result<Self> {
         if wgsl.frontend.is_none() {
             return Ok(Self::of_own(&wgsl.text));
         }
         let module = wgsl.parse()?;
-        check_calls(wgsl, &module, entry_point)?;
+        check_calls(wgsl, &module, entry_point, on_lavapipe)?;
         let info = wgsl.validate(&module)?;
         let is_compute = |entry: &&naga::EntryPoint| entry.stage == naga::ShaderStage::Compute;
         let Some((index, entry)) = module

@@ -58,7 +58,7 @@ impl Shader {
                 wgsl.frontend.or((text != wgsl.text).then_some(crate::ops::Frontend::NAGA));
             Wgsl { text, excerpts, frontend, ..wgsl.clone() }
         };
-        let interface = Interface::of(wgsl, entry_point)?;
+        let interface = Interface::of(wgsl, entry_point, device.hardware.is_lavapipe)?;
         #[cfg(feature = "_testing")]
         if wgsl.prefixed && wgsl.text == original.text && !wgsl.text.contains("var user") {
             assert_eq!(

@@ -1,0 +1,67 @@
+//! The lower limits of lavapipe, Mesa's driver for CPUs. Past them it compiles for minutes, or goes wrong.
+
+use super::calls::statements;
+use crate::naga::{self, AddressSpace, Expression, Function, Statement};
+
+/// Its time grows with the square of an element's size, and fastest for one that a loop carries.
+pub(super) const MAX_ELEMENT_BYTES: u64 = 1024;
+pub(super) const MAX_TOTAL_BYTES: u64 = 512;
+
+/// It keeps the conditions of 80 branches, uses some itself, and ignores any that lie deeper.
+pub(super) const MAX_BRANCHES: u32 = 72;
+
+/// What `function` costs. The time to compile grows with the square of this. The driver does
+/// each division and each load lane by lane, and expands each transcendental function.
+pub(super) fn weight(module: &naga::Module, function: &Function) -> u64 {
+    use naga::BinaryOperator::{Divide, Modulo};
+    use naga::MathFunction::*;
+    let weight = |(_, expression): (_, &Expression)| match *expression {
+        Expression::GlobalVariable(global) => match module.global_variables[global].space {
+            AddressSpace::Storage { .. } | AddressSpace::Handle => 1000,
+            _ => 4,
+        },
+        Expression::Math {
+            fun:
+                Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh
+                | Atanh | Exp | Exp2 | Log | Log2 | Pow,
+            ..
+        } => 400,
+        Expression::Binary { op: Divide | Modulo, .. } => 300,
+        _ => 4,
+    };
+    let loops = statements(function).filter(|(it, _)| matches!(it, Statement::Loop { .. }));
+    function.expressions.iter().map(weight).sum::<u64>() + 4000 * loops.count() as u64 + 4
+}
+
+/// How many branches the innermost statement of `entry` lies in, once every call is inlined. An
+/// `else if` lies in the branch before it.
+pub(super) fn nested_branches(module: &naga::Module, entry: &Function) -> u32 {
+    // Callees come first.
+    let mut depths: Vec<u32> = Vec::new();
+    for function in module.functions.iter().map(|(_, function)| function).chain([entry]) {
+        let (mut pending, mut deepest) = (vec![(&function.body, 0)], 0);
+        while let Some((block, depth)) = pending.pop() {
+            deepest = deepest.max(depth);
+            for statement in block.iter() {
+                match statement {
+                    Statement::Call { function, .. } => {
+                        deepest = deepest.max(depth + depths[function.index()])
+                    }
+                    Statement::Block(inner) => pending.push((inner, depth)),
+                    Statement::Loop { body, continuing, .. } => {
+                        pending.extend([(body, depth), (continuing, depth)])
+                    }
+                    Statement::If { accept, reject, .. } => {
+                        pending.extend([(accept, depth + 1), (reject, depth + 1)])
+                    }
+                    Statement::Switch { cases, .. } => {
+                        pending.extend(cases.iter().map(|it| (&it.body, depth + 1)))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        depths.push(deepest);
+    }
+    depths[depths.len() - 1]
+}
