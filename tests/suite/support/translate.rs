@@ -40,9 +40,12 @@ fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
     spv::write_vec(&module, &info, &options, None)?;
 
-    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
-    let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
-    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    // Metal has no `f64`, so it never gets a shader that has one.
+    if !source.contains("bitcast<f64>") {
+        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+        let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+        written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    }
 
     let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
     let (mut text, pipeline) = (String::new(), Default::default());
