@@ -200,8 +200,29 @@ const APPLE_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, ANY => 256, 1, 10;
 };
 
-/// A Mali's thread has 64 registers.
-pub(super) const ARM: Tuning = Tuning { tiles: &[FEW_ITEMS, DEFAULT_TILES], ..DEFAULT };
+/// A Mali's thread has 64 registers. These tiles fit them in kernels that use no subgroups. With
+/// subgroups, Mesa's compiler spills even the smallest tiles.
+pub(super) const ARM: Tuning =
+    Tuning { tiles: &[FEW_ITEMS, ARM_TILES, DEFAULT_TILES], words_in_flight: 16, ..DEFAULT };
+
+const ARM_TILES: &[Rule] = rules! {
+    Scan,                1, ANY => 256, 4, 2;
+    Scan,                2, ANY => 256, 2, 2;
+    RowTopK,           ANY,  64 => 256, 1, 4;
+    RowTopK,           ANY, ANY => 256, 1, 8;
+    ScatterReduce,     ANY, ANY => 256, 6, 1;
+    MergeSort,           1, ANY => 256, 1, 9;
+    TopK,              ANY, ANY => 256, 8, 1;
+    SortKeys,            1, ANY => 256, 2, 5;
+    SortKeys,          ANY, ANY => 256, 2, 3;
+    SortCountedKeys,     1, ANY => 256, 2, 5;
+    SortCountedKeys,   ANY, ANY => 256, 2, 3;
+    SortPairs,           1, ANY => 256, 2, 4;
+    SortPairs,         ANY, ANY => 256, 2, 3;
+    SortRows,          ANY, ANY => 256, 1, 4;
+    SortShortSegments, ANY, ANY => 256, 1, 4;
+    SortAxis,          ANY, ANY => 256, 1, 4;
+};
 
 /// A kernel that needs too many registers for 16 lanes gets 8, and half as many threads in flight.
 pub(super) const INTEL: Tuning =

@@ -30,18 +30,18 @@ const SPILLS: [&str; 9] = [
 /// Prints a line for each shader, and returns those that spill.
 pub fn compile(shaders: &[Shader], command: &[&str]) -> Result<Vec<String>> {
     let files = shaders.iter().map(write).collect::<Result<Vec<_>>>()?;
-    let (program, arguments) = command.split_first().ok_or("no command runs the driver")?;
-    let output =
-        Command::new(program).args(arguments).args(files).stderr(Stdio::inherit()).output()?;
-    if !output.status.success() {
-        return Err(format!("the driver did not compile every shader ({})", output.status).into());
-    }
-    let report = String::from_utf8(output.stdout)?;
-    let (device, lines) = report.split_once('\n').ok_or("the driver reported nothing")?;
-    println!("{device}");
+    let share = files.len().div_ceil(std::thread::available_parallelism()?.get());
+    let reports = std::thread::scope(|scope| {
+        let spawn = |files| scope.spawn(move || report(command, files).map_err(|e| e.to_string()));
+        let running = Vec::from_iter(files.chunks(share).map(spawn));
+        let finished = running.into_iter().map(|thread| thread.join().expect("it does not panic"));
+        finished.collect::<std::result::Result<Vec<_>, _>>()
+    })?;
+    println!("{}", reports[0].lines().next().ok_or("the driver reported nothing")?);
 
     let mut faults = Vec::new();
-    for (shader, line) in shaders.iter().zip(lines.lines()) {
+    let lines = reports.iter().flat_map(|report| report.lines().skip(1));
+    for (shader, line) in shaders.iter().zip(lines) {
         let among = |names: &[&str]| {
             let is_among = |name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
             let statistics = line.split(',').filter_map(|statistic| statistic.split_once('='));
@@ -59,6 +59,17 @@ pub fn compile(shaders: &[Shader], command: &[&str]) -> Result<Vec<String>> {
         }
     }
     Ok(faults)
+}
+
+/// What `vulkan.c` prints for `files`.
+fn report(command: &[&str], files: &[PathBuf]) -> Result<String> {
+    let (program, arguments) = command.split_first().ok_or("no command runs the driver")?;
+    let output =
+        Command::new(program).args(arguments).args(files).stderr(Stdio::inherit()).output()?;
+    if !output.status.success() {
+        return Err(format!("the driver did not compile every shader ({})", output.status).into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Writes a shader's bindings and its SPIR-V beside it, as `vulkan.c` reads them.

@@ -75,8 +75,8 @@ default_shaders! {
     apple: Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(32, 32),
         Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64);
     adreno: Path::OTHER_GPUS.without_subgroups();
-    arm: Path::OTHER_GPUS.row_of(0x13b5, "").with_widths(16, 16).multi_pass(),
-        Path::OTHER_GPUS.row_of(0x13b5, "").with_widths(16, 16);
+    arm: Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups().multi_pass(),
+        Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups();
 }
 
 /// Only Safari holds a shader to WGSL's limits on the size of a function's variables.

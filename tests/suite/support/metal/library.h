@@ -54,7 +54,7 @@ template <class V, class... Parts> INLINE V construct(Parts... parts) {
 template <class T> INLINE T select(T no, auto yes, auto is) { return is ? T(yes) : no; }
 template <class T> INLINE T min(T a, T b) { return b < a ? b : a; }
 template <class T> INLINE T max(T a, T b) { return a < b ? b : a; }
-template <class T> INLINE T clamp(T x, T low, T high) { return min(max(x, low), high); }
+template <class T> INLINE T clamp(T x, auto low, auto high) { return min(max(x, T(low)), T(high)); }
 template <class T> INLINE T abs(T x) { return __builtin_elementwise_abs(x); }
 template <class T> INLINE T floor(T x) { return __builtin_elementwise_floor(x); }
 INLINE float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
