@@ -73,7 +73,7 @@ default_shaders! {
     amd: Path::OTHER_GPUS.with_widths(32, 64);
     intel: Path::OTHER_GPUS.row_of(0x8086, "").with_widths(8, 32);
     apple: Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(32, 32),
-        Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64);
+        Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64).in_dialect_of(Backend::Metal);
     adreno: Path::OTHER_GPUS.without_subgroups();
     arm: Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups().multi_pass(),
         Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups();
