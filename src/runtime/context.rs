@@ -170,7 +170,7 @@ impl Context {
 
 impl ContextBuilder {
     /// Whether kernels use subgroup operations where the device has them. On by default, except with
-    /// Mesa's driver for Adreno GPUs, which makes a loop of each shuffle.
+    /// Mesa's drivers for Adreno and Mali GPUs, where they make kernels spill registers.
     pub fn subgroups(mut self, allowed: bool) -> Self {
         self.device.hardware.subgroups =
             Hardware::subgroups_of(&self.device.raw).filter(|_| allowed);

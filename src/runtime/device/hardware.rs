@@ -49,15 +49,15 @@ impl Hardware {
         let gpu = Identity::of(device);
         let is_software = gpu.is_software && !cfg!(feature = "_software_as_gpu");
         let tuning = if is_software { tuning::SOFTWARE } else { Tuning::of(gpu.vendor, &gpu.name) };
-        // Mesa's compiler for Adreno makes a loop of each shuffle, and then runs out of registers.
-        let is_turnip = gpu.driver.contains("turnip");
+        // With subgroups, Mesa's compilers for Adreno and Mali run out of registers at any tile.
+        let would_spill = ["turnip", "panvk"].iter().any(|name| gpu.driver.contains(name));
         Self {
             tuning,
             dialect: Dialect::of(gpu.backend),
             backend: gpu.backend,
             features: device.features(),
             limits: device.limits(),
-            subgroups: Self::subgroups_of(device).filter(|_| !is_turnip),
+            subgroups: Self::subgroups_of(device).filter(|_| !would_spill),
             // A software driver gives each core its own run of workgroups, so looking back from
             // the start of a run would recompute all the tiles before it.
             single_pass: !is_software && !gpu.may_fail_look_back(),
