@@ -3,7 +3,7 @@
 use upsweep::{Context, Monoid, ScatterReduce, SegmentedSort, Segments};
 
 use crate::support::{Case, Cost, Exercise, Op, Order, Path, Rig};
-use crate::{keyed, reduce, reference, run_length_encode, scan, select, sort};
+use crate::{keyed, merge_sort, reduce, reference, run_length_encode, scan, select, sort};
 
 /// The pattern of wgpu issue 4500. Every thread should count itself, in each of 10 workgroups.
 fn threads_that_see_a_store(word: &str, store: fn(&str) -> String) -> u32 {
@@ -65,6 +65,27 @@ fn float_sums_by_group_are_exact_at_every_scale() -> upsweep::Result<()> {
         assert!(sum == 2.0 * number, "{number:e} + {number:e} gave {sum:e}");
     }
     Ok(())
+}
+
+/// Past four words, a kernel holds an item's bits in an array.
+#[test]
+#[ignore = "needs clang"]
+fn items_wider_than_a_vector() {
+    type Six = [u32; 6];
+    let body = "var sum = a; for (var k = 0; k < 6; k++) { sum[k] += b[k]; } return sum;";
+    let add = |a: Six, b: Six| std::array::from_fn(|k| a[k].wrapping_add(b[k]));
+    let sum = || Op::new(Monoid::wgsl([0; 6], body), [0; 6], add);
+    let rig = Path::METAL.small_tiles().rig();
+    let cx = rig.context();
+    for exercise in [
+        reduce::exercise(cx, sum()),
+        scan::exercise(cx, sum(), scan::EXCLUSIVE),
+        keyed::reduce_exercise::<Six, Six>(cx, sum()),
+        run_length_encode::exercise::<Six>(cx, run_length_encode::USUAL),
+        merge_sort::exercise::<6>(cx, false),
+    ] {
+        rig.check(Case::of(3000), &exercise);
+    }
 }
 
 /// The barriers and the atomic loads of a trial, as multiples of those when workgroups run in order.

@@ -15,7 +15,7 @@ var<private> subgroup: u32;
 
 // Built-in values reach only the entry point, so this takes subgroups to be filled in the order of
 // `index`. Nothing promises that, and the self-check tries it.
-fn scan_at(x: Item, index: u32) -> Scanned {
+fn scan_at(x: Acc, index: u32) -> Scanned {
     thread = index;
 //# if SUBGROUPS
     lanes = {{ "MAX_SUBGROUP" if MIN_SUBGROUP == MAX_SUBGROUP else "subgroupAdd(1u)" }};
@@ -26,22 +26,22 @@ fn scan_at(x: Item, index: u32) -> Scanned {
 }
 
 // A total of small floats is rounded once, here.
-fn result(total: Acc) -> Item {
+fn result(total: Acc) -> Acc {
     return {{ "Acc_from(widen(round_to_item(Acc_bits(total), 0u), 0u))" if ROUNDS else "total" }};
 }
 
 //# if REDUCES
-fn reduce(x: Item, index: u32) -> Item {
+fn reduce(x: Acc, index: u32) -> Acc {
     return result(scan_at(x, index).total);
 }
 //# else
 struct Scan {
-    exclusive: Item,
-    inclusive: Item,
-    total: Item,
+    exclusive: Acc,
+    inclusive: Acc,
+    total: Acc,
 }
 
-fn scan(x: Item, index: u32) -> Scan {
+fn scan(x: Acc, index: u32) -> Scan {
     let scanned = scan_at(x, index);
     return Scan(result(scanned.before), result(Acc_combine(scanned.before, x)), result(scanned.total));
 }

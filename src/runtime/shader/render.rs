@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::{PortKind, PortShape, Variant};
 use crate::data::{LONG_WORDS, bits_type};
 use crate::error::Result;
-use crate::ops::{RawMonoid, Wgsl, texture_type};
+use crate::ops::{RawMonoid, Wgsl, renamed, texture_type};
 use crate::runtime::device::{Dialect, Hardware};
 use crate::runtime::memory::{Access, Reader};
 
@@ -61,11 +61,29 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
         ("values", map(values.chain(inlined))),
     ]);
     let rendered = program.template.render(map(variables), traced);
-    wgsl.text += &rendered.map_err(|error| {
+    let rendered = rendered.map_err(|error| {
         let causes = successors(Some(&error as &dyn std::error::Error), |&cause| cause.source());
         wgsl.error(&Vec::from_iter(causes.map(ToString::to_string)).join(": "), [])
     })?;
+    wgsl.text += &with_arrays_spelt_out(&wgsl.text, rendered);
     Ok(wgsl)
+}
+
+/// Replaces each use in `kernel` of an alias of an array, which it or the `linked` text declares.
+///
+/// naga's MSL has one struct for an array and another for its alias, and Metal refuses to mix them.
+fn with_arrays_spelt_out(linked: &str, kernel: String) -> String {
+    fn alias_of_array(line: &str) -> Option<(&str, &str)> {
+        let alias = line.strip_prefix("alias ")?.split_once(';')?.0.split_once(" = ")?;
+        alias.1.starts_with("array<").then_some(alias)
+    }
+    let arrays = Vec::from_iter(linked.lines().chain(kernel.lines()).filter_map(alias_of_array));
+    if arrays.is_empty() {
+        return kernel;
+    }
+    let rest = kernel.split_inclusive('\n').filter(|line| alias_of_array(line).is_none());
+    let array_for = |name: &str| arrays.iter().find(|(alias, _)| *alias == name);
+    renamed(&String::from_iter(rest), |name, _| array_for(name).map(|(_, array)| array.to_string()))
 }
 
 /// By way of one type, since a web build gets a sort for each type that a map is made from.

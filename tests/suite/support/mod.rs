@@ -38,6 +38,7 @@
 //! pipeline or three, so use [`spread`] where one path for each will do.
 
 mod arena;
+mod arrays;
 mod audit;
 mod case;
 mod data;

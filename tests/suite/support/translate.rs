@@ -8,6 +8,8 @@ use upsweep::__private::naga::back::{hlsl, msl, pipeline_constants, spv};
 use upsweep::__private::naga::front::wgsl;
 use upsweep::__private::naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use super::arrays::check_arrays;
+
 /// Translates `source` to SPIR-V, MSL and HLSL, unless that has been done.
 pub fn translate(source: String) {
     static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
@@ -42,6 +44,7 @@ fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
 
     // Metal has no `f64`, so it never gets a shader that has one.
     if !source.contains("bitcast<f64>") {
+        check_arrays(&module, &info)?;
         let options = msl::Options { lang_version: (2, 3), ..Default::default() };
         let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
         written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
