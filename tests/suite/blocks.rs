@@ -3,7 +3,7 @@
 use upsweep::{Block, Element, Key, Monoid};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Path, Rig, Rng, Shape, assert_refused};
+use crate::support::{NOOP, Path, Rig, Rng, Shape, assert_refused};
 
 /// Runs `body` in one workgroup, with `items` and `results`.
 fn run<T: Element>(rig: &Rig, blocks: &[Block], threads: u32, items: &[T], body: &str) -> Vec<u32> {
@@ -64,8 +64,8 @@ fn a_struct_keeps_the_names_of_its_fields() {
 #[test]
 fn subgroups_are_used_where_the_context_has_them() {
     let uses = |path: Path| {
-        let text =
-            Block::scan("sum", 256, Monoid::<f32>::sum()).add_to(path.rig().context(), "").unwrap();
+        let rig = path.private_rig(&NOOP, |_| ());
+        let text = Block::scan("sum", 256, Monoid::<f32>::sum()).add_to(rig.context(), "").unwrap();
         text.contains("subgroupShuffle")
     };
     assert_eq!([uses(Path::PLAIN), uses(Path::SUBGROUPS)], [false, true]);
