@@ -174,6 +174,13 @@ impl Error {
         Self::Argument { argument: argument.into(), problem: problem.into() }
     }
 
+    pub(crate) fn given_twice(argument: &str) -> Self {
+        Self::argument(
+            argument,
+            "is given twice, and one of the two would be dropped: give it once",
+        )
+    }
+
     pub(crate) fn device(message: impl Into<String>) -> Self {
         Self::Device { message: message.into() }
     }

@@ -20,6 +20,8 @@ use crate::wgpu;
 pub struct Arg {
     pub(crate) kind: ArgKind,
     pub(crate) is_dynamic: bool,
+    /// Whether it has taken the place of another.
+    pub(crate) is_repeated: bool,
 }
 
 impl Arg {
@@ -32,7 +34,7 @@ impl Arg {
     }
 
     fn of(kind: ArgKind) -> Self {
-        Self { kind, is_dynamic: false }
+        Self { kind, is_dynamic: false, is_repeated: false }
     }
 
     fn input<T: Storable>(input: &impl AsInput<T>) -> Self {

@@ -26,7 +26,9 @@ pub(crate) fn check_calls(
     Error::check_limit(what, "expressions", size, MAX_INLINED)?;
 
     if on_lavapipe {
-        let size = inlined_size(wgsl, module, &entry.function, |it| lavapipe::weight(module, it));
+        let size = inlined_size(wgsl, module, &entry.function, |it| {
+            lavapipe::weight(module, it, wgsl.prefixed)
+        });
         Error::check_limit(what, "expressions as lavapipe weighs them", size, MAX_INLINED)?;
         let depth = lavapipe::nested_branches(module, &entry.function);
         Error::check_limit(what, "nested branches on lavapipe", depth, lavapipe::MAX_BRANCHES)?;

@@ -1,7 +1,7 @@
 //! The lower limits of lavapipe, Mesa's driver for CPUs. Past them it compiles for minutes, or goes wrong.
 
 use super::calls::statements;
-use crate::naga::{self, AddressSpace, Expression, Function, Statement};
+use crate::naga::{self, AddressSpace, ArraySize, Expression, Function, Statement, TypeInner};
 
 /// Its time grows with the square of an element's size, and fastest for one that a loop carries.
 pub(super) const MAX_ELEMENT_BYTES: u64 = 1024;
@@ -12,7 +12,9 @@ pub(super) const MAX_BRANCHES: u32 = 72;
 
 /// What `function` costs. The time to compile grows with the square of this. The driver does
 /// each division and each load lane by lane, and expands each transcendental function.
-pub(super) fn weight(module: &naga::Module, function: &Function) -> u64 {
+///
+/// An operator's long arrays are passed on by value, which makes some stores to them costly too.
+pub(super) fn weight(module: &naga::Module, function: &Function, is_operator: bool) -> u64 {
     use naga::BinaryOperator::{Divide, Modulo};
     use naga::MathFunction::*;
     let weight = |(_, expression): (_, &Expression)| match *expression {
@@ -30,7 +32,26 @@ pub(super) fn weight(module: &naga::Module, function: &Function) -> u64 {
         _ => 4,
     };
     let loops = statements(function).filter(|(it, _)| matches!(it, Statement::Loop { .. }));
-    function.expressions.iter().map(weight).sum::<u64>() + 4000 * loops.count() as u64 + 4
+    let stores = statements(function)
+        .filter(|_| is_operator)
+        .filter_map(|(it, _)| indexed_store(module, function, it));
+    function.expressions.iter().map(weight).sum::<u64>()
+        + (4 + 4000 * loops.count() as u64)
+        + stores.map(|len| len.pow(3) / 3).sum::<u64>()
+}
+
+/// The length of the local array that `statement` stores to, if it does so at an index that varies.
+/// The driver makes a tree of branches for that, with a copy of the array at each.
+fn indexed_store(module: &naga::Module, function: &Function, statement: &Statement) -> Option<u64> {
+    let Statement::Store { pointer, .. } = *statement else { return None };
+    let Expression::Access { base, .. } = function.expressions[pointer] else { return None };
+    let Expression::LocalVariable(local) = function.expressions[base] else { return None };
+    match module.types[function.local_variables[local].ty].inner {
+        TypeInner::Array { size: ArraySize::Constant(len), .. } => {
+            Some(len.get().min(1 << 10).into())
+        }
+        _ => None,
+    }
 }
 
 /// How many branches the innermost statement of `entry` lies in, once every call is inlined. An

@@ -211,15 +211,6 @@ fn a_column_that_is_given_twice_moves_once() {
 }
 
 #[test]
-fn any_other_option_replaces_the_one_before() {
-    let rig = spread(1);
-    let sort = RadixSort::<u32>::new(rig.context()).unwrap();
-    let [keys, first, second] = [[2, 1], [7, 7], [7, 7]].map(|x| rig.upload(&x).unwrap());
-    rig.run(&sort.bind(&keys).indices(&first).indices(&second).plan().unwrap()).unwrap();
-    assert_eq!([first, second].map(|x| rig.read_blocking(&x).unwrap()), [[7, 7], [1, 0]]);
-}
-
-#[test]
 fn errors_name_the_column() {
     let rig = spread(1);
     let cx = rig.context();

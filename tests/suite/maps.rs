@@ -353,16 +353,6 @@ fn an_undeclared_name_is_never_one_of_the_kernels() {
 }
 
 #[test]
-fn a_second_map_runs_first() {
-    let rig = Path::PLAIN.small_tiles().rig();
-    let [double, next] = ["return 2u * x;", "return x + 1u;"].map(Map::<u32, u32>::wgsl);
-    let sum = Reduce::builder(Monoid::sum()).map(double).map(next).build(rig.context()).unwrap();
-    let result = rig.scalar(0).unwrap();
-    rig.run(&sum.bind(Indices::new(1), &result).plan().unwrap()).unwrap();
-    assert_eq!(rig.read_scalar_blocking(&result), Ok(2));
-}
-
-#[test]
 fn a_lone_workgroup_leaves_the_users_own_params_alone() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "1").rig();
     let map = Map::<u32, u32>::wgsl("let params = Sizes(x); return params.len;");

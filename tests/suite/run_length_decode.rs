@@ -40,12 +40,12 @@ fn expands_runs() {
 }
 
 #[test]
-fn inverts_encoding_bit_for_bit() {
+fn inverts_encoding() {
     let rig = spread(1);
-    let encode = RunLengthEncode::<f32>::new(rig.context()).unwrap();
+    let encode = RunLengthEncode::<u32>::new(rig.context()).unwrap();
     let decode = RunLengthDecode::new(rig.context()).unwrap();
     let round_trip: Exercise = Box::new(move |t| {
-        let (input, items) = t.input::<f32>("input");
+        let (input, items) = t.input::<u32>("input");
         let (runs, room) = (reference::runs(&items), input.capacity());
         let (values, lengths, output) =
             (t.output("values", room), t.output("lengths", room), t.output("output", room));

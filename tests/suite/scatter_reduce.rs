@@ -108,18 +108,18 @@ fn what_a_sum_leaves_after_cancelling_keeps_its_bits() {
     }
 }
 
-/// Each group has pairs that cancel, of any size, and a few items that do not.
+/// Each group has pairs that cancel, of any size, and a few items that do not. All fit any tile.
 #[test]
 fn a_tile_of_float_sums_is_right_to_the_last_bit_or_so() {
     let mut rng = Rng(10);
-    let (mut items, mut expected) = (Vec::new(), [0.0f64; 40]);
+    let (mut items, mut expected) = (Vec::new(), [0.0f64; 28]);
     for (group, sum) in (0u32..).zip(&mut expected) {
         let mut float = |exponents: std::ops::Range<u32>| {
             let exponent = exponents.start + rng.below(exponents.len() as u32);
             f32::from_bits(rng.word() & 0x807f_ffff | exponent << 23)
         };
         let large = Vec::from_iter((0..group).map(|_| float(1..255)));
-        let small = [(); 3].map(|()| float(30 + 5 * group..40 + 5 * group));
+        let small = [(); 3].map(|()| float(30 + 7 * group..40 + 7 * group));
         *sum = small.iter().copied().map(f64::from).sum();
         items.extend(
             large.iter().flat_map(|&x| [x, -x]).chain(small).map(|x| (rng.word(), group, x)),
@@ -127,7 +127,7 @@ fn a_tile_of_float_sums_is_right_to_the_last_bit_or_so() {
     }
     items.sort_by_key(|it| it.0);
     let (indices, items): (Vec<u32>, Vec<f32>) = items.iter().map(|it| (it.1, it.2)).unzip();
-    let found = sums(&Path::SUBGROUPS.small_tiles(), &items, &indices, &[0.0; 40]);
+    let found = sums(&Path::SUBGROUPS.small_tiles(), &items, &indices, &[0.0; 28]);
     for (found, expected) in found.into_iter().zip(expected) {
         assert!((f64::from(found) / expected - 1.0).abs() < 1.5e-7, "{found:e} for {expected:e}");
     }

@@ -16,7 +16,7 @@ var<private> thread: u32;
 var<private> lane: u32;
 var<private> lanes: u32;
 var<private> subgroup: u32;
-//#   if BROWSER
+//#   if NUMBERS_SUBGROUPS
 
 var<workgroup> subgroups_numbered: atomic<u32>;
 
@@ -42,13 +42,13 @@ fn main(
 //# if has_lanes
     @builtin(subgroup_invocation_id) my_lane: u32,
     @builtin(subgroup_size) my_lanes: u32,
-//#   if not BROWSER
+//#   if not NUMBERS_SUBGROUPS
     @builtin(subgroup_id) my_subgroup: u32,
 //#   endif
 ) {
     lanes = select(my_lanes, MAX_SUBGROUP, MIN_SUBGROUP == MAX_SUBGROUP);
     lane = my_lane;
-    subgroup = {{ "number_subgroups(index)" if BROWSER else "my_subgroup" }};
+    subgroup = {{ "number_subgroups(index)" if NUMBERS_SUBGROUPS else "my_subgroup" }};
     thread = subgroup * lanes + lane;
 //# else
 ) {

@@ -30,9 +30,12 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
     let mut bindings = Vec::new();
     let mut bound: Vec<(BufferVariable<'_>, Window)> = Vec::new();
     for (variable, arg) in pairs {
+        if variable.is_writable() {
+            call.named.check_written(&variable.name)?;
+        }
         let is_dynamic = call.named.is_dynamic(&variable.name);
-        let is_read_only = |ty| ty != BufferBindingType::Storage { read_only: false };
-        let can_move = matches!(variable.entry.ty, BindingType::Buffer { ty, .. } if is_read_only(ty))
+        let can_move = (matches!(variable.entry.ty, BindingType::Buffer { .. })
+            && !variable.is_writable())
             && matches!(arg, ArgKind::Scalar(..) | ArgKind::Input(..) | ArgKind::Buffer(_));
         if is_dynamic && !can_move {
             let problem = "cannot have a dynamic offset: only a scalar, slice or buffer that the shader cannot write can";
@@ -40,7 +43,8 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
         }
         let resource = match (variable.entry.ty, arg) {
             (BindingType::Buffer { ty, .. }, _) => {
-                let (uniform, writable) = (ty == BufferBindingType::Uniform, !is_read_only(ty));
+                let (uniform, writable) =
+                    (ty == BufferBindingType::Uniform, variable.is_writable());
                 let buffer = BufferVariable {
                     variable,
                     contents: contents(variable),

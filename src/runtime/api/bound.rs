@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Primitive;
-use crate::data::{Arg, ArgKind};
+use crate::data::Arg;
 use crate::error::{Error, Result};
 use crate::runtime::lower::{Plan, ShaderSet, Target};
 use crate::runtime::planner::{Call, Lowered, Mode, supply_operators};
@@ -21,8 +21,8 @@ pub struct Bound<'a, P: Primitive> {
     primitive: &'a P,
     pub(crate) args: P::Args,
     named: BTreeMap<String, Arg>,
-    /// The option or name that was given two different arguments.
-    repeated: Option<String>,
+    /// The option that was given two different arguments.
+    repeated: Option<&'static str>,
 }
 
 #[expect(private_bounds)]
@@ -34,26 +34,27 @@ impl<'a, P: Primitive> Bound<'a, P> {
     /// With `value` in the `slot` of an `option` that takes only one.
     pub(crate) fn once<T: PartialEq>(
         mut self,
-        option: &str,
+        option: &'static str,
         slot: impl FnOnce(&mut P::Args) -> &mut Option<T>,
         value: T,
     ) -> Self {
         let slot = slot(&mut self.args);
         if slot.as_ref().is_some_and(|earlier| *earlier != value) {
-            self.repeated = Some(option.into());
+            self.repeated = Some(option);
         }
         *slot = Some(value);
         self
     }
 
     /// Binds what an operator or a [`Kernel`](crate::Kernel) declares as `name`. See [`Arg`].
+    ///
+    /// It replaces what was bound to that name before, unless the shader can write to it: planning
+    /// refuses to drop an output.
     pub fn arg(mut self, name: &str, value: impl Into<Arg>) -> Self {
-        let earlier = self.named.insert(name.into(), value.into());
-        let is_lost =
-            |kind: ArgKind| !matches!(kind, ArgKind::Value(..)) && kind != self.named[name].kind;
-        if earlier.is_some_and(|it| is_lost(it.kind)) {
-            self.repeated = Some(name.into());
-        }
+        let mut arg = value.into();
+        arg.is_repeated =
+            self.named.get(name).is_some_and(|it| it.is_repeated || it.kind != arg.kind);
+        self.named.insert(name.into(), arg);
         self
     }
 
@@ -110,9 +111,8 @@ impl<'a, P: Primitive> Bound<'a, P> {
     }
 
     pub(super) fn lower(&self, mode: Mode) -> Result<Lowered> {
-        if let Some(name) = &self.repeated {
-            let problem = "is given twice, and one of the two would be dropped: give it once";
-            return Err(Error::argument(name, problem));
+        if let Some(option) = self.repeated {
+            return Err(Error::given_twice(option));
         }
         let mut call = Call::new(P::NAME, self.shaders().context().handle(), &self.named, mode);
         self.primitive.plan(&self.args, &mut call)?;

@@ -3,8 +3,8 @@
 //! wgpu's `adapter_info` hides the vendor, and throws where a device has no `adapterInfo`, as in
 //! Safari 26.0.
 
-use js_sys::Reflect;
-use js_sys::wasm_bindgen::JsValue;
+use js_sys::wasm_bindgen::{JsCast, JsValue};
+use js_sys::{Function, Reflect};
 
 use super::identity::Identity;
 use crate::wgpu;
@@ -31,6 +31,11 @@ pub(super) fn identity(device: &wgpu::Device) -> Option<Identity> {
     let mut identity = Identity::from_browser(name, &text(&navigator, "userAgent"));
     identity.is_software |= member(&info, "isFallbackAdapter").is_truthy();
     identity.subgroup_widths = (width("subgroupMinSize"), width("subgroupMaxSize"));
+    let language = member(&member(&navigator, "gpu"), "wgslLanguageFeatures");
+    let has = member(&language, "has").dyn_into::<Function>();
+    identity.offers_subgroup_id = has
+        .and_then(|has| has.call1(&language, &"subgroup_id".into()))
+        .is_ok_and(|it| it.is_truthy());
     Some(identity)
 }
 

@@ -8,8 +8,7 @@ use crate::wgpu;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Native,
-    /// Firefox before 149 has no `workgroupUniformLoad` of an atomic, and Chrome before 144 no
-    /// `subgroup_id`. A device does not tell which browser it is in, or whether Metal lies below.
+    /// Firefox before 149 has no `workgroupUniformLoad` of an atomic, and Metal may lie below.
     Browser,
     /// Its compiler may move a load over a barrier, and naga 30 gives it only a ballot's first word.
     Metal,
@@ -37,6 +36,8 @@ pub(crate) struct Hardware {
     pub limits: wgpu::Limits,
     /// The narrowest and widest subgroup that a pipeline may get, if kernels may use subgroups.
     pub subgroups: Option<(u32, u32)>,
+    /// Whether a browser says that its WGSL has `subgroup_id`. Every other back end has it.
+    pub offers_subgroup_id: bool,
     pub single_pass: bool,
     /// Whether `single_pass` is off only until the self-check has passed it.
     pub awaits_check: bool,
@@ -58,6 +59,7 @@ impl Hardware {
             features: device.features(),
             limits: device.limits(),
             subgroups: Self::subgroups_of(device).filter(|_| !would_spill),
+            offers_subgroup_id: gpu.offers_subgroup_id,
             // A software driver gives each core its own run of workgroups, so looking back from
             // the start of a run would recompute all the tiles before it.
             single_pass: !is_software && !gpu.may_fail_look_back(),

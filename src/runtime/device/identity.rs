@@ -35,6 +35,8 @@ pub(super) struct Identity {
     pub is_handheld: bool,
     /// The narrowest and widest subgroup, or zeros if they are unknown.
     pub subgroup_widths: (u32, u32),
+    /// Whether a browser says that its WGSL has `subgroup_id`.
+    pub offers_subgroup_id: bool,
 }
 
 impl Identity {
@@ -62,6 +64,7 @@ impl Identity {
             is_software: info.device_type == wgpu::DeviceType::Cpu,
             is_handheld: false,
             subgroup_widths: (info.subgroup_min_size, info.subgroup_max_size),
+            offers_subgroup_id: false,
         }
     }
 
@@ -79,6 +82,7 @@ impl Identity {
             driver: String::new(),
             is_handheld: says(&["Android", "Mobile", "Tablet", "aarch64", "armv"]),
             subgroup_widths: (0, 0),
+            offers_subgroup_id: false,
         }
     }
 

@@ -33,6 +33,12 @@ impl<'a> Named<'a> {
         self.bound.get(name).is_some_and(|arg| arg.is_dynamic)
     }
 
+    /// Refuses an output that has taken the place of another.
+    pub fn check_written(&self, name: &str) -> Result<()> {
+        let is_repeated = self.bound.get(name).is_some_and(|arg| arg.is_repeated);
+        if is_repeated { Err(Error::given_twice(name)) } else { Ok(()) }
+    }
+
     fn error(&self, name: &str, problem: &str) -> Error {
         let names = Vec::from_iter(self.declared.iter().map(|name| format!("`{name}`")));
         let names = if names.is_empty() { "no names".into() } else { names.join(", ") };

@@ -108,8 +108,6 @@ impl Interface {
         let uniforms =
             of_type(|ty| matches!(ty, BindingType::Buffer { ty: BufferBindingType::Uniform, .. }));
         let [x, y, z] = self.workgroup_size;
-        let in_arrays =
-            self.variables.iter().flat_map(|it| it.entry.count).map(|it| u64::from(it.get()));
         check_limits! { label, limits;
             max_compute_workgroup_storage_size: self.workgroup_bytes,
             max_compute_invocations_per_workgroup: x.saturating_mul(y).saturating_mul(z),
@@ -123,14 +121,13 @@ impl Interface {
             max_uniform_buffer_binding_size: uniforms.flat_map(|it| &it.contents).map(|it| it.fixed_bytes).max().unwrap_or(0),
             max_sampled_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::Texture { .. })),
             max_storage_textures_per_shader_stage: count(|ty| matches!(ty, BindingType::StorageTexture { .. })),
-            max_binding_array_elements_per_shader_stage: in_arrays.sum::<u64>(),
             max_samplers_per_shader_stage: count(|ty| matches!(ty, BindingType::Sampler(_))),
         }
         Ok(())
     }
 
-    /// Refuses dynamic offsets for more of these variables than a pipeline can have.
-    pub fn check_dynamic(
+    /// Refuses a layout that no pipeline can have, in which these variables have `dynamic` offsets.
+    pub fn check_layout(
         &self,
         label: &str,
         dynamic: &[usize],
@@ -142,8 +139,11 @@ impl Interface {
                 BindingType::Buffer { ty: BufferBindingType::Uniform, .. }
             )
         };
+        let in_arrays =
+            self.variables.iter().flat_map(|it| it.entry.count).map(|it| u64::from(it.get()));
         let uniforms = dynamic.iter().filter(is_uniform).count() as u32;
         check_limits! { label, limits;
+            max_binding_array_elements_per_shader_stage: in_arrays.sum::<u64>(),
             max_dynamic_uniform_buffers_per_pipeline_layout: uniforms,
             max_dynamic_storage_buffers_per_pipeline_layout: dynamic.len() as u32 - uniforms,
         }
@@ -157,6 +157,16 @@ impl Interface {
 }
 
 impl Variable {
+    pub fn is_writable(&self) -> bool {
+        match self.entry.ty {
+            BindingType::Buffer { ty, .. } => ty == BufferBindingType::Storage { read_only: false },
+            BindingType::StorageTexture { access, .. } => {
+                access != wgpu::StorageTextureAccess::ReadOnly
+            }
+            _ => false,
+        }
+    }
+
     fn of(
         module: &naga::Module,
         global: &naga::GlobalVariable,

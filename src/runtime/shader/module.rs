@@ -163,7 +163,7 @@ impl Shader {
         if let Some(pipeline) = lock(&self.pipelines).get(key) {
             return Ok(pipeline.clone());
         }
-        self.interface.check_dynamic(&self.wgsl.label, &key.dynamic, &device.hardware.limits)?;
+        self.interface.check_layout(&self.wgsl.label, &key.dynamic, &device.hardware.limits)?;
         let Interface { variables, sampled, .. } = &self.interface;
         let mut entries: Vec<_> = variables.iter().map(|variable| variable.entry).collect();
         for &buffer in &key.dynamic {

@@ -50,6 +50,10 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
     variables.extend([
         ("HAS_MONOID", program.linker.monoids().next().is_some().into()),
         ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
+        (
+            "NUMBERS_SUBGROUPS",
+            (hardware.dialect == Dialect::Browser && !hardware.offers_subgroup_id).into(),
+        ),
         ("MAY_BE_METAL", matches!(hardware.dialect, Dialect::Browser | Dialect::Metal).into()),
         ("SHORT_BALLOTS", (hardware.dialect == Dialect::Metal && cfg!(feature = "wgpu-30")).into()),
         ("LONG_WORDS", LONG_WORDS.into()),
