@@ -148,6 +148,9 @@ macro_rules! tuning {
 tuning! {
     /// Up to this many workgroups, launching idle ones costs less than an indirect dispatch.
     direct_groups: u32,
+    /// The same in a browser. Chrome makes and frees a buffer to validate each indirect dispatch, which
+    /// can take the host over 500 µs.
+    browser_direct_groups: u32,
     /// The workgroups of a kernel that loops over its tiles: enough to fill the GPU.
     resident_groups: u32,
     /// A plan of one dispatch of up to so many workgroups computes its GPU lengths itself, in a

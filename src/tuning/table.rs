@@ -23,6 +23,7 @@ macro_rules! rules {
 pub(super) const DEFAULT: Tuning = Tuning {
     tiles: &[FEW_ITEMS, DEFAULT_TILES],
     direct_groups: 1024,
+    browser_direct_groups: 1 << 14,
     resident_groups: 256,
     inlined_groups: u32::MAX,
     inlined_bytes: 1 << 16,
@@ -320,6 +321,7 @@ const H100_TILES: &[Rule] = rules! {
 pub(crate) const SOFTWARE: Tuning = Tuning {
     tiles: &[SOFTWARE_TILES, DEFAULT_TILES],
     direct_groups: 16,
+    browser_direct_groups: 16,
     resident_groups: 64,
     segment_groups: 64,
     inlined_groups: 1,

@@ -65,7 +65,8 @@ macro_rules! default_shaders {
 
 default_shaders! {
     fxc: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::Dx12),
-        Path::NVIDIA.without_subgroups().in_dialect_of(Backend::Dx12);
+        Path::NVIDIA.without_subgroups().in_dialect_of(Backend::Dx12),
+        Path::PLAIN_SINGLE_PASS.small_tiles().in_dialect_of(Backend::BrowserWebGpu);
     dxc: Path::OTHER_GPUS.with_widths(16, 64), Path::NVIDIA.with_widths(32, 32);
     firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
@@ -185,6 +186,19 @@ fn the_dialect_of_browsers_gives_the_same_results() {
     for (label, text) in rig.context().shaders() {
         assert!(!text.contains("@builtin(subgroup_id)"), "{label}");
     }
+}
+
+/// Each indirect dispatch costs Chrome a buffer of its own.
+#[test]
+fn a_browser_launches_a_frames_segmented_sort_directly() -> upsweep::Result<()> {
+    let indirect = |path: Path| -> upsweep::Result<usize> {
+        let rig = path.private_rig(&NOOP, |_| ());
+        let (keys, sort) = (rig.zeroed::<u32>(10_000_000)?, SegmentedSort::new(rig.context())?);
+        Ok(sort.bind(&keys, &Segments::fixed(5000)).plan()?.dispatches().1 as usize)
+    };
+    let browser = Path::OTHER_GPUS.in_dialect_of(Backend::BrowserWebGpu);
+    assert_eq!([indirect(Path::OTHER_GPUS)?, indirect(browser)?], [4, 0]);
+    Ok(())
 }
 
 /// On GL, a thread that waits for another's compile can panic.

@@ -81,7 +81,7 @@ fn post(
     // Posts that last from run to run need every workgroup to be there for each.
     let keeps = most > 1
         && words <= tuning.state_words
-        && (!groups.is_on_gpu() || most <= tuning.direct_groups);
+        && (!groups.is_on_gpu() || most <= plan.hardware().direct_groups());
     let posts = if keeps { plan.state(words) } else { plan.table(1, words) };
     if !keeps && most > 1 {
         plan.clear(&posts);

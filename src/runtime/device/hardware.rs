@@ -81,6 +81,14 @@ impl Hardware {
         self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP)
     }
 
+    /// Up to this many workgroups are launched directly, even if a count on the GPU leaves some idle.
+    pub fn direct_groups(&self) -> u32 {
+        match self.dialect {
+            Dialect::Browser => self.tuning.browser_direct_groups,
+            _ => self.tuning.direct_groups,
+        }
+    }
+
     /// The tile of a kernel for `len` items of so many `words`.
     pub fn tile(&self, kind: Kind, words: u32, len: u32) -> Tile {
         let limits = &self.limits;

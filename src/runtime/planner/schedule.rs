@@ -130,7 +130,8 @@ impl<'a> Planner<'a> {
     ///
     /// Rows are equally long, so fewer workgroups are spare than there are rows.
     pub fn grid(&mut self, groups: &Formula) -> (Grid, Formula) {
-        let is_direct = !groups.is_on_gpu() || groups.bound() <= self.tuning().direct_groups.max(1);
+        let is_direct =
+            !groups.is_on_gpu() || groups.bound() <= self.hardware.direct_groups().max(1);
         let launched = if is_direct { groups.bound().into() } else { groups.clone() };
         let height = launched.tiles(self.row_limit(groups));
         let width = launched.div_ceil(&height);
