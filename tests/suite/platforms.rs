@@ -194,7 +194,7 @@ fn a_browser_launches_a_frames_segmented_sort_directly() -> upsweep::Result<()> 
     let indirect = |path: Path| -> upsweep::Result<usize> {
         let rig = path.private_rig(&NOOP, |_| ());
         let (keys, sort) = (rig.zeroed::<u32>(10_000_000)?, SegmentedSort::new(rig.context())?);
-        Ok(sort.bind(&keys, &Segments::fixed(5000)).plan()?.dispatches().1 as usize)
+        Ok(sort.bind(&keys, &Segments::fixed(5000)).plan()?.dispatches().1)
     };
     let browser = Path::OTHER_GPUS.in_dialect_of(Backend::BrowserWebGpu);
     assert_eq!([indirect(Path::OTHER_GPUS)?, indirect(browser)?], [4, 0]);
