@@ -70,6 +70,10 @@ fn each_operation_names_its_function() {
         ("x.id % 10u", "`remainder_u64`"),
         ("x.id << 3u", "`shift_left_64`"),
         ("any(x.id < limit)", "`less_u64`"),
+        ("divide_i64(x.time, vec2(1000))", "i64_from_i32"),
+        ("add_64(x.id, through(vec2u(i)))", "both words"),
+        ("all(x.id == vec2(5))", "u64_from_u32"),
+        ("multiply_f64(x.price, vec2(2))", "f64_from_f32"),
         ("x.id & 1u", "vec2(low, high)"),
         ("x.id == 5", "`all(a == b)`"),
         ("all(x.id != limit)", "`any(a != b)`"),
@@ -147,6 +151,7 @@ fn a_float_is_not_returned_as_an_integer_or_the_reverse() {
     assert_refused!(build::<f64, u64>("return same(x);"), Shader, "`u64_from_f64`", "`.xy`");
     assert_refused!(build::<i32, f64>("return i64_from_i32(x);"), Shader, "`f64_from_i64`");
     assert_refused!(build::<u64, Priced>("return Priced(x);"), Shader, "`f64_from_u64`", "line 1");
+    assert_refused!(build::<u32, u64>("return vec2u(x);"), Shader, "both words", "u64_from_u32");
     let assigned = "var s = x; s.time = s.price; return s;";
     assert_refused!(build::<Sale, Sale>(assigned), Shader, "`i64_from_f64`");
 }
@@ -173,6 +178,8 @@ fn what_is_right_on_words_is_left_alone() {
         "return select(x.id, limit, all(x.id == limit) || any(x.time != step));",
         "return select(x.time, x.id, less_u64(x.time, x.id));",
         "return add_64(x.id, vec2(1u, 0u));",
+        "return add_64(add_64(vec2(0), vec2(~0u)), select(x.id, limit, all(x.cell == vec2(5u))));",
+        "return add_64(x.cell * vec2(3u), x.id & vec2(0xffu));",
         "return x.price.xy;",
         "return flipped(x.price);",
         "var key = x.price; key.y ^= 1u << 31u; return shift_right_u64(key, 3u);",

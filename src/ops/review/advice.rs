@@ -1,6 +1,6 @@
 //! What to write instead.
 
-use super::flow::{BITS, F64, I64, INTEGER, Kinds, NAMES, PLAIN, U64};
+use super::flow::{BITS, F64, I64, INTEGER, Kinds, NAMES, PLAIN, SPLAT, U64};
 use super::given::Given;
 use super::reflexive::has_equal_sides;
 use super::wide::{Demand, Usage};
@@ -25,6 +25,13 @@ pub(super) fn on_demand(demand: &Demand<'_>, found: Kinds, text: &str, given: &G
         format!("convert it with {}", conversions(found, to))
     };
     let problem = match demand.usage {
+        Usage::Argument(_, wanted) | Usage::Stored(wanted) if found == SPLAT => {
+            let problem = "`vec2` of one value puts it in both words of a 64-bit number";
+            return format!(
+                "{problem}. {}. If you do mean that, give `vec2` both words",
+                literals(wanted)
+            );
+        }
         Usage::Operation(_) | Usage::Equality(_)
             if found == F64 && has_equal_sides(text, demand.span) =>
         {

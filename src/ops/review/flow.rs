@@ -13,6 +13,8 @@ pub(super) const I64: Kinds = 2;
 pub(super) const F64: Kinds = 4;
 /// An `f64` whose bits have been changed, and which may now be meant as any of the three.
 pub(super) const BITS: Kinds = 8;
+/// One word twice, as `vec2(n)` makes, which is seldom the 64-bit number that was meant.
+pub(super) const SPLAT: Kinds = 16;
 pub(super) const INTEGER: Kinds = U64 | I64;
 
 pub(super) const NAMES: [(Kinds, &str); 3] = [(U64, "u64"), (I64, "i64"), (F64, "f64")];
@@ -58,7 +60,8 @@ pub(super) enum Edge {
 impl Edge {
     fn carry(self, label: Label) -> Label {
         let (Label { own, passed, copied, changed }, none) = (label, Label::default());
-        let change = |kinds: Kinds| if kinds & F64 == 0 { kinds } else { kinds & !F64 | BITS };
+        let change =
+            |kinds: Kinds| kinds & !(F64 | SPLAT) | if kinds & F64 == 0 { PLAIN } else { BITS };
         match self {
             Self::Copy => label,
             Self::Change => Label {
@@ -113,6 +116,12 @@ impl Flow {
     pub fn node(&mut self) -> Node {
         self.0.push(Place::default());
         Node(self.0.len() - 1)
+    }
+
+    pub fn splat(&mut self) -> Node {
+        let node = self.node();
+        self.0[node.0].label.own = SPLAT;
+        node
     }
 
     /// A node for a global variable, or for a member of every struct of a type.

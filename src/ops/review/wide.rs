@@ -5,13 +5,13 @@
 
 use std::collections::HashMap;
 
-use super::flow::{BITS, Edge, F64, Flow, INTEGER, Kinds, Label, Node, PLAIN};
+use super::flow::{BITS, Edge, F64, Flow, INTEGER, Kinds, Label, Node, PLAIN, SPLAT};
 use super::given::{Given, Signature};
 use crate::data::Owner;
 use crate::naga::common::wgsl::TryToWgsl;
 use crate::naga::{
-    BinaryOperator, Expression, Function, Handle, Module, RelationalFunction, Scalar, Span,
-    Statement, Type, TypeInner, UnaryOperator,
+    BinaryOperator, Expression, Function, Handle, Literal, Module, RelationalFunction, Scalar,
+    Span, Statement, Type, TypeInner, UnaryOperator,
 };
 use crate::ops::types::{Types, symbol};
 
@@ -48,6 +48,12 @@ impl Demand<'_> {
     /// The kinds in `label` that it is wrong for. A variable may hold several in turn, so one that
     /// is right excuses the others. Integers may change sign, as with Rust's `as`.
     fn refused(&self, Label { own, passed, .. }: Label) -> Kinds {
+        if matches!(self.usage, Usage::Argument(..) | Usage::Stored(_))
+            && (own | passed) & SPLAT != 0
+        {
+            return SPLAT;
+        }
+        let (own, passed) = (own & !SPLAT, passed & !SPLAT);
         let right = match self.usage {
             Usage::Argument(_, F64) | Usage::Stored(F64) => F64,
             Usage::Argument(..) | Usage::Stored(_) | Usage::Equality(_) => INTEGER,
@@ -319,6 +325,12 @@ impl<'a> Walk<'a, '_> {
                 }
                 return NOTHING;
             }
+            // All zeros and all ones mean the same at any width.
+            Expression::Splat { value, .. } => {
+                let word = &self.function.expressions[value];
+                let is_safe = matches!(word, Expression::Literal(Literal::U32(0 | u32::MAX)));
+                return if is_safe { NOTHING } else { self.all.flow.splat() };
+            }
             Expression::Select { condition, accept, reject } => {
                 self.half_equality(condition, None, span);
                 return self.merged(Edge::Copy, [accept, reject]);
@@ -342,7 +354,15 @@ impl<'a> Walk<'a, '_> {
                     And | InclusiveOr | ExclusiveOr if is_even => {
                         return self.merged(Edge::Change, [left, right]);
                     }
-                    Equal | NotEqual if is_even => Usage::Equality(symbol(op)),
+                    Equal | NotEqual if is_even => {
+                        let [a, b] =
+                            [left, right].map(|side| self.all.flow.label(self.node(side)).own);
+                        if (a | b) & INTEGER != 0 && (a | b) & SPLAT != 0 {
+                            let splat = self.node(if a & SPLAT == 0 { right } else { left });
+                            self.all.demand(splat, Usage::Stored((a | b) & INTEGER), span);
+                        }
+                        Usage::Equality(symbol(op))
+                    }
                     And | InclusiveOr | ExclusiveOr => Usage::BesideWord(symbol(op)),
                     _ => Usage::Operation(symbol(op)),
                 };
