@@ -16,7 +16,8 @@ primitive! {
     /// the count still holds the true number of runs.
     ///
     /// Items are compared by value, field by field: the two zeros of a float are equal, and so are
-    /// all its NaNs. A run's value is its first item. To compare bits, view the items as integers.
+    /// all its NaNs. A run's value is its first item. Fields that `element!` only carries are compared
+    /// by their bits. To compare all bits, view the buffer as a slice of integers.
     ///
     /// ```
     /// # use upsweep::{Gpu, RunLengthEncode};

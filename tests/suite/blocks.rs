@@ -105,7 +105,9 @@ fn a_caller_must_be_one_row_of_the_blocks_threads() {
     let rig = Path::PLAIN.rig();
     let added = |size: &str| {
         let shader = format!(
-            "const FOUR: u32 = 4; override SET = 4u;
+            "const FOUR: u32 = 4; override SET = 4u; const workgroup_size = 4u;
+            fn helper(i: u32) -> u32 {{ return s_scan(min(workgroup_size, 8u), i).total; }}
+            @compute @workgroup_size(9) fn s_reduce() {{}}
             @compute @workgroup_size({size}) fn main() {{ _ = s_scan(1u, 0u); }}"
         );
         Block::scan("s", 4, Monoid::<u32>::sum()).add_to(rig.context(), &shader)

@@ -1,7 +1,7 @@
 //! `Kernel`.
 
 use upsweep::wgpu::{BindingType, BufferBindingType, BufferUsages, Features, Limits};
-use upsweep::{Context, Gpu, Indices, Kernel, Slice};
+use upsweep::{Arg, Context, Gpu, Indices, Kernel, Slice};
 
 use crate::support::{Exercise, NOOP, Path, REAL, Rig, assert_refused, buffer};
 
@@ -167,11 +167,12 @@ fn wrong_arguments_are_refused_with_what_the_shader_declares() {
         @group(0) @binding(2) var<uniform> scale: f32;";
     let kernel = single(&rig, declarations, "heights[0] = points[0].y * scale;");
     let (points, heights) = (rig.zeroed::<[f32; 4]>(64).unwrap(), rig.zeroed::<f32>(64).unwrap());
-    let partial = || kernel.bind().arg("points", &points).arg("heights", &heights);
-    let call = || partial().arg("scale", 1.0f32).workgroups(1, 1, 1);
+    let partial = |heights: Arg| kernel.bind().arg("points", &points).arg("heights", heights);
+    let writing = |heights| partial(heights).arg("scale", 1.0f32).workgroups(1, 1, 1);
+    let call = || writing((&heights).into());
     assert_eq!(call().plan().err(), None);
 
-    let unbound = partial().workgroups(1, 1, 1).plan();
+    let unbound = partial((&heights).into()).workgroups(1, 1, 1).plan();
     assert_refused!(unbound, Argument, "`scale`", "not bound", "`points`", "`heights`");
     assert_refused!(
         call().arg("scales", 1.0f32).plan(),
@@ -189,16 +190,11 @@ fn wrong_arguments_are_refused_with_what_the_shader_declares() {
         "`heights`"
     );
     assert_refused!(call().arg("scale", [1.0f32; 2]).plan(), Argument, "`scale`", "4 bytes");
-    assert_refused!(call().arg("heights", 1.0f32).plan(), Argument, "`heights`");
+    assert_refused!(writing(Arg::from(1.0f32)).plan(), Argument, "`heights`");
 
-    assert_refused!(
-        call().arg("heights", &heights.range(1..)).plan(),
-        Misaligned,
-        "`heights`",
-        "256"
-    );
+    assert_refused!(writing(Arg::from(&heights.range(1..))).plan(), Misaligned, "`heights`", "256");
     let pooled = Slice::<f32>::at(points.buffer(), 512, 8);
-    let shared = call().arg("points", &points.take(8)).arg("heights", &pooled);
+    let shared = writing(Arg::from(&pooled)).arg("points", &points.take(8));
     assert_refused!(shared.plan(), Overlap, "`points`", "`heights`", "read-only");
 }
 

@@ -58,5 +58,6 @@ fn a_kernel_launches_from_indirect_arguments() {
 
     assert_refused!(call().indirect(&rig.scalar([1; 3]).unwrap()).plan(), Usage, "INDIRECT");
     assert_refused!(call().indirect(&Scalar::at(&memory, 504)).plan(), OutOfBounds, "indirect");
-    assert_refused!(call().arg("groups", &Scalar::<u32>::at(&memory, 0)).plan(), Overlap, "groups");
+    let beside = kernel.bind().arg("groups", &Scalar::<u32>::at(&memory, 0));
+    assert_refused!(beside.indirect(&arguments).plan(), Overlap, "groups");
 }

@@ -3,18 +3,19 @@
 use crate::error::{Error, Result};
 use crate::ops::{Declaration, outline, reached};
 
-/// Refuses an entry point of `shader` that calls the block `prefix` and is not one row of `threads`.
+/// Refuses an entry point of `shader` that calls the block's `function` and is not one row of `threads`.
 /// For each size that only a compiler can work out, it returns an assertion to add to the shader.
-pub(super) fn check_callers(shader: &str, prefix: &str, threads: u32) -> Result<String> {
-    let calls = ["reduce", "scan", "sort"].map(|name| format!("{prefix}_{name}"));
+pub(super) fn check_callers(shader: &str, function: &str, threads: u32) -> Result<String> {
     let (all, mut assertions) = (outline(shader), String::new());
-    for entry in all.iter().filter(|it| it.tokens.contains(&"workgroup_size")) {
-        let used = reached(shader, entry.name);
-        if !used.iter().flat_map(|it| &it.tokens).any(|it| calls.iter().any(|call| call == it)) {
+    for entry in &all {
+        let sizes = sizes(entry);
+        if sizes.is_empty()
+            || !reached(shader, entry.name).iter().any(|it| it.tokens.contains(&function))
+        {
             continue;
         }
         let sides = [(threads, "wide"), (1, "high"), (1, "deep")];
-        for (size, (wanted, side)) in sizes(entry).into_iter().zip(sides) {
+        for (size, (wanted, side)) in sizes.into_iter().zip(sides) {
             let refuse = |found: String| {
                 let (name, remedy) = (entry.name, format!("give it `@workgroup_size({threads})`"));
                 let problem =
@@ -29,7 +30,7 @@ pub(super) fn check_callers(shader: &str, prefix: &str, threads: u32) -> Result<
                 Some(size) if size == wanted => {}
                 Some(size) => return refuse(format!("is {size} {side}")),
                 None => {
-                    let why = format!("The block `{prefix}` needs one row of {threads} threads.");
+                    let why = format!("`{function}` needs one row of {threads} threads.");
                     assertions +=
                         &format!("const_assert {wanted} == ({}); // {why}\n", text(shader, size));
                 }
@@ -39,9 +40,10 @@ pub(super) fn check_callers(shader: &str, prefix: &str, threads: u32) -> Result<
     Ok(assertions)
 }
 
-/// The tokens of each argument of the entry point's `@workgroup_size`.
+/// The tokens of each argument of a declaration's `@workgroup_size`, if it has one.
 fn sizes<'a>(entry: &'a Declaration<'a>) -> Vec<&'a [&'a str]> {
-    let open = entry.tokens.iter().position(|&it| it == "workgroup_size").map_or(0, |at| at + 2);
+    let attribute = entry.tokens.windows(3).position(|it| it == ["@", "workgroup_size", "("]);
+    let open = attribute.map_or(entry.tokens.len(), |at| at + 3);
     let (mut sizes, mut start, mut depth) = (Vec::new(), open, 0);
     for (at, &token) in entry.tokens.iter().enumerate().skip(open) {
         if depth == 0 && matches!(token, "," | ")") {

@@ -56,6 +56,8 @@ const MOST_KEYS: u32 = 64;
 #[must_use]
 pub struct Block {
     prefix: String,
+    /// The function that it declares, without the prefix.
+    verb: &'static str,
     program: Program,
     /// Of an item.
     words: u32,
@@ -85,6 +87,7 @@ impl Block {
         let number = K::layout().number().seen();
         Self {
             prefix: prefix.into(),
+            verb: "sort",
             program: Program::new(
                 "block",
                 wgsl!("block/sort"),
@@ -120,7 +123,8 @@ impl Block {
     pub fn add_to(&self, cx: &Context, shader: &str) -> Result<String> {
         let shader = without_mark(shader);
         self.check(cx)?;
-        let assertions = check_callers(shader, &self.prefix, self.program.tile.threads)?;
+        let function = format!("{}_{}", self.prefix, self.verb);
+        let assertions = check_callers(shader, &function, self.program.tile.threads)?;
         let wgsl = render(cx.hardware(), &self.ordered()?.into(), false)?;
         if wgsl.frontend.is_some() {
             wgsl.with_stack(|| wgsl.validate(&wgsl.parse()?).map(drop))?;
@@ -151,6 +155,7 @@ impl Block {
             program.function("widen", widen.as_ref()).function("round_to_item", round.as_ref());
         Self {
             prefix: prefix.into(),
+            verb: if reduces { "reduce" } else { "scan" },
             program: program
                 .monoid("Acc", &op)
                 .flag("REDUCES", reduces)
