@@ -25,7 +25,7 @@ pub(super) fn on_demand(demand: &Demand<'_>, found: Kinds, text: &str, given: &G
         format!("convert it with {}", conversions(found, to))
     };
     let problem = match demand.usage {
-        Usage::Argument(_, wanted) | Usage::Stored(wanted) if found == SPLAT => {
+        Usage::Stored(wanted) if found == SPLAT => {
             let problem = "`vec2` of one value puts it in both words of a 64-bit number";
             return format!(
                 "{problem}. {}. If you do mean that, give `vec2` both words",

@@ -48,9 +48,7 @@ impl Demand<'_> {
     /// The kinds in `label` that it is wrong for. A variable may hold several in turn, so one that
     /// is right excuses the others. Integers may change sign, as with Rust's `as`.
     fn refused(&self, Label { own, passed, .. }: Label) -> Kinds {
-        if matches!(self.usage, Usage::Argument(..) | Usage::Stored(_))
-            && (own | passed) & SPLAT != 0
-        {
+        if matches!(self.usage, Usage::Stored(_)) && (own | passed) & SPLAT != 0 {
             return SPLAT;
         }
         let (own, passed) = (own & !SPLAT, passed & !SPLAT);
@@ -177,6 +175,16 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// Demands that none of the `operands` is a splat, if another is a 64-bit number.
+    fn demand_alike(&mut self, operands: &[Node], span: Span) {
+        let kinds = Vec::from_iter(operands.iter().map(|&operand| self.flow.label(operand).own));
+        let number = kinds.iter().find(|&&kind| kind & (INTEGER | F64) != 0);
+        let splat = kinds.iter().position(|&kind| kind == SPLAT);
+        if let (Some(&number), Some(splat)) = (number, splat) {
+            self.demand(operands[splat], Usage::Stored(number & !SPLAT), span);
+        }
+    }
+
     fn verdict(&self, demand: Demand<'a>) -> Option<(Demand<'a>, Kinds)> {
         let found = demand.refused(self.flow.label(demand.node));
         (found != PLAIN).then_some((demand, found))
@@ -277,6 +285,7 @@ impl<'a> Walk<'a, '_> {
                 for &value in values.iter().filter(|_| takes != PLAIN) {
                     self.all.demand(value, usage, span);
                 }
+                self.all.demand_alike(if takes == PLAIN { &[] } else { &values }, span);
                 let is_wide =
                     function.result.as_ref().is_some_and(|it| self.all.is_two_words(it.ty));
                 if is_wide { Node::declared(gives) } else { NOTHING }
@@ -355,12 +364,7 @@ impl<'a> Walk<'a, '_> {
                         return self.merged(Edge::Change, [left, right]);
                     }
                     Equal | NotEqual if is_even => {
-                        let [a, b] =
-                            [left, right].map(|side| self.all.flow.label(self.node(side)).own);
-                        if (a | b) & INTEGER != 0 && (a | b) & SPLAT != 0 {
-                            let splat = self.node(if a & SPLAT == 0 { right } else { left });
-                            self.all.demand(splat, Usage::Stored((a | b) & INTEGER), span);
-                        }
+                        self.all.demand_alike(&[left, right].map(|side| self.node(side)), span);
                         Usage::Equality(symbol(op))
                     }
                     And | InclusiveOr | ExclusiveOr => Usage::BesideWord(symbol(op)),
