@@ -21,14 +21,22 @@ pub(crate) fn check_calls(
     };
     let Some(entry) = module.entry_points.iter().find(is_ours) else { return Ok(()) };
 
-    let size = inlined_size(wgsl, module, &entry.function, |it| it.expressions.len() as u64 + 1);
+    let inlined =
+        |alone: &dyn Fn(&Function) -> u64| inlined_sizes(wgsl, module, &entry.function, alone);
+    let [_, size] = inlined(&|it| it.expressions.len() as u64 + 1);
     let what = || format!("the WGSL given to {}, with every call inlined,", wgsl.label);
     Error::check_limit(what, "expressions", size, MAX_INLINED)?;
 
     if on_lavapipe {
-        let size = inlined_size(wgsl, module, &entry.function, |it| {
-            lavapipe::weight(module, it, wgsl.prefixed)
-        });
+        let [whole, _] =
+            inlined(&|it| if wgsl.prefixed { lavapipe::copies(module, it) } else { 0 });
+        Error::check_limit(
+            what,
+            "copies of 1 KiB items, or their like, on lavapipe",
+            whole >> 16,
+            lavapipe::MAX_COPIES,
+        )?;
+        let [_, size] = inlined(&|it| lavapipe::weight(module, it, wgsl.prefixed));
         Error::check_limit(what, "expressions as lavapipe weighs them", size, MAX_INLINED)?;
         let depth = lavapipe::nested_branches(module, &entry.function);
         Error::check_limit(what, "nested branches on lavapipe", depth, lavapipe::MAX_BRANCHES)?;
@@ -45,14 +53,14 @@ pub(crate) fn check_calls(
     Ok(())
 }
 
-/// The size of the operators under `entry`, or of all of a user's own shader, given that of each
-/// function alone. The rest of a kernel is bounded by the limits on elements.
-fn inlined_size(
+/// The whole size of `entry` with every call inlined, given that of each function `alone`, and the size
+/// of the operators in it. All of a user's own shader counts as an operator.
+fn inlined_sizes(
     wgsl: &Wgsl,
     module: &naga::Module,
     entry: &Function,
     alone: impl Fn(&Function) -> u64,
-) -> u64 {
+) -> [u64; 2] {
     // For each function, its whole size and that of the operators in it. Callees come first.
     let mut sizes: Vec<[u64; 2]> = Vec::new();
     for function in module.functions.iter().map(|(_, function)| function).chain([entry]) {
@@ -64,7 +72,7 @@ fn inlined_size(
         let counts = !wgsl.prefixed || is_root || without_prefix(name).is_some();
         sizes.push([whole, if counts { whole } else { operators }]);
     }
-    sizes[sizes.len() - 1][1]
+    sizes[sizes.len() - 1]
 }
 
 fn fault(wgsl: &Wgsl, module: &naga::Module, function: &Function) -> Option<(&'static str, Span)> {

@@ -7,6 +7,9 @@ use crate::naga::{self, AddressSpace, ArraySize, Expression, Function, Statement
 pub(super) const MAX_ELEMENT_BYTES: u64 = 1024;
 pub(super) const MAX_TOTAL_BYTES: u64 = 512;
 
+/// How many variables of 256 words a kernel may have once its calls are inlined.
+pub(super) const MAX_COPIES: u64 = 96;
+
 /// It keeps the conditions of 80 branches, uses some itself, and ignores any that lie deeper.
 pub(super) const MAX_BRANCHES: u32 = 72;
 
@@ -38,6 +41,15 @@ pub(super) fn weight(module: &naga::Module, function: &Function, is_operator: bo
     function.expressions.iter().map(weight).sum::<u64>()
         + (4 + 4000 * loops.count() as u64)
         + stores.map(|len| len.pow(3) / 3).sum::<u64>()
+}
+
+/// What the variables of `function` cost: each the square of its words.
+pub(super) fn copies(module: &naga::Module, function: &Function) -> u64 {
+    let bytes = function
+        .local_variables
+        .iter()
+        .map(|(_, it)| module.types[it.ty].inner.size(module.to_ctx()));
+    bytes.map(|bytes| u64::from(bytes / 4).pow(2)).fold(0, u64::saturating_add)
 }
 
 /// The length of the local array that `statement` stores to, if it does so at an index that varies.

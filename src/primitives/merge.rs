@@ -1,7 +1,7 @@
 //! Merges two sorted inputs.
 
 use super::blocks::{Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, split_tiles};
-use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
+use crate::data::{AsInput, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::{Less, Map, Nan};
 use crate::runtime::{
@@ -176,7 +176,10 @@ fn append(
     let len = a.len.plus(&b.len);
     let by_index = a.item_words > STAGED_WORDS;
     let words = if by_index { 1 } else { a.item_words };
-    let program = Program::new("merge", wgsl!("merge/merge"), plan.tile(Kind::Merge, words, &len));
+    // Each comparison in straight code loads two whole items, so long ones get the smallest tile.
+    let loaded = a.source().item_words;
+    let tile = plan.tile(Kind::Merge, if loaded > LONG_WORDS { loaded } else { words }, &len);
+    let program = Program::new("merge", wgsl!("merge/merge"), tile);
     let program = comparison.define(program, words).flag("BY_INDEX", by_index);
     let keys = Ports::new().read("a", a).read("b", b);
     let keys = keys.clone().and(split_tiles(plan, &program, keys, &len, true));

@@ -2,7 +2,7 @@
 
 use super::blocks::sort::{Columns, SortArgs, sort_options};
 use super::blocks::{Column, Comparison, STAGED_WORDS, gather};
-use crate::data::{AsInput, Slice, Storable};
+use crate::data::{AsInput, LONG_WORDS, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Less;
 use crate::runtime::{
@@ -90,7 +90,9 @@ fn append(plan: &mut Planner<'_>, comparison: &Comparison, columns: Columns) {
     columns.extend(output.take_if(|_| by_index).map(|to| Column { from: input.clone(), to }));
     let order = indices.or_else(|| (!columns.is_empty()).then(|| plan.scratch(1, &input.len)));
 
-    let tile = plan.tile(Kind::MergeSort, keys.item_words, &keys.len);
+    // Each comparison in straight code loads two whole items, so long ones get the smallest tile.
+    let words = if input.item_words > LONG_WORDS { input.item_words } else { keys.item_words };
+    let tile = plan.tile(Kind::MergeSort, words, &keys.len);
     let program = Program::new("merge sort", wgsl!("merge/sort"), tile);
     let program =
         comparison.define(program, keys.item_words).constant("ITEM_WORDS", input.item_words);

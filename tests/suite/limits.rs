@@ -128,6 +128,8 @@ fn lavapipe_is_spared_what_would_take_it_minutes_or_go_wrong() {
     check(Reduce::new(cx, Monoid::wgsl([0u32; 129], "return b;")).map(drop), "516 bytes");
     check(Transform::new(cx, Map::<[u32; 257], u32>::wgsl("return x[0];")).map(drop), "1028 bytes");
 
+    let loads = Map::<u32, u32>::wgsl(format!("return x{};", " + rows(x)[0]".repeat(6)));
+    check(Transform::new(cx, loads.table::<[u32; 256]>("rows")).map(drop), "copies");
     let store = Map::<[u32; 256], [u32; 256]>::wgsl("var y = x; y[i] = 3u; return y;");
     check(Transform::new(cx, store).map(drop), "expressions");
 
