@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Wgsl, lavapipe};
-use crate::data::without_prefix;
-use crate::error::{Error, Result};
+use super::Wgsl;
+use super::cost::check_cost;
+use crate::error::Result;
 use crate::naga::{self, AddressSpace, Expression, Function, SampleLevel, Span, Statement};
-
-/// Drivers inline every call, so helpers that each call the next twice double at each step.
-const MAX_INLINED: u64 = 1 << 20;
 
 pub(crate) fn check_calls(
     wgsl: &Wgsl,
@@ -21,26 +18,7 @@ pub(crate) fn check_calls(
     };
     let Some(entry) = module.entry_points.iter().find(is_ours) else { return Ok(()) };
 
-    let inlined =
-        |alone: &dyn Fn(&Function) -> u64| inlined_sizes(wgsl, module, &entry.function, alone);
-    let [_, size] = inlined(&|it| it.expressions.len() as u64 + 1);
-    let what = || format!("the WGSL given to {}, with every call inlined,", wgsl.label);
-    Error::check_limit(what, "expressions", size, MAX_INLINED)?;
-
-    if on_lavapipe {
-        let [whole, _] =
-            inlined(&|it| if wgsl.prefixed { lavapipe::copies(module, it) } else { 0 });
-        Error::check_limit(
-            what,
-            "copies of 1 KiB items, or their like, on lavapipe",
-            whole >> 16,
-            lavapipe::MAX_COPIES,
-        )?;
-        let [_, size] = inlined(&|it| lavapipe::weight(module, it, wgsl.prefixed));
-        Error::check_limit(what, "expressions as lavapipe weighs them", size, MAX_INLINED)?;
-        let depth = lavapipe::nested_branches(module, &entry.function);
-        Error::check_limit(what, "nested branches on lavapipe", depth, lavapipe::MAX_BRANCHES)?;
-    }
+    check_cost(wgsl, module, &entry.function, on_lavapipe)?;
 
     let (mut pending, mut seen) = (vec![&entry.function], HashSet::new());
     while let Some(function) = pending.pop() {
@@ -51,28 +29,6 @@ pub(crate) fn check_calls(
         pending.extend(unseen.map(|callee| &module.functions[callee]));
     }
     Ok(())
-}
-
-/// The whole size of `entry` with every call inlined, given that of each function `alone`, and the size
-/// of the operators in it. All of a user's own shader counts as an operator.
-fn inlined_sizes(
-    wgsl: &Wgsl,
-    module: &naga::Module,
-    entry: &Function,
-    alone: impl Fn(&Function) -> u64,
-) -> [u64; 2] {
-    // For each function, its whole size and that of the operators in it. Callees come first.
-    let mut sizes: Vec<[u64; 2]> = Vec::new();
-    for function in module.functions.iter().map(|(_, function)| function).chain([entry]) {
-        let [whole, operators] = [(0, alone(function)), (1, 0)].map(|(k, own)| {
-            callees(function).map(|callee| sizes[callee.index()][k]).fold(own, u64::saturating_add)
-        });
-        let name = function.name.as_deref().unwrap_or("");
-        let is_root = name.ends_with("_typed") || name.ends_with("_combine");
-        let counts = !wgsl.prefixed || is_root || without_prefix(name).is_some();
-        sizes.push([whole, if counts { whole } else { operators }]);
-    }
-    sizes[sizes.len() - 1]
 }
 
 fn fault(wgsl: &Wgsl, module: &naga::Module, function: &Function) -> Option<(&'static str, Span)> {
@@ -102,7 +58,7 @@ fn fault(wgsl: &Wgsl, module: &naga::Module, function: &Function) -> Option<(&'s
 }
 
 /// One for each call.
-fn callees(function: &Function) -> impl Iterator<Item = naga::Handle<Function>> {
+pub(super) fn callees(function: &Function) -> impl Iterator<Item = naga::Handle<Function>> {
     statements(function).filter_map(|(statement, _)| match statement {
         Statement::Call { function, .. } => Some(*function),
         _ => None,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Frontend;
 use super::chain::Chains;
 use super::codec::{Codecs, literal};
 use super::library::{self, Needs};
@@ -13,7 +14,6 @@ use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, text
 use super::source::Wgsl;
 use super::tokens::without_mark;
 use super::writer::{Writer, wraps_another};
-use super::{Frontend, lavapipe};
 use crate::data::{Layout, Owner, bits_type};
 use crate::error::{Error, Result};
 use crate::wgpu::Features;
@@ -21,8 +21,10 @@ use crate::wgpu::Features;
 /// Each use of an operator brings its helpers again, so a chain can multiply a short text.
 const MAX_BYTES: u64 = 16 << 20;
 
-/// An element that an operator sees is a variable, and WGSL promises a function under 8 KiB of those.
-const MAX_ELEMENT_BYTES: u64 = 4 * 2047;
+/// An element that an operator sees is a variable. A driver's time to compile grows faster than its
+/// size, and fastest for a monoid's, which loops carry.
+const MAX_ELEMENT_BYTES: u64 = 1024;
+const MAX_TOTAL_BYTES: u64 = 512;
 
 /// The operators that a template calls, under the names that it uses.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,18 +68,6 @@ impl Linker {
         self.module(label, features, Some(Codecs::default()))
     }
 
-    /// Refuses the elements that lavapipe would take minutes over.
-    pub fn check_for_lavapipe(&self, label: &str) -> Result<()> {
-        let totals = self.monoids().map(|(_, op)| (op.layout(), lavapipe::MAX_TOTAL_BYTES));
-        let chains = self.chains(label)?;
-        let seen =
-            chains.operators().flat_map(layouts_of).map(|it| (it, lavapipe::MAX_ELEMENT_BYTES));
-        totals.chain(seen).try_for_each(|(layout, most)| {
-            let what = || format!("`{layout}` in {label}, on lavapipe,");
-            Error::check_limit(what, "bytes", 4 * u64::from(layout.words()), most)
-        })
-    }
-
     fn chains(&self, label: &str) -> Result<Chains<'_>> {
         let combines = self.monoids.iter().map(|(_, op)| &*op.combine);
         Chains::new(label, combines.chain(self.functions.iter().map(|(_, root)| &**root)))
@@ -87,10 +77,12 @@ impl Linker {
         let chains = self.chains(label)?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
-        for layout in chains.operators().flat_map(layouts_of) {
+        let totals = self.monoids().map(|(_, op)| (op.layout(), MAX_TOTAL_BYTES));
+        let seen = chains.operators().flat_map(layouts_of).map(|it| (it, MAX_ELEMENT_BYTES));
+        for (layout, most) in totals.chain(seen) {
             let (what, bytes) =
                 (|| format!("`{layout}` in {label}"), 4 * u64::from(layout.words()));
-            Error::check_limit(what, "bytes", bytes, MAX_ELEMENT_BYTES)?;
+            Error::check_limit(what, "bytes", bytes, most)?;
         }
         let frontend = chains.operators().find_map(|it| it.frontend).or(Frontend::OWN);
         let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };

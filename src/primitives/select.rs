@@ -195,11 +195,18 @@ impl<T: Storable, In: Storable, Out: Storable> Buildable for Select<T, In, Out> 
 /// Parts `input` into the `outputs` for selected and rejected items. The `ports` have the rest.
 fn append(
     plan: &mut Planner<'_>,
-    Options { predicate, emit, .. }: &Options,
+    Options { predicate, emit, needs_flags, .. }: &Options,
     input: &View,
     mut outputs: [Option<View>; 2],
     ports: Ports,
 ) {
+    let (moves, [words]) = by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
+    let is_moved_by_words = words.item_words < input.item_words;
+    // Where flags alone decide, nothing need hold such an item, so it may have any size.
+    let unseen =
+        (View::indices(&input.len), &Arc::new(Predicate::<u32>::own("return true;").operator));
+    let (input, predicate) =
+        if *needs_flags && is_moved_by_words { (&unseen.0, unseen.1) } else { (input, predicate) };
     let (count, operators) = (RawMonoid::count(), emit.iter().chain([predicate]));
     let program = compaction(plan, "select", wgsl!("select/select"), input, operators)
         .monoid("Count", &count)
@@ -207,9 +214,8 @@ fn append(
         .function("emitted", emit.as_ref())
         .constant("LISTED", plan.tuning().listed_items)
         .flag("EMITS", emit.is_some());
-    let (moves, [words]) = by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
     let mut ports = ports.and(moves).read("input", input);
-    if words.item_words < input.item_words {
+    if is_moved_by_words {
         ports = ports.read("input_words", &words);
         outputs = outputs.map(|output| Some(output?.words()));
     }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 use upsweep::*;
 
-use crate::support::types::{Bytes512, Kib2, Kib6, Kib8, Kib32, Matrices, Ragged, whole};
+use crate::support::types::{Bytes512, Kib2, Kib32, Matrices, Ragged, whole};
 use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused, buffer};
 use crate::{
     merge, reduce, reference, run_length_decode, run_length_encode, scan, scatter, select,
@@ -98,40 +98,43 @@ fn deep_text_compiles_or_is_refused() {
     let twice = |k: u32| format!("fn f{}(v: u32) -> u32 {{ return f{k}(f{k}(v)); }}\n", k + 1);
     let helpers = String::from_iter((0..50).map(twice)) + "fn f0(v: u32) -> u32 { return v * v; }";
     let map = |depth: u32| Map::<u32, u32>::wgsl(format!("return f{depth}(x);")).helpers(&helpers);
-    assert_eq!(Transform::new(cx, map(12)).err(), None);
+    assert_eq!(Transform::new(cx, map(11)).err(), None);
     for depth in [18, 50] {
-        assert_refused!(
-            Transform::new(cx, map(depth)),
-            Limit,
-            "with every call inlined",
-            "1048576"
-        );
+        assert_refused!(Transform::new(cx, map(depth)), Limit, "with every call inlined", "262144");
     }
     let main = format!("{helpers} @compute @workgroup_size(1) fn main() {{ _ = f18(1u); }}");
     assert_refused!(Kernel::new(cx, &main, "main"), Limit, "with every call inlined");
 }
 
 #[test]
-fn lavapipe_is_spared_what_would_take_it_minutes_or_go_wrong() {
+fn what_would_take_a_driver_minutes_is_refused() {
+    let cx = &Context::new(noop().device());
+    let map = |terms: &str, count| {
+        Map::<u32, u32>::wgsl(format!("var v = x; {} return v;", terms.repeat(count)))
+    };
+    let loads = map("v += next(v);", 600).table::<u32>("next");
+    assert_refused!(Transform::new(cx, loads), Limit, "expressions by weight");
+    assert_refused!(Transform::new(cx, map("v /= x;", 600)), Limit, "expressions by weight");
+    let rows = map("v += rows(v)[0];", 2).table::<[u32; 256]>("rows");
+    assert_refused!(Transform::new(cx, rows), Limit, "copies of 1 KiB items");
+}
+
+#[test]
+fn lavapipe_is_spared_what_it_is_slow_at_or_gets_wrong() {
     let rig = Path::PLAIN.rig();
     let cx = &Context::new(rig.device());
     let check =
         |built: Result<()>, cause: &str| match REAL.adapter.get_info().name.contains("llvmpipe") {
-            true => assert_refused!(built, Limit, cause, "lavapipe"),
+            true => assert_refused!(built, Limit, cause),
             false => assert_eq!(built, Ok(())),
         };
-    let body = format!("var v = x; {} return v;", "v += next(v);".repeat(200));
+    let body = format!("var v = x; {} return v;", "v += next(v);".repeat(150));
     check(
         Transform::new(cx, Map::<u32, u32>::wgsl(body).table::<u32>("next")).map(drop),
-        "expressions",
+        "by weight",
     );
-    check(Reduce::new(cx, Monoid::wgsl([0u32; 129], "return b;")).map(drop), "516 bytes");
-    check(Transform::new(cx, Map::<[u32; 257], u32>::wgsl("return x[0];")).map(drop), "1028 bytes");
-
-    let loads = Map::<u32, u32>::wgsl(format!("return x{};", " + rows(x)[0]".repeat(6)));
-    check(Transform::new(cx, loads.table::<[u32; 256]>("rows")).map(drop), "copies");
-    let store = Map::<[u32; 256], [u32; 256]>::wgsl("var y = x; y[i] = 3u; return y;");
-    check(Transform::new(cx, store).map(drop), "expressions");
+    let store = Map::<[u32; 128], [u32; 128]>::wgsl("var y = x; y[i] = 3u; return y;");
+    check(Transform::new(cx, store).map(drop), "by weight");
 
     let arms = |count: u32| {
         let arms = String::from_iter(
@@ -264,8 +267,9 @@ fn shaders_stay_as_short_for_longer_elements_that_operators_see() {
             ScanByKey::<V, u32>::inclusive(cx, Monoid::sum())?,
         ))
     }
-    let [short, long] = [shader_bytes(built::<Bytes512>), shader_bytes(built::<Kib6>)];
-    assert!(long < short + short / 4, "{short} bytes, and {long} for twelve times the words");
+    let [short, long] =
+        [shader_bytes(built::<[Matrices; 2]>), shader_bytes(built::<[Matrices; 4]>)];
+    assert!(long < short + short / 10, "{short} bytes, and {long} for twice the words");
 }
 
 #[test]
@@ -288,16 +292,34 @@ fn a_long_parameter_comes_whole_from_anywhere() {
 }
 
 #[test]
-fn operators_see_elements_below_8_kib() {
+fn operators_see_up_to_1_kib_and_monoids_half_of_that() -> Result<()> {
     let rig = noop();
-    let cx = rig.context();
-    assert_eq!(Select::new(cx, Predicate::<Kib2>::wgsl("return true;")).err(), None);
-    let select = Select::new(cx, Predicate::<Kib8>::wgsl("return true;"));
-    assert_refused!(select, Limit, "`Kib8`", "8192 bytes", "8188");
-    let latest = Monoid::<Kib32>::wgsl(Zeroable::zeroed(), "return b;");
-    assert_refused!(Scan::inclusive(cx, latest), Limit, "`Kib32`");
+    let (cx, first) = (rig.context(), Map::<[u32; 256], u32>::wgsl("return x[0];"));
+    Select::new(cx, Predicate::<[u32; 256]>::wgsl("return true;"))?;
+    Scan::builder(Monoid::sum()).map(first).build(cx)?;
+    Scan::inclusive(cx, Monoid::wgsl([0u32; 128], "return b;"))?;
+    let select = Select::new(cx, Predicate::<[u32; 257]>::wgsl("return true;"));
+    assert_refused!(select, Limit, "`[u32; 257]`", "1028 bytes", "1024");
+    assert_refused!(
+        Reduce::new(cx, Monoid::wgsl([0u32; 129], "return b;")),
+        Limit,
+        "516 bytes",
+        "512"
+    );
     let table = Map::<u32, u32>::wgsl("return x;").table::<Kib32>("table");
     assert_refused!(Transform::new(cx, table), Limit, "`Kib32`");
+    Ok(())
+}
+
+#[test]
+fn flags_select_items_of_any_size() -> Result<()> {
+    let rig = Path::PLAIN.small_tiles().rig();
+    let rows = [1u32, 2, 3].map(|x| [x; 3000]);
+    let (input, output, count) = (rig.upload(&rows)?, rig.zeroed(3)?, rig.scalar(0)?);
+    let select = Select::flagged(rig.context())?;
+    rig.run(&select.bind(&input, &output, &count).flags(&rig.upload(&[1u8, 0, 1])?).plan()?)?;
+    assert!(rig.read_blocking(&output.with_len(&count))? == [rows[0], rows[2]]);
+    Ok(())
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! WGSL promises a function 8,192 bytes of variables, and a shader as many of private ones. Safari
 //! allows no more, and naga does not check either.
 
-use bytemuck::Zeroable;
 use upsweep::wgpu::{self, Backend, naga};
 use upsweep::*;
 
@@ -20,47 +19,28 @@ fn variable_bytes(text: &str) -> [u32; 2] {
     [locals.max().unwrap_or(0), private.map(|(_, global)| size(global.ty)).sum()]
 }
 
-type Longest = [u32; 2047];
-
 #[test]
 fn no_kernel_has_too_many_variables_for_the_longest_items() -> Result<()> {
-    let rig = Path::OTHER_GPUS.in_dialect_of(Backend::BrowserWebGpu).private_rig(&NOOP, |_| ());
-    fn slice<T: Storable>(cx: &Context, len: u32) -> Slice<T> {
-        let size = u64::from(len) * size_of::<T>() as u64;
-        Slice::new(&buffer(cx.device(), size, wgpu::BufferUsages::STORAGE))
+    fn slice<T: Storable>(cx: &Context) -> Slice<T> {
+        Slice::new(&buffer(cx.device(), 5000 * size_of::<T>() as u64, wgpu::BufferUsages::STORAGE))
     }
+    let rig = Path::OTHER_GPUS.in_dialect_of(Backend::BrowserWebGpu).private_rig(&NOOP, |_| ());
     let (cx, sum, count) = (rig.context(), Monoid::<u32>::sum, rig.scalar(0)?);
-    let (items, words) = (|| slice::<Longest>(cx, 5000), || slice::<u32>(cx, 5000));
-    let key = || Map::<Longest, u32>::wgsl("return x[9];");
-    let made = || Map::<u32, Longest>::wgsl("return array<u32, 2047>();");
-    let less = || Less::<Longest>::wgsl("return a[0] < b[0];");
-    let latest = || Monoid::<[u32; 512]>::wgsl(Zeroable::zeroed(), "return b;");
-    let pick = || Select::builder(Predicate::<Longest>::wgsl("return x[0] > 1u;"));
+    let (keys, items, words) =
+        (|| slice::<[u32; 2047]>(cx), || slice::<[u32; 256]>(cx), || slice::<u32>(cx));
+    let made = || Map::<u32, [u32; 256]>::wgsl("return array<u32, 256>();");
+    let pick = Select::builder(Predicate::<[u32; 256]>::wgsl("return x[0] > 1u;"));
+    let latest = Monoid::wgsl([0u32; 128], "return b;");
     let _plans = [
-        Transform::new(cx, made())?.bind(&words(), &items()).plan()?,
-        Scatter::builder().map(made()).build(cx)?.bind(&words(), &words(), &items()).plan()?,
-        pick().build(cx)?.bind(&items(), &items(), &count).plan()?,
-        pick().map(made()).build(cx)?.bind(&words(), &items(), &count).plan()?,
-        RunLengthEncode::new(cx)?.bind(&items(), &count).values(&items()).plan()?,
+        RunLengthEncode::new(cx)?.bind(&keys(), &count).values(&keys()).plan()?,
         ReduceByKey::new(cx, sum())?
-            .bind(&items(), &words(), &words(), &count)
-            .keys(&items())
+            .bind(&keys(), &words(), &words(), &count)
+            .keys(&keys())
             .plan()?,
-        ScanByKey::inclusive(cx, sum())?.bind(&items(), &words(), &words()).plan()?,
-        Reduce::builder(sum()).map(key()).build(cx)?.bind(&items(), &count).plan()?,
-        Scan::inclusive(cx, latest())?.bind(&slice(cx, 5000), &slice(cx, 5000)).plan()?,
-        RadixSort::builder().map(key()).build(cx)?.bind(&items()).plan()?,
-        RadixSort::new(cx)?
-            .bind(&words())
-            .values(&Input::zip(&slice::<[u32; 2046]>(cx, 5000), &words()))
-            .output_values(&slice::<([u32; 2046], u32)>(cx, 5000))
-            .plan()?,
-        MergeSort::new(cx, less())?.bind(&items()).plan()?,
-        Merge::by(cx, less())?.bind(&items(), &items(), &slice(cx, 10_000)).plan()?,
-        SortedSearch::by(cx, less())?
-            .bind(&items(), &items(), &words())
-            .upper_bounds(&words())
-            .plan()?,
+        ScanByKey::inclusive(cx, sum())?.bind(&keys(), &words(), &words()).plan()?,
+        Transform::new(cx, made())?.bind(&words(), &items()).plan()?,
+        pick.build(cx)?.bind(&items(), &items(), &count).plan()?,
+        Scan::inclusive(cx, latest)?.bind(&slice(cx), &slice(cx)).plan()?,
     ];
     let sizes = cx.shaders().into_iter().map(|(label, text)| (label, variable_bytes(&text)));
     assert_eq!(Vec::from_iter(sizes.filter(|(_, bytes)| bytes.iter().any(|&it| it > 8192))), []);

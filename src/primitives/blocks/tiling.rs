@@ -42,9 +42,12 @@ pub(crate) fn fold(
     input: &View,
 ) -> Program {
     let (words, len) = (op.words(), &input.len);
+    // Each item in straight code is a copy of what it is mapped from.
+    let source = input.source().item_words;
+    let loaded = if source >= SERIAL_WORDS { source } else { input.item_words };
     let (template, tile) = match words {
         SERIAL_WORDS.. => (SERIAL, plan.tile(Kind::SerialFold, words, len)),
-        _ => (template, fitted(plan, plan.tile(kind, input.item_words, len), words)),
+        _ => (template, fitted(plan, plan.tile(kind, loaded, len), words)),
     };
     Program::new(label, template, tile).monoid("Acc", op)
 }

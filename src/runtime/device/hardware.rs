@@ -41,7 +41,7 @@ pub(crate) struct Hardware {
     pub single_pass: bool,
     /// Whether `single_pass` is off only until the self-check has passed it.
     pub awaits_check: bool,
-    /// Whether the driver is Mesa's for CPUs, which compiles large shaders far more slowly than others.
+    /// Whether the driver is Mesa's for CPUs, which has lower limits on what it can compile.
     pub is_lavapipe: bool,
 }
 

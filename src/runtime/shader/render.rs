@@ -16,9 +16,6 @@ pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Re
     let Variant { program, slots, ports, values, inlined } = variant;
     let (label, tile) = (program.label, program.tile);
 
-    if hardware.is_lavapipe {
-        program.linker.check_for_lavapipe(label)?;
-    }
     // Only a workgroup that divides into whole subgroups can count on their being full.
     let subgroups = hardware.subgroups.filter(|(_, widest)| tile.threads.is_multiple_of(*widest));
     let mut wgsl =

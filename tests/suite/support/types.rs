@@ -28,7 +28,6 @@ elements! {
     struct Ragged { scale: u32, left: Matrices, right: Matrices, offset: u32 }
     struct Bytes512 { a: Matrix, b: Matrix, c: Matrix, d: Matrix, e: Matrix, f: Matrix, g: Matrix, h: Matrix }
     struct Kib2 { a: Bytes512, b: Bytes512, c: Bytes512, d: Bytes512 }
-    struct Kib6 { a: Kib2, b: Kib2, c: Kib2 }
     struct Kib8 { a: Kib2, b: Kib2, c: Kib2, d: Kib2 }
     struct Kib32 { a: Kib8, b: Kib8, c: Kib8, d: Kib8 }
     struct Kib128 { a: Kib32, b: Kib32, c: Kib32, d: Kib32 }
