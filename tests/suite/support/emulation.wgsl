@@ -1,17 +1,17 @@
 // The subgroup operations that kernels use, for subgroups of WIDTH whose ballots keep BALLOT_WORDS.
 
-var<workgroup> offered: array<u32, THREADS>;
+var<workgroup> lane_words: array<u32, THREADS>;
 var<workgroup> cast_votes: array<atomic<u32>, THREADS / 32u>;
 
 fn offer(x: u32) {
     workgroupBarrier();
-    offered[thread] = x;
+    lane_words[thread] = x;
     workgroupBarrier();
 }
 
 fn emulatedShuffle(x: u32, source: u32) -> u32 {
     offer(x);
-    return select(0xdeadbeefu, offered[subgroup * WIDTH + source % WIDTH], source < WIDTH);
+    return select(0xdeadbeefu, lane_words[subgroup * WIDTH + source % WIDTH], source < WIDTH);
 }
 
 fn emulatedShuffleXor(x: u32, mask: u32) -> u32 {
@@ -22,7 +22,7 @@ fn emulatedAdd(x: u32) -> u32 {
     offer(x);
     var sum = 0u;
     for (var source = 0u; source < WIDTH; source++) {
-        sum += offered[subgroup * WIDTH + source];
+        sum += lane_words[subgroup * WIDTH + source];
     }
     return sum;
 }
