@@ -77,8 +77,11 @@ impl Linker {
         let chains = self.chains(label)?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
-        let totals = self.monoids().map(|(_, op)| (op.layout(), MAX_TOTAL_BYTES));
-        let seen = chains.operators().flat_map(layouts_of).map(|it| (it, MAX_ELEMENT_BYTES));
+        // The limits are on the user's types, without the word that the crate pairs them with.
+        let given = || chains.operators().filter(|it| !wraps_another(it));
+        let monoids = given().filter(|it| matches!(it.form, Form::Combine(_)));
+        let totals = monoids.map(|it| (it.input(), MAX_TOTAL_BYTES));
+        let seen = given().flat_map(layouts_of).map(|it| (it, MAX_ELEMENT_BYTES));
         for (layout, most) in totals.chain(seen) {
             let (what, bytes) =
                 (|| format!("`{layout}` in {label}"), 4 * u64::from(layout.words()));

@@ -306,6 +306,8 @@ fn operators_see_up_to_1_kib_and_monoids_half_of_that() -> Result<()> {
         "516 bytes",
         "512"
     );
+    let keyed = ScanByKey::<u32, _>::inclusive(cx, Monoid::wgsl([0u32; 129], "return b;"));
+    assert_refused!(keyed, Limit, "`[u32; 129]`", "516 bytes", "512");
     let table = Map::<u32, u32>::wgsl("return x;").table::<Kib32>("table");
     assert_refused!(Transform::new(cx, table), Limit, "`Kib32`");
     Ok(())
