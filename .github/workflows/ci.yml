@@ -24,6 +24,7 @@ jobs:
           # The stage `compatibility` builds the last release.
           fetch-depth: 0
       - run: .ci/run
+      - run: .ci/run engines
 
   suite:
     name: The suite, on ${{ matrix.adapter }}
