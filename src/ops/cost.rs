@@ -11,7 +11,7 @@ use crate::naga::{self, AddressSpace, ArraySize, Expression, Function, Statement
 
 const MAX_EXPRESSIONS: u64 = 1 << 18;
 
-/// How many variables of 256 words a kernel may have.
+/// How many variables or arrays of 256 words a kernel may have.
 const MAX_COPIES: u64 = 16;
 
 /// lavapipe keeps the conditions of 80 branches, uses some itself, and ignores any that lie deeper.
@@ -114,13 +114,15 @@ fn weight(module: &naga::Module, function: &Function, weights: Weights) -> u64 {
         + 1
 }
 
-/// What the variables of `function` cost: each the square of its words.
+/// What the variables of `function` and the values that it builds cost: each the square of its words.
 fn copies(module: &naga::Module, function: &Function) -> u64 {
-    let bytes = function
-        .local_variables
-        .iter()
-        .map(|(_, it)| module.types[it.ty].inner.size(module.to_ctx()));
-    bytes.map(|bytes| u64::from(bytes / 4).pow(2)).fold(0, u64::saturating_add)
+    let variables = function.local_variables.iter().map(|(_, variable)| variable.ty);
+    let built = function.expressions.iter().filter_map(|(_, expression)| match *expression {
+        Expression::Compose { ty, .. } => Some(ty),
+        _ => None,
+    });
+    let words = |ty: naga::Handle<_>| u64::from(module.types[ty].inner.size(module.to_ctx()) / 4);
+    variables.chain(built).map(|ty| words(ty).pow(2)).fold(0, u64::saturating_add)
 }
 
 /// The length of the local array that `statement` stores to, if it does so at an index that varies.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Frontend;
 use super::chain::Chains;
-use super::codec::{Codecs, literal};
+use super::codec::{decoded, encoded, literal};
 use super::library::{self, Needs};
 use super::monoid::RawMonoid;
 use super::names::{Meaning, Scope};
@@ -21,8 +21,8 @@ use crate::wgpu::Features;
 /// Each use of an operator brings its helpers again, so a chain can multiply a short text.
 const MAX_BYTES: u64 = 16 << 20;
 
-/// An element that an operator sees is a variable. A driver's time to compile grows faster than its
-/// size, and fastest for a monoid's, which loops carry.
+/// A driver's time to compile grows faster than the size of an element that an operator sees, and
+/// fastest for a monoid's, which loops carry.
 const MAX_ELEMENT_BYTES: u64 = 1024;
 const MAX_TOTAL_BYTES: u64 = 512;
 
@@ -60,12 +60,12 @@ impl Linker {
     /// The operators are first reviewed in a module where every name has a prefix. So they can use no
     /// name that they have not declared, and none of a kernel's.
     pub fn link(&self, label: &str, features: Features) -> Result<Wgsl> {
-        let isolated = self.module(label, features, None)?;
+        let isolated = self.module(label, features, true)?;
         if let Some(frontend) = isolated.frontend {
             let chains = self.chains(label)?;
             isolated.with_stack(|| (frontend.review)(&isolated, &chains))?;
         }
-        self.module(label, features, Some(Codecs::default()))
+        self.module(label, features, false)
     }
 
     fn chains(&self, label: &str) -> Result<Chains<'_>> {
@@ -73,7 +73,7 @@ impl Linker {
         Chains::new(label, combines.chain(self.functions.iter().map(|(_, root)| &**root)))
     }
 
-    fn module(&self, label: &str, features: Features, codecs: Option<Codecs>) -> Result<Wgsl> {
+    fn module(&self, label: &str, features: Features, is_isolated: bool) -> Result<Wgsl> {
         let chains = self.chains(label)?;
         let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
@@ -89,7 +89,7 @@ impl Linker {
         }
         let frontend = chains.operators().find_map(|it| it.frontend).or(Frontend::OWN);
         let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };
-        let mut out = Writer { label, linked, scope: Scope::default(), codecs };
+        let mut out = Writer { label, linked, scope: Scope::default(), is_isolated };
 
         chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
         for name in library::names() {
@@ -110,16 +110,13 @@ impl Linker {
         let combines = self.monoids().map(|(name, _)| format!("{name}_combine"));
         let names = combines.chain(self.functions.iter().map(|(name, _)| format!("{name}_typed")));
         for (root, name) in chains.roots().zip(names) {
-            let entry = out.codecs.is_some().then_some((name.as_str(), load_params.as_str()));
+            let entry = (!is_isolated).then_some((name.as_str(), load_params.as_str()));
             out.declare_chain(&chains, root, entry)?;
         }
-        let Writer { mut linked, codecs, .. } = out;
-        if let Some(mut codecs) = codecs {
-            linked.text.extend(self.monoids().map(|(name, op)| monoid(name, op, &mut codecs)));
-            linked
-                .text
-                .extend(self.functions.iter().map(|(name, it)| on_bits(name, it, &mut codecs)));
-            linked.text += &codecs.functions();
+        let mut linked = out.linked;
+        if !is_isolated {
+            linked.text.extend(self.monoids().map(|(name, op)| monoid(name, op)));
+            linked.text.extend(self.functions.iter().map(|(name, it)| on_bits(name, it)));
         }
         let needs = Needs::of(&linked.text, features);
         linked.prepend(needs.directives);
@@ -138,9 +135,9 @@ impl Operator {
     }
 }
 
-fn monoid(name: &str, op: &RawMonoid, codecs: &mut Codecs) -> String {
+fn monoid(name: &str, op: &RawMonoid) -> String {
     let (wgsl, bits) = (op.layout().wgsl(), bits_type(op.words()));
-    let (decoded, encoded) = (codecs.decoded(op.layout()), codecs.encoded(op.layout()));
+    let (decoded, encoded) = (decoded(op.layout()), encoded(op.layout()));
     // The identity goes through a call, so that an infinite one is no constant expression.
     format!(
         "alias {name} = {wgsl};\nalias {name}Bits = {bits};\n\
@@ -151,8 +148,8 @@ fn monoid(name: &str, op: &RawMonoid, codecs: &mut Codecs) -> String {
     )
 }
 
-fn on_bits(name: &str, operator: &Operator, codecs: &mut Codecs) -> String {
-    let (bits, item) = (bits_type(operator.input().words()), codecs.decoded(operator.input()));
+fn on_bits(name: &str, operator: &Operator) -> String {
+    let (bits, item) = (bits_type(operator.input().words()), decoded(operator.input()));
     if let Form::Less(_) = operator.form {
         return format!(
             "fn {name}_item(bits: {bits}) -> {} {{ return {item}; }}\n\
@@ -161,7 +158,7 @@ fn on_bits(name: &str, operator: &Operator, codecs: &mut Codecs) -> String {
         );
     }
     let (returned, result) = match &operator.form {
-        Form::Map(_, output) => (bits_type(output.words()), codecs.encoded(output)),
+        Form::Map(_, output) => (bits_type(output.words()), encoded(output)),
         _ => ("bool".into(), "x".into()),
     };
     format!(
@@ -176,7 +173,7 @@ fn declare_args(decls: &[ArgDecl], out: &mut Writer<'_>) -> String {
     for (k, decl) in decls.iter().enumerate() {
         let name = decl.variable();
         let resource = format!("@group(1) @binding({k}) var {name}");
-        let mut decoded = |layout| out.codecs.as_mut().map(|codecs| codecs.decoded(layout));
+        let decoded = |layout| (!out.is_isolated).then(|| decoded(layout));
         out.linked.text += &match &decl.kind {
             ArgType::Param(layout) => {
                 let load = |value| format!(" {{ let bits = param_arg{k}(); {name} = {value}; }}");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chain::{Chains, function_name};
-use super::codec::{Codecs, literal};
+use super::codec::{decoded, encoded, literal};
 use super::excerpt::Excerpt;
 use super::names::{Meaning, Scope, directives_len, renamed};
 use super::operator::{ArgDecl, ArgType, Body, Form, Operator};
@@ -85,8 +85,8 @@ pub(super) struct Writer<'a> {
     pub label: &'a str,
     pub linked: Wgsl,
     pub scope: Scope<'a>,
-    /// None in a module that is only checked, which must have no names but prefixed ones.
-    pub codecs: Option<Codecs>,
+    /// Whether the module is only checked, and so must have no names but prefixed ones.
+    pub is_isolated: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -162,10 +162,10 @@ impl<'a> Writer<'a> {
         let (signature, arguments) = (signature(&operator.form), operator.form.arguments());
         let text = &mut self.linked.text;
         let mut function = function.to_owned();
-        if let (Some(codecs), true) = (&mut self.codecs, returns_small(operator)) {
+        if !self.is_isolated && returns_small(operator) {
             // A round trip through its bits wraps or rounds the result.
             let (output, wide) = (operator.output(), format!("wide_{function}"));
-            let (bits, narrow) = (codecs.encoded(output), codecs.decoded(output));
+            let (bits, narrow) = (encoded(output), decoded(output));
             let result = format!("{wide}({})", arguments.join(", "));
             *text += &format!(
                 "fn {function}{signature} {{ {{ let wide = {result}; let x = wide; let bits = {bits}; return {narrow}; }} }}\n"
@@ -173,11 +173,9 @@ impl<'a> Writer<'a> {
             function = wide;
         }
         *text += &format!("fn {function}{signature} {{{prelude}");
-        for member in chains.members(node) {
-            let Some(codecs) = &mut self.codecs else { break };
+        for member in chains.members(node).filter(|_| !self.is_isolated) {
             for (name, (layout, words)) in &chains.operator(member).constants {
-                let (variable, value) =
-                    (Owner::Operator(member).prefixed(name), codecs.decoded(layout));
+                let (variable, value) = (Owner::Operator(member).prefixed(name), decoded(layout));
                 *text += &format!(" {{ {} {variable} = {value}; }}", literal(words));
             }
         }

@@ -5,6 +5,7 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 use upsweep::*;
 
+use crate::specification::variable_bytes;
 use crate::support::types::{Bytes512, Kib2, Kib32, Matrices, Ragged, whole};
 use crate::support::{Case, Exercise, NOOP, Op, Path, REAL, Rig, Rng, assert_refused, buffer};
 use crate::{
@@ -253,23 +254,26 @@ fn what_only_moves_takes_one_shader_for_all_large_sizes() {
     assert_eq!(shader_bytes(plans::<Bytes512>), shader_bytes(plans::<Kib32>));
 }
 
+/// NVIDIA's compiler takes minutes over a kernel that has many long variables.
 #[test]
-fn shaders_stay_as_short_for_longer_elements_that_operators_see() {
-    fn built<V: Element>(cx: &Context) -> Result<impl Sized + use<V>> {
-        let latest = || Monoid::<V>::wgsl(Zeroable::zeroed(), "return b;");
-        let other = Map::<V, V>::wgsl("if i == 0u { return first; } return rest(i);");
-        Ok((
-            Transform::new(cx, other.param::<V>("first").table::<V>("rest"))?,
-            Scan::inclusive(cx, latest())?,
-            Reduce::new(cx, latest())?,
-            Select::new(cx, Predicate::<V>::wgsl("return i > 3u;"))?,
-            RunLengthEncode::<V>::new(cx)?,
-            ScanByKey::<V, u32>::inclusive(cx, Monoid::sum())?,
-        ))
+fn long_items_reach_their_operators_through_no_variable() -> Result<()> {
+    type Long = [Matrices; 4];
+    let rig = noop();
+    let (cx, less) = (rig.context(), || Less::<Long>::wgsl("return false;"));
+    let other = Map::<Long, Long>::wgsl("return rest(i);").table::<Long>("rest");
+    let _built = (
+        Transform::new(cx, other)?,
+        Scan::builder(Monoid::sum()).map(Map::<[u32; 60], u32>::wgsl("return x[9];")).build(cx)?,
+        Select::new(cx, Predicate::<Long>::wgsl("return i > 3u;"))?,
+        MergeSort::new(cx, less())?,
+        Merge::by(cx, less())?,
+    );
+    for (label, text) in cx.shaders() {
+        // A transform holds its one result in a variable.
+        let most = if label == "transform" { 512 } else { 200 };
+        assert!(variable_bytes(&text)[0] <= most, "{label}");
     }
-    let [short, long] =
-        [shader_bytes(built::<[Matrices; 2]>), shader_bytes(built::<[Matrices; 4]>)];
-    assert!(long < short + short / 10, "{short} bytes, and {long} for twice the words");
+    Ok(())
 }
 
 #[test]

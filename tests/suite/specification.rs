@@ -7,7 +7,7 @@ use upsweep::*;
 use crate::support::{NOOP, Path, buffer};
 
 /// The most bytes of variables in one function, and those of all private variables.
-fn variable_bytes(text: &str) -> [u32; 2] {
+pub fn variable_bytes(text: &str) -> [u32; 2] {
     let module = naga::front::wgsl::parse_str(text).unwrap();
     let size = |ty: naga::Handle<naga::Type>| module.types[ty].inner.size(module.to_ctx());
     let entries = module.entry_points.iter().map(|entry| &entry.function);

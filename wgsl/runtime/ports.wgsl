@@ -1,6 +1,5 @@
 // Declares the storage bindings, and the functions that load from and store to each port.
 
-//# from "runtime/fan_out.wgsl" import fan_out
 //# from "runtime/sources.wgsl" import computed, stored, storing
 
 //# for slot in slots
@@ -15,20 +14,10 @@ slot{{ loop.index0 }}: array<{{ "atomic<u32>" if slot.atomic else slot.element }
 //#   set array = "slot" ~ port.slot
 //#   set load = ["atomicLoad(&" ~ array ~ "[", "])"] if slot.atomic else [array ~ "[", "]"]
 //#   set store = ["atomicStore(&" ~ array ~ "[", "], ", ");"] if slot.atomic else [array ~ "[", "] = ", ";"]
-//#   set pointer = "bits: ptr<function, " ~ port.bits ~ ">, first: u32"
-//#   if port.words > LONG_WORDS
-//#     call fan_out("fill_" ~ name, port.words, pointer, "bits, first")
-    (*bits)[word] = {{ load | around("first + word") }};
-//#     endcall
-//#   endif
 fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 //#   if port.packed
     let byte = params.{{ name }}_skipped + i * {{ port.packed }}u;
     return ({{ load | around("params." ~ name ~ "_at + (byte >> 2u)") }} >> (8u * (byte & 3u))) << {{ 32 - 8 * port.packed }}u;
-//#   elif port.words > LONG_WORDS
-    var bits: {{ port.bits }};
-    fill_{{ name }}(&bits, {{ first }});
-    return bits;
 //#   else
 //#     for k in range(parts)
     let part{{ k }} = {{ load | around(first ~ (" + " ~ k if k else "")) }};
@@ -42,11 +31,6 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
 }
 //#   if port.writable
 
-//#     if port.words > LONG_WORDS
-//#       call fan_out("drain_" ~ name, port.words, pointer, "bits, first")
-    {{ store | around("first + word", "(*bits)[word]") }}
-//#       endcall
-//#     endif
 //#     set stores
 //#       if port.packed
     // Each atomic changes only this item's bits, and only to what they must be. So two threads may
@@ -56,9 +40,6 @@ fn load_{{ name }}(i: u32) -> {{ port.bits }} {
     let item = (vec2(bits, ~bits) >> vec2({{ 32 - 8 * port.packed }}u)) << vec2(8u * (byte & 3u));
     atomicOr(word, item.x);
     atomicAnd(word, ~item.y);
-//#       elif port.words > LONG_WORDS
-    var words = bits;
-    drain_{{ name }}(&words, {{ first }});
 //#       else
 //#         for k in range(parts)
 //#           set words = "bits[" ~ range(k * slot.vector, (k + 1) * slot.vector) | join("], bits[") ~ "]"

@@ -36,7 +36,7 @@ macro_rules! library {
 
 /// What a template can include or import.
 const LIBRARY: &[Template] = library! {
-    runtime: entry fan_out formulas params ports sources tiles;
+    runtime: entry formulas params ports sources tiles;
     lib: balance bins bits broadcast chain compact comparison cut_path digit_chain digits heads keyed keys
         lanes long_items look_back offsets order posts rank ranked reduction rows runs same search segment_totals
         segments slots spans spin_limit stash team_scan tile_merge tile_scan tile_sort u64 winners
