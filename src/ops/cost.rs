@@ -3,9 +3,11 @@
 //!
 //! The numbers come from timing NVIDIA's driver and lavapipe, which is Mesa's for CPUs.
 
+use std::collections::BTreeMap;
+
 use super::Wgsl;
 use super::calls::{callees, statements};
-use crate::data::without_prefix;
+use crate::data::{LONG_WORDS, without_prefix};
 use crate::error::{Error, Result};
 use crate::naga::{self, AddressSpace, ArraySize, Expression, Function, Statement, TypeInner};
 
@@ -24,12 +26,13 @@ struct Weights {
     load: u64,
     transcendental: u64,
     repetition: u64,
-    /// Whether a store to an operator's array, at an index that varies, costs the cube of its length.
-    has_slow_stores: bool,
+    /// Whether an index that varies costs a load for each word of an operator's long argument, and a
+    /// store at such an index the cube of its array's length.
+    has_slow_arrays: bool,
 }
 
 const GPU: Weights =
-    Weights { division: 75, load: 60, transcendental: 10, repetition: 25, has_slow_stores: false };
+    Weights { division: 75, load: 60, transcendental: 10, repetition: 25, has_slow_arrays: false };
 
 /// It does each division and each load lane by lane.
 const LAVAPIPE: Weights = Weights {
@@ -37,7 +40,7 @@ const LAVAPIPE: Weights = Weights {
     load: 250,
     transcendental: 100,
     repetition: 1000,
-    has_slow_stores: true,
+    has_slow_arrays: true,
 };
 
 pub(super) fn check_cost(
@@ -48,7 +51,7 @@ pub(super) fn check_cost(
 ) -> Result<()> {
     let what = || format!("the WGSL given to {}, with every call inlined,", wgsl.label);
     let mut weights = if on_lavapipe { LAVAPIPE } else { GPU };
-    weights.has_slow_stores &= wgsl.prefixed;
+    weights.has_slow_arrays &= wgsl.prefixed;
     if wgsl.prefixed {
         let [whole, _] = inlined_sizes(wgsl, module, entry, |it| copies(module, it));
         Error::check_limit(what, "copies of 1 KiB items or their like", whole >> 16, MAX_COPIES)?;
@@ -100,18 +103,44 @@ fn weight(module: &naga::Module, function: &Function, weights: Weights) -> u64 {
     };
     let of_statement = |(statement, _): (&Statement, _)| match statement {
         Statement::Loop { .. } => weights.repetition,
-        _ if weights.has_slow_stores => {
+        _ if weights.has_slow_arrays => {
             indexed_store(module, function, statement).map_or(0, |len| len.pow(3) / 12)
         }
         _ => 0,
     };
-    function
-        .expressions
-        .iter()
-        .map(of_expression)
-        .chain(statements(function).map(of_statement))
-        .sum::<u64>()
+    let expressions = function.expressions.iter().map(of_expression);
+    let loads = if weights.has_slow_arrays { indexed_words(module, function) } else { 0 };
+    expressions.chain(statements(function).map(of_statement)).sum::<u64>()
+        + loads * weights.load
         + 1
+}
+
+/// The words of the long arguments that `function` indexes by a number that varies, in place or in a
+/// copy. A driver drops the loads of unused words, but it must keep all of these.
+fn indexed_words(module: &naga::Module, function: &Function) -> u64 {
+    let root = |(_, expression): (_, &Expression)| {
+        let Expression::Access { mut base, .. } = *expression else { return None };
+        loop {
+            match function.expressions[base] {
+                Expression::Access { base: outer, .. }
+                | Expression::AccessIndex { base: outer, .. } => base = outer,
+                Expression::FunctionArgument(k) => {
+                    return Some(((false, k as usize), function.arguments[k as usize].ty));
+                }
+                Expression::LocalVariable(local) => {
+                    return Some(((true, local.index()), function.local_variables[local].ty));
+                }
+                _ => return None,
+            }
+        }
+    };
+    let types = BTreeMap::from_iter(function.expressions.iter().filter_map(root)).into_values();
+    let items = types.filter(|&ty| function.arguments.iter().any(|argument| argument.ty == ty));
+    items.map(|ty| words_of(module, ty)).filter(|&words| words > LONG_WORDS.into()).sum()
+}
+
+fn words_of(module: &naga::Module, ty: naga::Handle<naga::Type>) -> u64 {
+    u64::from(module.types[ty].inner.size(module.to_ctx()) / 4)
 }
 
 /// What the variables of `function` and the values that it builds cost: each the square of its words.
@@ -121,8 +150,7 @@ fn copies(module: &naga::Module, function: &Function) -> u64 {
         Expression::Compose { ty, .. } => Some(ty),
         _ => None,
     });
-    let words = |ty: naga::Handle<_>| u64::from(module.types[ty].inner.size(module.to_ctx()) / 4);
-    variables.chain(built).map(|ty| words(ty).pow(2)).fold(0, u64::saturating_add)
+    variables.chain(built).map(|ty| words_of(module, ty).pow(2)).fold(0, u64::saturating_add)
 }
 
 /// The length of the local array that `statement` stores to, if it does so at an index that varies.

@@ -136,6 +136,9 @@ fn lavapipe_is_spared_what_it_is_slow_at_or_gets_wrong() {
     );
     let store = Map::<[u32; 128], [u32; 128]>::wgsl("var y = x; y[i] = 3u; return y;");
     check(Transform::new(cx, store).map(drop), "by weight");
+    let by_all =
+        "for (var k = 0; k < 128; k++) { if a[k] != b[k] { return a[k] < b[k]; } } return false;";
+    check(MergeSort::new(cx, Less::<[u32; 128]>::wgsl(by_all)).map(drop), "by weight");
 
     let arms = |count: u32| {
         let arms = String::from_iter(
