@@ -64,6 +64,7 @@ use {bridge31 as bridge, naga31 as naga};
 mod data;
 mod error;
 mod host;
+mod linker;
 mod ops;
 mod primitives;
 mod runtime;

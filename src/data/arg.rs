@@ -1,8 +1,8 @@
 //! Resources that are bound by name.
 
 use super::{
-    AsInput, Component, Indices, Input, Layout, Region, Scalar, Slice, Source, Storable, Texels,
-    layout_of, words_of,
+    Component, Indices, Input, Layout, Region, Scalar, Slice, Source, Storable, Texels, layout_of,
+    words_of,
 };
 use crate::wgpu;
 
@@ -37,8 +37,8 @@ impl Arg {
         Self { kind, is_dynamic: false, is_repeated: false }
     }
 
-    fn input<T: Storable>(input: &impl AsInput<T>) -> Self {
-        Self::of(ArgKind::Input(layout_of::<T>(), input.as_input().source))
+    fn input<T: Storable>(input: impl Into<Input<T>>) -> Self {
+        Self::of(ArgKind::Input(layout_of::<T>(), input.into().source))
     }
 }
 

@@ -9,8 +9,8 @@ use crate::wgpu;
 /// What a primitive reads: a [`Slice`], [`Indices`] or [`Texels`], or a [`zip`](Self::zip) or
 /// [`flatten`](Self::flatten) of those.
 ///
-/// Primitives take `impl Into<Input<T>>` or `&impl AsInput<T>`, so pass one of those directly. A
-/// reference suits both.
+/// Primitives take `impl Into<Input<T>>`, so pass a reference to any of those. All but a slice can also
+/// be passed by value.
 #[derive(Clone)]
 pub struct Input<T> {
     pub(crate) source: Source,
@@ -35,7 +35,8 @@ pub(crate) enum Adaptor {
     Zipped,
 }
 
-/// A [`Slice`], [`Indices`], [`Texels`] or [`Input`] of `T`, or a pointer to one.
+/// A [`Slice`], [`Indices`], [`Texels`] or [`Input`] of `T`, or a pointer to one. A reference to any
+/// of them converts into an [`Input`].
 pub trait AsInput<T> {
     /// What a primitive reads of it.
     fn as_input(&self) -> Input<T>;
@@ -55,36 +56,33 @@ impl<T> AsInput<T> for Input<T> {
 
 impl<T: Storable> AsInput<T> for Slice<T> {
     fn as_input(&self) -> Input<T> {
-        self.into()
+        Input::of(self.source())
     }
 }
 
 impl AsInput<u32> for Indices {
     fn as_input(&self) -> Input<u32> {
-        self.into()
+        self.clone().into()
     }
 }
 
 impl<T: Component> AsInput<[T; 4]> for Texels<T> {
     fn as_input(&self) -> Input<[T; 4]> {
-        self.into()
+        self.clone().into()
     }
 }
 
 impl<A: Storable, B: Storable> Input<(A, B)> {
     /// The items of two inputs side by side, as far as the shorter goes. Nothing is copied.
-    pub fn zip(first: &impl AsInput<A>, second: &impl AsInput<B>) -> Self {
-        Self::of(Source::Adapted(
-            Adaptor::Zipped,
-            vec![first.as_input().source, second.as_input().source],
-        ))
+    pub fn zip(first: impl Into<Input<A>>, second: impl Into<Input<B>>) -> Self {
+        Self::of(Source::Adapted(Adaptor::Zipped, vec![first.into().source, second.into().source]))
     }
 }
 
 impl<T: Component> Input<T> {
     /// The components of vectors or texels, one by one. Nothing is copied.
-    pub fn flatten<const N: usize>(vectors: &impl AsInput<[T; N]>) -> Self {
-        Self::of(Source::Adapted(Adaptor::Flattened, vec![vectors.as_input().source]))
+    pub fn flatten<const N: usize>(vectors: impl Into<Input<[T; N]>>) -> Self {
+        Self::of(Source::Adapted(Adaptor::Flattened, vec![vectors.into().source]))
     }
 }
 
@@ -164,14 +162,8 @@ impl<T> Input<T> {
     }
 }
 
-impl<T: Storable> From<&Slice<T>> for Input<T> {
-    fn from(slice: &Slice<T>) -> Self {
-        Self::of(slice.source())
-    }
-}
-
-impl<T> From<&Self> for Input<T> {
-    fn from(input: &Self) -> Self {
+impl<T, A: AsInput<T>> From<&A> for Input<T> {
+    fn from(input: &A) -> Self {
         input.as_input()
     }
 }
@@ -182,20 +174,8 @@ impl From<Indices> for Input<u32> {
     }
 }
 
-impl From<&Indices> for Input<u32> {
-    fn from(indices: &Indices) -> Self {
-        indices.clone().into()
-    }
-}
-
 impl<T: Component> From<Texels<T>> for Input<[T; 4]> {
     fn from(texels: Texels<T>) -> Self {
         Self::of(Source::Texels(texels.mip))
-    }
-}
-
-impl<T: Component> From<&Texels<T>> for Input<[T; 4]> {
-    fn from(texels: &Texels<T>) -> Self {
-        texels.clone().into()
     }
 }

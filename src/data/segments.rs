@@ -1,6 +1,6 @@
 //! How an input is cut into segments.
 
-use super::{AsInput, Region, Scalar, Source};
+use super::{Input, Region, Scalar, Source};
 
 /// Segments of an input, for the segmented primitives.
 ///
@@ -24,8 +24,8 @@ impl Segments {
     /// Segment `s` is `offsets[s]..offsets[s + 1]`, so n + 1 entries make n segments.
     ///
     /// They must not have a GPU length: use [`with_count`](Self::with_count).
-    pub fn offsets(offsets: &impl AsInput<u32>) -> Self {
-        Self { spacing: Spacing::Offsets(offsets.as_input().source), count: None }
+    pub fn offsets(offsets: impl Into<Input<u32>>) -> Self {
+        Self { spacing: Spacing::Offsets(offsets.into().source), count: None }
     }
 
     /// Segments of `width` items, as many as cover the input. The last may be shorter.

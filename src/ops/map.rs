@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::operator::{ArgType, Body, Form, Operator};
 use crate::data::{Component, Storable, debug_fields, layout_of, words_of};
+use crate::linker::{ArgType, Body, Form, Operator};
 use crate::wgpu;
 
 /// A WGSL function from an item `x: A` and its index `i: u32` to a `B`.

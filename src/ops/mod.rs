@@ -1,37 +1,7 @@
-//! Operators: the WGSL that users and built-ins contribute to a kernel, and the errors in it.
+//! The typed operators that users write and combine.
 
-mod built_in;
-mod calls;
-mod chain;
-mod codec;
-mod cost;
-mod excerpt;
-mod frontend;
-mod library;
-mod link;
 mod map;
 mod monoid;
-mod names;
-mod operator;
-mod outline;
-mod review;
-mod source;
-mod tokens;
-mod types;
-mod wording;
-mod writer;
 
-pub(crate) use built_in::{BuiltIn, Nan};
-pub(crate) use calls::check_calls;
-pub(crate) use excerpt::Excerpt;
-pub(crate) use frontend::Frontend;
-pub(crate) use link::Linker;
 pub use map::{Less, Map, Predicate};
 pub use monoid::Monoid;
-pub(crate) use monoid::RawMonoid;
-use names::unprefixed;
-pub(crate) use names::{directives_len, exported, renamed};
-pub(crate) use operator::{ArgDecl, ArgType, Form, Operator, merged_decls, texture_type};
-pub(crate) use outline::{Declaration, declared, outline, reached};
-pub(crate) use source::Wgsl;
-pub(crate) use tokens::{is_identifier, without_mark};

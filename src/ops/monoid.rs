@@ -3,13 +3,11 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::built_in::place_nan;
-use super::operator::{ArgType, Body, Form, Operator};
-use super::{BuiltIn, Frontend, Nan};
 use crate::data::{
     Arithmetic, Element, Integer, Layout, Number, Storable, debug_fields, layout_of, product_of,
     words_of,
 };
+use crate::linker::{ArgType, Body, BuiltIn, Form, Frontend, Nan, Operator, RawMonoid, place_nan};
 
 /// How scans and reductions combine items: an associative WGSL function, and its identity.
 ///
@@ -37,42 +35,6 @@ pub struct Monoid<T> {
     element: PhantomData<T>,
 }
 debug_fields!(Monoid<T>, raw);
-
-/// An untyped [`Monoid`], with what kernels may assume about it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RawMonoid {
-    pub combine: Arc<Operator>,
-    pub identity: Vec<u32>,
-    /// Every grouping gives the same bits.
-    pub exact: bool,
-    pub commutative: bool,
-    /// What it was made as.
-    pub built_in: Option<BuiltIn>,
-}
-
-impl RawMonoid {
-    /// The sum of `u32`.
-    pub fn count() -> Self {
-        Monoid::<u32>::sum().raw
-    }
-
-    pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {
-        let combine = Arc::new(Operator::new(Form::Combine(layout), body));
-        Self { combine, identity, exact: false, commutative: false, built_in: None }
-    }
-
-    pub fn layout(&self) -> &Layout {
-        self.combine.input()
-    }
-
-    pub fn words(&self) -> u32 {
-        self.identity.len() as u32
-    }
-
-    pub fn combine_mut(&mut self) -> &mut Operator {
-        Arc::make_mut(&mut self.combine)
-    }
-}
 
 impl<T: Storable> Monoid<T> {
     /// The monoid with this function body, which combines `a` with the `b` that follows it.

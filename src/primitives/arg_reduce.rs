@@ -3,7 +3,8 @@
 use super::blocks::{KeyOptions, Order, Recipe, arg_constructors, reduce};
 use crate::data::{Input, Key, Region, Scalar, Source, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{Map, Nan};
+use crate::linker::Nan;
+use crate::ops::Map;
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,

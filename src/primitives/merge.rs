@@ -1,9 +1,10 @@
 //! Merges two sorted inputs.
 
 use super::blocks::{Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, split_tiles};
-use crate::data::{AsInput, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
+use crate::data::{Input, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Less, Map, Nan};
+use crate::linker::Nan;
+use crate::ops::{Less, Map};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -91,11 +92,11 @@ impl<K: Storable, In: Storable> Merge<K, In> {
     /// Options on the [`Bound`]: `values` and `written`.
     pub fn bind(
         &self,
-        a: &impl AsInput<In>,
-        b: &impl AsInput<In>,
+        a: impl Into<Input<In>>,
+        b: impl Into<Input<In>>,
         output: &Slice<In>,
     ) -> Bound<'_, Self> {
-        let keys = (a.as_input().source, b.as_input().source, output.region());
+        let keys = (a.into().source, b.into().source, output.region());
         Bound::new(self, Args { keys, values: Values::default(), written: None })
     }
 }
@@ -104,13 +105,13 @@ impl<K: Storable, In: Storable> Bound<'_, Merge<K, In>> {
     /// Merges the values of both inputs along with their keys. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
-        a_values: &impl AsInput<V>,
-        b_values: &impl AsInput<V>,
+        a_values: impl Into<Input<V>>,
+        b_values: impl Into<Input<V>>,
         output_values: &Slice<V>,
     ) -> Self {
         self.args
             .values
-            .push([a_values.as_input().source, b_values.as_input().source], output_values.region());
+            .push([a_values.into().source, b_values.into().source], output_values.region());
         self
     }
 

@@ -2,7 +2,7 @@
 
 use super::blocks::sort::{Columns, SortArgs, sort_options};
 use super::blocks::{Column, Comparison, STAGED_WORDS, gather};
-use crate::data::{AsInput, LONG_WORDS, Slice, Storable};
+use crate::data::{Input, LONG_WORDS, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Less;
 use crate::runtime::{
@@ -40,13 +40,13 @@ impl<T: Storable> MergeSort<T> {
     /// Sorts `keys`, in place unless an output is given.
     ///
     /// Options on the [`Bound`]: `values`, `indices`, `output` and `output_values`.
-    pub fn bind(&self, keys: &impl AsInput<T>) -> Bound<'_, Self> {
-        Bound::new(self, SortArgs::new(keys.as_input().source))
+    pub fn bind(&self, keys: impl Into<Input<T>>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::new(keys.into().source))
     }
 
     /// Writes to `order` the indices that would sort `keys`, and leaves those as they are.
-    pub fn argsort(&self, keys: &impl AsInput<T>, order: &Slice<u32>) -> Bound<'_, Self> {
-        Bound::new(self, SortArgs::of_indices(keys.as_input().source, order.region()))
+    pub fn argsort(&self, keys: impl Into<Input<T>>, order: &Slice<u32>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::of_indices(keys.into().source, order.region()))
     }
 }
 

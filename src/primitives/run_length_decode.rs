@@ -1,9 +1,10 @@
 //! Expands runs into items.
 
 use super::blocks::{Column, Cuts, Mapping, Values, by_column, scan};
-use crate::data::{AsInput, Element, Region, Scalar, Slice, Source, Storable};
+use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::Map;
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -65,8 +66,8 @@ impl<In: Storable> RunLengthDecode<In> {
     /// Sums `lengths` into `count`.
     ///
     /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
-    pub fn bind(&self, lengths: &impl AsInput<In>, count: &Scalar<u32>) -> Bound<'_, Self> {
-        let (lengths, count) = (lengths.as_input().source, count.region());
+    pub fn bind(&self, lengths: impl Into<Input<In>>, count: &Scalar<u32>) -> Bound<'_, Self> {
+        let (lengths, count) = (lengths.into().source, count.region());
         let (values, run_indices, ranks, written) = Default::default();
         Bound::new(self, Args { lengths, count, values, run_indices, ranks, written })
     }
@@ -76,10 +77,10 @@ impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
     /// Writes for each item the value of its run. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
-        values: &impl AsInput<V>,
+        values: impl Into<Input<V>>,
         output_values: &Slice<V>,
     ) -> Self {
-        self.args.values.push([values.as_input().source], output_values.region());
+        self.args.values.push([values.into().source], output_values.region());
         self
     }
 

@@ -3,7 +3,8 @@
 use super::blocks::{Keys, Mapping, Values, compaction, scan};
 use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
-use crate::ops::{Map, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::Map;
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, View, primitive,
     wgsl,

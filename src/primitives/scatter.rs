@@ -1,7 +1,7 @@
 //! Writes items to given places.
 
 use super::blocks::{Mapping, by_words};
-use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
+use crate::data::{Input, Region, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -64,10 +64,10 @@ impl<T: Storable, In: Storable, Index: Storable> Scatter<T, In, Index> {
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
-        indices: &impl AsInput<Index>,
+        indices: impl Into<Input<Index>>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, indices.as_input().source, output.region()))
+        Bound::new(self, (input.into().source, indices.into().source, output.region()))
     }
 }
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::blocks::{Mapping, by_words, compaction, followed_by, scan};
-use crate::data::{
-    AsInput, Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable,
-};
+use crate::data::{Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{Map, Operator, Predicate, RawMonoid};
+use crate::linker::{Operator, RawMonoid};
+use crate::ops::{Map, Predicate};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
     primitive, wgsl,
@@ -116,8 +115,8 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
 
 impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     /// Keeps only the items whose flag is not 0.
-    pub fn flags<F: Integer + Key>(self, flags: &impl AsInput<F>) -> Self {
-        self.once("flags", |args| &mut args.flags, flags.as_input().source)
+    pub fn flags<F: Integer + Key>(self, flags: impl Into<Input<F>>) -> Self {
+        self.once("flags", |args| &mut args.flags, flags.into().source)
     }
 
     /// Goes on from the count: the output and the `indices` are written after so many items, and the

@@ -2,7 +2,7 @@
 
 use super::blocks::sort::{self, SortArgs, sort_options};
 use super::blocks::{KeyOptions, Order, key_constructors, nan_last};
-use crate::data::{AsInput, Key, Slice, Storable};
+use crate::data::{Input, Key, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -53,16 +53,16 @@ impl<K: Key, In: Storable> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
     ///
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
-    pub fn bind(&self, keys: &impl AsInput<In>) -> Bound<'_, Self> {
-        Bound::new(self, SortArgs::new(keys.as_input().source))
+    pub fn bind(&self, keys: impl Into<Input<In>>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::new(keys.into().source))
     }
 
     /// Writes to `order` the indices that would sort `keys`, and leaves those as they are.
     ///
     /// It takes every option but `indices`: any `values` still move. With a `map`, the items are read
     /// once and never moved.
-    pub fn argsort(&self, keys: &impl AsInput<In>, order: &Slice<u32>) -> Bound<'_, Self> {
-        Bound::new(self, SortArgs::of_indices(keys.as_input().source, order.region()))
+    pub fn argsort(&self, keys: impl Into<Input<In>>, order: &Slice<u32>) -> Bound<'_, Self> {
+        Bound::new(self, SortArgs::of_indices(keys.into().source, order.region()))
     }
 }
 

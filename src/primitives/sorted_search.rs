@@ -1,9 +1,10 @@
 //! Finds where needles belong in a sorted haystack.
 
 use super::blocks::{Comparison, Mapping, Order};
-use crate::data::{AsInput, Input, Key, Region, Slice, Source, Storable};
+use crate::data::{Input, Key, Region, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Less, Map, Nan};
+use crate::linker::Nan;
+use crate::ops::{Less, Map};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
     View, primitive, wgsl,
@@ -117,11 +118,11 @@ impl<K: Storable, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
     /// Options on the [`Bound`]: `upper_bounds`.
     pub fn bind(
         &self,
-        haystack: &impl AsInput<Hay>,
+        haystack: impl Into<Input<Hay>>,
         needles: impl Into<Input<In>>,
         output: &Slice<u32>,
     ) -> Bound<'_, Self> {
-        let (haystack, needles) = (haystack.as_input().source, needles.into().source);
+        let (haystack, needles) = (haystack.into().source, needles.into().source);
         Bound::new(self, Args { haystack, needles, output: output.region(), upper_bounds: None })
     }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::data::{Input, Region, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Operator};
+use crate::linker::Operator;
+use crate::ops::Map;
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
 };

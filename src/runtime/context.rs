@@ -8,7 +8,7 @@ use super::device::{Device, Hardware, Pool, lock};
 use super::shader::Shader;
 use crate::data::{Storable, bytes_in};
 use crate::error::Result;
-use crate::ops::Wgsl;
+use crate::linker::Wgsl;
 use crate::wgpu;
 
 /// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.

@@ -35,7 +35,7 @@ fn text_of(module: &Path) -> String {
 
 #[test]
 fn each_layer_imports_only_those_before_it() {
-    let layers = ["error", "data", "ops", "tuning", "runtime", "primitives", "host"];
+    let layers = ["error", "data", "linker", "ops", "tuning", "runtime", "primitives", "host"];
     assert_one_way("src", "crate", &layers);
     let layers = ["device", "memory", "shader", "context", "lower", "planner", "api"];
     assert_one_way("src/runtime", "crate::runtime", &layers);

@@ -148,26 +148,21 @@ fn only_a_slice_is_sorted_in_place() {
     );
 }
 
-/// All that coerces to `&Slice<T>`, and calls whose types are only inferred.
 #[test]
-fn pointers_to_slices_are_inputs() -> Result<()> {
+fn every_input_is_taken_by_value_by_reference_or_through_a_pointer() -> Result<()> {
     let rig = Path::PLAIN.rig();
     let (merge, output) = (Merge::new(rig.context())?, rig.zeroed(2)?);
-    let mut slice = rig.upload(&[7])?;
+    let (slice, zero) = (rig.upload(&[0])?, Indices::new(1));
     let (shared, boxed) = (Arc::new(slice.clone()), Box::new(Rc::new(slice.clone())));
-    let exclusive = &mut slice;
-    type Bind =
-        for<'a> fn(&'a Merge<u32>, &Slice<u32>, &Slice<u32>, &Slice<u32>) -> Bound<'a, Merge<u32>>;
-    let bind: Bind = Merge::bind;
     let calls = [
         merge.bind(&shared, &boxed, &output),
-        merge.bind(exclusive, exclusive, &output),
-        bind(&merge, &shared, exclusive, &output),
+        merge.bind(Input::from(&slice), &Input::from(&zero), &output),
+        merge.bind(&zero, Indices::new(1), &output),
     ];
     for call in calls {
-        rig.write(&output, &[0, 0])?;
+        rig.write(&output, &[7, 7])?;
         rig.run(&call.plan()?)?;
-        assert_eq!(rig.read_blocking(&output)?, [7, 7]);
+        assert_eq!(rig.read_blocking(&output)?, [0, 0]);
     }
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Mapping;
 use crate::data::{Layout, Shape, Storable, layout_of};
-use crate::ops::{Form, Monoid, Operator, RawMonoid};
+use crate::linker::{Form, Operator, RawMonoid};
+use crate::ops::Monoid;
 use crate::runtime::{Formula, Planner, View};
 
 /// A monoid as kernels run it. They see sums and products of `f16` and `bf16` as those of `f32`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ops::Operator;
+use crate::linker::Operator;
 use crate::runtime::{Planner, Program, Template, View};
 use crate::tuning::Kind;
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Order;
-use crate::ops::{Less, Operator};
+use crate::linker::Operator;
+use crate::ops::Less;
 use crate::runtime::{Program, View};
 
 /// Keys of more words are no vectors, and would leave a tile few items.

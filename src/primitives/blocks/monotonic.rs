@@ -9,7 +9,8 @@ use super::scan::Job;
 use super::segmented::restarting;
 use crate::data::Element;
 use crate::error::{Error, Result};
-use crate::ops::{BuiltIn, Map, Nan};
+use crate::linker::{BuiltIn, Nan};
+use crate::ops::Map;
 use crate::runtime::{Planner, View};
 
 /// From the bits of an item and of its sum, whether to start again, and with what.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Accumulator, Order};
 use crate::data::Storable;
-use crate::ops::{Map, Monoid, Operator, RawMonoid};
+use crate::linker::{Operator, RawMonoid};
+use crate::ops::{Map, Monoid};
 use crate::runtime::{Formula, View};
 
 /// What a builder applies to each item as it is read.
@@ -157,7 +158,7 @@ macro_rules! nan_last {
         /// Orders floats as numpy does: every NaN is the greatest, and the two zeros are equal.
         /// Items keep their bits. It costs what a `map` does.
         pub fn nan_last(mut self) -> Self {
-            self.options.order.nan = crate::ops::Nan::Last;
+            self.options.order.nan = crate::linker::Nan::Last;
             self
         }
     };

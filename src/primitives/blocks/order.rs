@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::data::{Element, Key, Layout, Number};
 use crate::error::Result;
-use crate::ops::{Form, Nan, Operator, RawMonoid};
+use crate::linker::{Form, Nan, Operator, RawMonoid};
 use crate::runtime::{Formula, Planner, Program, View, render, wgsl};
 use crate::tuning::Tile;
 

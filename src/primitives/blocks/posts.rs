@@ -1,7 +1,7 @@
 //! Tiles that post their totals within one dispatch: the host side of `lib/posts.wgsl`.
 
 use super::tiling::is_serial;
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program};
 
 /// Whether one dispatch of `program` should chain all tiles of `len` items by `op`.

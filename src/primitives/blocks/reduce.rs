@@ -2,7 +2,7 @@
 
 use super::posts::{can_gather, gather};
 use super::tiling::{Recipe, fold, groups, span};
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
 

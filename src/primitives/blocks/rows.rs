@@ -2,7 +2,7 @@
 
 use super::Order;
 use super::tiling::fitted;
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::{Kind, Tile};
 

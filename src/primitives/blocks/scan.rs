@@ -5,7 +5,7 @@ use super::posts::{can_look_back, look_back};
 use super::tiling::{fold, groups, is_serial, span};
 use super::{Recipe, ScanOptions, monotonic, or_identity};
 use crate::error::Result;
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};
 use crate::tuning::Kind;
 

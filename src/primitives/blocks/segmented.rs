@@ -2,7 +2,7 @@
 
 use super::tiling::{Recipe, fitted};
 use crate::data::{Element, Field, Layout, Shape};
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Formula, Planner, Program};
 use crate::tuning::Kind;
 

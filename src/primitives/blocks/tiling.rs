@@ -1,6 +1,6 @@
 //! The tiles of kernels that reduce or scan by a monoid.
 
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Dialect, Formula, Planner, Program, Template, View, wgsl};
 use crate::tuning::{Kind, Tile};
 

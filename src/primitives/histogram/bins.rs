@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::float::FloatBins;
-use crate::data::{Arithmetic, AsInput, Key, Number, Source, words_of};
+use crate::data::{Arithmetic, Input, Key, Number, Source, words_of};
 use crate::error::{Error, Result};
 use crate::runtime::{Call, Placeholders, Ports};
 
@@ -55,12 +55,12 @@ impl<T: Key> Bins<T> {
     }
 
     /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
-    pub fn edges(edges: &impl AsInput<T>) -> Self {
-        Self::half_open(Edges::Given(edges.as_input().source))
+    pub fn edges(edges: impl Into<Input<T>>) -> Self {
+        Self::half_open(Edges::Given(edges.into().source))
     }
 
     /// The same as [`edges`](Self::edges), but the last bin includes its upper edge, as numpy's does.
-    pub fn edges_inclusive(edges: &impl AsInput<T>) -> Self {
+    pub fn edges_inclusive(edges: impl Into<Input<T>>) -> Self {
         Self { is_inclusive: true, ..Self::edges(edges) }
     }
 

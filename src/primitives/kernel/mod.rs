@@ -10,8 +10,8 @@ use launch::{Extent, LAUNCH};
 
 use crate::data::{Input, Scalar, Storable};
 use crate::error::Result;
+use crate::linker::{Excerpt, Frontend, Wgsl};
 use crate::naga;
-use crate::ops::{Excerpt, Frontend, Wgsl};
 use crate::runtime::{
     Bound, Built, Call, Context, LayoutKey, Primitive, SUBGROUP_DIRECTIVES, Shader, ShaderSet,
     for_empty_inputs, primitive, wgsl,

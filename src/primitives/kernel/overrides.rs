@@ -3,8 +3,8 @@
 //! Each becomes a `const` in the text. So sizes that depend on it are known and checked like any other.
 
 use crate::error::{Error, Result};
+use crate::linker::{outline, reached};
 use crate::naga::{self, ScalarKind, TypeInner};
-use crate::ops::{outline, reached};
 
 /// `wgsl`, which `module` was parsed from, with these `constants`. Lines stay in place.
 pub(super) fn overridden(

@@ -1,8 +1,9 @@
 //! One total for each run of equal keys.
 
-use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable, layout_of};
+use crate::data::{Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
-use crate::ops::{Map, Monoid, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{
     Keys, Recipe, ScanOptions, reduce_constructors, restarting_kernel, scan,
 };
@@ -61,12 +62,12 @@ impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
     /// Options on the [`Bound`]: `initial`, `keys` and `written`.
     pub fn bind(
         &self,
-        keys: &impl AsInput<K>,
+        keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
         output: &Slice<T>,
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
-        let (keys, values) = (keys.as_input().source, values.into().source);
+        let (keys, values) = (keys.into().source, values.into().source);
         let (output, count) = (output.region(), count.region());
         Bound::new(
             self,

@@ -1,6 +1,6 @@
 //! Running totals within each run of equal keys.
 
-use crate::data::{AsInput, Input, Region, Scalar, Slice, Source, Storable, layout_of};
+use crate::data::{Input, Region, Scalar, Slice, Source, Storable, layout_of};
 use crate::error::Result;
 use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{
@@ -64,11 +64,11 @@ impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
     /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
-        keys: &impl AsInput<K>,
+        keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        let (keys, values) = (keys.as_input().source, values.into().source);
+        let (keys, values) = (keys.into().source, values.into().source);
         Bound::new(self, Args { keys, values, output: output.region(), initial: None })
     }
 }

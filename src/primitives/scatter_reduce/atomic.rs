@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Job;
 use crate::data::{Number, Shape};
-use crate::ops::{BuiltIn, Map, Nan, RawMonoid};
+use crate::linker::{BuiltIn, Nan, RawMonoid};
+use crate::ops::Map;
 use crate::runtime::{Planner, Program, wgsl};
 use crate::tuning::Kind;
 

@@ -5,9 +5,10 @@ mod sorted;
 mod sums;
 
 use super::blocks::{Accumulator, Mapping};
-use crate::data::{AsInput, Input, Region, Slice, Source, Storable};
+use crate::data::{Input, Region, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Monoid, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::{Map, Monoid};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, View, primitive,
 };
@@ -70,10 +71,10 @@ impl<T: Storable, In: Storable, Index: Storable> ScatterReduce<T, In, Index> {
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
-        indices: &impl AsInput<Index>,
+        indices: impl Into<Input<Index>>,
         output: &Slice<T>,
     ) -> Bound<'_, Self> {
-        Bound::new(self, (input.into().source, indices.as_input().source, output.region()))
+        Bound::new(self, (input.into().source, indices.into().source, output.region()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::data::{Number, Shape};
-use crate::ops::BuiltIn;
+use crate::linker::BuiltIn;
 use crate::runtime::{Planner, Program, wgsl};
 use crate::tuning::{Kind, Tile};
 

@@ -3,7 +3,8 @@
 use super::winners::Winners;
 use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Nan};
+use crate::linker::Nan;
+use crate::ops::Map;
 use crate::primitives::blocks::{
     Column, Cuts, KeyOptions, Order, Values, arg_constructors, nan_last,
 };

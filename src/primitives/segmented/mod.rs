@@ -17,7 +17,7 @@ pub use top_k::SegmentedTopK;
 
 use super::blocks::{Cuts, Recipe, restarting_kernel, scan::chain};
 use crate::data::{Region, Segments, Source};
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::runtime::{Planner, Ports};
 
 /// What a segmented reduction or scan is given.

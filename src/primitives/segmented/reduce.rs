@@ -3,7 +3,8 @@
 use super::{Args, append_balanced};
 use crate::data::{Input, Scalar, Segments, Slice, Storable};
 use crate::error::Result;
-use crate::ops::{Map, Monoid, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::{Map, Monoid};
 use crate::primitives::blocks::{Cuts, Recipe, ScanOptions, reduce_constructors};
 use crate::runtime::{
     Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,

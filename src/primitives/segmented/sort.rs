@@ -2,7 +2,7 @@
 
 use super::survey::Survey;
 use super::transpose;
-use crate::data::{AsInput, Key, Region, Segments, Slice, Storable};
+use crate::data::{Input, Key, Region, Segments, Slice, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::{
@@ -74,18 +74,18 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
     ///
     /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and
     /// `output_values`.
-    pub fn bind(&self, keys: &impl AsInput<In>, segments: &Segments) -> Bound<'_, Self> {
-        Bound::new(self, Args::new(SortArgs::new(keys.as_input().source), segments))
+    pub fn bind(&self, keys: impl Into<Input<In>>, segments: &Segments) -> Bound<'_, Self> {
+        Bound::new(self, Args::new(SortArgs::new(keys.into().source), segments))
     }
 
     /// Writes to `order` the indices that would sort each segment, and leaves `keys` as they are.
     pub fn argsort(
         &self,
-        keys: &impl AsInput<In>,
+        keys: impl Into<Input<In>>,
         segments: &Segments,
         order: &Slice<u32>,
     ) -> Bound<'_, Self> {
-        let args = SortArgs::of_indices(keys.as_input().source, order.region());
+        let args = SortArgs::of_indices(keys.into().source, order.region());
         Bound::new(self, Args::new(args, segments))
     }
 }

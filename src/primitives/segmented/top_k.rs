@@ -1,7 +1,7 @@
 //! The k first keys of each segment.
 
 use super::winners::Winners;
-use crate::data::{AsInput, Key, Region, Segments, Slice, Source, Storable};
+use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::primitives::blocks::sort::Columns;
@@ -69,12 +69,12 @@ impl<K: Key, In: Storable> SegmentedTopK<K, In> {
     /// Options on the [`Bound`]: `values`, `indices` and `local_indices`.
     pub fn bind(
         &self,
-        keys: &impl AsInput<In>,
+        keys: impl Into<Input<In>>,
         segments: &Segments,
         k: u32,
         output: &Slice<In>,
     ) -> Bound<'_, Self> {
-        let (keys, segments, output) = (keys.as_input().source, segments.clone(), output.region());
+        let (keys, segments, output) = (keys.into().source, segments.clone(), output.region());
         let (values, indices, local_indices) = Default::default();
         Bound::new(self, Args { keys, segments, k, output, values, indices, local_indices })
     }
@@ -84,10 +84,10 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedTopK<K, In>> {
     /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
-        values: &impl AsInput<V>,
+        values: impl Into<Input<V>>,
         output_values: &Slice<V>,
     ) -> Self {
-        self.args.values.push([values.as_input().source], output_values.region());
+        self.args.values.push([values.into().source], output_values.region());
         self
     }
 

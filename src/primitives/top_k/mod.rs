@@ -5,7 +5,7 @@ mod rank;
 mod tournament;
 
 use super::blocks::{Column, KeyOptions, Order, Values, gather, nan_last, top_k_constructors};
-use crate::data::{AsInput, Key, Region, Scalar, Slice, Source, Storable};
+use crate::data::{Input, Key, Region, Scalar, Slice, Source, Storable};
 use crate::error::Result;
 use crate::ops::Map;
 use crate::runtime::{
@@ -67,8 +67,8 @@ impl<K: Key, In: Storable> TopK<K, In> {
     /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
     ///
     /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
-    pub fn bind(&self, keys: &impl AsInput<In>, output: &Slice<In>) -> Bound<'_, Self> {
-        let (keys, output) = (keys.as_input().source, output.region());
+    pub fn bind(&self, keys: impl Into<Input<In>>, output: &Slice<In>) -> Bound<'_, Self> {
+        let (keys, output) = (keys.into().source, output.region());
         let (k, values, indices, written) = Default::default();
         Bound::new(self, Args { keys, output, k, values, indices, written })
     }
@@ -83,10 +83,10 @@ impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
     /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
-        values: &impl AsInput<V>,
+        values: impl Into<Input<V>>,
         output_values: &Slice<V>,
     ) -> Self {
-        self.args.values.push([values.as_input().source], output_values.region());
+        self.args.values.push([values.into().source], output_values.region());
         self
     }
 

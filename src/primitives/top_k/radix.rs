@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rank::{Candidates, Outputs, Ranker};
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::primitives::blocks::sort::{self, Job, index_bits};
 use crate::primitives::blocks::{Column, Order};
 use crate::runtime::{Formula, Planner, Ports, Program, View, wgsl};

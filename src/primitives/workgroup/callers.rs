@@ -1,7 +1,7 @@
 //! Checks that the entry points which call a block have the workgroup that it was made for.
 
 use crate::error::{Error, Result};
-use crate::ops::{Declaration, outline, reached};
+use crate::linker::{Declaration, outline, reached};
 
 /// Refuses an entry point of `shader` that calls the block's `function` and is not one row of `threads`.
 /// For each size that only a compiler can work out, it returns an assertion to add to the shader.

@@ -9,7 +9,8 @@ use callers::check_callers;
 use super::blocks::{Accumulator, Order};
 use crate::data::{Key, Number, Storable};
 use crate::error::{Error, Result};
-use crate::ops::{Monoid, Nan, declared, directives_len, exported, is_identifier, without_mark};
+use crate::linker::{Nan, declared, directives_len, exported, is_identifier, without_mark};
+use crate::ops::Monoid;
 use crate::runtime::{Context, Program, directives, render, wgsl};
 use crate::tuning::Tile;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Formula, Place, Window};
 use crate::data::{Adaptor, Number, whole_words};
-use crate::ops::Operator;
+use crate::linker::Operator;
 use crate::wgpu;
 
 /// The name of a view that is no argument of the user's.

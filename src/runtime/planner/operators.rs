@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Call, Mode};
 use crate::data::ArgKind;
 use crate::error::{Error, Result};
-use crate::ops::{ArgDecl, ArgType, merged_decls};
+use crate::linker::{ArgDecl, ArgType, merged_decls};
 use crate::runtime::lower::{Binding, Code, Resource};
 use crate::runtime::memory::{Formula, Place, View, check_texture};
 

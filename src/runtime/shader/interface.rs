@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use super::Contents;
 use crate::bridge;
 use crate::error::{Error, Result};
+use crate::linker::{Wgsl, check_calls};
 use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
-use crate::ops::{Wgsl, check_calls};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
 
 /// Refuses the shader `label` if it needs more than one of these fields of `limits` allows.

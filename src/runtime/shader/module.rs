@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::Interface;
 use crate::error::{Error, Result};
+use crate::linker::Wgsl;
 use crate::naga;
-use crate::ops::Wgsl;
 use crate::runtime::device::{Device, awaited, checked, lock};
 use crate::wgpu::{self, BindingType, TextureSampleType};
 
@@ -55,7 +55,7 @@ impl Shader {
             // Users' text has moved, if anything has changed.
             let excerpts = if text == wgsl.text { wgsl.excerpts.clone() } else { Vec::new() };
             let frontend =
-                wgsl.frontend.or((text != wgsl.text).then_some(crate::ops::Frontend::NAGA));
+                wgsl.frontend.or((text != wgsl.text).then_some(crate::linker::Frontend::NAGA));
             Wgsl { text, excerpts, frontend, ..wgsl.clone() }
         };
         let interface = Interface::of(wgsl, entry_point, device.hardware.is_lavapipe)?;

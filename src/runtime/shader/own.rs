@@ -1,7 +1,7 @@
 //! What one of the crate's own shaders binds, found without naga.
 
 use super::{Interface, Variable};
-use crate::ops::{Declaration, reached};
+use crate::linker::{Declaration, reached};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureSampleType, TextureViewDimension};
 
 impl Interface {

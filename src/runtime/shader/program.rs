@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Template;
-use crate::ops::{Linker, Operator, RawMonoid};
+use crate::linker::{Linker, Operator, RawMonoid};
 use crate::runtime::memory::{Access, Reader};
 use crate::tuning::Tile;
 

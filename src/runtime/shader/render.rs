@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::{PortKind, PortShape, Variant};
 use crate::data::{LONG_WORDS, bits_type};
 use crate::error::Result;
-use crate::ops::{RawMonoid, Wgsl, renamed, texture_type};
+use crate::linker::{RawMonoid, Wgsl, renamed, texture_type};
 use crate::runtime::device::{Dialect, Hardware};
 use crate::runtime::memory::{Access, Reader};
 

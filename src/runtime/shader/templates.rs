@@ -8,7 +8,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Rest;
 use minijinja::{Environment, Error, UndefinedBehavior, Value};
 
-use crate::ops::{declared, renamed};
+use crate::linker::{declared, renamed};
 
 /// A file of `wgsl/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

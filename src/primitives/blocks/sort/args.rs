@@ -136,8 +136,8 @@ macro_rules! sort_options {
     };
     ($item:ty) => {
         /// Moves `values` along with the keys. Each call adds a column, of any type.
-        pub fn values<V: Storable>(mut self, values: &impl AsInput<V>) -> Self {
-            let column = (crate::data::layout_of::<V>(), values.as_input().source);
+        pub fn values<V: Storable>(mut self, values: impl Into<Input<V>>) -> Self {
+            let column = (crate::data::layout_of::<V>(), values.into().source);
             Self::sort_args(&mut self.args).values.push(column);
             self
         }

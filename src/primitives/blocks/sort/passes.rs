@@ -1,7 +1,8 @@
 //! The passes of a radix sort over many tiles.
 
 use super::{Job, guesses};
-use crate::ops::{Monoid, RawMonoid};
+use crate::linker::RawMonoid;
+use crate::ops::Monoid;
 use crate::primitives::blocks::Column;
 use crate::runtime::{Planner, Ports, Program, View, wgsl};
 use crate::tuning::{Kind, Tile};

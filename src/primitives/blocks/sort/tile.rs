@@ -1,7 +1,7 @@
 //! Sorts within a workgroup: the host side of `lib/tile_sort.wgsl`.
 
 use super::Job;
-use crate::ops::RawMonoid;
+use crate::linker::RawMonoid;
 use crate::primitives::blocks::Column;
 use crate::runtime::{Ports, Program};
 

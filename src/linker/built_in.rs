@@ -123,7 +123,7 @@ impl BuiltIn {
 
 /// Puts NaN at this place in each built-in minimum and maximum of floats in `combine`, whose
 /// `identity` changes to match.
-pub(super) fn place_nan(nan: Nan, combine: &mut Operator, identity: &mut [u32]) {
+pub(crate) fn place_nan(nan: Nan, combine: &mut Operator, identity: &mut [u32]) {
     let layout = combine.input().clone();
     if combine.body == Body::Zip {
         let mut rest = identity;

@@ -5,10 +5,10 @@ use super::given::Given;
 use super::reflexive::has_equal_sides;
 use super::wide::{Demand, Usage};
 use crate::data::Owner;
+use crate::linker::frontend::Complaint;
+use crate::linker::library;
+use crate::linker::tokens::tokens;
 use crate::naga::Span;
-use crate::ops::frontend::Complaint;
-use crate::ops::library;
-use crate::ops::tokens::tokens;
 
 /// The whole message for a `demand` that `found` the wrong kinds.
 pub(super) fn on_demand(demand: &Demand<'_>, found: Kinds, text: &str, given: &Given) -> String {

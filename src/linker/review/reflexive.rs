@@ -1,9 +1,9 @@
 //! Floats that are compared with themselves. That is meant to find NaN, but WGSL lets a compiler
 //! assume that there is none.
 
+use crate::linker::tokens::tokens;
+use crate::linker::types::{Types, symbol};
 use crate::naga::{Expression, Module, ScalarKind, Span, TypeInner};
-use crate::ops::tokens::tokens;
-use crate::ops::types::{Types, symbol};
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 

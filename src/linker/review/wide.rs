@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use super::flow::{BITS, Edge, F64, Flow, INTEGER, Kinds, Label, Node, PLAIN, SPLAT};
 use super::given::{Given, Signature};
 use crate::data::Owner;
+use crate::linker::types::{Types, symbol};
 use crate::naga::common::wgsl::TryToWgsl;
 use crate::naga::{
     BinaryOperator, Expression, Function, Handle, Literal, Module, RelationalFunction, Scalar,
     Span, Statement, Type, TypeInner, UnaryOperator,
 };
-use crate::ops::types::{Types, symbol};
 
 /// What no 64-bit number can be.
 const NOTHING: Node = Node::declared(PLAIN);

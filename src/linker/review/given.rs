@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::flow::{F64, INTEGER, Kinds, NAMES, PLAIN, kind_of};
 use crate::data::{Layout, Owner, Shape};
-use crate::ops::chain::{Chains, function_name};
-use crate::ops::library;
-use crate::ops::operator::{ArgType, Body, Form};
-use crate::ops::tokens::tokens;
+use crate::linker::chain::{Chains, function_name};
+use crate::linker::library;
+use crate::linker::operator::{ArgType, Body, Form};
+use crate::linker::tokens::tokens;
 
 /// A function whose kinds are declared.
 #[derive(Clone, Copy)]
