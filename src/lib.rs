@@ -61,6 +61,7 @@ use {bridge30 as bridge, naga30 as naga};
 #[cfg(all(feature = "wgpu-31", not(feature = "wgpu-30")))]
 use {bridge31 as bridge, naga31 as naga};
 
+mod algorithms;
 mod data;
 mod error;
 mod host;

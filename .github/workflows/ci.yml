@@ -46,6 +46,10 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: cargo test --locked --test suite
+      - name: The slower tests
+        if: ${{ !cancelled() }}
+        shell: bash
+        run: scripts/test rest
       - name: Every primitive, with the tiles of real GPUs
         if: ${{ !cancelled() }}
         run: cargo test --locked --test suite -- --ignored ::gpu_tiles

@@ -17,7 +17,7 @@
 //! | `--host` | Prints the host's times instead: to compile, to plan and to record. |
 //! | `--steps` | Also prints the time up to each dispatch. |
 //! | `--unchecked` | Skips the checks, to sweep tuning numbers. |
-//! | `NAME=VALUE,...` | Tries each value for an entry of the tuning table: `spins=8,64`, `Scan=256x4x4`. |
+//! | `NAME=VALUE,...` | Tries each value for an entry of the tuning table: `supertile=32,64`, `Scan=256x4x4`. |
 
 #[path = "../cases/mod.rs"]
 mod cases;

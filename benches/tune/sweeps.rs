@@ -1,6 +1,6 @@
 //! What to try, and on which cases.
 
-/// The tiles to try for a kernel, as `THREADSxROWSxRUN`.
+/// The tiles to try for a kernel, as `THREADSxROUNDSxCHUNK`.
 pub struct Tiles {
     pub kind: &'static str,
     /// The widest item that the result is for.

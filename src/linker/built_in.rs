@@ -1,7 +1,7 @@
 //! The monoids that the crate writes itself.
 
-use super::RawMonoid;
 use super::operator::{Body, Operator};
+use super::{RawMonoid, plain_wgsl};
 use crate::data::{Layout, Number, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl BuiltIn {
         let mut raw = RawMonoid::new(layout, identity, format!("return {body};"));
         let is_extreme = matches!(self, Self::Min(_) | Self::Max(_));
         if is_extreme && number.seen() == Number::F32 {
-            raw.combine_mut().helpers.push(include_str!("../../wgsl/ops/extremes.wgsl").into());
+            raw.combine_mut().helpers.push(plain_wgsl!("ops/extremes.wgsl").into());
         }
         RawMonoid {
             exact: !number.is_float() || is_extreme,

@@ -9,17 +9,25 @@ use super::tokens::tokens;
 use crate::data::{Owner, without_prefix};
 use crate::wgpu::Features;
 
+/// The text of a file of `wgsl/` that has no statements, without its comments.
+macro_rules! plain_wgsl {
+    ($file:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/wgsl/", $file))
+    };
+}
+pub(crate) use plain_wgsl;
+
 const TEXT: &str = concat!(
-    include_str!("../../wgsl/lib/u64.wgsl"),
-    include_str!("../../wgsl/ops/float.wgsl"),
-    include_str!("../../wgsl/ops/integer.wgsl"),
-    include_str!("../../wgsl/ops/division.wgsl"),
-    include_str!("../../wgsl/ops/double.wgsl"),
-    include_str!("../../wgsl/ops/arithmetic.wgsl"),
-    include_str!("../../wgsl/ops/conversions.wgsl"),
-    include_str!("../../wgsl/ops/small.wgsl"),
+    plain_wgsl!("blocks/u64.wgsl"),
+    plain_wgsl!("ops/float.wgsl"),
+    plain_wgsl!("ops/integer.wgsl"),
+    plain_wgsl!("ops/division.wgsl"),
+    plain_wgsl!("ops/double.wgsl"),
+    plain_wgsl!("ops/arithmetic.wgsl"),
+    plain_wgsl!("ops/conversions.wgsl"),
+    plain_wgsl!("ops/small.wgsl"),
 );
-const NATIVE: &str = include_str!("../../wgsl/ops/native.wgsl");
+const NATIVE: &str = plain_wgsl!("ops/native.wgsl");
 
 /// Declarations by name, each with a prefix on every name in its text.
 type Declarations = BTreeMap<&'static str, String>;

@@ -23,7 +23,7 @@ const MAX_BYTES: u64 = 16 << 20;
 
 /// A driver's time to compile grows faster than the size of an element that an operator sees, and
 /// fastest for a monoid's, which loops carry.
-const MAX_ELEMENT_BYTES: u64 = 1024;
+pub(crate) const MAX_ELEMENT_BYTES: u64 = 1024;
 const MAX_TOTAL_BYTES: u64 = 512;
 
 /// The operators that a template calls, under the names that it uses.
@@ -34,8 +34,8 @@ pub(crate) struct Linker {
 }
 
 impl Linker {
-    /// Declares the type `{name}`, its bits `{name}Bits`, `{name}_from` and `{name}_bits` between
-    /// the two, `{name}_combine` and `{name}_identity`.
+    /// For the `name` `acc`, declares the type `Acc`, its bits `AccBits`, `Acc_from` and `Acc_bits`
+    /// between the two, `Acc_combine` and `Acc_identity`.
     pub fn monoid(&mut self, name: &'static str, op: &RawMonoid) {
         self.monoids.push((name, op.clone()));
     }
@@ -46,11 +46,16 @@ impl Linker {
         self.functions.push((name.into(), operator.clone()));
     }
 
-    pub fn monoids(&self) -> impl Iterator<Item = (&'static str, &RawMonoid)> {
-        self.monoids.iter().map(|(name, op)| (*name, op))
+    pub fn has_monoid(&self) -> bool {
+        !self.monoids.is_empty()
     }
 
-    /// What the operators declare. The module reads number `k` from the value or port `arg{k}`.
+    /// Each with the name of its type.
+    fn monoids(&self) -> impl Iterator<Item = (String, &RawMonoid)> {
+        self.monoids.iter().map(|(name, op)| (name[..1].to_ascii_uppercase() + &name[1..], op))
+    }
+
+    /// What the operators declare. The module reads number `k` from the parameter or port `arg{k}`.
     pub fn decls(&self, label: &str) -> Result<Vec<ArgDecl>> {
         merged_decls(self.chains(label)?.operators().flat_map(|operator| &operator.decls))
     }
@@ -115,7 +120,7 @@ impl Linker {
         }
         let mut linked = out.linked;
         if !is_isolated {
-            linked.text.extend(self.monoids().map(|(name, op)| monoid(name, op)));
+            linked.text.extend(self.monoids().map(|(name, op)| monoid(&name, op)));
             linked.text.extend(self.functions.iter().map(|(name, it)| on_bits(name, it)));
         }
         let needs = Needs::of(&linked.text, features);

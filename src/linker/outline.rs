@@ -14,13 +14,6 @@ pub(crate) struct Declaration<'a> {
     pub bytes: Range<usize>,
 }
 
-impl Declaration<'_> {
-    /// The token after `marker` and so many more, as the `1` in `group(1)` is after one.
-    pub fn after(&self, marker: &str, skipped: usize) -> Option<&str> {
-        self.tokens.iter().copied().skip_while(|&token| token != marker).nth(1 + skipped)
-    }
-}
-
 /// Directives and assertions have no name, and are left out.
 pub(crate) fn outline(module: &str) -> Vec<Declaration<'_>> {
     let (mut all, mut open, mut depth) = (Vec::new(), Declaration::default(), 0);
@@ -84,6 +77,5 @@ mod tests {
         let found = reached(MODULE, "h");
         assert_eq!(Vec::from_iter(found.iter().map(|it| it.name)), ["d", "h"]);
         assert_eq!(&MODULE[found[0].bytes.clone()], "@id(4) var<private> d: u32;");
-        assert_eq!(found[0].after("id", 1), Some("4"));
     }
 }

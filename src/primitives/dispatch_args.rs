@@ -1,12 +1,8 @@
 //! Turns a length into the arguments of an indirect dispatch.
 
-use crate::data::{Input, Region, Scalar, Source, Storable};
-use crate::error::{Error, Result};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, Program, primitive,
-    wgsl,
-};
-use crate::tuning::Tile;
+use super::common::*;
+use crate::algorithms::moves::StoreGrid;
+use crate::runtime::{Groups, View};
 
 primitive! {
     /// Writes the arguments for `dispatch_workgroups_indirect`, so that a length on the GPU drives the
@@ -52,10 +48,8 @@ impl DispatchArgs {
         items_per_group: u32,
         args: &Scalar<[u32; 3]>,
     ) -> Bound<'_, Self> {
-        Bound::new(
-            self,
-            Args { input: input.into().source, items_per_group, args: args.region(), len: None },
-        )
+        let (input, args) = (input.into().source, args.region());
+        Bound::new(self, Args { input, items_per_group, args, len: None })
     }
 }
 
@@ -70,25 +64,21 @@ impl Primitive for DispatchArgs {
     const NAME: &str = "dispatch args";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         if args.items_per_group == 0 {
             return Err(Error::argument("items_per_group", "is 0: pass at least 1"));
         }
         let len = call.len_of("input", &args.input)?;
         let groups = len.div_ceil(args.items_per_group);
-        let limit = call.planner.row_limit(&groups);
-        let grid = [groups.min(limit), groups.tiles(limit), 1.into()];
-        let ports = Ports::new().words("grid", grid).value("count", len);
-        let ports = ports.write("args", &call.result("args", &args.args)?);
-        let clamped = call.optional_result("len", args.len.as_ref())?;
-        let ports = ports.write_or_discard("clamped", clamped.as_ref(), 1);
-        let program = Program::new(Self::NAME, wgsl!("dispatch_args/dispatch_args"), Tile::ONE);
-        call.planner.dispatch(&program, ports, 1);
+        let limit = call.planner.grid_side(&groups);
+        let grid = vec![groups.min(limit), groups.tiles(limit), 1.into()];
+        let result = call.result("args", &args.args)?;
+        let clamped = View::or_discarded(call.optional_result("len", &args.len)?, 1);
+        let launch = Groups::one();
+        call.planner.dispatch(args!(StoreGrid { launch, grid, count: len, args: result, clamped }));
         Ok(())
     }
-}
 
-impl Buildable for DispatchArgs {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice::<u32>(), u32::MAX, &any.scalar())
     }

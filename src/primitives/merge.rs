@@ -1,15 +1,10 @@
 //! Merges two sorted inputs.
 
-use super::blocks::{Comparison, Mapping, Order, STAGED_WORDS, Values, by_column, split_tiles};
-use crate::data::{Input, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
-use crate::error::Result;
+use super::common::*;
+use crate::algorithms::blocks::{Comparison, Mapping, Order};
+use crate::algorithms::merge;
 use crate::linker::Nan;
-use crate::ops::{Less, Map};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
-    View, primitive, wgsl,
-};
-use crate::tuning::Kind;
+use crate::ops::Less;
 
 primitive! {
     /// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them, or
@@ -51,10 +46,8 @@ impl<K: Key> Merge<K> {
 
     /// Starts one that may be `descending`, put `nan_last` and have a `map`.
     pub fn builder() -> Builder<Self> {
-        Builder::new(Options {
-            comparison: Comparison::Numbers(Order::ascending::<K>()),
-            map: None,
-        })
+        let comparison = Comparison::Numbers(Order::ascending::<K>());
+        Builder::new(Options { comparison, map: None })
     }
 }
 
@@ -63,7 +56,8 @@ impl<T: Storable> Merge<T> {
     ///
     /// It has no builder: `less` itself says which key counts, and in which direction.
     pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
-        Builder::new(Options { comparison: Comparison::by(less), map: None }).build(cx)
+        Builder::new(Options { comparison: Comparison::Less(less.operator.into()), map: None })
+            .build(cx)
     }
 }
 
@@ -109,9 +103,8 @@ impl<K: Storable, In: Storable> Bound<'_, Merge<K, In>> {
         b_values: impl Into<Input<V>>,
         output_values: &Slice<V>,
     ) -> Self {
-        self.args
-            .values
-            .push([a_values.into().source, b_values.into().source], output_values.region());
+        let inputs = [a_values.into().source, b_values.into().source];
+        self.args.values.push(inputs, output_values.region());
         self
     }
 
@@ -125,7 +118,7 @@ impl<K: Storable, In: Storable> Primitive for Merge<K, In> {
     const NAME: &str = "merge";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let (a, b) = (call.input("a", &args.keys.0)?, call.input("b", &args.keys.1)?);
         let len = a.len.plus(&b.len);
         let output = call.output("output", &args.keys.2, &len)?;
@@ -137,58 +130,16 @@ impl<K: Storable, In: Storable> Primitive for Merge<K, In> {
                 call.output(&nth.name("output_values"), to, &len)?,
             ]);
         }
-        call.written(args.written.as_ref(), None, &len)?;
+        call.written(&args.written, None, &len)?;
         call.if_empty(&len, []);
 
         let Options { comparison, map } = &self.options;
         let keys = [&a, &b].map(|items| comparison.keys(&items.map(map.as_ref())));
-        let tables =
-            if let Comparison::Less(less) = comparison { less.tables(Self::NAME)? } else { 0 };
-        // Keys, splits and a column take seven bindings.
-        let has_room = columns.is_empty()
-            || 7 + tables
-                <= call.planner.hardware().limits.max_storage_buffers_per_shader_stage.max(8);
-        if keys[0].mapped().is_none() && a.item_words <= STAGED_WORDS && has_room {
-            append(&mut call.planner, comparison, &keys, Some(&output), &columns);
-            return Ok(());
-        }
-        // Otherwise the items move as values do.
-        columns.push([a, b, output]);
-        append(&mut call.planner, comparison, &keys, None, &columns);
-        Ok(())
+        merge::append(&mut call.planner, comparison, &keys, [a, b, output], columns)
     }
-}
 
-impl<K: Storable, In: Storable> Buildable for Merge<K, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         let half = || any.slice().take(Placeholders::LARGE / 2);
         self.bind(&half(), &half(), &any.slice())
-    }
-}
-
-/// Merges the keys `a` and `b` into `output`, and the first two of each of `columns` into its third.
-fn append(
-    plan: &mut Planner<'_>,
-    comparison: &Comparison,
-    [a, b]: &[View; 2],
-    output: Option<&View>,
-    columns: &[[View; 3]],
-) {
-    let len = a.len.plus(&b.len);
-    let by_index = a.item_words > STAGED_WORDS;
-    let words = if by_index { 1 } else { a.item_words };
-    // Each comparison in straight code loads two whole items, so long ones get the smallest tile.
-    let loaded = a.source().item_words;
-    let tile = plan.tile(Kind::Merge, if loaded > LONG_WORDS { loaded } else { words }, &len);
-    let program = Program::new("merge", wgsl!("merge/merge"), tile);
-    let program = comparison.define(program, words).flag("BY_INDEX", by_index);
-    let keys = Ports::new().read("a", a).read("b", b);
-    let keys = keys.clone().and(split_tiles(plan, &program, keys, &len, true));
-
-    // Each further column merges the keys again.
-    let (columns, rest) =
-        (columns.iter().map(<[_; 3]>::each_ref), Ports::new().write("output", output));
-    for outputs in by_column(["a_values", "b_values", "values"], columns, rest) {
-        plan.for_each_tile(&program, keys.clone().and(outputs), &len);
     }
 }

@@ -1,12 +1,7 @@
 //! Combines all items into one.
 
-use super::blocks::{ScanOptions, reduce, reduce_constructors};
-use crate::data::{Input, Region, Scalar, Source, Storable};
-use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
-};
+use super::common::*;
+use crate::algorithms::reduce;
 
 primitive! {
     /// Combines all items into one with a [`Monoid`], in order.
@@ -50,10 +45,8 @@ impl<T: Storable, In: Storable> Reduce<T, In> {
     ///
     /// Options on the [`Bound`]: `initial`.
     pub fn bind(&self, input: impl Into<Input<In>>, result: &Scalar<T>) -> Bound<'_, Self> {
-        Bound::new(
-            self,
-            Args { input: input.into().source, result: result.region(), initial: None },
-        )
+        let (input, result) = (input.into().source, result.region());
+        Bound::new(self, Args { input, result, initial: None })
     }
 }
 
@@ -68,19 +61,17 @@ impl<T: Storable, In: Storable> Primitive for Reduce<T, In> {
     const NAME: &str = "reduce";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let totals = &self.options.totals;
         let terms = self.options.terms(&call.input("input", &args.input)?);
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let initial = call.optional_scalar("initial", &args.initial)?;
         let result = call.result("result", &args.result)?;
         call.if_empty(&terms.len, [(&result, totals.of_nothing(&initial))]);
         let initial = totals.initial(&mut call.planner, initial);
         reduce::append(&mut call.planner, &totals.op, &terms, initial, &totals.output(&result));
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for Reduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar())
     }

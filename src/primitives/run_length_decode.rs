@@ -1,15 +1,8 @@
 //! Expands runs into items.
 
-use super::blocks::{Column, Cuts, Mapping, Values, by_column, scan};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable};
-use crate::error::Result;
-use crate::linker::RawMonoid;
-use crate::ops::Map;
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
-    View, primitive, wgsl,
-};
-use crate::tuning::Kind;
+use super::common::*;
+use crate::algorithms::blocks::Mapping;
+use crate::algorithms::runs::decode;
 
 primitive! {
     /// Repeats each run as often as its length says: the inverse of
@@ -74,6 +67,15 @@ impl<In: Storable> RunLengthDecode<In> {
 }
 
 impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
+    options! {
+        /// Writes for each item the index of its run.
+        run_indices(&Slice<u32>);
+        /// Writes for each item its place within its run.
+        ranks(&Slice<u32>);
+        /// Writes how many items the outputs hold: the count, clamped to the smallest of them.
+        written(&Scalar<u32>);
+    }
+
     /// Writes for each item the value of its run. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,
@@ -83,85 +85,25 @@ impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
         self.args.values.push([values.into().source], output_values.region());
         self
     }
-
-    /// Writes for each item the index of its run.
-    pub fn run_indices(self, run_indices: &Slice<u32>) -> Self {
-        self.once("run_indices", |args| &mut args.run_indices, run_indices.region())
-    }
-
-    /// Writes for each item its place within its run.
-    pub fn ranks(self, ranks: &Slice<u32>) -> Self {
-        self.once("ranks", |args| &mut args.ranks, ranks.region())
-    }
-
-    /// Writes how many items the outputs hold: the count, clamped to the smallest of them.
-    pub fn written(self, written: &Scalar<u32>) -> Self {
-        self.once("written", |args| &mut args.written, written.region())
-    }
 }
 
 impl<In: Storable> Primitive for RunLengthDecode<In> {
     const NAME: &str = "run-length decode";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let lengths = call.input("lengths", &args.lengths)?.map(self.options.as_ref());
-        let numbers = [("run_indices", args.run_indices.as_ref()), ("ranks", args.ranks.as_ref())];
+        let numbers = [("run_indices", &args.run_indices), ("ranks", &args.ranks)];
         let ([run_indices, ranks], room) = call.short_outputs(numbers, args.values.room())?;
         let columns = args.values.declare(call, &lengths.len, &room.into())?;
         let count = call.result("count", &args.count)?;
-        call.written(args.written.as_ref(), Some(&count), room)?;
+        call.written(&args.written, Some(&count), room)?;
         call.if_empty(&lengths.len, [(&count, vec![0.into()])]);
-        append(&mut call.planner, &lengths, &Items { count, room, run_indices, ranks, columns })
+        let items = decode::Items { count, room, run_indices, ranks, columns };
+        decode::append(&mut call.planner, &lengths, &items)
     }
-}
 
-impl<In: Storable> Buildable for RunLengthDecode<In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar()).values::<u32>(&any.slice(), &any.slice())
     }
-}
-
-/// What runs are expanded into. All outputs have `room` for so many items.
-struct Items {
-    count: View,
-    room: u32,
-    run_indices: Option<View>,
-    ranks: Option<View>,
-    columns: Vec<Column>,
-}
-
-/// Expands runs of these `lengths`.
-fn append(plan: &mut Planner<'_>, lengths: &View, items: &Items) -> Result<()> {
-    let stride = plan.tuning().offset_stride;
-    let offsets = plan.table(1, lengths.len.plus(1).div_ceil(stride));
-    let tile = plan.tile(Kind::SumLengths, 1, &lengths.len);
-    let sum_lengths = Program::new("sum lengths", wgsl!("run_length/sum_lengths"), tile);
-    let ports = Ports::new().read("lengths", lengths).write("sums", &offsets);
-    plan.for_each_tile(&sum_lengths.constant("STRIDE", stride), ports, &offsets.len);
-
-    let saturating = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
-    let saturating = RawMonoid { commutative: true, ..saturating };
-    let job = scan::Job::exclusive(&saturating, &offsets, &offsets);
-    scan::append(plan, scan::Job { total: Some(items.count.clone()), ..job });
-
-    // Each further column expands the runs again.
-    let numbers =
-        Ports::new().write("run_indices", &items.run_indices).write("ranks", &items.ranks);
-    let columns = items.columns.iter().map(Column::views);
-    let outputs = by_column(["values", "output_values"], columns, numbers);
-    if outputs[0].views.is_empty() {
-        return Ok(());
-    }
-    let (cuts, len) =
-        (Ports::new().read("offsets", &offsets).read("lengths", lengths), plan.load(&items.count));
-    let cuts = Cuts { stride, ..Cuts::new(cuts, &len.min(items.room), lengths.len.clone())? };
-    let tile = plan.tile(Kind::Expand, 1, &cuts.slots());
-    let expansion =
-        Program::new("expand", wgsl!("segmented/expand"), tile).constant("STRIDE", stride);
-    let ports = cuts.split(plan, expansion.tile);
-    for outputs in outputs {
-        plan.for_each_tile(&expansion, ports.clone().and(outputs), &cuts.slots());
-    }
-    Ok(())
 }

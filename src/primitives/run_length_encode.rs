@@ -1,14 +1,9 @@
 //! Collapses runs of equal items.
 
-use super::blocks::{Keys, Mapping, Values, compaction, scan};
-use crate::data::{Element, Input, Region, Scalar, Slice, Source, Storable, layout_of};
-use crate::error::Result;
-use crate::linker::RawMonoid;
-use crate::ops::Map;
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, View, primitive,
-    wgsl,
-};
+use super::common::*;
+use crate::algorithms::blocks::Mapping;
+use crate::algorithms::runs::{Keys, encode};
+use crate::data::layout_of;
 
 primitive! {
     /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
@@ -76,25 +71,19 @@ impl<T: Storable, In: Storable> RunLengthEncode<T, In> {
 }
 
 impl<T: Storable, In: Storable> Bound<'_, RunLengthEncode<T, In>> {
+    options! {
+        /// Writes each run's length.
+        lengths(&Slice<u32>);
+        /// Writes each run's start and then the end of the last, which takes one entry more.
+        offsets(&Slice<u32>);
+        /// Writes how many runs the outputs hold: the count, clamped to the smallest of them.
+        written(&Scalar<u32>);
+    }
+
     /// Writes each run's value. Each call adds a slice that gets them.
     pub fn values(mut self, values: &Slice<T>) -> Self {
         self.args.values.push([], values.region());
         self
-    }
-
-    /// Writes each run's length.
-    pub fn lengths(self, lengths: &Slice<u32>) -> Self {
-        self.once("lengths", |args| &mut args.lengths, lengths.region())
-    }
-
-    /// Writes each run's start and then the end of the last, which takes one entry more.
-    pub fn offsets(self, offsets: &Slice<u32>) -> Self {
-        self.once("offsets", |args| &mut args.offsets, offsets.region())
-    }
-
-    /// Writes how many runs the outputs hold: the count, clamped to the smallest of them.
-    pub fn written(self, written: &Scalar<u32>) -> Self {
-        self.once("written", |args| &mut args.written, written.region())
     }
 }
 
@@ -102,60 +91,25 @@ impl<T: Storable, In: Storable> Primitive for RunLengthEncode<T, In> {
     const NAME: &str = "run-length encode";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let input = call.input("input", &args.input)?.map(self.options.as_ref());
         // The offsets end with one entry more than there are runs.
         let most = args.offsets.iter().map(|offsets| offsets.capacity.saturating_sub(1));
         let most = most.fold(input.len.bound().min(args.values.room()), u32::min);
-        let ([lengths], room) = call.short_outputs([("lengths", args.lengths.as_ref())], most)?;
-        let values = args
-            .values
-            .iter()
-            .map(|(nth, [], to)| call.output(&nth.name("values"), to, &room.into()));
-        let values = values.collect::<Result<Vec<_>>>()?;
+        let ([lengths], room) = call.short_outputs([("lengths", &args.lengths)], most)?;
+        let output = |(nth, _, to): (Nth, _, _)| call.output(&nth.name("values"), to, &room.into());
+        let values = args.values.iter().map(output).collect::<Result<Vec<_>>>()?;
         let entries = room.saturating_add(1).into();
-        let offsets = call.optional_output("offsets", args.offsets.as_ref(), &entries)?;
+        let offsets = call.optional_output("offsets", &args.offsets, &entries)?;
         let count = call.result("run_count", &args.count)?;
-        call.written(args.written.as_ref(), Some(&count), room)?;
+        call.written(&args.written, Some(&count), room)?;
         call.if_empty(&input.len, offsets.iter().chain([&count]).map(|it| (it, vec![0.into()])));
         let keys = Keys::new(&mut call.planner, &input, &layout_of::<T>())?;
-        append(&mut call.planner, &keys, &Runs { count, values, lengths, offsets });
+        encode::append(&mut call.planner, &keys, &encode::Runs { count, values, lengths, offsets });
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for RunLengthEncode<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.scalar()).values(&any.slice()).lengths(&any.slice())
     }
-}
-
-struct Runs {
-    count: View,
-    /// Each gets them all.
-    values: Vec<View>,
-    lengths: Option<View>,
-    offsets: Option<View>,
-}
-
-/// Finds the runs of `keys`.
-fn append(plan: &mut Planner<'_>, keys: &Keys, runs: &Runs) {
-    // How many heads, and the index of the latest.
-    let heads =
-        RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
-    let heads = RawMonoid { commutative: true, ..heads };
-    let program =
-        compaction(plan, "run-length encode", wgsl!("run_length/encode"), &keys.loaded, [])
-            .constant("LISTED", plan.tuning().listed_heads)
-            .monoid("Heads", &heads);
-    let ports = keys
-        .ports()
-        .write("lengths", &runs.lengths)
-        .write("offsets", &runs.offsets)
-        .write("count", &runs.count);
-    keys.write_firsts(plan, runs.values.first(), &runs.count, |plan, values| {
-        scan::chain(plan, &program, &heads, ports.write("values", values), &keys.loaded.len, false)
-    });
-    let count = plan.load(&runs.count);
-    runs.values.iter().skip(1).for_each(|other| plan.copy(&runs.values[0].take(&count), other))
 }

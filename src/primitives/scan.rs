@@ -1,12 +1,7 @@
 //! Running totals.
 
-use super::blocks::{ScanOptions, monotonic_option, scan, scan_constructors};
-use crate::data::{Input, Region, Scalar, Slice, Source, Storable};
-use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
-};
+use super::common::*;
+use crate::algorithms::scan;
 
 primitive! {
     /// Running totals by a [`Monoid`]: prefix sums, running maxima, chains of transforms.
@@ -41,15 +36,11 @@ impl<T: Storable> Scan<T> {
 }
 
 impl<T: Storable, In: Storable> Builder<Scan<T, In>> {
-    /// Leaves each item out of its own output.
-    pub fn exclusive(mut self) -> Self {
-        self.options.exclusive = true;
-        self
-    }
-
-    /// Applies `map` to each item as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scan<T, S>> {
-        self.with_map("map", |options| &mut options.map, map)
+    options! {
+        /// Leaves each item out of its own output.
+        exclusive() => options.exclusive = true;
+        /// Applies `map` to each item as it is read.
+        map(Map<S, In>) -> Scan<T, S>;
     }
 }
 
@@ -62,27 +53,17 @@ impl<T: Storable, In: Storable> Scan<T, In> {
     ///
     /// Options on the [`Bound`]: `initial` and `total`.
     pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
-        Bound::new(
-            self,
-            Args {
-                input: input.into().source,
-                output: output.region(),
-                initial: None,
-                total: None,
-            },
-        )
+        let (input, output) = (input.into().source, output.region());
+        Bound::new(self, Args { input, output, initial: None, total: None })
     }
 }
 
 impl<T: Storable, In: Storable> Bound<'_, Scan<T, In>> {
-    /// Starts from this value instead of the identity.
-    pub fn initial(self, initial: &Scalar<T>) -> Self {
-        self.once("initial", |args| &mut args.initial, initial.region())
-    }
-
-    /// Also writes the total of the initial value and all items. It may be the initial scalar.
-    pub fn total(self, total: &Scalar<T>) -> Self {
-        self.once("total", |args| &mut args.total, total.region())
+    options! {
+        /// Starts from this value instead of the identity.
+        initial(&Scalar<T>);
+        /// Also writes the total of the initial value and all items. It may be the initial scalar.
+        total(&Scalar<T>);
     }
 }
 
@@ -90,18 +71,16 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
     const NAME: &str = "scan";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let input = call.input("input", &args.input)?;
         let output = call.output_over("output", &args.output, &input.len, &input)?;
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
-        let total = call.optional_result("total", args.total.as_ref())?;
+        let initial = call.optional_scalar("initial", &args.initial)?;
+        let total = call.optional_result("total", &args.total)?;
         call.if_empty(&input.len, total.iter().zip([self.options.totals.of_nothing(&initial)]));
         let outputs = (&output, total.as_ref());
         self.options.append(&mut call.planner, &input, initial, outputs, scan::append)
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for Scan<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice())
     }

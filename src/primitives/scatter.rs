@@ -1,14 +1,8 @@
 //! Writes items to given places.
 
-use super::blocks::{Mapping, by_words};
-use crate::data::{Input, Region, Slice, Source, Storable};
-use crate::error::Result;
-use crate::ops::Map;
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, Program, View,
-    primitive, wgsl,
-};
-use crate::tuning::Kind;
+use super::common::*;
+use crate::algorithms::blocks::Mapping;
+use crate::algorithms::scatter;
 
 primitive! {
     /// Writes item `i` to `output[indices[i]]`.
@@ -48,14 +42,11 @@ impl<T: Storable> Scatter<T> {
 }
 
 impl<T: Storable, In: Storable, Index: Storable> Builder<Scatter<T, In, Index>> {
-    /// Applies `map` to each item as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Scatter<T, S, Index>> {
-        self.with_map("map", |options| &mut options.map, map)
-    }
-
-    /// Computes each index by `map`, such as the pixel of a point.
-    pub fn map_indices<S: Storable>(self, map: Map<S, Index>) -> Builder<Scatter<T, In, S>> {
-        self.with_map("map_indices", |options| &mut options.map_indices, map)
+    options! {
+        /// Applies `map` to each item as it is read.
+        map(Map<S, In>) -> Scatter<T, S, Index>;
+        /// Computes each index by `map`, such as the pixel of a point.
+        map_indices(Map<S, Index>) -> Scatter<T, In, S>;
     }
 }
 
@@ -75,34 +66,17 @@ impl<T: Storable, In: Storable, Index: Storable> Primitive for Scatter<T, In, In
     const NAME: &str = "scatter";
     type Args = (Source, Source, Region);
 
-    fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call) -> Result<()> {
         let Options { map, map_indices } = &self.options;
         let input = call.input("input", input)?.map(map.as_ref());
         let indices = call.companion("indices", indices, &input.len)?.map(map_indices.as_ref());
         let output = call.output("output", output, &output.capacity.into())?;
         call.if_empty(&input.len, []);
-        append(&mut call.planner, &input, &indices, &output);
+        scatter::store(&mut call.planner, &input, &indices, &output);
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable, Index: Storable> Buildable for Scatter<T, In, Index> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }
-}
-
-/// Stores item `i` of `input` at `indices[i]` of `output`.
-fn append(plan: &mut Planner<'_>, input: &View, indices: &View, output: &View) {
-    // Rival stores to a part of a word would mix their bits.
-    if output.packing().is_some() {
-        let words = plan.stored(output);
-        append(plan, input, indices, &words);
-        return plan.copy(&words, output);
-    }
-    let tile = plan.tile(Kind::Scatter, input.item_words, &input.len);
-    let (ports, [from, to]) = by_words([input, output], plan.tuning().scattered_words);
-    let ports = ports.value("places", &output.len).read("input", &from).read("indices", indices);
-    let program = Program::new("scatter", wgsl!("scatter/scatter"), tile);
-    plan.for_each_tile(&program, ports.write("output", &to), &from.len)
 }

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use super::blocks::{Mapping, by_words, compaction, followed_by, scan};
-use crate::data::{Input, Integer, Key, LONG_WORDS, Region, Scalar, Slice, Source, Storable};
-use crate::error::{Error, Result};
-use crate::linker::{Operator, RawMonoid};
-use crate::ops::{Map, Predicate};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
-    primitive, wgsl,
-};
+use super::common::*;
+use crate::algorithms::blocks::Mapping;
+use crate::algorithms::select;
+use crate::data::Integer;
+use crate::linker::Operator;
+use crate::ops::Predicate;
 
 primitive! {
     /// Keeps the items that pass a [`Predicate`], in order, and counts them. With `.rejected` it is a
@@ -72,12 +69,8 @@ impl<T: Storable> Select<T> {
 
     /// Starts a selection by `predicate` that may have a `map` and an `emit`.
     pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
-        Builder::new(Options {
-            predicate: Arc::new(predicate.operator),
-            map: None,
-            emit: None,
-            needs_flags: false,
-        })
+        let predicate = predicate.operator.into();
+        Builder::new(Options { predicate, map: None, emit: None, needs_flags: false })
     }
 }
 
@@ -114,32 +107,22 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
 }
 
 impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
+    options! {
+        /// Goes on from the count: the output and the `indices` are written after so many items, and the
+        /// count grows. Indices still count within this input, and `rejected` starts anew. The output
+        /// cannot then be the input.
+        append() => args.appends = true;
+        /// Writes the index that each selected item has in the input.
+        indices(&Slice<u32>);
+        /// Writes the items that fail, in order, as far as there is room.
+        rejected(&Slice<Out>);
+        /// Writes the count, clamped to the room in the output and the indices: safe to draw with.
+        written(&Scalar<u32>);
+    }
+
     /// Keeps only the items whose flag is not 0.
     pub fn flags<F: Integer + Key>(self, flags: impl Into<Input<F>>) -> Self {
         self.once("flags", |args| &mut args.flags, flags.into().source)
-    }
-
-    /// Goes on from the count: the output and the `indices` are written after so many items, and the
-    /// count grows. Indices still count within this input, and `rejected` starts anew. The output
-    /// cannot then be the input.
-    pub fn append(mut self) -> Self {
-        self.args.appends = true;
-        self
-    }
-
-    /// Writes the index that each selected item has in the input.
-    pub fn indices(self, indices: &Slice<u32>) -> Self {
-        self.once("indices", |args| &mut args.indices, indices.region())
-    }
-
-    /// Writes the items that fail, in order, as far as there is room.
-    pub fn rejected(self, rejected: &Slice<Out>) -> Self {
-        self.once("rejected", |args| &mut args.rejected, rejected.region())
-    }
-
-    /// Writes the count, clamped to the room in the output and the indices: safe to draw with.
-    pub fn written(self, written: &Scalar<u32>) -> Self {
-        self.once("written", |args| &mut args.written, written.region())
     }
 }
 
@@ -147,77 +130,47 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
     const NAME: &str = "select";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
-        let Options { map, needs_flags, .. } = &self.options;
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
+        let Options { predicate, map, emit, needs_flags } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
         if *needs_flags && args.flags.is_none() {
             return Err(Error::argument("flags", "are missing: add `.flags(..)`"));
         }
         let flags =
             args.flags.as_ref().map(|it| call.companion("flags", it, &input.len)).transpose()?;
-        let earlier = call.optional_scalar("count", Some(&args.count).filter(|_| args.appends))?;
+        let earlier = args.appends.then(|| call.scalar("count", &args.count)).transpose()?;
+        let earlier = earlier.map(|count| count[0].clone());
         let over = (!args.appends).then_some(&input);
         let most = over.map_or(u32::MAX, |input| input.len.bound()).min(args.output.capacity);
         let most = args.indices.iter().map(|it| it.capacity).fold(most, u32::min);
         let output = call.output_over("output", &args.output, &most.into(), over)?;
         let ([indices], room) =
-            call.short_outputs([("indices", args.indices.as_ref())], output.len.bound())?;
+            call.short_outputs([("indices", &args.indices)], output.len.bound())?;
         let ([rejected], _) =
-            call.short_outputs([("rejected", args.rejected.as_ref())], input.len.bound())?;
+            call.short_outputs([("rejected", &args.rejected)], input.len.bound())?;
         let count = call.result("count", &args.count)?;
-        call.written(args.written.as_ref(), Some(&count), room)?;
-        call.if_empty(&input.len, [(&count, vec![earlier.first().map_or(0.into(), Clone::clone)])]);
+        call.written(&args.written, Some(&count), room)?;
+        call.if_empty(&input.len, [(&count, vec![earlier.clone().unwrap_or(0.into())])]);
 
-        // Tiles read items again, their own and others', so nothing may be overwritten under them.
-        let plan = &mut call.planner;
-        let staged = input.is_at(&output).then(|| plan.scratch(output.item_words, room));
-        let ports = Ports::new()
-            .read("flags", &flags)
-            .words("skipped", earlier.iter().map(|count| count.min(room)))
-            .words("earlier", earlier)
-            .write("indices", &indices)
-            .write("count", &count);
-        let outputs = [Some(staged.clone().unwrap_or_else(|| output.clone())), rejected];
-        append(plan, &self.options, &input, outputs, ports);
-        staged.inspect(|staged| plan.copy_counted(staged, &output.take(&input.len), &count));
+        let (by_flags_alone, emit) = (*needs_flags, emit.as_ref());
+        let job = select::Job {
+            input,
+            flags,
+            predicate,
+            by_flags_alone,
+            emit,
+            earlier,
+            output,
+            rejected,
+            indices,
+            count,
+        };
+        select::append(&mut call.planner, job);
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable, Out: Storable> Buildable for Select<T, In, Out> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         let call = self.bind(&any.slice(), &any.slice(), &any.scalar());
         if self.options.needs_flags { call.flags(&any.slice::<u8>()) } else { call }
     }
-}
-
-/// Parts `input` into the `outputs` for selected and rejected items. The `ports` have the rest.
-fn append(
-    plan: &mut Planner<'_>,
-    Options { predicate, emit, needs_flags, .. }: &Options,
-    input: &View,
-    mut outputs: [Option<View>; 2],
-    ports: Ports,
-) {
-    let (moves, [words]) = by_words([input], if emit.is_some() { u32::MAX } else { LONG_WORDS });
-    let is_moved_by_words = words.item_words < input.item_words;
-    // Where flags alone decide, nothing need hold such an item, so it may have any size.
-    let unseen =
-        (View::indices(&input.len), &Arc::new(Predicate::<u32>::own("return true;").operator));
-    let (input, predicate) =
-        if *needs_flags && is_moved_by_words { (&unseen.0, unseen.1) } else { (input, predicate) };
-    let (count, operators) = (RawMonoid::count(), emit.iter().chain([predicate]));
-    let program = compaction(plan, "select", wgsl!("select/select"), input, operators)
-        .monoid("Count", &count)
-        .function("predicate", Some(predicate))
-        .function("emitted", emit.as_ref())
-        .constant("LISTED", plan.tuning().listed_items)
-        .flag("EMITS", emit.is_some());
-    let mut ports = ports.and(moves).read("input", input);
-    if is_moved_by_words {
-        ports = ports.read("input_words", &words);
-        outputs = outputs.map(|output| Some(output?.words()));
-    }
-    let ports = ports.write("output", &outputs[0]).write("rejected", &outputs[1]);
-    scan::chain(plan, &program, &count, ports, &input.len, false)
 }

@@ -1,15 +1,10 @@
 //! Finds where needles belong in a sorted haystack.
 
-use super::blocks::{Comparison, Mapping, Order};
-use crate::data::{Input, Key, Region, Slice, Source, Storable};
-use crate::error::Result;
+use super::common::*;
+use crate::algorithms::blocks::{Comparison, Mapping, Order};
+use crate::algorithms::search;
 use crate::linker::Nan;
-use crate::ops::{Less, Map};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, Program,
-    View, primitive, wgsl,
-};
-use crate::tuning::{Kind, Tile};
+use crate::ops::Less;
 
 primitive! {
     /// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
@@ -55,7 +50,7 @@ impl<T: Storable> SortedSearch<T> {
     /// It has no builder: `less` itself says which key counts, and in which direction. For upper
     /// bounds, add `.upper_bounds(..)` to the call.
     pub fn by(cx: &Context, less: Less<T>) -> Result<Self> {
-        Self::with(Comparison::by(less)).build(cx)
+        Self::with(Comparison::Less(less.operator.into())).build(cx)
     }
 
     fn with(comparison: Comparison) -> Builder<Self> {
@@ -82,10 +77,13 @@ impl<K: Key> SortedSearch<K> {
 }
 
 impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
-    /// Finds upper bounds instead.
-    pub fn upper_bound(mut self) -> Self {
-        self.options.upper = true;
-        self
+    options! {
+        /// Finds upper bounds instead.
+        upper_bound() => options.upper = true;
+        /// Applies `map` to each needle as it is read.
+        map(Map<S, In>) -> SortedSearch<K, S, Hay>;
+        /// Applies `map` to each item of the haystack as it is read.
+        map_haystack(Map<S, Hay>) -> SortedSearch<K, In, S>;
     }
 
     /// Searches a haystack whose greatest key comes first. A bound then counts the keys above the
@@ -99,16 +97,6 @@ impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
     pub fn nan_last(mut self) -> Self {
         self.options.comparison.adjust(|order| order.nan = Nan::Last);
         self
-    }
-
-    /// Applies `map` to each needle as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SortedSearch<K, S, Hay>> {
-        self.with_map("map", |options| &mut options.map, map)
-    }
-
-    /// Applies `map` to each item of the haystack as it is read.
-    pub fn map_haystack<S: Storable>(self, map: Map<S, Hay>) -> Builder<SortedSearch<K, In, S>> {
-        self.with_map("map_haystack", |options| &mut options.map_haystack, map)
     }
 }
 
@@ -138,40 +126,18 @@ impl<K: Storable, In: Storable, Hay: Storable> Primitive for SortedSearch<K, In,
     const NAME: &str = "sorted search";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let Options { upper, comparison, map, map_haystack } = &self.options;
         let haystack = call.input("haystack", &args.haystack)?.map(map_haystack.as_ref());
         let needles = call.input("needles", &args.needles)?.map(map.as_ref());
         let output = call.output("output", &args.output, &needles.len)?;
-        let ends =
-            call.optional_output("upper_bounds", args.upper_bounds.as_ref(), &needles.len)?;
-        let outputs = Ports::new().write("output", &output).write("ends", &ends);
+        let ends = call.optional_output("upper_bounds", &args.upper_bounds, &needles.len)?;
         call.if_empty(&needles.len, []);
-        let keys = [haystack, needles].map(|items| comparison.keys(&items));
-        append(&mut call.planner, comparison, &keys, outputs.flag("UPPER", *upper));
+        search::append(&mut call.planner, comparison, [haystack, needles], *upper, output, ends);
         Ok(())
     }
-}
 
-impl<K: Storable, In: Storable, Hay: Storable> Buildable for SortedSearch<K, In, Hay> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }
-}
-
-/// Finds each needle's bounds in the haystack.
-fn append(
-    plan: &mut Planner<'_>,
-    comparison: &Comparison,
-    [haystack, needles]: &[View; 2],
-    outputs: Ports,
-) {
-    let mut tile = plan.tile(Kind::Search, needles.item_words, &needles.len);
-    if let Comparison::Less(_) = comparison {
-        // Larger tiles interpolate, which only numbers allow.
-        tile = Tile { threads: tile.threads, ..Tile::ONE };
-    }
-    let program = Program::new("sorted search", wgsl!("search/search"), tile);
-    let ports = Ports::new().read("haystack", haystack).read("needles", needles).and(outputs);
-    plan.for_each_tile(&comparison.define(program, needles.item_words), ports, &needles.len)
 }

@@ -2,13 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::data::{Input, Region, Slice, Source, Storable};
-use crate::error::Result;
+use super::common::*;
 use crate::linker::Operator;
-use crate::ops::Map;
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
-};
 
 primitive! {
     /// Writes a [`Map`] of each item. Over [`Indices`](crate::Indices) it fills, counts or gathers.
@@ -43,16 +38,14 @@ impl<T: Storable, In: Storable> Primitive for Transform<T, In> {
     const NAME: &str = "transform";
     type Args = (Source, Region);
 
-    fn plan(&self, (input, output): &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, (input, output): &Self::Args, call: &mut Call) -> Result<()> {
         let input = call.input("input", input)?.map(Some(&self.options));
         let output = call.output_over("output", output, &input.len, &input)?;
         call.if_empty(&input.len, []);
         call.planner.copy(&input, &output);
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for Transform<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice())
     }

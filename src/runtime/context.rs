@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use super::device::{Device, Hardware, Pool, lock};
-use super::shader::Shader;
+use super::shader::{Shader, Variable};
 use crate::data::{Storable, bytes_in};
 use crate::error::Result;
 use crate::linker::Wgsl;
@@ -156,14 +156,20 @@ impl Context {
         lock(&self.0.shaders).values().cloned().collect()
     }
 
-    /// Compiles `wgsl`, unless this context has done so before.
-    pub(crate) fn shader(&self, wgsl: Wgsl, entry_point: &str) -> Result<Arc<Shader>> {
+    /// Compiles `wgsl`, unless this context has done so before. The crate has `declared` these of its resources.
+    pub(crate) fn shader(
+        &self,
+        wgsl: Wgsl,
+        entry_point: &str,
+        declared: Vec<Variable>,
+    ) -> Result<Arc<Shader>> {
         let key = (wgsl.text.clone(), entry_point.to_owned());
         if let Some(shader) = lock(&self.0.shaders).get(&key) {
             return Ok(shader.clone());
         }
         // Unlocked, so that other threads can plan meanwhile.
-        let shader = wgsl.with_stack(|| Shader::compile(self.handle(), &wgsl, entry_point))?;
+        let shader =
+            wgsl.with_stack(|| Shader::compile(self.handle(), &wgsl, entry_point, declared))?;
         Ok(lock(&self.0.shaders).entry(key).or_insert(Arc::new(shader)).clone())
     }
 }

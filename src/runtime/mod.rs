@@ -13,7 +13,7 @@ mod shader;
 
 pub(crate) use self::{
     api::*,
-    device::{Dialect, awaited, checked},
+    device::{awaited, checked},
     lower::*,
     memory::*,
     planner::*,

@@ -4,15 +4,15 @@ use super::{Kind, Rule, Tile, Tuning};
 
 const ANY: u32 = u32::MAX;
 
-/// `Kind, widest item in words, greatest capacity => threads, rows, run;` and then `large`
+/// `Kind, widest item in words, greatest capacity => threads, rounds, chunk;` and then `large`
 /// if it needs more than 16 KiB of workgroup memory.
 macro_rules! rules {
-    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rows:expr, $run:expr $(, $large:ident)?;)*) => {
+    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rounds:expr, $chunk:expr $(, $large:ident)?;)*) => {
         &[$(Rule {
             kind: Kind::$kind,
             words: $words,
             capacity: $capacity,
-            tile: Tile { threads: $threads, rows: $rows, run: $run },
+            tile: Tile { threads: $threads, rounds: $rounds, chunk: $chunk },
             is_large: !stringify!($($large)?).is_empty(),
         }),*]
     };
@@ -26,60 +26,22 @@ pub(super) const DEFAULT: Tuning = Tuning {
     browser_direct_groups: 1 << 14,
     resident_groups: 256,
     inlined_groups: u32::MAX,
-    inlined_bytes: 1 << 16,
-    scratch_steps: 32,
     searching_tiles: 256,
     summed_tiles: 1024,
     row_steps: 8,
     axis_steps: 32,
-    axis_strips: 8,
-    few_axis_strips: 16,
-    look_back_words: 17,
-    look_back_tiles: 1 << 17,
-    block_tiles: 64,
-    watched_posts: 8,
-    watched_words: 32,
-    state_words: 1 << 17,
-    sort_window: 4,
-    // A sector. Side by side, polling one post delays the write of the next.
-    post_words: 8,
-    spins: 64,
+    axis_team: 8,
+    few_axis_team: 16,
+    supertile: 64,
     words_in_flight: 32,
     listed_items: 4,
-    listed_heads: 4,
-    unrolled_words: 16,
-    unrolled_operators: 32,
-    scattered_words: 4,
-    gathered_words: 10,
     guess_ranks: false,
-    skew_samples: 4,
-    rank_parts: 4,
-    segment_pass_threads: 256,
     segment_groups: 256,
-    segment_tiles: 16,
-    segment_groups_per_tile: 2,
-    counted_width: 26,
-    listed_tiles: 16,
-    // Three steps settle a word of the key, with 8 KiB of counters.
-    top_k_bits: 11,
-    top_k_slack: 8,
     ranked_by_group: 16,
-    smallest_heat: 8,
-    largest_heat: 32,
-    picking_team: 128,
-    picked_from_short_rows: 64,
     merge_searches: 4096,
-    search_guesses: 8,
-    histogram_slots: 2048,
-    histogram_slices: 8,
-    summed_groups: 1024,
-    // Holds scratch memory to 3% of the lengths.
-    offset_stride: 32,
     #[cfg(feature = "_testing")]
     least_capacity: 0,
-    #[cfg(feature = "_testing")]
     withhold_every: 0,
-    #[cfg(feature = "_testing")]
     disprove: false,
 };
 
@@ -146,7 +108,6 @@ const DEFAULT_TILES: &[Rule] = rules! {
     RowTopK,             2, ANY => 256, 1, 16;
     RowTopK,           ANY, ANY => 256, 1, 8;
     Winners,           ANY, ANY => 256, 1, 1;
-    SumLengths,        ANY, ANY => 256, 1, 1;
     Expand,            ANY, ANY => 256, 16, 1;
 
     Histogram,           1, ANY => 256, 16, 1;
@@ -168,8 +129,6 @@ const DEFAULT_TILES: &[Rule] = rules! {
     MergeSort,         ANY, ANY => 256, 1, 3;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
-    TopKHeats,         ANY, 1 << 17 => 256, 1, 4;
-    TopKHeats,         ANY, ANY => 256, 4, 4;
     TopKRank,          ANY, ANY => 256, 8, 1;
 
     SortOneTile,         1, ANY => 256, 1, 8;
@@ -264,8 +223,8 @@ pub(super) const H100: Tuning = Tuning {
     direct_groups: 10_000,
     resident_groups: 4 * 132,
     searching_tiles: 1536,
-    few_axis_strips: 32,
-    block_tiles: 128,
+    few_axis_team: 32,
+    supertile: 128,
     listed_items: 8,
     segment_groups: 3 * 132,
     ranked_by_group: 8,

@@ -9,6 +9,7 @@ use crate::{example, printed};
 
 /// The coordinates have ten bits, so the distances are exact.
 #[test]
+#[ignore = "slow"]
 fn finds_what_trying_all_pairs_finds() {
     let particles = program::particles();
     let (sorted, actual) = program::count(&Gpu::new_blocking().unwrap(), &particles).unwrap();

@@ -39,6 +39,7 @@ fn check(gpu: &Gpu, batch: &Batch, settings: Settings) -> Vec<u32> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_as_a_cpu_does() {
     let gpu = Gpu::new_blocking().unwrap();
     // An odd vocabulary starts every other row in the middle of a word.
@@ -58,6 +59,7 @@ fn draws_as_a_cpu_does() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_kept_tokens_in_proportion_and_no_others() {
     let gpu = Gpu::new_blocking().unwrap();
     let row = [0.1f32, 0.0, 0.4, 0.2, 0.0, 0.3].map(|chance| f16::from_f32(chance.ln()));

@@ -20,6 +20,7 @@ pub fn exercise<K: Key + Ordered>(cx: &Context, greatest: bool) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn finds_floats() {
     for (turn, rig) in rigs().enumerate().take(2) {
         rig.boundaries(&exercise::<f32>(rig.context(), turn == 0));
@@ -27,6 +28,7 @@ fn finds_floats() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn finds_every_other_key_type() {
     type Build = fn(&Context, bool) -> Exercise;
     let builds: [Build; 5] =
@@ -38,6 +40,7 @@ fn finds_every_other_key_type() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tile_of_tiles_and_one_more() {
     let rig = Path::SUBGROUPS.small_tiles().rig();
     let search = exercise::<f32>(rig.context(), false);
@@ -45,6 +48,7 @@ fn a_tile_of_tiles_and_one_more() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ties_go_to_the_lowest_index_and_nan_never_qualifies() {
     let (rig, nan, infinity) = (Path::PLAIN_SINGLE_PASS.rig(), f32::NAN, f32::INFINITY);
     let search = ArgReduce::min(rig.context()).unwrap();

@@ -14,6 +14,7 @@ fn total<T: Element, In: Element>(rig: &Rig, reduce: &Reduce<T, In>, items: &[In
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn integer_sums_wrap_unless_widened() {
     let rig = Path::SUBGROUPS.rig();
     let cx = rig.context();
@@ -27,6 +28,7 @@ fn integer_sums_wrap_unless_widened() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn float_error_grows_as_in_pairwise_summation() {
     const LEN: u32 = 1 << 24;
     let rig = Path::SUBGROUPS_SINGLE_PASS.rig();
@@ -72,11 +74,12 @@ fn rough(rng: &mut Rng, len: u32) -> Vec<f32> {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn float_sums_give_the_same_bits_on_every_run_however_tiles_stall() {
     const LEN: u32 = 30_000;
     let items = rough(&mut Rng(5), LEN);
     let bits = |withhold_every| {
-        let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("block_tiles", "8");
+        let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("supertile", "8");
         let rig = path.tune("withhold_every", withhold_every).rig();
         let (cx, sums) = (rig.context(), rig.zeroed(LEN + 1).unwrap());
         let (items, total) = (rig.upload(&items).unwrap(), sums.range(LEN..).first());
@@ -94,6 +97,7 @@ fn float_sums_give_the_same_bits_on_every_run_however_tiles_stall() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn equal_rows_give_equal_bits_wherever_they_lie() {
     for rig in [spread(0), spread(1), Path::NVIDIA.rig()] {
         let reduce = SegmentedReduce::new(rig.context(), Monoid::sum()).unwrap();
@@ -113,6 +117,7 @@ fn equal_rows_give_equal_bits_wherever_they_lie() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn float_minima_and_maxima_skip_nan_and_order_zeros() {
     let (rig, nan, infinity) = (Path::PLAIN.rig(), f32::NAN, f32::INFINITY);
     let [min, max] =

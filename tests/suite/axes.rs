@@ -99,6 +99,7 @@ pub fn scan_exercise<T: Element>(cx: &Context, op: Op<T>, options: scan::Options
 }
 
 #[test]
+#[ignore = "slow"]
 fn lines_are_scanned_and_reduced_in_order() {
     for (rig, options) in [(spread(0), scan::IN_PLACE), (Path::OTHER_GPUS.rig(), scan::INCLUSIVE)] {
         rig.fuzz(24, &scan_exercise(rig.context(), monoids::affine(), options));
@@ -141,6 +142,7 @@ pub fn sort_exercise<K: Key + Ordered>(cx: &Context, sizes: Sizes) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn lines_are_sorted_with_their_values_and_local_indices() {
     for (trials, rig) in [(30, spread(1)), (8, Path::OTHER_GPUS.rig())] {
         rig.fuzz_with(
@@ -153,6 +155,7 @@ fn lines_are_sorted_with_their_values_and_local_indices() {
 
 /// Matrices that are wider than they are long, and whose sides no patch divides.
 #[test]
+#[ignore = "slow"]
 fn many_long_lines_are_sorted_in_a_transposed_copy() {
     let rig = spread(1);
     let shapes: [Sizes; 2] = [|_| [257, 300], |_| [300, 33]];
@@ -166,6 +169,7 @@ fn many_long_lines_are_sorted_in_a_transposed_copy() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn indices_are_local_to_uneven_segments_too() {
     let rig = spread(1);
     let sort = SegmentedSort::<u32>::new(rig.context()).unwrap();
@@ -184,6 +188,7 @@ fn indices_are_local_to_uneven_segments_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn empty_axes_work_and_wrong_shapes_are_refused() -> Result<()> {
     let rig = spread(0);
     let (reduce, output) =

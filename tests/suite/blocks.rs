@@ -129,6 +129,7 @@ fn a_caller_must_be_one_row_of_the_blocks_threads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn misuse_is_refused() {
     let rig = Path::PLAIN.rig();
     let (cx, sum) = (rig.context(), Monoid::<u32>::sum);

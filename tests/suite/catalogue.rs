@@ -20,7 +20,7 @@ macro_rules! catalogue {
             catalogue!(@tests |$cx| $exercise; $hardships);
 
             #[test]
-            #[ignore = "is slow to compile; CI runs it on other back ends and widths"]
+            #[ignore = "serves the stages of CI that run other back ends and widths"]
             fn gpu_tiles() {
                 hardships::gpu_tiles(|$cx| $exercise);
                 hardships::few_items(|$cx| $exercise);
@@ -39,12 +39,21 @@ macro_rules! catalogue {
             }
         })*
     };
-    (@tests |$cx:ident| $exercise:expr; [$($test:ident)*]) => {$(
+    (@tests |$cx:ident| $exercise:expr; [$($test:ident)*]) => {
+        $(catalogue!(@$test $test |$cx| $exercise);)*
+    };
+    (@stalls $($test:tt)*) => { catalogue!(@test [] $($test)*); };
+    (@misuse $($test:tt)*) => { catalogue!(@test ["slow"] $($test)*); };
+    (@shared_buffers $($test:tt)*) => { catalogue!(@test ["slow"] $($test)*); };
+    (@folded_grids $($test:tt)*) => { catalogue!(@test ["slow, of shaders"] $($test)*); };
+    (@one_dispatch $($test:tt)*) => { catalogue!(@test ["slow, of shaders"] $($test)*); };
+    (@test [$($reason:literal)?] $test:ident |$cx:ident| $exercise:expr) => {
         #[test]
+        $(#[ignore = $reason])?
         fn $test() {
             hardships::$test(|$cx| $exercise);
         }
-    )*};
+    };
 }
 
 catalogue! { |cx|

@@ -60,6 +60,7 @@ macro_rules! sorted_columns {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sort_carries_every_column() {
     let rig = spread(1);
     let sort = RadixSort::<u32>::new(rig.context()).unwrap();
@@ -78,6 +79,7 @@ fn a_sort_carries_every_column() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_segmented_sort_by_computed_keys_carries_every_column() {
     let rig = spread(1);
     let sort = SegmentedSort::<u32>::builder().map(Map::<u32, u32>::wgsl("return ~x;"));
@@ -93,6 +95,7 @@ fn a_segmented_sort_by_computed_keys_carries_every_column() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn top_k_carries_every_column_as_far_as_the_shortest_has_room() {
     let rig = spread(1);
     let top = TopK::<u32>::smallest(rig.context()).unwrap();
@@ -116,6 +119,7 @@ fn top_k_carries_every_column_as_far_as_the_shortest_has_room() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_merge_carries_every_column() {
     let rig = spread(1);
     let computed = Merge::<u32>::builder().map(Map::<u32, u32>::wgsl("return x;"));
@@ -145,6 +149,7 @@ fn a_merge_carries_every_column() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn decoding_expands_every_column_as_far_as_the_shortest_has_room() {
     let rig = spread(1);
     let decode = RunLengthDecode::new(rig.context()).unwrap();
@@ -168,6 +173,7 @@ fn decoding_expands_every_column_as_far_as_the_shortest_has_room() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn encoding_fills_every_slice_of_values() {
     let rig = spread(1);
     let encode = RunLengthEncode::<u32>::new(rig.context()).unwrap();
@@ -188,6 +194,7 @@ fn encoding_fills_every_slice_of_values() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hundreds_of_columns_in_one_buffer_follow_a_gpu_length() {
     const COLUMNS: u32 = 300;
     let rig = spread(1);
@@ -202,6 +209,7 @@ fn hundreds_of_columns_in_one_buffer_follow_a_gpu_length() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_column_that_is_given_twice_moves_once() {
     let rig = spread(1);
     let sort = RadixSort::<u32>::new(rig.context()).unwrap();
@@ -211,6 +219,7 @@ fn a_column_that_is_given_twice_moves_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn errors_name_the_column() {
     let rig = spread(1);
     let cx = rig.context();

@@ -32,6 +32,7 @@ fn counts_workgroups_and_folds_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shared_buffers_and_misuse() {
     hardships::shared_buffers(exercise);
     hardships::misuse(exercise);

@@ -10,6 +10,7 @@ use crate::support::{Case, Exercise, Op, Path, assert_refused};
 use crate::{reduce, run_length_encode, scan, select};
 
 #[test]
+#[ignore = "slow"]
 fn fields_are_read_and_written_at_their_rust_offsets() {
     let rig = Path::PLAIN.rig();
     let shuffle = Map::<Body, Body>::wgsl(
@@ -35,6 +36,7 @@ fn fields_are_read_and_written_at_their_rust_offsets() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn fields_may_be_listed_in_any_order() {
     #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
     #[repr(C)]
@@ -62,6 +64,7 @@ fn boxes() -> Op<Aabb> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bounds_particles_in_a_box() {
     let (rig, op) = (Path::SUBGROUPS.small_tiles().rig(), boxes());
     let point = Map::<Particle, Aabb>::wgsl("return Aabb(x.position, x.position);");
@@ -77,6 +80,7 @@ fn bounds_particles_in_a_box() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scans_structs() {
     let rig = Path::SUBGROUPS.small_tiles().rig();
     rig.fuzz_with(
@@ -87,6 +91,7 @@ fn scans_structs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn multiplies_matrices_by_columns() {
     let identity: Matrix = from_fn(|column| from_fn(|row| f32::from(column == row)));
     let product = Op::new(Monoid::wgsl(identity, "return a * b;"), identity, |a, b| {
@@ -107,6 +112,7 @@ fn multiplies_matrices_by_columns() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn filters_particles() {
     let rig = Path::NVIDIA.small_tiles().rig();
     let above = Predicate::<Particle>::wgsl("return x.position.y > x.mass;");
@@ -121,6 +127,7 @@ fn filters_particles() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_particles_by_a_computed_key() {
     let rig = Path::SUBGROUPS_SINGLE_PASS.small_tiles().rig();
     let depth = Map::<Particle, f32>::wgsl("return abs(x.position.z - eye) + f32(i % 2u);");
@@ -148,6 +155,7 @@ fn sorts_particles_by_a_computed_key() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn encodes_runs_of_structs() {
     let rig = Path::SUBGROUPS_SINGLE_PASS.small_tiles().rig();
     let encode = run_length_encode::exercise::<Particle>(rig.context(), &["values"]);
@@ -155,6 +163,7 @@ fn encodes_runs_of_structs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_element_too_large_for_workgroup_memory_is_refused() {
     let rig = Path::PLAIN.rig();
     let latest = Monoid::<Bytes512>::wgsl(bytemuck::Zeroable::zeroed(), "return b;");

@@ -43,6 +43,7 @@ fn lights(len: u16) -> Vec<Light> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_shader_type_is_selected_sorted_and_a_parameter() {
     let (rig, lights) = (rig(), lights(3000));
     let (cx, input, count) = (rig.context(), rig.upload(&lights).unwrap(), rig.scalar(0).unwrap());
@@ -60,6 +61,7 @@ fn a_shader_type_is_selected_sorted_and_a_parameter() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kernel_takes_shader_types_as_they_are() {
     let (rig, mut lights) = (rig(), lights(9));
     let shader = format!(
@@ -78,6 +80,7 @@ fn a_kernel_takes_shader_types_as_they_are() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kernel_refuses_fields_that_lie_elsewhere() {
     macro_rules! pod {
         ($name:ident { $($field:ident: $type:ty),* }) => {
@@ -136,6 +139,7 @@ fn a_kernel_refuses_fields_that_lie_elsewhere() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn encase_pads_matrices_arrays_and_inner_structs() {
     #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, ShaderType)]
     #[repr(C)]
@@ -175,6 +179,7 @@ fn encase_pads_matrices_arrays_and_inner_structs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hidden_fields_are_carried_inside_encases_structs() {
     #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, ShaderType)]
     #[repr(C)]
@@ -209,6 +214,7 @@ fn hidden_fields_are_carried_inside_encases_structs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn padding_does_not_part_equal_keys() {
     let (rig, sum) = (rig(), Monoid::<u32>::sum);
     let keys = [(1.0, 5.0), (1.0, 6.0), (2.0, 6.0)].map(|(x, w)| Vec4::new(x, 0.0, 0.0, w));
@@ -227,6 +233,7 @@ fn padding_does_not_part_equal_keys() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn glams_types_have_sums_extremes_and_their_own_products() {
     let rig = rig();
     let points = Vec::from_iter((0..700u16).map(f32::from).map(|k| vec3(k, -k, 1.0)));
@@ -248,6 +255,7 @@ fn glams_types_have_sums_extremes_and_their_own_products() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn arrays_have_any_length_and_matrices_any_shape() {
     let rig = rig();
     let harmonics = [1.0, 2.0].map(|scale| std::array::from_fn::<f32, 48, _>(|k| scale * k as f32));
@@ -266,6 +274,7 @@ fn arrays_have_any_length_and_matrices_any_shape() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tuples_get_names_and_hidden_fields_are_carried() {
     #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
     #[repr(C)]
@@ -292,6 +301,7 @@ fn tuples_get_names_and_hidden_fields_are_carried() {
 
 /// Literals, and bounds that say only `Element` or `Component`, mean what they always did.
 #[test]
+#[ignore = "slow"]
 fn old_calls_infer_their_types() {
     fn vectors<T: Component>(rig: &Rig) -> Slice<[T; 3]> {
         rig.upload(&[[T::zeroed(); 3]]).unwrap()

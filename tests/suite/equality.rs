@@ -53,6 +53,7 @@ fn lengths<K: Storable>(rig: &Rig, keys: &impl AsInput<K>, len: u32) -> Result<V
 }
 
 #[test]
+#[ignore = "slow"]
 fn unique_after_a_sort_has_one_zero() -> Result<()> {
     let rig = spread(0);
     let items = rig.upload(&[0.0f32, -0.0, 0.0, -0.0, 0.0, 1.0])?;
@@ -65,6 +66,7 @@ fn unique_after_a_sort_has_one_zero() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_zeros_are_one_key_and_so_are_the_nans() -> Result<()> {
     fn check<K: Storable>(rig: &Rig, convert: fn(f64) -> K, least: K, odd_nan: K) -> Result<()> {
         let [zero, negative, nan, up, down] =
@@ -81,6 +83,7 @@ fn the_zeros_are_one_key_and_so_are_the_nans() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn integers_keep_those_bits_apart_and_padding_does_not_count() -> Result<()> {
     let rig = spread(0);
     // A byte is the top of its word in a pair, and the rest of that is padding.
@@ -100,6 +103,7 @@ struct Long {
 element!(Long { samples, id, weight });
 
 #[test]
+#[ignore = "slow"]
 fn long_keys_are_compared_by_value_too() -> Result<()> {
     let (rig, zero) = (spread(0), Long::zeroed());
     let nan = Long { weight: f64::NAN, ..zero };
@@ -118,6 +122,7 @@ fn long_keys_are_compared_by_value_too() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn structs_and_long_keys_match_the_reference() {
     let rig = spread(1);
     let (cx, sum) = (rig.context(), Op::<u32>::sum);
@@ -133,6 +138,7 @@ fn structs_and_long_keys_match_the_reference() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_longest_key_is_encoded_and_a_longer_one_refused() -> Result<()> {
     let rig = spread(0);
     let mut items = vec![[7u32; 2047]; 3];

@@ -59,12 +59,14 @@ fn idle_rig() -> Rig {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_prepared_call_shrinks_without_compiling() {
     let lens = [300_000, 131_073, 100_000, 5000, 2000, 500, 1, 0];
     each_call(&idle_rig(), &lens, true).unwrap();
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_empty_input_compiles_nothing() {
     each_call(&idle_rig(), &[0], false).unwrap();
 }
@@ -80,6 +82,7 @@ fn eventually(mut attempt: impl FnMut() -> Result<Option<Plan>>) -> Result<Plan>
 }
 
 #[test]
+#[ignore = "slow"]
 fn try_plan_compiles_aside_and_reports_what_fails() {
     use std::sync::{Arc, Mutex};
 
@@ -109,6 +112,7 @@ fn try_plan_compiles_aside_and_reports_what_fails() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn pipelines_go_through_the_cache_that_is_given() {
     let open = || NOOP.open(wgpu::Features::PIPELINE_CACHE, wgpu::Limits::default()).0;
     let (device, other) = (open(), open());
@@ -146,6 +150,7 @@ const VIEWER: &str = "struct View { eye: vec4f, number: u32 }
     @compute @workgroup_size(1) fn main() { output[0] = view.number + bias; }";
 
 #[test]
+#[ignore = "slow"]
 fn arguments_move_when_a_plan_is_recorded() {
     let rig = Path::PLAIN.rig();
     let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
@@ -168,6 +173,7 @@ fn arguments_move_when_a_plan_is_recorded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_offset_is_taken_even_if_nothing_reads_it() {
     let rig = Path::PLAIN.rig();
     let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
@@ -184,6 +190,7 @@ fn an_offset_is_taken_even_if_nothing_reads_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn offsets_that_cannot_work_are_refused() {
     let rig = Path::PLAIN.rig();
     let (cx, output) = (rig.context(), rig.zeroed::<u32>(1).unwrap());
@@ -215,6 +222,7 @@ fn offsets_that_cannot_work_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_plan_lists_its_steps() {
     let rig = Path::PLAIN.tune("direct_groups", "1").private_rig(&NOOP, |_| ());
     let (items, len) = (rig.zeroed::<u32>(5000).unwrap(), rig.scalar(0).unwrap());

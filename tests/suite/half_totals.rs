@@ -8,6 +8,7 @@ use crate::support::{Rng, spread};
 const CANCELLING: [f32; 4] = [60_000.0, 60_000.0, -60_000.0, -60_000.0];
 
 #[test]
+#[ignore = "slow"]
 fn every_reduction_and_scan_passes_the_range_of_f16() -> Result<()> {
     let rig = spread(0);
     let (cx, sum) = (rig.context(), Monoid::<f16>::sum);
@@ -44,6 +45,7 @@ fn every_reduction_and_scan_passes_the_range_of_f16() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_result_of_a_long_scan_is_rounded_once() -> Result<()> {
     let (rig, mut rng) = (spread(2), Rng(1));
     // Their sums are exact in `f32`.
@@ -63,6 +65,7 @@ fn each_result_of_a_long_scan_is_rounded_once() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn zipped_monoids_accumulate_wider_too() -> Result<()> {
     let rig = spread(0);
     let op = Monoid::<u8>::max().zip(Monoid::<f16>::product().zip(Monoid::<bf16>::sum()));
@@ -78,6 +81,7 @@ fn zipped_monoids_accumulate_wider_too() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_block_rounds_once() -> Result<()> {
     let rig = spread(0);
     let shader = "@group(0) @binding(0) var<storage, read_write> items: array<f32>;

@@ -15,7 +15,7 @@ type Build = fn(&Context) -> Exercise;
 pub fn stalls(build: Build) {
     for path in [
         Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("withhold_every", "1"),
-        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", "2").tune("block_tiles", "4"),
+        Path::PLAIN_SINGLE_PASS.small_tiles().tune("withhold_every", "2").tune("supertile", "4"),
     ] {
         let (rig, mut rng) = (path.rig(), Rng(2));
         let exercise = build(rig.context());
@@ -61,7 +61,7 @@ pub fn browser_on_metal(build: Build) {
 /// Takes small tiles on one path, and the row's own on the other. Workgroups that run out of order
 /// make each look-back fall back.
 fn in_every_order(small: Path, own: Path, build: Build) {
-    let small = small.small_tiles().tune("block_tiles", "4");
+    let small = small.small_tiles().tune("supertile", "4");
     for (path, lens) in [(small, [257, 7000]), (own, [3000, 20_000])] {
         let (rig, mut rng) = (path.rig(), Rng(8));
         let exercise = build(rig.context());

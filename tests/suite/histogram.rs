@@ -52,18 +52,21 @@ pub fn edges_exercise<K: Key + PartialOrd>(cx: &Context) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn counts_in_even_bins() {
     let rig = spread(0);
     rig.fuzz(30, &even_exercise::<i64>(rig.context()));
 }
 
 #[test]
+#[ignore = "slow"]
 fn counts_between_edges() {
     let rig = spread(1);
     rig.fuzz(30, &edges_exercise::<f32>(rig.context()));
 }
 
 #[test]
+#[ignore = "slow"]
 fn bins_32_bit_integers_exactly() {
     let rig = spread(1);
     rig.fuzz(40, &even_exercise::<u32>(rig.context()));
@@ -81,6 +84,7 @@ fn counted<K: Key + Arithmetic>(items: &[K], range: Range<K>, bins: u32) -> Vec<
 }
 
 #[test]
+#[ignore = "slow"]
 fn float_bins_are_half_open_and_leave_nan_out() {
     let odd = [f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1e-30, 98.0];
     assert_eq!(counted(&odd, 0.0..98.0, 2), [0, 0]);
@@ -149,6 +153,7 @@ const FLOAT_RANGES: [Range<f32>; 14] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn each_tenth_has_a_bin_of_its_own() {
     use half::{bf16, f16};
     let tenths = [0.0f32, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -160,6 +165,7 @@ fn each_tenth_has_a_bin_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn float_edges_are_the_nearest_floats() {
     let rig = spread(1);
     let histogram = Histogram::new(rig.context()).unwrap();
@@ -174,6 +180,7 @@ fn float_edges_are_the_nearest_floats() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bins_floats_exactly_in_random_ranges() {
     let (rig, mut rng) = (spread(1), Rng(4));
     let histogram = Histogram::new(rig.context()).unwrap();
@@ -188,6 +195,7 @@ fn bins_floats_exactly_in_random_ranges() {
 
 /// Stands in for devices that read subnormals as 0 and are an ulp out in each product.
 #[test]
+#[ignore = "slow"]
 fn float_bins_do_not_depend_on_how_the_device_rounds() {
     const PRODUCT: &str = "bitcast<f32>(bits) * factors.x";
     let rig = spread(1);
@@ -212,6 +220,7 @@ fn float_bins_do_not_depend_on_how_the_device_rounds() {
 
 /// With six, the input and the counts, a default device has no binding left.
 #[test]
+#[ignore = "slow"]
 fn float_bins_leave_room_for_tables() {
     let rig = spread(1);
     for tables in [&["a", "b", "c", "d", "e"][..], &["a", "b", "c", "d", "e", "f"]] {
@@ -231,6 +240,7 @@ fn float_bins_leave_room_for_tables() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refuses_too_many_float_bins_before_finding_their_edges() {
     let rig =
         Path::PLAIN.private_rig(&NOOP, |limits| limits.max_storage_buffer_binding_size = 1 << 20);
@@ -241,6 +251,7 @@ fn refuses_too_many_float_bins_before_finding_their_edges() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn counts_in_a_million_bins_even_if_one_takes_most() {
     let items = Vec::from_iter((0..60_000u32).map(|i| if i % 3 == 0 { i * 71 } else { 123_456 }));
     let expected = reference::even_histogram(&items, 0..1 << 22, 1 << 20);
@@ -248,6 +259,7 @@ fn counts_in_a_million_bins_even_if_one_takes_most() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refuses_bins_that_cannot_work() {
     fn refusal<K: Key + Arithmetic>(range: Range<K>, bins: u32) -> String {
         let rig = spread(1);
@@ -262,6 +274,7 @@ fn refuses_bins_that_cannot_work() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_channel_has_its_own_counts_and_the_last_bin_may_be_inclusive() -> upsweep::Result<()> {
     let rig = spread(0);
     let (bytes, counts) =

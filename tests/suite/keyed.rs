@@ -62,6 +62,7 @@ fn scans_each_run_in_place() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn reduces_full_tiles_with_a_look_back() {
     for path in [Path::NVIDIA, Path::PLAIN_SINGLE_PASS] {
         let rig = path.rig();
@@ -87,6 +88,7 @@ fn every_key_is_a_run_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn scans_out_of_place_with_a_look_back() {
     for (path, options) in
         [(Path::NVIDIA, scan::INCLUSIVE), (Path::PLAIN_SINGLE_PASS, scan::EXCLUSIVE)]

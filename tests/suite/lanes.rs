@@ -43,7 +43,7 @@ fn teams_of_32_find_their_peers() {
         let words = ballots.iter().map(|ballot| [0, 32, 64, 96].map(|bit| (ballot >> bit) as u32));
         let input = rig.upload(&Vec::from_iter(words)).unwrap();
         let output = rig.zeroed::<[u32; 4]>(input.capacity() * width).unwrap();
-        let lanes = include_str!("../../wgsl/lib/lanes.wgsl");
+        let lanes = include_str!("../../wgsl/sort/lanes.wgsl");
         let source =
             format!("const WIDTH = {width}u; const MAX_SUBGROUP = {widest}u;{lanes}{PROBE}");
         rig.run_wgsl(&source, &[input.buffer(), output.buffer()], input.capacity());

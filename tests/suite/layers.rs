@@ -1,5 +1,6 @@
 //! The crate's modules import one way.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -35,8 +36,46 @@ fn text_of(module: &Path) -> String {
 
 #[test]
 fn each_layer_imports_only_those_before_it() {
-    let layers = ["error", "data", "linker", "ops", "tuning", "runtime", "primitives", "host"];
+    let layers =
+        ["error", "data", "linker", "ops", "tuning", "runtime", "algorithms", "primitives", "host"];
     assert_one_way("src", "crate", &layers);
     let layers = ["device", "memory", "shader", "context", "lower", "planner", "api"];
     assert_one_way("src/runtime", "crate::runtime", &layers);
+    assert_one_way("src/algorithms", "crate::algorithms", &ALGORITHMS);
+}
+
+const ALGORITHMS: [&str; 15] = [
+    "blocks",
+    "moves",
+    "reduce",
+    "scan",
+    "select",
+    "rows",
+    "segments",
+    "runs",
+    "sort",
+    "merge",
+    "search",
+    "top_k",
+    "histogram",
+    "scatter",
+    "workgroup",
+];
+
+#[test]
+fn each_algorithm_has_its_own_folder_of_templates() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    assert_eq!(fs::read_dir(root.join("src/algorithms")).unwrap().count(), ALGORITHMS.len() + 1);
+    for algorithm in ALGORITHMS {
+        let text = text_of(&root.join("src/algorithms").join(algorithm));
+        let is_named = |rest: &&str| rest.split('"').next().is_some_and(|it| it.ends_with(".wgsl"));
+        let named = text
+            .split("(\"")
+            .filter(is_named)
+            .map(|rest| rest.split('"').next().unwrap().to_owned());
+        let files = fs::read_dir(root.join("wgsl").join(algorithm)).unwrap();
+        let files =
+            files.map(|file| format!("{algorithm}/{}", file.unwrap().file_name().display()));
+        assert_eq!(BTreeSet::from_iter(named), BTreeSet::from_iter(files));
+    }
 }

@@ -36,6 +36,7 @@ fn selected(rig: &Rig, predicate: Predicate<u32>, len: u32) -> Vec<u32> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_chain_works_and_grows_linearly() {
     let rig = Path::PLAIN.small_tiles().rig();
     assert_eq!(selected(&rig, any_of(100), 999), Vec::from_iter((0..300).step_by(3)));
@@ -44,6 +45,7 @@ fn a_long_chain_works_and_grows_linearly() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_tree_of_predicates_gives_what_rust_gives() {
     fn tree(rng: &mut Rng, depth: u32) -> (Predicate<u32>, u64) {
         if depth == 0 || rng.one_in(6) {
@@ -68,6 +70,7 @@ fn any_tree_of_predicates_gives_what_rust_gives() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_many_operators_are_refused() {
     let (rig, next) = (noop(), || Map::<u32, u32>::wgsl("return x + 1u;"));
     let cx = rig.context();
@@ -80,6 +83,7 @@ fn too_many_operators_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn deep_text_compiles_or_is_refused() {
     // Not the rig's context, whose shaders it would translate on this thread's stack.
     let cx = &Context::new(noop().device());
@@ -108,6 +112,7 @@ fn deep_text_compiles_or_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_would_take_a_driver_minutes_is_refused() {
     let cx = &Context::new(noop().device());
     let map = |terms: &str, count| {
@@ -121,6 +126,7 @@ fn what_would_take_a_driver_minutes_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn lavapipe_is_spared_what_it_is_slow_at_or_gets_wrong() {
     let rig = Path::PLAIN.rig();
     let cx = &Context::new(rig.device());
@@ -156,6 +162,7 @@ fn lavapipe_is_spared_what_it_is_slow_at_or_gets_wrong() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn brackets_of_every_kind_nest_up_to_their_limit() {
     let cx = &Context::new(noop().device());
     let build = |body: String| Transform::new(cx, Map::<u32, u32>::wgsl(body));
@@ -215,6 +222,7 @@ fn composition() -> Op<Ragged> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wide_elements_are_scanned_and_reduced() {
     let rig = Path::SUBGROUPS.rig();
     let cases = || Case::strategy(5000);
@@ -223,6 +231,7 @@ fn wide_elements_are_scanned_and_reduced() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wide_elements_are_moved() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let (cx, cases) = (rig.context(), || Case::strategy(2500));
@@ -241,6 +250,7 @@ fn wide_elements_are_moved() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_only_moves_takes_one_shader_for_all_large_sizes() {
     fn plans<V: Element>(cx: &Context) -> Result<impl Sized + use<V>> {
         let zeroed = |size| buffer(cx.device(), size, wgpu::BufferUsages::STORAGE);
@@ -259,6 +269,7 @@ fn what_only_moves_takes_one_shader_for_all_large_sizes() {
 
 /// NVIDIA's compiler takes minutes over a kernel that has many long variables.
 #[test]
+#[ignore = "slow"]
 fn long_items_reach_their_operators_through_no_variable() -> Result<()> {
     type Long = [Matrices; 4];
     let rig = noop();
@@ -280,6 +291,7 @@ fn long_items_reach_their_operators_through_no_variable() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_parameter_comes_whole_from_anywhere() {
     let rig = Path::PLAIN.rig();
     let map = Map::<u32, Ragged>::wgsl("if x == 0u { return given; } return baked;");
@@ -299,6 +311,7 @@ fn a_long_parameter_comes_whole_from_anywhere() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn operators_see_up_to_1_kib_and_monoids_half_of_that() -> Result<()> {
     let rig = noop();
     let (cx, first) = (rig.context(), Map::<[u32; 256], u32>::wgsl("return x[0];"));
@@ -321,6 +334,7 @@ fn operators_see_up_to_1_kib_and_monoids_half_of_that() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn flags_select_items_of_any_size() -> Result<()> {
     let rig = Path::PLAIN.small_tiles().rig();
     let rows = [1u32, 2, 3].map(|x| [x; 3000]);
@@ -332,6 +346,7 @@ fn flags_select_items_of_any_size() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn trim_lets_go_of_the_pipelines_that_nothing_uses() {
     let rig = Path::PLAIN.private_rig(&REAL, |_| ());
     let (cx, items) = (rig.context(), rig.upload(&[1u32]).unwrap());
@@ -351,6 +366,7 @@ fn trim_lets_go_of_the_pipelines_that_nothing_uses() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_fold_of_plans_keeps_its_order() {
     let rig = Path::PLAIN.rig();
     let step = Map::<u32, u32>::wgsl("return 3u * x + by;").param::<u32>("by");

@@ -67,6 +67,7 @@ mod sort;
 mod sorted_search;
 mod sources;
 mod specification;
+mod templates;
 mod textures;
 mod top_k;
 mod traits;

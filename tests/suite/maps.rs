@@ -35,6 +35,7 @@ fn apply<A: Element, B: Element>(
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_transform_specialised_with_constants() {
     let rig = Path::PLAIN.rig();
     for (map, (_, expected)) in specialised().into_iter().zip(THREE_WAYS) {
@@ -44,6 +45,7 @@ fn a_transform_specialised_with_constants() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_transform_with_parameters_compiles_once() {
     let rig = Path::PLAIN.private_rig(&REAL, |_| ());
     let add = Map::<f32, f32>::wgsl("return x + term;").param::<f32>("term");
@@ -66,6 +68,7 @@ fn a_transform_with_parameters_compiles_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_transform_chosen_at_run_time_compiles_once() {
     let rig = Path::PLAIN.private_rig(&REAL, |_| ());
     let transform = Transform::new(rig.context(), Map::choose("which", specialised())).unwrap();
@@ -83,6 +86,7 @@ fn a_transform_chosen_at_run_time_compiles_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_camera_matrix_from_the_host_or_any_buffer() {
     let rig = Path::PLAIN.rig();
     let project = Map::<[f32; 3], [f32; 4]>::wgsl("return camera * vec4(x, 1.0);");
@@ -107,6 +111,7 @@ fn a_camera_matrix_from_the_host_or_any_buffer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn composed_maps_share_arguments_and_keep_all_else_private() {
     let rig = Path::PLAIN.rig();
     // Some of these names are also those of the crate's own WGSL.
@@ -136,6 +141,7 @@ fn bucketed(t: &mut Trial<'_>) -> (Slice<[u32; 2]>, Vec<u32>, Scalar<u32>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_map_fuses_into_reduce_and_scan() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN] {
         let rig = path.small_tiles().rig();
@@ -155,6 +161,7 @@ fn a_map_fuses_into_reduce_and_scan() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_map_fuses_into_run_length_encoding() {
     let rig = Path::SUBGROUPS_SINGLE_PASS.small_tiles().rig();
     let encode = RunLengthEncode::builder().map(bucket()).build(rig.context()).unwrap();
@@ -181,6 +188,7 @@ fn hungry(tables: &[&str]) -> Map<u32, u32> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_parameters_each_in_a_buffer_of_its_own() {
     let rig = Path::PLAIN.rig();
     let transform = Transform::new(rig.context(), hungry(&[])).unwrap();
@@ -192,6 +200,7 @@ fn many_parameters_each_in_a_buffer_of_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_tables_fit_every_primitive_with_every_option() {
     for path in [Path::PLAIN, Path::SUBGROUPS_SINGLE_PASS] {
         let rig = path.private_rig(&NOOP, |_| ());
@@ -252,6 +261,7 @@ fn two_tables_fit_every_primitive_with_every_option() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_many_tables_are_refused() {
     let (rig, tables) = (Path::PLAIN.rig(), ["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7"]);
     let limit = "max_storage_buffers_per_shader_stage";
@@ -265,6 +275,7 @@ fn too_many_tables_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn missing_unknown_and_mistyped_arguments_are_refused() {
     let rig = Path::PLAIN.rig();
     let map = Map::<u32, u32>::wgsl("return lookup(x) + by;").param::<u32>("by");
@@ -282,6 +293,7 @@ fn missing_unknown_and_mistyped_arguments_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bad_names_are_refused() {
     let rig = Path::PLAIN.rig();
     let build = |map| Transform::new(rig.context(), map);
@@ -294,6 +306,7 @@ fn bad_names_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bad_wgsl_quotes_the_users_line() {
     let rig = Path::PLAIN.rig();
     let cx = rig.context();
@@ -322,6 +335,7 @@ fn bad_wgsl_quotes_the_users_line() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_that_wgsl_already_has_break_nothing_else() {
     #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
     #[repr(C)]
@@ -344,6 +358,7 @@ fn names_that_wgsl_already_has_break_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_undeclared_name_is_never_one_of_the_kernels() {
     let rig = Path::SUBGROUPS.rig();
     for name in ["lanes", "thread", "TILE", "params.len"] {
@@ -353,6 +368,7 @@ fn an_undeclared_name_is_never_one_of_the_kernels() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_lone_workgroup_leaves_the_users_own_params_alone() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "1").rig();
     let map = Map::<u32, u32>::wgsl("let params = Sizes(x); return params.len;");

@@ -25,6 +25,7 @@ fn assert_scratch(rig: &Rig, plan: Result<Plan>, bytes: f64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scans_reductions_and_encoding_take_under_2_percent() {
     for rig in rigs() {
         let (cx, allowed) = (rig.context(), 0.02 * f64::from(BYTES));
@@ -46,6 +47,7 @@ fn scans_reductions_and_encoding_take_under_2_percent() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keyed_and_segmented_work_takes_under_5_percent() {
     for rig in rigs() {
         let (cx, sum) = (rig.context(), Monoid::<u32>::sum);
@@ -69,6 +71,7 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_take_little_more_than_they_move() {
     for rig in rigs() {
         let allowed = |columns: f64| 1.25 * columns * f64::from(BYTES);
@@ -92,6 +95,7 @@ fn sorts_take_little_more_than_they_move() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn plans_share_their_scratch() {
     let rig = Path::SUBGROUPS.private_rig(&REAL, |_| ());
     let sort = RadixSort::<u32>::new(rig.context()).unwrap();

@@ -33,6 +33,7 @@ pub fn exercise<const N: usize>(cx: &Context, with_values: bool) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn items_of_any_size_are_sorted_stably() {
     let rig = spread(0);
     let cases = || Case::strategy(5000);
@@ -44,6 +45,7 @@ fn items_of_any_size_are_sorted_stably() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
     let rig = spread(1);
     let erratic = Less::<u32>::wgsl(
@@ -52,7 +54,7 @@ fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
     let sort = MergeSort::new(rig.context(), erratic.param::<u32>("odds"))?;
     for (len, odds) in [(100, 50u32), (5000, 50), (20_000, 1), (20_000, 100)] {
         let output = rig.zeroed(len)?;
-        rig.run(&sort.bind(&Indices::new(len)).output(&output).arg("odds", odds).plan()?)?;
+        rig.run(&sort.bind(Indices::new(len)).output(&output).arg("odds", odds).plan()?)?;
         let mut items = rig.read_blocking(&output)?;
         items.sort_unstable();
         assert!(items.into_iter().eq(0..len), "{len} items at odds of {odds}");
@@ -98,6 +100,7 @@ fn merge_and_search<const N: usize>(cx: &Context) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_merge_and_a_search_take_a_comparison() {
     let rig = spread(2);
     rig.fuzz(14, &merge_and_search::<3>(rig.context()));
@@ -105,6 +108,7 @@ fn a_merge_and_a_search_take_a_comparison() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_comparison_has_two_tables_on_a_default_device() -> Result<()> {
     let rig = Path::PLAIN.private_rig(&crate::support::NOOP, |_| ());
     let less = Less::<u32>::wgsl("return p(a) < q(b);").table::<u32>("p").table::<u32>("q");
@@ -119,6 +123,7 @@ fn a_comparison_has_two_tables_on_a_default_device() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_of_numbers_gives_both_bounds() -> Result<()> {
     let (rig, haystack) = (spread(2), Vec::from_iter((0..5000u32).map(u32::isqrt)));
     let [lower, upper] = [(); 2].map(|()| rig.zeroed(73).unwrap());

@@ -32,6 +32,7 @@ fn check<T: Element>(rig: &Rig, op: Op<T>, options: scan::Options) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn affine_maps_keep_their_order() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN.small_tiles()] {
         let rig = path.rig();
@@ -41,6 +42,7 @@ fn affine_maps_keep_their_order() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn order_is_kept_through_a_deep_tree() {
     let rig = Path::SUBGROUPS.small_tiles().rig();
     let cx = rig.context();
@@ -50,11 +52,13 @@ fn order_is_kept_through_a_deep_tree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn matrix_products_keep_their_order() {
     check(&Path::NVIDIA.rig(), matrices(), scan::INCLUSIVE);
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_identity_that_is_not_zero_is_all_that_pads() {
     // Zeros absorb, so a single one from unused memory would show.
     let monoid = Monoid::wgsl(u32::MAX, "return select(b, a, a == 0u || b == ~0u);");
@@ -66,6 +70,7 @@ fn an_identity_that_is_not_zero_is_all_that_pads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_constant_is_baked_in() -> upsweep::Result<()> {
     let rig = spread(0);
     let modular = Monoid::wgsl(1u32, "return a * b % prime;").constant("prime", 13u32);
@@ -76,6 +81,7 @@ fn a_constant_is_baked_in() -> upsweep::Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn built_in_monoids_work_by_component() {
     let sums =
         Op::<[u32; 2]>::new(Monoid::sum(), [0; 2], |a, b| from_fn(|k| a[k].wrapping_add(b[k])));

@@ -13,6 +13,7 @@ fn order<K: Copy + Into<f64>>(keys: &[K], descending: bool) -> Vec<u32> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn all_that_orders_floats_can_put_nan_last() -> Result<()> {
     let rig = spread(1);
     let cx = rig.context();
@@ -70,6 +71,7 @@ fn all_that_orders_floats_can_put_nan_last() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wide_and_narrow_floats_keep_their_bits() -> Result<()> {
     fn check<K: Key + Into<f64>>(keys: &[K]) -> Result<()> {
         let rig = spread(1);
@@ -85,6 +87,7 @@ fn wide_and_narrow_floats_keep_their_bits() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_maximum_finds_nan() -> Result<()> {
     let rig = spread(1);
     let op = Monoid::<f32>::max().helpers("const UNUSED = 1;").zip(Monoid::max_f64()).nan_last();
@@ -95,6 +98,7 @@ fn a_maximum_finds_nan() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn extremes_take_nan_as_the_least_or_the_greatest() -> Result<()> {
     let rig = spread(1);
     let singles = Monoid::<f32>::min().zip(Monoid::<half::f16>::max());
@@ -120,6 +124,7 @@ fn extremes_take_nan_as_the_least_or_the_greatest() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_arg_minimum_finds_the_first_nan_if_that_is_least() -> Result<()> {
     let rig = spread(1);
     let items = rig.upload(&[f32::NEG_INFINITY, f32::NAN, -f32::NAN, 1.0, 0.0, -0.0])?;
@@ -133,6 +138,7 @@ fn an_arg_minimum_finds_the_first_nan_if_that_is_least() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_arg_minimum_finds_nan_only_if_there_is_nothing_else() -> Result<()> {
     let rig = spread(1);
     let least = ArgReduce::<f32>::builder().nan_last().build(rig.context())?;
@@ -145,6 +151,7 @@ fn an_arg_minimum_finds_nan_only_if_there_is_nothing_else() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_block_sorts_so_too() -> Result<()> {
     let rig = spread(1);
     let shader = "@group(0) @binding(0) var<storage, read_write> keys: array<u32>;

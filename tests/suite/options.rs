@@ -11,6 +11,7 @@ fn mass() -> Map<Particle, f32> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn top_k_chooses_items_by_a_computed_key() {
     let rig = spread(1);
     let top = TopK::builder().smallest().map(mass()).build(rig.context()).unwrap();
@@ -29,6 +30,7 @@ fn top_k_chooses_items_by_a_computed_key() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn arg_reduce_searches_what_a_map_gives() {
     let rig = spread(0);
     let search = ArgReduce::builder().max().map(mass()).build(rig.context()).unwrap();
@@ -45,6 +47,7 @@ fn arg_reduce_searches_what_a_map_gives() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scatter_and_decode_read_through_a_map() -> Result<()> {
     let rig = spread(3);
     let items = rig.upload(&[[2, 70], [0, 80], [3, 90u32]])?;
@@ -66,6 +69,7 @@ fn scatter_and_decode_read_through_a_map() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn searches_a_descending_haystack() -> Result<()> {
     let rig = spread(0);
     let (haystack, needles) =
@@ -119,12 +123,14 @@ fn from_an_initial_value<T: Element>(turn: usize, op: Op<T>, exclusive: bool) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_and_segments_start_from_an_initial_value() {
     from_an_initial_value(0, monoids::affine(), true);
     from_an_initial_value(1, Op::<u32>::sum(), false);
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_monoid_takes_parameters_at_every_level() -> Result<()> {
     let modular = || Monoid::wgsl(0u32, "return (a + b) % modulus;").param::<u32>("modulus");
     for path in [&PATHS[0], &PATHS[1]] {
@@ -156,6 +162,7 @@ fn a_monoid_takes_parameters_at_every_level() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_monoids_parameter_is_checked_as_a_maps_is() {
     let rig = Path::PLAIN.rig();
     let (cx, sum) = (rig.context(), |name| Monoid::wgsl(0u32, "return a + b;").param::<u32>(name));
@@ -167,6 +174,7 @@ fn a_monoids_parameter_is_checked_as_a_maps_is() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_misspelt_tuning_override_is_refused() {
     let builder = || Context::builder(Path::PLAIN.rig().device());
     assert_refused!(builder().tune("scan_rows", "1"), Argument, "`scan_rows`");

@@ -22,7 +22,7 @@ fn several_columns_take_one_pass_on_a_default_device() -> Result<()> {
     let reduce = Reduce::builder(op).map(columns).build(rig.context())?;
 
     let places = rig.upload(&Vec::from_iter((0..3005).map(|k| [k % 7 - 3, k])))?;
-    let rows = Input::zip(&Input::zip(&rig.upload(&ages)?, &rig.upload(&prices)?), &places);
+    let rows = Input::zip(Input::zip(&rig.upload(&ages)?, &rig.upload(&prices)?), &places);
     let result = rig.zeroed(1)?.first();
     let plan = reduce.bind(&rows, &result).arg("least", 3).plan()?;
     rig.run(&plan)?;

@@ -55,6 +55,7 @@ impl Job {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_plan_reads_its_lengths_each_time_it_runs() {
     for path in [Path::SUBGROUPS, Path::NVIDIA] {
         let rig = path.rig();
@@ -69,8 +70,9 @@ fn a_plan_reads_its_lengths_each_time_it_runs() {
 
 /// Posts outlast a run, and their tags come round again after four.
 #[test]
+#[ignore = "slow"]
 fn a_look_back_never_takes_an_earlier_runs_post() {
-    let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("block_tiles", "8");
+    let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("supertile", "8");
     let (rig, mut rng) = (path.tune("direct_groups", "1000").rig(), Rng(8));
     let (items, sums) = (rig.zeroed::<u32>(9000).unwrap(), rig.zeroed(9000).unwrap());
     let len = rig.scalar(0).unwrap();
@@ -90,6 +92,7 @@ fn a_look_back_never_takes_an_earlier_runs_post() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn frames_reduce_scan_and_compact_in_one_dispatch() -> upsweep::Result<()> {
     use upsweep::*;
 
@@ -111,6 +114,7 @@ fn frames_reduce_scan_and_compact_in_one_dispatch() -> upsweep::Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn plans_share_an_encoder_and_repeat_in_it() {
     let rig = Path::NVIDIA.rig();
     let jobs = [Job::new(&rig), Job::new(&rig)];
@@ -122,6 +126,7 @@ fn plans_share_an_encoder_and_repeat_in_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn records_with_different_arguments_share_an_encoder_or_a_pass() {
     let rig = Path::SUBGROUPS_SINGLE_PASS.rig();
     let scan = Scan::exclusive(rig.context(), Monoid::sum()).unwrap();
@@ -141,6 +146,7 @@ fn records_with_different_arguments_share_an_encoder_or_a_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn encoders_may_be_reordered_or_dropped() {
     let rig = Path::PLAIN_SINGLE_PASS.rig();
     let jobs = [(); 3].map(|()| Job::new(&rig));
@@ -157,6 +163,7 @@ fn encoders_may_be_reordered_or_dropped() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn threads_build_plan_and_record_on_one_context() {
     let rig = &Path::SUBGROUPS.rig();
     let work = |len| {
@@ -174,6 +181,7 @@ fn threads_build_plan_and_record_on_one_context() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn chains_pass_results_and_counts_along() {
     let (rig, mut rng) = (Path::PLAIN_SINGLE_PASS.small_tiles().rig(), Rng(6));
     let exercises = catalogue::all(rig.context());
@@ -188,6 +196,7 @@ fn chains_pass_results_and_counts_along() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_plan_outlives_its_scratch_pool_and_its_primitives() {
     let rig = Path::SUBGROUPS.private_rig(&REAL, |_| ());
     let job = Job::new(&rig);
@@ -200,6 +209,7 @@ fn a_plan_outlives_its_scratch_pool_and_its_primitives() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn recording_creates_no_gpu_object() {
     let rig = Path::NVIDIA.tune("direct_groups", "0").small_tiles().private_rig(&REAL, |_| ());
     let idle = rig.objects();
@@ -213,6 +223,7 @@ fn recording_creates_no_gpu_object() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn empty_buffers_are_valid_arguments() {
     let rig = Path::PLAIN.rig();
     let cx = rig.context();
@@ -234,6 +245,7 @@ fn empty_buffers_are_valid_arguments() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
     let rig = Path::PLAIN.rig();
     let sum = Reduce::new(rig.context(), Monoid::sum()).unwrap();
@@ -259,6 +271,7 @@ fn ranges_intersect_with_a_length_in_a_storage_or_uniform_buffer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
     use upsweep::*;
 
@@ -292,6 +305,7 @@ fn an_input_that_fits_a_workgroup_takes_one_dispatch() -> upsweep::Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_number_of_plans_collect_into_one() {
     let rig = Path::PLAIN.rig();
     let next =

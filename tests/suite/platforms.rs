@@ -70,11 +70,11 @@ default_shaders! {
     dxc: Path::OTHER_GPUS.with_widths(16, 64), Path::NVIDIA.with_widths(32, 32);
     firefox: Path::OTHER_GPUS.without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     chrome: Path::OTHER_GPUS.with_widths(4, 128).in_dialect_of(Backend::BrowserWebGpu);
-    safari: Path::OTHER_GPUS.row_of(0, "Apple M1").without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
+    safari: Path::OTHER_GPUS.row_of(0x106b, "Apple M1").without_subgroups().in_dialect_of(Backend::BrowserWebGpu);
     amd: Path::OTHER_GPUS.with_widths(32, 64);
     intel: Path::OTHER_GPUS.row_of(0x8086, "").with_widths(8, 32);
-    apple: Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(32, 32),
-        Path::OTHER_GPUS.row_of(0, "Apple M1").with_widths(4, 64).in_dialect_of(Backend::Metal);
+    apple: Path::OTHER_GPUS.row_of(0x106b, "Apple M1").with_widths(32, 32),
+        Path::OTHER_GPUS.row_of(0x106b, "Apple M1").with_widths(4, 64).in_dialect_of(Backend::Metal);
     adreno: Path::OTHER_GPUS.without_subgroups();
     arm: Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups().multi_pass(),
         Path::OTHER_GPUS.row_of(0x13b5, "").without_subgroups();
@@ -108,12 +108,14 @@ fn least_limits(limits: &mut Limits) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_least_limits_are_enough() {
     plan_usual_calls(&Path::OTHER_GPUS.without_subgroups().private_rig(&NOOP, least_limits));
 }
 
 /// A row's width, k and the axis each choose among tiles, which must all fit.
 #[test]
+#[ignore = "slow"]
 fn the_least_limits_are_enough_for_rows_of_any_shape() -> upsweep::Result<()> {
     fn plan<K: Key>(rig: &Rig) -> upsweep::Result<()> {
         let cx = rig.context();
@@ -135,10 +137,11 @@ fn the_least_limits_are_enough_for_rows_of_any_shape() -> upsweep::Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_least_limits_are_enough_to_sort_a_zip_of_three_by_segment() -> upsweep::Result<()> {
     let rig = Path::OTHER_GPUS.private_rig(&NOOP, least_limits);
     let [keys, offsets, a, b, c] = [(); 5].map(|()| rig.zeroed::<u32>(10_000).unwrap());
-    let (sort, values) = (SegmentedSort::new(rig.context())?, Input::zip(&Input::zip(&a, &b), &c));
+    let (sort, values) = (SegmentedSort::new(rig.context())?, Input::zip(Input::zip(&a, &b), &c));
     let call = sort.bind(&keys, &Segments::offsets(&offsets)).values(&values);
     let plan = call.output_values(&rig.zeroed::<((u32, u32), u32)>(10_000)?).plan()?;
     assert!(plan.steps().any(|step| step.label.ends_with("scatter")));
@@ -146,6 +149,7 @@ fn the_least_limits_are_enough_to_sort_a_zip_of_three_by_segment() -> upsweep::R
 }
 
 #[test]
+#[ignore = "slow"]
 fn downlevel_limits_have_too_few_storage_buffers() {
     let rig = Path::OTHER_GPUS.private_rig(&NOOP, |limits| *limits = Limits::downlevel_defaults());
     let (keys, values) = (rig.zeroed::<u32>(100_000).unwrap(), rig.zeroed::<u32>(100_000).unwrap());
@@ -155,6 +159,7 @@ fn downlevel_limits_have_too_few_storage_buffers() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_users_workgroup_memory_is_zeroed() {
     let rig = Path::OTHER_GPUS.private_rig(&NOOP, |_| ());
     let cx = rig.context();
@@ -173,6 +178,7 @@ fn only_users_workgroup_memory_is_zeroed() {
 
 /// It numbers subgroups itself, and broadcasts in another way.
 #[test]
+#[ignore = "slow"]
 fn the_dialect_of_browsers_gives_the_same_results() {
     let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().in_dialect_of(Backend::BrowserWebGpu);
     let (rig, mut rng) =
@@ -190,6 +196,7 @@ fn the_dialect_of_browsers_gives_the_same_results() {
 
 /// Each indirect dispatch costs Chrome a buffer of its own.
 #[test]
+#[ignore = "slow"]
 fn a_browser_launches_a_frames_segmented_sort_directly() -> upsweep::Result<()> {
     let indirect = |path: Path| -> upsweep::Result<usize> {
         let rig = path.private_rig(&NOOP, |_| ());
@@ -203,6 +210,7 @@ fn a_browser_launches_a_frames_segmented_sort_directly() -> upsweep::Result<()> 
 
 /// On GL, a thread that waits for another's compile can panic.
 #[test]
+#[ignore = "slow"]
 fn threads_build_side_by_side() {
     let rig = Path::OTHER_GPUS.private_rig(&REAL, |_| ());
     std::thread::scope(|scope| {

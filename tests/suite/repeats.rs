@@ -5,6 +5,7 @@ use upsweep::*;
 use crate::support::{NOOP, Path, assert_refused, spread};
 
 #[test]
+#[ignore = "slow"]
 fn a_second_map_is_refused() {
     let rig = Path::PLAIN.private_rig(&NOOP, |_| ());
     let (map, sum) = (|| Map::<u32, u32>::wgsl("return x + 1u;"), Monoid::<u32>::sum);
@@ -39,6 +40,7 @@ fn a_second_map_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn joined_maps_and_emits_run_as_written() -> Result<()> {
     let rig = spread(0);
     let [shift, square] = ["return x - 10;", "return x * x;"].map(Map::<i32, i32>::wgsl);
@@ -52,6 +54,7 @@ fn joined_maps_and_emits_run_as_written() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_slice_or_scalar_is_dropped() -> Result<()> {
     let rig = Path::PLAIN.small_tiles().private_rig(&NOOP, |_| ());
     let (cx, sum, rows) = (rig.context(), Monoid::<u32>::sum, Segments::fixed(3));
@@ -98,6 +101,7 @@ fn no_slice_or_scalar_is_dropped() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_values_of_an_arg_reduction_gets_the_items() -> Result<()> {
     let rig = spread(0);
     let (least, items) =

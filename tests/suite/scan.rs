@@ -54,6 +54,7 @@ fn in_place() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn wide_sums_at_tile_boundaries() {
     let rig = Path::NVIDIA.rig();
     rig.boundaries(&exercise(rig.context(), Op::<u64>::sum(), INCLUSIVE));

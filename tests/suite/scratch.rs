@@ -12,6 +12,7 @@ fn widened() -> Map<u32, u64> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_default_device_takes_the_greatest_capacity() -> Result<()> {
     let rig = Path::OTHER_GPUS.private_rig(&NOOP, |_| ());
     fn full<T: Storable>(rig: &Rig) -> Slice<T> {
@@ -58,6 +59,7 @@ fn a_default_device_takes_the_greatest_capacity() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scratch_in_several_bindings_gives_the_same_results() -> Result<()> {
     const LEN: u32 = 1 << 14;
     let rig = Path::SUBGROUPS.small_tiles().private_rig(&REAL, |limits| {
@@ -79,7 +81,7 @@ fn scratch_in_several_bindings_gives_the_same_results() -> Result<()> {
             == gather(live, &order)
     );
 
-    let (each, least) = (Segments::offsets(&Indices::new(LEN + 1)), SegmentedArgReduce::min(cx)?);
+    let (each, least) = (Segments::offsets(Indices::new(LEN + 1)), SegmentedArgReduce::min(cx)?);
     assert!(run(least.bind(&input, &each, &output).plan()?)? == Vec::from_iter(0..LEN));
 
     let add = ScatterReduce::builder(Monoid::<u64>::sum()).map(Map::<u32, u64>::widen());

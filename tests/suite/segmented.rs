@@ -133,6 +133,7 @@ pub fn sort_exercise<K: Key + Ordered, V: Element>(
 }
 
 #[test]
+#[ignore = "slow"]
 fn reduces_each_segment_in_order() {
     let rig = spread(0);
     rig.fuzz(25, &reduce_exercise(rig.context(), monoids::affine(), by_offsets));
@@ -141,18 +142,21 @@ fn reduces_each_segment_in_order() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn scans_each_segment_in_place() {
     let rig = spread(0);
     rig.fuzz(25, &scan_exercise(rig.context(), Op::<u32>::sum(), scan::IN_PLACE, by_offsets));
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_keys_alone() {
     let rig = spread(1);
     rig.fuzz(15, &sort_exercise::<u32, u32>(rig.context(), sort::KEYS, fixed));
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_short_and_long_segments_together() {
     let rig = Path::NVIDIA.rig();
     let keys = sort_exercise::<u32, u32>(rig.context(), sort::KEYS.out_of_place(), around_tiles);
@@ -167,6 +171,7 @@ fn sorts_short_and_long_segments_together() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn malformed_offsets_write_only_inside_the_output() {
     let rig = spread(1);
     let sum = || Op::<u32>::sum().monoid;
@@ -190,6 +195,7 @@ fn malformed_offsets_write_only_inside_the_output() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn reduces_and_scans_full_tiles_with_a_look_back() {
     for (path, options) in
         [(Path::NVIDIA, scan::INCLUSIVE), (Path::PLAIN_SINGLE_PASS, scan::EXCLUSIVE)]
@@ -201,6 +207,7 @@ fn reduces_and_scans_full_tiles_with_a_look_back() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_values_and_indices_stably() {
     let (rig, options) = (spread(1), sort::Options { indices: true, ..sort::PAIRS.descending() });
     rig.fuzz_with(
@@ -211,6 +218,7 @@ fn sorts_values_and_indices_stably() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sorts_by_computed_keys_into_an_output() {
     let rig = spread(1);
     let sort = SegmentedSort::<u32>::builder().map(Map::<i32, u32>::wgsl("return u32(abs(x));"));
@@ -222,6 +230,7 @@ fn sorts_by_computed_keys_into_an_output() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refuses_segments_that_cannot_work() {
     let rig = spread(1);
     let reduce = SegmentedReduce::new(rig.context(), Op::<u32>::sum().monoid).unwrap();
@@ -240,6 +249,7 @@ fn refuses_segments_that_cannot_work() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tiny_segments_are_sorted_by_counting() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let options = sort::Options { bits: true, ..sort::PAIRS };

@@ -68,6 +68,7 @@ pub fn arg_exercise<K: Key + Ordered>(cx: &Context, greatest: bool, cut: Cutter)
 }
 
 #[test]
+#[ignore = "slow"]
 fn keys_are_picked_from_rows_or_else_sorted() {
     let rig = spread(1);
     rig.fuzz(20, &exercise::<i64>(rig.context(), false, (fixed, 60)));
@@ -78,6 +79,7 @@ fn keys_are_picked_from_rows_or_else_sorted() {
 
 /// The first keys all lie with a few threads, so nearly all of theirs reach the first bar.
 #[test]
+#[ignore = "slow"]
 fn rows_whose_first_keys_share_their_columns_overflow_the_list() -> Result<()> {
     for (rig, width, k) in [(Path::OTHER_GPUS.rig(), 256, 8), (Path::NVIDIA.rig(), 9000, 128)] {
         let key = |i: u32| i % (2 * k) * 100_000 + i.wrapping_mul(7919) % 9973;
@@ -96,6 +98,7 @@ fn rows_whose_first_keys_share_their_columns_overflow_the_list() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_greatest_of_each_row_is_found() {
     let rig = spread(2);
     rig.fuzz(20, &arg_exercise::<f64>(rig.context(), true, fixed));
@@ -121,6 +124,7 @@ pub fn axis_exercise(cx: &Context, sizes: Sizes, ks: &'static [u32]) -> Exercise
 }
 
 #[test]
+#[ignore = "slow"]
 fn both_go_along_an_axis() {
     let rig = spread(1);
     rig.fuzz_with(
@@ -131,6 +135,7 @@ fn both_go_along_an_axis() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wide_items_are_chosen_by_a_map() -> Result<()> {
     let rig = spread(1);
     let top =

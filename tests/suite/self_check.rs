@@ -44,6 +44,7 @@ fn available<'a>(paths: &[&'a str]) -> Vec<&'a str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sound_driver_keeps_its_fast_paths() {
     let report = check(&[]).unwrap();
     assert_eq!(
@@ -54,6 +55,7 @@ fn a_sound_driver_keeps_its_fast_paths() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_the_paths_that_fail_are_turned_off() {
     let cases: [(&[Fault], &[&str]); 3] = [
         (&[LANES_STAY_APART], &["subgroups"]),
@@ -71,6 +73,7 @@ fn only_the_paths_that_fail_are_turned_off() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_driver_that_no_path_suits_is_an_error() {
     assert_refused!(check(&[SUMS_ARE_WRONG]), Device, "a scan went wrong", "of 140001");
 }

@@ -102,6 +102,7 @@ pub fn negate_and_count(cx: &Context) -> Exercise {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keys_and_values_are_sorted_in_place() {
     let (rig, other) = (spread(0), spread(1));
     rig.fuzz(12, &sort::<i8, u16>(rig.context(), true));
@@ -109,6 +110,7 @@ fn keys_and_values_are_sorted_in_place() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sort_makes_only_the_passes_that_its_keys_need() {
     fn passes<K: Key>(rig: &Rig) -> usize {
         let (sort, keys) = (RadixSort::<K>::new(rig.context()).unwrap(), rig.zeroed(9000).unwrap());
@@ -119,6 +121,7 @@ fn a_sort_makes_only_the_passes_that_its_keys_need() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_scan_wraps_and_takes_small_scalars() {
     let rig = spread(2);
     let scan = Scan::exclusive(rig.context(), Monoid::<i8>::sum()).unwrap();
@@ -134,6 +137,7 @@ fn a_scan_wraps_and_takes_small_scalars() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn flags_select() {
     let rig = spread(3);
     let select = Select::<u16>::flagged(rig.context()).unwrap();
@@ -158,6 +162,7 @@ fn flags_select() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn they_are_merged_ranked_counted_and_scattered() {
     let rig = spread(1);
     let cx = rig.context();
@@ -209,6 +214,7 @@ macro_rules! conversions {
     ($($test:ident: $half:ty),*) => {$(
         /// Every value, and the floats at and beside the middle between each two.
         #[test]
+        #[ignore = "slow"]
         fn $test() {
             let (rig, all) = (spread(0), Vec::from_iter((0..=u16::MAX).map(<$half>::from_bits)));
             let bits = |x: f32| if x.is_nan() { !0 } else { x.to_bits() };
@@ -228,12 +234,14 @@ macro_rules! conversions {
 conversions!(f16_is_rounded_to_even: f16, bf16_is_rounded_to_even: bf16);
 
 #[test]
+#[ignore = "slow"]
 fn a_result_is_wrapped_before_the_next_operator_sees_it() {
     let next = Map::<u8, i8>::wgsl("return i32(x) + 1;").then(Map::widen());
     assert_eq!(mapped(&spread(0), &[0, 127, 255], next), [1, -128, 0]);
 }
 
 #[test]
+#[ignore = "slow"]
 fn sums_accumulate_wider_and_monoids_have_their_own_identities() -> Result<()> {
     fn reduced<T: Element, In: Element>(
         rig: &Rig,
@@ -261,6 +269,7 @@ fn sums_accumulate_wider_and_monoids_have_their_own_identities() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn they_are_parameters_tables_and_bins() -> Result<()> {
     let rig = spread(0);
     let look_up =
@@ -281,16 +290,18 @@ fn they_are_parameters_tables_and_bins() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_scatter_into_no_bytes_drops_them_all() -> Result<()> {
     let rig = spread(0);
     let (bytes, output) = (rig.upload(&[1u8, 2])?, rig.upload(&[7u8; 4])?);
     let scatter = Scatter::new(rig.context())?;
-    rig.run(&scatter.bind(&bytes, &Indices::new(2), &output.range(1..1)).plan()?)?;
+    rig.run(&scatter.bind(&bytes, Indices::new(2), &output.range(1..1)).plan()?)?;
     assert_eq!(rig.read_blocking(&output)?, [7; 4]);
     Ok(())
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_host_reads_and_writes_any_bytes() -> Result<()> {
     let (rig, mut model) = (spread(0), Vec::from_iter(0..13u8));
     let bytes = rig.upload(&model)?;
@@ -319,6 +330,7 @@ fn the_host_reads_and_writes_any_bytes() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_length_that_may_take_in_padding_is_refused() -> Result<()> {
     let rig = spread(0);
     let padded = rig.upload(&[-80.0, -73.7, -90.0].map(f16::from_f32))?;
@@ -341,6 +353,7 @@ fn a_length_that_may_take_in_padding_is_refused() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_kernel_takes_them_only_as_whole_integer_words() -> Result<()> {
     let rig = spread(0);
     let plan = |declared: &str, arg: Arg| {

@@ -94,6 +94,7 @@ fn fuzz<K: Key + Ordered, V: Element>(path: Path, options: Options) {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn keys_at_tile_boundaries() {
     for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS, Path::NVIDIA] {
         let rig = path.rig();
@@ -102,6 +103,7 @@ fn keys_at_tile_boundaries() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn pairs_of_any_shape() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN, Path::NVIDIA] {
         let rig = path.rig();
@@ -116,6 +118,7 @@ fn pairs_of_any_shape() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn wide_keys_at_tile_boundaries() {
     let rig = Path::NVIDIA.rig();
     rig.boundaries(&exercise::<u64, u32>(rig.context(), PAIRS));

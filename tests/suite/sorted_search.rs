@@ -63,7 +63,7 @@ fn searches_as_many_keys_as_a_u32_counts() {
     let search = SortedSearch::lower_bound(rig.context()).unwrap();
     for needles in [[0, 1 << 31, 77], [u32::MAX, u32::MAX - 1, 0]] {
         let (input, bounds) = (rig.upload(&needles).unwrap(), rig.zeroed(3).unwrap());
-        rig.run(&search.bind(&Indices::new(u32::MAX), &input, &bounds).plan().unwrap()).unwrap();
+        rig.run(&search.bind(Indices::new(u32::MAX), &input, &bounds).plan().unwrap()).unwrap();
         assert_eq!(rig.read_blocking(&bounds).unwrap(), needles);
     }
 }

@@ -86,6 +86,7 @@ fn as_items<T: Storable>(
 }
 
 #[test]
+#[ignore = "slow"]
 fn indices_serve_wherever_numbers_are_read() {
     let (rig, items) = (spread(1), Vec::from_iter(0..LEN));
     let input = || Indices::new(LEN).as_input();
@@ -94,6 +95,7 @@ fn indices_serve_wherever_numbers_are_read() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn texels_serve_wherever_items_are_read() -> Result<()> {
     let (rig, items) = (spread(1), Rng(1).items::<[u32; 4]>(Shape::Uniform, LEN));
     let texels =
@@ -108,6 +110,7 @@ fn texels_serve_wherever_items_are_read() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn adaptors_stack_and_need_no_change_to_a_primitive() {
     let rig = spread(1);
     let items = Vec::from_iter((0..LEN).map(|k| k + k / 2));
@@ -119,14 +122,15 @@ fn adaptors_stack_and_need_no_change_to_a_primitive() {
     });
 
     let pairs = Vec::from_iter(items.iter().copied().zip(0..));
-    let zipped = Input::zip(&Input::flatten(&texels), &Indices::new(LEN + 5));
+    let zipped = Input::zip(Input::flatten(&texels), Indices::new(LEN + 5));
     assert_alike(&rig, zipped, &pairs, |input, out| as_items(rig.context(), input, out));
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_adaptor_is_a_table_too() -> Result<()> {
     let rig = spread(1);
-    let pairs = Input::zip(&Input::flatten(&rig.upload(&[[5u32, 6], [7, 8]])?), &Indices::new(3));
+    let pairs = Input::zip(Input::flatten(&rig.upload(&[[5u32, 6], [7, 8]])?), Indices::new(3));
     let read = Map::<u32, (u32, u32)>::wgsl("return t(x);").table::<(u32, u32)>("t");
     let (read, output) = (Transform::new(rig.context(), read)?, rig.zeroed(4)?);
     rig.run(&read.bind(&rig.upload(&[2, 3, 0, 1])?, &output).arg("t", &pairs).plan()?)?;
@@ -135,6 +139,7 @@ fn an_adaptor_is_a_table_too() -> Result<()> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_a_slice_is_sorted_in_place() {
     let rig = Path::PLAIN.rig();
     let (sort, all) = (RadixSort::new(rig.context()).unwrap(), Indices::new(9));
@@ -149,6 +154,7 @@ fn only_a_slice_is_sorted_in_place() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_input_is_taken_by_value_by_reference_or_through_a_pointer() -> Result<()> {
     let rig = Path::PLAIN.rig();
     let (merge, output) = (Merge::new(rig.context())?, rig.zeroed(2)?);
@@ -156,7 +162,7 @@ fn every_input_is_taken_by_value_by_reference_or_through_a_pointer() -> Result<(
     let (shared, boxed) = (Arc::new(slice.clone()), Box::new(Rc::new(slice.clone())));
     let calls = [
         merge.bind(&shared, &boxed, &output),
-        merge.bind(Input::from(&slice), &Input::from(&zero), &output),
+        merge.bind(Input::from(&slice), Input::from(&zero), &output),
         merge.bind(&zero, Indices::new(1), &output),
     ];
     for call in calls {

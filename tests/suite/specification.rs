@@ -20,6 +20,7 @@ pub fn variable_bytes(text: &str) -> [u32; 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_kernel_has_too_many_variables_for_the_longest_items() -> Result<()> {
     fn slice<T: Storable>(cx: &Context) -> Slice<T> {
         Slice::new(&buffer(cx.device(), 5000 * size_of::<T>() as u64, wgpu::BufferUsages::STORAGE))

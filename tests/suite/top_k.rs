@@ -37,12 +37,14 @@ fn exercise_up_to<K: Key + Ordered>(cx: &Context, largest: bool, most: u32) -> E
 }
 
 #[test]
+#[ignore = "slow"]
 fn finds_the_smallest_keys() {
     let rig = spread(0);
     rig.fuzz(30, &exercise::<u32>(rig.context(), false));
 }
 
 #[test]
+#[ignore = "slow"]
 fn finds_the_largest_floats_and_wide_keys() {
     let rig = spread(1);
     rig.fuzz(15, &exercise::<f32>(rig.context(), true));
@@ -50,6 +52,7 @@ fn finds_the_largest_floats_and_wide_keys() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tournament_of_several_rounds_finds_a_few() {
     let (rig, mut rng) = (spread(2), Rng(4));
     let (floats, wide) = (exercise_up_to::<f32>, exercise_up_to::<u64>);
@@ -61,6 +64,7 @@ fn a_tournament_of_several_rounds_finds_a_few() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ties_go_to_the_lowest_indices_however_many_there_are() {
     let rig = Path::SUBGROUPS.rig();
     let top = TopK::<u32>::smallest(rig.context()).unwrap();

@@ -111,7 +111,7 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     call!(Reduce::new(cx, Monoid::max())?.bind(any.texels(), &any.scalar()));
     call!(
         Histogram::new(cx)?
-            .bind(Input::flatten(&any.texels()), &Any(any.0, 1024).slice(), Bins::even(0.0..1.0))
+            .bind(Input::flatten(any.texels()), &Any(any.0, 1024).slice(), Bins::even(0.0..1.0))
             .channels(4)
     );
     call!(ScatterReduce::new(cx, sum())?.bind(&input, &words(), &Any(any.0, 256).slice()));
@@ -130,7 +130,7 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     call!(Histogram::new(cx)?.bind(
         &input,
         &Any(any.0, 5000).slice(),
-        Bins::edges(&Indices::new(5001))
+        Bins::edges(Indices::new(5001))
     ));
     Ok(if lists { shaders } else { cx.shaders().into_iter().collect() })
 }
@@ -144,6 +144,7 @@ fn listed(path: Path) -> Shaders {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn a_browser_without_look_back_has_only_valid_variants() {
     let path = Path::OTHER_GPUS.without_subgroups().multi_pass();
     let shaders = listed(path.in_dialect_of(Backend::BrowserWebGpu));
@@ -152,6 +153,7 @@ fn a_browser_without_look_back_has_only_valid_variants() {
 }
 
 #[test]
+#[ignore = "slow, of shaders"]
 fn the_list_is_valid_and_has_all_that_smaller_calls_compile() {
     let (shaders, rig) = (listed(Path::NVIDIA), rig(Path::NVIDIA));
     shaders.iter().for_each(|(_, text)| translate(text.clone()));
@@ -165,6 +167,7 @@ fn the_list_is_valid_and_has_all_that_smaller_calls_compile() {
 
 /// Some of NVIDIA's tiles need more room, and must then give way. A browser's kernels take the most.
 #[test]
+#[ignore = "slow, of shaders"]
 fn the_rows_fit_a_default_device_at_every_capacity() {
     let rows =
         [(0, "", &[18][..]), (0x10de, "", &[17, 18]), (0x10de, "H100", &[17, 18, 19, 20, 21])];

@@ -1,10 +1,6 @@
-// Reduces all items to one, or else each tile, and is then dispatched again on its own output.
-// Only the last dispatch gets the user's initial value. The others get the identity.
+// Reduces all items to one, or else each tile to an aggregate.
 
-//# include "runtime/entry.wgsl"
-//# from "lib/reduction.wgsl" import reduction
-
-{{ reduction(Acc, "item", "finish") }}
+//# use launch, reduction
 
 fn item(i: u32) -> Acc {
     return Acc_from(load_input(i));

@@ -1,29 +1,23 @@
 // Reduces each row, or each part of one, by a tree that the width alone decides.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/rows.wgsl"
-//# from "lib/team_scan.wgsl" import team_scan
-
-{{ team_scan(Acc) }}
+//# use launch, teams, results, TeamScan { acc: &teams.acc, team: teams.team }
 
 // The total of the thread's items among the STEP from `first`. They are neighbours only if order matters.
 fn own_total(part: Part, first: u32) -> Acc {
     var items: array<Acc, ITEMS>;
-//# filter unroll("k", ITEMS)
-    let at = first + {{ "k * TEAM + member()" if Acc.commutative else "member() * ITEMS + k" }};
+//# unroll k < ITEMS
+    let at = first + {{ either(teams.acc.commutative, "k * TEAM + member()", "member() * ITEMS + k") }};
     items[k] = Acc_from(load_input(min(part.start + at, param_items() - 1u)));
     if at >= part.count {
         items[k] = Acc_identity();
     }
-//# endfilter
+//# end
     var total = items[0];
-//# filter unroll("k", ITEMS - 1)
-    total = Acc_combine(total, items[k + 1u]);
-//# endfilter
+    total = Acc_combine(total, items[k + 1u]); //# unroll k < ITEMS - 1
     return total;
 }
 
-fn run(group: u32) {
+fn process(group: u32) {
     let team = group * TEAMS + own_team();
     let part = part_of(team);
     var total = initial();

@@ -1,22 +1,22 @@
-// Opens every kernel: declares the parameters and ports of its dispatch, and calls its
-// `fn run(group: u32)` once for each of `param_groups()` workgroups.
+// Opens every kernel. It calls the kernel's `process(group)` once for each of `param_groups()` workgroups.
 //
 // Workgroup memory starts as garbage. No index may be out of range, even if what it loads goes
 // unused: WGSL lets that end the thread, and FXC lets it spoil the load beside it.
 
-//# include "runtime/params.wgsl"
-//# include "runtime/ports.wgsl"
-//# include "runtime/tiles.wgsl"
+//# use Formulas {}
+//# let numbers_subgroups = hardware.is_browser() && !hardware.offers_subgroup_id
 
-// The thread's place in its workgroup. A kernel with a monoid may scan with subgroups, so it counts by
+// This is set inside a `full_tile_if`, where every index is known to be in range.
+var<private> full_tile: bool;
+
+// The thread's index in its workgroup. A kernel with a monoid may scan with subgroups, so it counts by
 // subgroup and lane, since nothing ties those to the invocation index.
-//# set has_lanes = SUBGROUPS and HAS_MONOID
 var<private> thread: u32;
-//# if has_lanes
+//# if HAS_LANES
 var<private> lane: u32;
 var<private> lanes: u32;
 var<private> subgroup: u32;
-//#   if NUMBERS_SUBGROUPS
+//#   if numbers_subgroups
 
 var<workgroup> subgroups_numbered: atomic<u32>;
 
@@ -32,30 +32,44 @@ fn number_subgroups(index: u32) -> u32 {
     }
     return subgroupShuffle(number, 0u);
 }
-//#   endif
-//# endif
+//#   end
+//# end
 
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) id: vec3u,
     @builtin(local_invocation_index) index: u32,
-//# if has_lanes
+//# if HAS_LANES
     @builtin(subgroup_invocation_id) my_lane: u32,
     @builtin(subgroup_size) my_lanes: u32,
-//#   if not NUMBERS_SUBGROUPS
-    @builtin(subgroup_id) my_subgroup: u32,
-//#   endif
+    @builtin(subgroup_id) my_subgroup: u32, //# if !numbers_subgroups
 ) {
     lanes = select(my_lanes, MAX_SUBGROUP, MIN_SUBGROUP == MAX_SUBGROUP);
     lane = my_lane;
-    subgroup = {{ "number_subgroups(index)" if NUMBERS_SUBGROUPS else "my_subgroup" }};
+    subgroup = {{ either(numbers_subgroups, "number_subgroups(index)", "my_subgroup") }};
     thread = subgroup * lanes + lane;
 //# else
 ) {
     thread = index;
-//# endif
+//# end
     let group = id.y * param_grid_width() + id.x;
     if group < param_groups() {
-        run(group);
+        process(group);
     }
+}
+
+// Where in its tile the thread's chunk of a `round` starts. Loads of such chunks cost no more than
+// striped ones, and leave fewer values to pass between threads.
+fn chunk_offset(round: u32) -> u32 {
+    return (round * THREADS + thread) * CHUNK;
+}
+
+fn chunk_start(tile: u32, round: u32) -> u32 {
+    return tile * TILE + chunk_offset(round);
+}
+
+// An index of workgroup memory that skips one in 32, which keeps strided threads in different banks.
+// `padded_len` gives the length of such an array.
+fn padded(at: u32) -> u32 {
+    return at + (at >> 5u);
 }

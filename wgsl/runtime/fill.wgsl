@@ -1,10 +1,8 @@
-// Repeats the `param_period()` words of `pattern`. It writes the results of every empty input.
+// Repeats a pattern of words. It writes the results of every empty input.
 
-//# include "runtime/entry.wgsl"
+//# use launch
 
-@group(1) @binding(0) var<storage, read> pattern: array<u32>;
-
-fn run(tile: u32) {
+fn process(tile: u32) {
     for (var k = 0u; k < ITEMS; k++) {
         let i = tile * TILE + k * THREADS + thread;
         store_output(i, pattern[i % param_period()]);

@@ -2,20 +2,17 @@
 // thread, so that none diverge. It runs postfix programs of (instruction, operand) pairs, each of
 // which ends by storing its result.
 
-//# include "runtime/formulas.wgsl"
+//# use Formulas {}
 
-// The numbers of programs and of workgroups, where each program starts, and then their code.
-@group(0) @binding(0) var<storage, read_write> code: array<u32>;
-@group(0) @binding(1) var<storage, read_write> params: array<u32>;
-//# for k in range(SOURCES)
-@group(0) @binding({{ 2 + k }}) var<storage, read> source{{ k }}: array<u32>;
-//# endfor
+const CONSTANT = {{ CONSTANT }}u;
+const PARAM = {{ PARAM }}u;
+const STORE = {{ STORE }}u;
+const SOURCE = {{ SOURCE }}u;
+const STACK = {{ STACK }}u;
 
 fn fetch(instruction: u32, operand: u32) -> u32 {
     switch instruction {
-//# for k in range(SOURCES)
-        case SOURCE + {{ k }}u { return source{{ k }}[operand]; }
-//# endfor
+        case SOURCE + {{ k }}u { return source{{ k }}[operand]; } //# for k in 0..sources.len()
         case PARAM { return params[operand]; }
         default { return operand; }
     }

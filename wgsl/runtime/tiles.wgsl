@@ -1,24 +1,6 @@
-// Where items lie in tiles. A tile is ROWS rows, in each of which a thread has RUN neighbouring
-// items. Such loads cost no more than coalesced ones, and leave fewer values to pass between threads.
+// Says how the `param_len()` items of a kernel fall into its tiles.
 
-// Set inside a `full_tile_if` block, where every index is known to be in range.
-var<private> full_tile: bool;
-
-// Where in its tile the thread's run in `row` starts.
-fn run_offset(row: u32) -> u32 {
-    return (row * THREADS + thread) * RUN;
-}
-
-fn run_start(tile: u32, row: u32) -> u32 {
-    return tile * TILE + run_offset(row);
-}
-
-// An index of workgroup memory that skips one in 32, which keeps strided threads in different banks.
-// The filter `padded` gives the length of such an array.
-fn padded(at: u32) -> u32 {
-    return at + (at >> 5u);
-}
-//# if values.len
+//# use launch
 
 fn has_no_items() -> bool {
     return param_len() == 0u;
@@ -42,4 +24,3 @@ fn in_bounds(i: u32) -> bool {
 fn clamped(i: u32) -> u32 {
     return select(min(i, param_len() - 1u), i, full_tile);
 }
-//# endif

@@ -1,46 +1,42 @@
-// Combines integers into the output by atomics. If it has fewer places than SLOTS, each workgroup
-// combines many tiles in its own memory, and passes that on once.
+// Combines integers into the output by atomics. With COUNTERS, each workgroup combines many tiles in its own
+// memory, and passes that on once.
 
-//# include "runtime/entry.wgsl"
-
-//# set combine = "atomic" ~ ["Add", "Min", "Max", "And", "Or", "Xor"][OPERATION]
+//# use launch
 
 fn combine_into_output(place: u32, x: u32) {
     if (place < param_output_len()) & (x != IDENTITY) {
-        {{ combine }}(&slot{{ ports.output.slot }}[params.output_at + place], x);
+        {{ operation.to_ascii_lowercase() }}_output(place, x);
     }
 }
 
-//# if SLOTS
-var<workgroup> totals: array<atomic<u32>, SLOTS>;
-//# endif
+var<workgroup> totals: array<atomic<u32>, COUNTERS>; //# if counters > 0
 
-fn run(group: u32) {
-//# if SLOTS
-    for (var slot = thread; slot < param_output_len(); slot += THREADS) {
-        atomicStore(&totals[slot], IDENTITY);
+fn process(group: u32) {
+//# if counters > 0
+    for (var counter = thread; counter < param_output_len(); counter += THREADS) {
+        atomicStore(&totals[counter], IDENTITY);
     }
     workgroupBarrier();
-//# endif
+//# end
     for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         var items: array<vec2u, ITEMS>;
-//# filter unroll("k", ITEMS)
+//# unroll k < ITEMS
         let i = tile * TILE + k * THREADS + thread;
         items[k] = vec2(select(~0u, load_indices(clamped(i)), in_bounds(i)), load_input(clamped(i)) ^ FLIP);
-//# endfilter
-//# filter unroll("k", ITEMS)
-//#   if SLOTS
-        // The slot after the last place takes what has none, which spares a branch.
-        {{ combine }}(&totals[min(items[k].x, param_output_len())], items[k].y);
+//# end
+//# unroll k < ITEMS
+//#   if counters > 0
+        // The counter after the last place takes what has none, which spares a branch.
+        atomic{{ operation }}(&totals[min(items[k].x, param_output_len())], items[k].y);
 //#   else
         combine_into_output(items[k].x, items[k].y);
-//#   endif
-//# endfilter
+//#   end
+//# end
     }
-//# if SLOTS
+//# if counters > 0
     workgroupBarrier();
-    for (var slot = thread; slot < param_output_len(); slot += THREADS) {
-        combine_into_output(slot, atomicLoad(&totals[slot]));
+    for (var counter = thread; counter < param_output_len(); counter += THREADS) {
+        combine_into_output(counter, atomicLoad(&totals[counter]));
     }
-//# endif
+//# end
 }

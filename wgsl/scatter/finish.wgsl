@@ -1,9 +1,9 @@
 // Combines each total into its place of the output. No two have one place, so it needs no atomics.
 
-//# include "runtime/entry.wgsl"
+//# use launch
 
-fn run(tile: u32) {
-//# filter unroll("k", ITEMS)
+fn process(tile: u32) {
+//# unroll k < ITEMS
     let i = tile * TILE + k * THREADS + thread;
     if in_bounds(i) {
         let place = load_places(i);
@@ -11,5 +11,5 @@ fn run(tile: u32) {
             store_output(place, Acc_bits(Acc_combine(Acc_from(load_earlier(place)), Acc_from(load_totals(i)))));
         }
     }
-//# endfilter
+//# end
 }

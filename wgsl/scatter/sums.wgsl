@@ -1,18 +1,17 @@
-// Sums floats into `param_places()` groups by integer atomics, whose order does not matter.
+// Sums floats into `param_places()` places by integer atomics, whose order does not matter.
 //
-// A tile first finds each group's greatest exponent. Then it adds the group's items in fixed point,
+// A tile first finds the greatest exponent at each place. Then it adds that place's items in fixed point,
 // with 38 bits below that: 19 in each of two words, which leaves them room for a tile's carries. If a
 // sum cancels so far that the bits below those would show in it, the tile adds 12 more at a time, as in
 // long division. One thread rounds each sum to a float, and adds those up in the order of the tiles.
 //
 // All scaling is done on integers, since a compiler may regroup float products and flush subnormals.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/broadcast.wgsl"
+//# use launch, Broadcast {}
 
 const_assert TILE <= 1u << 12u;
 
-// A group's state. Above its exponent are flags for items that are not finite, and a NaN sets both.
+// A place's state. Above its exponent are flags for items that are not finite, and a NaN sets both.
 // Below are a flag for a sum that takes more bits, and the number of items that have bits left.
 const UP = 1u << 31u;
 const DOWN = 1u << 30u;
@@ -23,24 +22,24 @@ const UNFINISHED = GOES_ON - 1u;
 const LOW = (1i << 19u) - 1i;
 const STEP = 12u;
 
-// The slot after the last group takes what has none.
-var<workgroup> states: array<atomic<u32>, SLOTS + 1u>;
-var<workgroup> highs: array<atomic<i32>, SLOTS + 1u>;
-var<workgroup> lows: array<atomic<u32>, SLOTS + 1u>;
+// The counter after the last place takes what has none.
+var<workgroup> states: array<atomic<u32>, COUNTERS + 1u>;
+var<workgroup> highs: array<atomic<i32>, COUNTERS + 1u>;
+var<workgroup> lows: array<atomic<u32>, COUNTERS + 1u>;
 
 // Subnormals have the exponent of the least normal float.
 fn exponent_of(bits: u32) -> u32 {
     return max((bits >> 23u) & 0xffu, 1u);
 }
 
-fn note(slot: u32, bits: u32) {
-    atomicMax(&states[slot], exponent_of(bits) << EXPONENT_AT);
+fn note(counter: u32, bits: u32) {
+    atomicMax(&states[counter], exponent_of(bits) << EXPONENT_AT);
     if exponent_of(bits) == 0xffu {
-        atomicOr(&states[slot], select(UP, 0u, bits == 0xff800000u) | select(DOWN, 0u, bits == 0x7f800000u));
+        atomicOr(&states[counter], select(UP, 0u, bits == 0xff800000u) | select(DOWN, 0u, bits == 0x7f800000u));
     }
 }
 
-// An item is `significand` times 2 to the `power`, in units of its group's sum.
+// An item is `significand` times 2 to the `power`, in units of its place's sum.
 struct Term {
     significand: i32,
     power: i32,
@@ -53,24 +52,24 @@ fn term_of(bits: u32, state: u32) -> Term {
 }
 
 // Adds the bits of the term's whole part that are in `mask`.
-fn add_low(slot: u32, term: Term, mask: i32) {
+fn add_low(counter: u32, term: Term, mask: i32) {
     let whole = (term.significand << u32(clamp(term.power, 0, 31))) >> u32(clamp(-term.power, 0, 31));
-    atomicAdd(&lows[slot], u32(whole & mask));
+    atomicAdd(&lows[counter], u32(whole & mask));
     if (term.power < 0) & (term.significand != 0) {
-        atomicAdd(&states[slot], 1u);
+        atomicAdd(&states[counter], 1u);
     }
 }
 
-fn add(slot: u32, bits: u32) {
-    let term = term_of(bits, atomicLoad(&states[slot]));
-    atomicAdd(&highs[slot], term.significand >> min(u32(19 - term.power), 31u));
-    add_low(slot, term, LOW);
+fn add(counter: u32, bits: u32) {
+    let term = term_of(bits, atomicLoad(&states[counter]));
+    atomicAdd(&highs[counter], term.significand >> min(u32(19 - term.power), 31u));
+    add_low(counter, term, LOW);
 }
 
-fn add_more(slot: u32, bits: u32) {
-    let state = atomicLoad(&states[slot]);
-    if (slot < SLOTS) & ((state & GOES_ON) != 0u) {
-        add_low(slot, term_of(bits, state), (1i << STEP) - 1i);
+fn add_more(counter: u32, bits: u32) {
+    let state = atomicLoad(&states[counter]);
+    if (counter < COUNTERS) & ((state & GOES_ON) != 0u) {
+        add_low(counter, term_of(bits, state), (1i << STEP) - 1i);
     }
 }
 
@@ -88,42 +87,42 @@ fn scaled(units: f32, state: u32) -> f32 {
 
 var<private> goes_on: bool;
 
-// Empties a slot and returns its sum. If that needs more bits, it makes room for them and returns 0.
-fn take_sum(slot: u32) -> f32 {
-    let state = atomicExchange(&states[slot], 0u);
-    let carried = atomicExchange(&lows[slot], 0u);
-    let high = atomicExchange(&highs[slot], 0) + i32(carried >> 19u);
+// Empties a counter and returns its sum. If that needs more bits, it makes room for them and returns 0.
+fn take_sum(counter: u32) -> f32 {
+    let state = atomicExchange(&states[counter], 0u);
+    let carried = atomicExchange(&lows[counter], 0u);
+    let high = atomicExchange(&highs[counter], 0) + i32(carried >> 19u);
     let low = i32(carried) & LOW;
     // Each unfinished item is short by under a unit, and together they must stay below 2^-25 of the sum.
     if (state < DOWN) & (u32(abs(high)) < (state & UNFINISHED) << 6u) {
-        atomicStore(&states[slot], (((state >> EXPONENT_AT) - STEP) << EXPONENT_AT) | GOES_ON);
-        atomicStore(&highs[slot], (high << STEP) | (low >> (19u - STEP)));
-        atomicStore(&lows[slot], u32((low << STEP) & LOW));
+        atomicStore(&states[counter], (((state >> EXPONENT_AT) - STEP) << EXPONENT_AT) | GOES_ON);
+        atomicStore(&highs[counter], (high << STEP) | (low >> (19u - STEP)));
+        atomicStore(&lows[counter], u32((low << STEP) & LOW));
         goes_on = true;
         return 0.0;
     }
     return scaled(f32(high) * 0x1p19 + f32(low), state);
 }
 
-// Each item's slot, and its bits.
+// Each item's counter, and its bits.
 fn load_tile(tile: u32) -> array<vec2u, ITEMS> {
     var items: array<vec2u, ITEMS>;
     if tile < param_tiles() {
-//# filter unroll("k", ITEMS)
+//# unroll k < ITEMS
         let i = tile * TILE + k * THREADS + thread;
-        items[k] = vec2(select(SLOTS, min(load_indices(clamped(i)), SLOTS), in_bounds(i)), load_input(clamped(i)));
-//# endfilter
+        items[k] = vec2(select(COUNTERS, min(load_indices(clamped(i)), COUNTERS), in_bounds(i)), load_input(clamped(i)));
+//# end
     }
     return items;
 }
 
-fn run(group: u32) {
-    var sums: array<f32, SLOTS / THREADS>;
-//# filter unroll("k", SLOTS // THREADS)
+fn process(group: u32) {
+    var sums: array<f32, COUNTERS / THREADS>;
+//# unroll k < counters / THREADS
     atomicStore(&states[k * THREADS + thread], 0u);
     atomicStore(&highs[k * THREADS + thread], 0);
     atomicStore(&lows[k * THREADS + thread], 0u);
-//# endfilter
+//# end
     reset_max();
     var ahead = load_tile(group);
     workgroupBarrier();
@@ -131,36 +130,28 @@ fn run(group: u32) {
         // The next tile arrives while this one goes through its barriers.
         var items = ahead;
         ahead = load_tile(tile + param_groups());
-//# filter unroll("k", ITEMS)
-        note(items[k].x, items[k].y);
-//# endfilter
+        note(items[k].x, items[k].y); //# unroll k < ITEMS
         workgroupBarrier();
-//# filter unroll("k", ITEMS)
-        add(items[k].x, items[k].y);
-//# endfilter
+        add(items[k].x, items[k].y); //# unroll k < ITEMS
         loop {
             workgroupBarrier();
             goes_on = false;
-//# filter unroll("k", SLOTS // THREADS)
-            sums[k] += take_sum(k * THREADS + thread);
-//# endfilter
+            sums[k] += take_sum(k * THREADS + thread); //# unroll k < counters / THREADS
             if workgroup_max(u32(goes_on)) == 0u {
                 break;
             }
             for (var item = 0u; item < ITEMS; item++) {
-                // Rotated, since an index that varies would take the array out of the registers.
+                // The array is rotated, since an index that varies would take it out of the registers.
                 let first = items[0];
                 add_more(first.x, first.y);
-//# filter unroll("k", ITEMS - 1)
-                items[k] = items[k + 1u];
-//# endfilter
+                items[k] = items[k + 1u]; //# unroll k < ITEMS - 1
                 items[ITEMS - 1u] = first;
             }
         }
     }
-//# filter unroll("k", SLOTS // THREADS)
+//# unroll k < counters / THREADS
     if k * THREADS + thread < param_places() {
         store_partial(group * param_places() + k * THREADS + thread, bitcast<u32>(sums[k]));
     }
-//# endfilter
+//# end
 }

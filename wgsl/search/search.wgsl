@@ -5,10 +5,8 @@
 // need in workgroup memory, and random ones the top levels of their search. Between two samples keys
 // are mostly spread evenly, so there a search interpolates, which touches far fewer cache lines.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/broadcast.wgsl"
-//# include "lib/comparison.wgsl"
-//# from "lib/search.wgsl" import partition_point, workgroup_partition_point
+//# use launch, Broadcast {}, comparison
+//# let key_words = comparison.key_words()
 
 fn item_of(key: Key) -> Key {
     return key;
@@ -22,17 +20,17 @@ fn is_below(i: u32, needle: Key) -> bool {
     return counts(encode(load_haystack(i)), needle);
 }
 
-//# if ports.ends
+//# if ends.is_some()
 fn is_not_above(i: u32, needle: Key) -> bool {
     return !precedes(needle, encode(load_haystack(i)));
 }
 
-{{ partition_point("end_within", "is_not_above", "Key") }}
-//# endif
+//#   use PartitionPoint { name: "end_within", below: "is_not_above", sought: "Key", by: Probes::One }
+//# end
 
 fn store_bounds(i: u32, needle: Key, bound: u32) {
     store_output(i, bound);
-//# if ports.ends
+//# if ends.is_some()
     // Few keys equal a needle, so steps that double pass them soon.
     var low = bound;
     var step = 1u;
@@ -41,13 +39,13 @@ fn store_bounds(i: u32, needle: Key, bound: u32) {
         step = min(2u * step, 1u << 30u);
     }
     store_ends(i, end_within(low, low + min(step - 1u, param_haystack_len() - low), needle));
-//# endif
+//# end
 }
 
 //# if ITEMS == 1
-{{ partition_point("bound", "is_below", "Key") }}
+//#   use PartitionPoint { name: "bound", below: "is_below", sought: "Key", by: Probes::One }
 
-fn run(tile: u32) {
+fn process(tile: u32) {
     let i = tile * TILE + thread;
     if i < param_len() {
         let needle = encode(load_needles(i));
@@ -55,17 +53,17 @@ fn run(tile: u32) {
     }
 }
 //# else
-{{ workgroup_partition_point("bound", "is_below", "Key") }}
+//#   use PartitionPoint { name: "bound", below: "is_below", sought: "Key", by: Probes::Workgroup }
 
 const_assert countOneBits(TILE) == 1u;
-var<workgroup> samples: array<Key, {{ TILE | padded }}>;
+var<workgroup> samples: array<Key, {{ padded_len(TILE) }}>;
 
 fn gap(lower: Key, higher: Key) -> f32 {
-//#   if KEY_WORDS == 1
+//#   if key_words == 1
     return f32(higher - lower);
 //#   else
     return dot(vec2f(subtract_64(higher, lower)), vec2(1.0, 0x1p32));
-//#   endif
+//#   end
 }
 
 // A needle's bound lies from `low` to `high`, between two keys.
@@ -77,26 +75,27 @@ struct Bracket {
 }
 
 fn close_in(around: Bracket, needle: Key) -> u32 {
-    var it = around;
-    var guesses = {{ tuning.search_guesses }};
-    while it.low < it.high {
+    var left = around;
+    // After so many probes that interpolate, it falls back on halving.
+    var guesses = 8;
+    while left.low < left.high {
         // A bound lies half a step off its needle.
-        let guess = (gap(it.below, needle) + select(-0.5, 0.5, UPPER)) / max(gap(it.below, it.above), 1.0);
+        let guess = (gap(left.below, needle) + select(-0.5, 0.5, UPPER)) / max(gap(left.below, left.above), 1.0);
         let share = select(0.5, saturate(guess), guesses > 0);
-        let probe = it.low + min(u32(share * f32(it.high - it.low)), it.high - it.low - 1u);
+        let probe = left.low + min(u32(share * f32(left.high - left.low)), left.high - left.low - 1u);
         let key = encode(load_haystack(probe));
         // Guesses would only creep along a run of equal keys.
-        guesses = select(guesses - 1, 0, all(key == it.below) | all(key == it.above));
+        guesses = select(guesses - 1, 0, all(key == left.below) | all(key == left.above));
         if counts(key, needle) {
-            it = Bracket(probe + 1u, it.high, key, it.above);
+            left = Bracket(probe + 1u, left.high, key, left.above);
         } else {
-            it = Bracket(it.low, probe, it.below, key);
+            left = Bracket(left.low, probe, left.below, key);
         }
     }
-    return it.low;
+    return left.low;
 }
 
-fn run(tile: u32) {
+fn process(tile: u32) {
     if has_no_items() {
         return;
     }
@@ -104,14 +103,14 @@ fn run(tile: u32) {
     // The complement of the least needle's top word, and the greatest needle's.
     var extremes = vec2u();
     var needles: array<Key, ITEMS>;
-//#   filter unroll("k", ITEMS)
+//#   unroll k < ITEMS
     needles[k] = encode(load_needles(clamped(tile * TILE + k * THREADS + thread)));
     let top = bits_from(needles[k], 32u * (KEY_WORDS - 1u));
     extremes = max(extremes, vec2(~top, top));
-//#   endfilter
+//#   end
     workgroupBarrier();
-    let least = Key({{ "0u, " if KEY_WORDS == 2 else "" }}~workgroup_max(extremes.x));
-    let greatest = Key({{ "~0u, " if KEY_WORDS == 2 else "" }}workgroup_max(extremes.y));
+    let least = Key({{ either(key_words == 2, "0u, ", "") }}~workgroup_max(extremes.x));
+    let greatest = Key({{ either(key_words == 2, "~0u, ", "") }}workgroup_max(extremes.y));
     let low = bound(0u, param_haystack_len(), least);
     let len = bound(low, param_haystack_len(), greatest) - low;
 
@@ -121,26 +120,26 @@ fn run(tile: u32) {
     if count == 0u {
         samples[thread] = least;
     } else {
-//#   filter unroll("k", ITEMS)
+//#   unroll k < ITEMS
         let at = k * THREADS + thread;
         samples[padded(at)] = encode(load_haystack(low + min(at + 1u, count) * stride - 1u));
-//#   endfilter
+//#   end
     }
     workgroupBarrier();
 
     var found: array<u32, ITEMS>;
     for (var step = select(TILE / 2u, 0u, count == 0u); step > 0u; step /= 2u) {
-//#   filter unroll("k", ITEMS)
+//#   unroll k < ITEMS
         let next = found[k] + step;
         found[k] = select(found[k], next, (next <= count) & counts(samples[padded(next - 1u)], needles[k]));
-//#   endfilter
+//#   end
     }
-//#   filter unroll("k", ITEMS)
+//#   unroll k < ITEMS
     let first = found[k] * stride;
     let below = select(least, samples[padded(max(found[k], 1u) - 1u)], found[k] > 0u);
     let above = select(greatest, samples[padded(found[k])], found[k] < count);
     let around = Bracket(low + first, low + first + min(stride - 1u, len - first), below, above);
     store_bounds(tile * TILE + k * THREADS + thread, needles[k], close_in(around, needles[k]));
-//#   endfilter
+//#   end
 }
-//# endif
+//# end

@@ -1,62 +1,56 @@
 // Stable selection. A rejected item's rank is its index less the number selected before it, so one
 // scan serves both outputs.
 
-//# include "runtime/entry.wgsl"
-//# from "lib/compact.wgsl" import compact
-//# from "lib/long_items.wgsl" import move_item
+//# use launch, compaction
+//# if by_words.is_some()
+//#   use Move { from: "input_words", to: "output", by_words: true }
+//#   use rejected.as_ref().map(|_| Move { from: "input_words", to: "rejected", by_words: true })
+//# end
 
-alias Item = {{ ports.input.bits }};
+alias Item = {{ input.bits() }};
 
-{{ compact(Count, "Item", "load_input", "marks", "summary", "marks_in", "emit", "store_tile", ports.rejected) }}
+fn item(i: u32) -> Item {
+    return load_input(i);
+}
 
 fn marks(first: u32) -> u32 {
     var selected = 0u;
-//# filter unroll("k", RUN, ROLLED)
+//# unroll k < CHUNK unless compaction.rolled
     let i = clamped(first + k);
-//#   if ports.flags
-    let is_flagged = any(load_flags(i) != {{ ports.flags.bits }}());
+//#   if let Some(flags) = &flags
+    let is_flagged = any(load_flags(i) != {{ flags.bits() }}());
     selected |= u32(is_flagged & predicate(load_input(i), i)) << k;
 //#   else
     selected |= u32(predicate(load_input(i), i)) << k;
-//#   endif
-//# endfilter
+//#   end
+//# end
     return selected;
 }
 
-fn summary(selected: u32, first: u32) -> Count {
+fn summary(selected: u32, first: u32) -> Acc {
     return countOneBits(selected);
 }
 
-fn marks_in(selected: Count) -> u32 {
+fn marks_in(selected: Acc) -> u32 {
     return selected;
 }
 
-//# macro store(port)
-//#   if BY_WORDS
-{{ move_item(port, "rank", "input_words", "i") }}
-//#   else
-        store_{{ port }}(rank, bits);
-//#   endif
-//# endmacro
-
-fn emit(i: u32, value: Item, is_selected: bool, before: Count) {
-    let bits = {{ "emitted(value, i)" if EMITS else "value" }};
-    let rank = select(i - before, before{{ " + param_skipped()" if values.skipped else "" }}, is_selected);
+fn emit(i: u32, value: Item, is_selected: bool, before: Acc) {
+    let bits = {{ either(emitted.is_some(), "emitted(value, i)", "value") }};
+    let rank = select(i - before, before{{ either(appending.is_some(), " + param_skipped()", "") }}, is_selected);
     if is_selected {
-{{ store("output") }}
-//# if ports.indices
-        store_indices(rank, i);
-//# endif
-//# if ports.rejected
+        {{ either(by_words.is_some(), "move_input_words_to_output(i, rank)", "store_output(rank, bits)") }};
+        store_indices(rank, i); //# if indices.is_some()
+//# if rejected.is_some()
     } else {
-{{ store("rejected") }}
-//# endif
+        {{ either(by_words.is_some(), "move_input_words_to_rejected(i, rank)", "store_rejected(rank, bits)") }};
+//# end
     }
 }
 
 fn store_tile(tile: u32, before: u32, selected: u32) {
     emit_tile(tile, before);
     if is_last(tile) && thread == 0u {
-        store_count(0u, {{ "formula_add(param_earlier(), before + selected)" if values.earlier else "before + selected" }});
+        store_count(0u, {{ either(appending.is_some(), "formula_add(param_earlier(), before + selected)", "before + selected") }});
     }
 }

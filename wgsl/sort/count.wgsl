@@ -1,10 +1,9 @@
-// Without look-back: counts one place's digits in each tile, into a row of `tile_counts` for each digit.
+// Counts the digits of one pass in each tile. The counts of a digit lie side by side in `tile_counts`.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/spans.wgsl"
+//# use launch, spans, CountDigits { is_fallback: false }
 
-fn run(tile: u32) {
-    choose_place(param_place());
+fn process(tile: u32) {
+    choose_pass(param_pass_number());
     count_digits(span_of(tile));
     if thread < RADIX {
         store_tile_counts(thread * param_tiles() + tile, atomicLoad(&by_digit[thread]));

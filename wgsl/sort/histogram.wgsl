@@ -1,32 +1,29 @@
-// Counts the digits of every place in one read of the keys, and clears the posts of the first pass.
+// Counts the digits of every pass in one read of the keys, and clears the statuses of the first pass.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/spans.wgsl"
+//# use launch, spans
 
-const PLACES = KEY_WORDS * 4u;
+const PASSES = KEY_WORDS * 4u;
 
-var<workgroup> counts: array<array<atomic<u32>, RADIX>, PLACES>;
+var<workgroup> counts: array<array<atomic<u32>, RADIX>, PASSES>;
 
 fn count_tile(span: Span) {
     var keys: array<Key, ITEMS>;
-//# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys_clamped(span.start + k * THREADS + thread));
-//# endfilter
-//# filter full_tile_if("span.count == TILE")
-    for (var place = 0u; place < param_places(); place++) {
-        choose_place(place);
-//#   filter unroll("k", ITEMS)
+    keys[k] = encode(load_keys_clamped(span.start + k * THREADS + thread)); //# unroll k < ITEMS
+//# full_tile_if span.count == TILE
+    for (var nth = 0u; nth < param_passes(); nth++) {
+        choose_pass(nth);
+//#   unroll k < ITEMS
         if full_tile | (k * THREADS + thread < span.count) {
-            atomicAdd(&counts[place][digit_of(keys[k])], 1u);
+            atomicAdd(&counts[nth][digit_of(keys[k])], 1u);
         }
-//#   endfilter
+//#   end
     }
-//# endfilter
+//# end
 }
 
 fn flush_counts(span: Span) {
     workgroupBarrier();
-    for (var at = thread; at < param_places() * RADIX; at += THREADS) {
+    for (var at = thread; at < param_passes() * RADIX; at += THREADS) {
         let count = atomicExchange(&counts[at / RADIX][at % RADIX], 0u);
         if count > 0u {
             add_totals(span.totals + at, count);
@@ -35,11 +32,11 @@ fn flush_counts(span: Span) {
     workgroupBarrier();
 }
 
-fn run(group: u32) {
-    for (var at = group * THREADS + thread; at < param_posts_len(); at += param_groups() * THREADS) {
-        store_posts(at, 0u);
+fn process(group: u32) {
+    for (var at = group * THREADS + thread; at < param_statuses_len(); at += param_groups() * THREADS) {
+        store_statuses(at, 0u);
     }
-    for (var at = thread; at < param_places() * RADIX; at += THREADS) {
+    for (var at = thread; at < param_passes() * RADIX; at += THREADS) {
         atomicStore(&counts[at / RADIX][at % RADIX], 0u);
     }
     workgroupBarrier();

@@ -1,11 +1,8 @@
-// Sorts an input that fits one tile, all places in one dispatch.
+// Sorts an input that fits one tile, all passes in one dispatch.
 
-//# include "runtime/entry.wgsl"
-//# from "lib/tile_sort.wgsl" import tile_sort
+//# use launch, sort
 
-{{ tile_sort(Count) }}
-
-fn run(group: u32) {
+fn process(group: u32) {
     reset_max();
     sort_tile(0u, param_len(), 0u);
 }

@@ -1,30 +1,27 @@
-// Without look-back: scans one digit's row of tile counts in place, and notes its total.
+// Scans the counts that `count.wgsl` has left for one digit, in place, and notes their total.
 
-//# include "runtime/entry.wgsl"
-//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+//# use launch, WorkgroupScan { acc: &acc }
 
-{{ workgroup_scan(Count) }}
-
-fn run(digit: u32) {
-    let row = digit * param_tiles();
+fn process(digit: u32) {
+    let counts = digit * param_tiles();
     var total = 0u;
     for (var start = 0u; start < param_tiles(); start += TILE) {
         let first = start + thread * ITEMS;
         var before: array<u32, ITEMS>;
         var mine = 0u;
-//# filter unroll("k", ITEMS)
+//# unroll k < ITEMS
         before[k] = mine;
-        mine += select(0u, load_tile_counts(row + min(first + k, param_tiles() - 1u)), first + k < param_tiles());
-//# endfilter
+        mine += select(0u, load_tile_counts(counts + min(first + k, param_tiles() - 1u)), first + k < param_tiles());
+//# end
         let scanned = workgroup_scan(mine);
-//# filter unroll("k", ITEMS)
+//# unroll k < ITEMS
         if first + k < param_tiles() {
-            store_tile_counts(row + first + k, total + scanned.before + before[k]);
+            store_tile_counts(counts + first + k, total + scanned.before + before[k]);
         }
-//# endfilter
+//# end
         total += scanned.total;
     }
     if thread == 0u {
-        store_totals(param_place() * 256u + digit, total);
+        store_totals(param_pass_number() * 256u + digit, total);
     }
 }

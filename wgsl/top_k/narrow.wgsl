@@ -6,21 +6,16 @@
 // Once all keys up to the range's end fit the room for candidates, the step collects them instead,
 // and later steps do nothing.
 
-//# include "runtime/entry.wgsl"
-//# include "lib/broadcast.wgsl"
-//# include "lib/order.wgsl"
-//# from "lib/workgroup_scan.wgsl" import workgroup_scan
+//# use launch, Broadcast {}, encoding, WorkgroupScan { acc: &acc }
 
-{{ workgroup_scan(Count) }}
-
-//# set share = 2 ** DIGIT_BITS // THREADS
+//# let share = (1 << digit_bits) / THREADS
 const DIGITS = 1u << DIGIT_BITS;
 const SHARE = DIGITS / THREADS;
 const_assert SHARE * THREADS == DIGITS && ITEMS <= 32u;
 
 // The index, and then the key's words from low to high.
-alias Indexed = vec{{ KEY_WORDS + 1 }}u;
-const WORD_STARTS = Indexed(0u, 32u{{ ", 64u" if KEY_WORDS == 2 else "" }});
+alias Indexed = vec{{ encoding.key_words + 1 }}u;
+const WORD_STARTS = Indexed(0u, 32u{{ either(encoding.key_words == 2, ", 64u", "") }});
 
 struct Range {
     // The keys from `low` that differ from it only in their `open` lowest bits.
@@ -63,19 +58,19 @@ fn last_range() -> Range {
 fn narrowed(range: Range) -> Range {
     var counts: array<u32, SHARE>;
     var mine = 0u;
-//# filter unroll("k", share)
+//# unroll k < share
     counts[k] = load_counts((param_step() - 1u) * DIGITS + thread * SHARE + k);
     mine += counts[k];
-//# endfilter
+//# end
     var below = range.below + workgroup_scan(mine).before;
-//# filter unroll("k", share)
+//# unroll k < share
     if below < param_k() && param_k() <= below + counts[k] {
         atomicStore(&chosen[0], thread * SHARE + k);
         atomicStore(&chosen[1], below);
         atomicStore(&chosen[2], counts[k]);
     }
     below += counts[k];
-//# endfilter
+//# end
     workgroupBarrier();
     let open = next_open(range.open);
     let digit = Indexed(atomicLoad(&chosen[0]) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
@@ -86,9 +81,7 @@ fn narrowed(range: Range) -> Range {
 // Returns the tile. Each step starts with what the one before left in the cache.
 fn load_tile(nth: u32) -> u32 {
     let tile = select(nth, param_tiles() - 1u - nth, param_step() % 2u == 1u);
-//# filter unroll("k", ITEMS)
-    keys[k] = encode(load_keys_clamped(tile * TILE + k * THREADS + thread));
-//# endfilter
+    keys[k] = encode(load_keys_clamped(tile * TILE + k * THREADS + thread)); //# unroll k < ITEMS
     return tile;
 }
 
@@ -96,19 +89,19 @@ fn count_digits(group: u32, range: Range) {
     let shift = next_open(range.open);
     let digit_mask = (1u << (range.open - shift)) - 1u;
     let fixed = ~open_mask(range.open);
-//# filter unroll("k", share)
-    atomicStore(&tallies[k * THREADS + thread], 0u);
-//# endfilter
+    atomicStore(&tallies[k * THREADS + thread], 0u); //# unroll k < share
     workgroupBarrier();
     for (var nth = group; nth < param_tiles(); nth += param_groups()) {
         let tile = load_tile(nth);
-//# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
+//# full_tile_if is_full(tile)
+//#   unroll k < ITEMS
         let i = tile * TILE + k * THREADS + thread;
         let digit = select(i >> shift, bits_from(keys[k], shift - 32u), shift >= 32u) & digit_mask;
         if in_bounds(i) & all((Indexed(i, keys[k]) & fixed) == range.low) {
             atomicAdd(&tallies[digit], 1u);
         }
-//# endfilter
+//#   end
+//# end
     }
     workgroupBarrier();
     for (var digit = thread; digit < DIGITS; digit += THREADS) {
@@ -121,16 +114,18 @@ fn count_digits(group: u32, range: Range) {
 
 // Appends the keys up to `last` to the candidates, in no order.
 fn collect(group: u32, last: Indexed) {
-    let last_key = last.{{ "y" if KEY_WORDS == 1 else "yz" }};
+    let last_key = last.{{ either(encoding.key_words == 1, "y", "yz") }};
     for (var nth = group; nth < param_tiles(); nth += param_groups()) {
         let tile = load_tile(nth);
         let first = tile * TILE + thread;
         var wanted = 0u;
-//# filter unroll("k", ITEMS) | full_tile_if("is_full(tile)")
+//# full_tile_if is_full(tile)
+//#   unroll k < ITEMS
         let i = first + k * THREADS;
         let is_wanted = precedes(keys[k], last_key) | (all(keys[k] == last_key) & (i <= last.x));
         wanted |= u32(in_bounds(i) & is_wanted) << k;
-//# endfilter
+//#   end
+//# end
         if wanted != 0u {
             var at = add_counts(param_step() * DIGITS, countOneBits(wanted));
             for (; wanted != 0u; wanted &= wanted - 1u) {
@@ -143,7 +138,7 @@ fn collect(group: u32, last: Indexed) {
     }
 }
 
-fn run(group: u32) {
+fn process(group: u32) {
     var range = last_range();
     if param_step() > 0u && !is_settled(range) {
         range = narrowed(range);

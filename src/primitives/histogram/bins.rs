@@ -2,22 +2,24 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::float::FloatBins;
-use crate::data::{Arithmetic, Input, Key, Number, Source, words_of};
-use crate::error::{Error, Result};
-use crate::runtime::{Call, Placeholders, Ports};
+use crate::algorithms::blocks::Order;
+use crate::algorithms::histogram::float::FloatBins;
+use crate::algorithms::histogram::{Binning, Edges};
+use crate::data::{Arithmetic, Number, words_of};
+use crate::primitives::common::*;
+use crate::wgpu::BufferUsages;
 
 /// The bins of a [`Histogram`](crate::Histogram), one for each of its counts. Each includes its
 /// lower edge, and unless it says so not its upper. -0.0 counts as 0.0.
 #[derive(Clone, Debug)]
 pub struct Bins<T> {
-    edges: Edges<T>,
+    spacing: Spacing<T>,
     /// Whether the last bin includes its upper edge.
     is_inclusive: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Edges<T> {
+enum Spacing<T> {
     Even(Range<T>),
     Given(Source),
 }
@@ -37,7 +39,7 @@ impl<T: Key> Bins<T> {
     where
         T: Arithmetic,
     {
-        Self::half_open(Edges::Even(range))
+        Self::half_open(Spacing::Even(range))
     }
 
     /// The same edges as [`even`](Self::even), but the last bin includes the upper one, as numpy's does.
@@ -51,12 +53,12 @@ impl<T: Key> Bins<T> {
 
     /// Whether they are found by `f32` arithmetic, for items that are not such bits already.
     pub(super) fn need_f32(&self) -> bool {
-        matches!(self.edges, Edges::Even(..)) && T::layout().number() == Number::F16
+        matches!(self.spacing, Spacing::Even(..)) && T::layout().number() == Number::F16
     }
 
     /// Bin `b` is `edges[b]..edges[b + 1]`. They must rise, and be one more than the counts.
     pub fn edges(edges: impl Into<Input<T>>) -> Self {
-        Self::half_open(Edges::Given(edges.into().source))
+        Self::half_open(Spacing::Given(edges.into().source))
     }
 
     /// The same as [`edges`](Self::edges), but the last bin includes its upper edge, as numpy's does.
@@ -64,8 +66,8 @@ impl<T: Key> Bins<T> {
         Self { is_inclusive: true, ..Self::edges(edges) }
     }
 
-    fn half_open(edges: Edges<T>) -> Self {
-        Self { edges, is_inclusive: false }
+    fn half_open(spacing: Spacing<T>) -> Self {
+        Self { spacing, is_inclusive: false }
     }
 
     /// Even ones, if the type allows.
@@ -73,39 +75,48 @@ impl<T: Key> Bins<T> {
         let positive = bytemuck::pod_read_unaligned(&[0x3f; 8][..size_of::<T>()]);
         match T::layout().number() {
             Number::F64 => Self::edges(&any.slice()),
-            _ => Self::half_open(Edges::Even(T::zeroed()..positive)),
+            _ => Self::half_open(Spacing::Even(T::zeroed()..positive)),
         }
     }
 
-    /// Checks so many bins, and returns the ports that `lib/bins.wgsl` needs.
-    pub(super) fn ports(&self, call: &mut Call<'_>, bins: u32) -> Result<Ports> {
-        let common = Ports::new().value("bins", bins).flag("INCLUSIVE", self.is_inclusive);
-        let range = match &self.edges {
-            Edges::Even(range) => range,
-            Edges::Given(edges) => {
+    /// Checks so many `bins` for each of the `channels`, for items in this `order`.
+    pub(super) fn declare(
+        &self,
+        call: &mut Call,
+        order: Order,
+        channels: u32,
+        bins: u32,
+    ) -> Result<Binning> {
+        let (edges, inclusive) = (self.declare_edges(call, bins)?, self.is_inclusive);
+        Ok(args!(Binning { encoding: order.encoding(), channels, bins, edges, inclusive }))
+    }
+
+    fn declare_edges(&self, call: &mut Call, bins: u32) -> Result<Edges> {
+        let range = match &self.spacing {
+            Spacing::Even(range) => range,
+            Spacing::Given(edges) => {
                 let edges = call.companion("edges", edges, &bins.saturating_add(1).into())?;
-                return Ok(common.read("edges", &edges));
+                return Ok(args!(Edges::Given { edges }));
             }
         };
-        let (mut low, mut high) = (words_of(range.start), words_of(range.end));
-        let unusable = || {
-            Error::argument(
-                "bins",
-                "have an empty or infinite range: pass finite `lo..hi` with lo below hi",
-            )
-        };
-        let ports = match T::layout().number() {
-            number if number.is_float() => {
-                let range = number.float_in(low[0])..number.float_in(high[0]);
-                (low[0], high[0]) = (range.start.to_bits(), range.end.to_bits());
-                FloatBins::new(range, bins, number).ok_or_else(unusable)?.ports(call)?
-            }
-            number => {
-                let range = integer(number, &high) - integer(number, &low);
-                Ports::new().words("factors", integer_factors(range, bins).ok_or_else(unusable)?)
-            }
-        };
-        Ok(common.words("low", low).words("high", high).and(ports))
+        let (low, high) = (words_of(range.start), words_of(range.end));
+        let problem = "have an empty or infinite range: pass finite `lo..hi` with lo below hi";
+        let unusable = || Error::argument("bins", problem);
+        let number = T::layout().number();
+        if !number.is_float() {
+            let factors = integer_factors(integer(number, &high) - integer(number, &low), bins);
+            let factors = factors.ok_or_else(unusable)?;
+            return Ok(args!(Edges::Integers { low, high, factors }));
+        }
+        let [low, high] = [low, high].map(|words| number.float_in(words[0]));
+        let floats = FloatBins::new(low..high, bins, number).ok_or_else(unusable)?;
+        let (size, allowed) = (4 * u64::from(bins), call.planner.hardware().max_binding_bytes());
+        Error::check_limit(|| "`counts`".into(), "max_storage_buffer_binding_size", size, allowed)?;
+        let label = "upsweep histogram: starts of bins";
+        let starts = call.device.buffer(label, BufferUsages::STORAGE, &floats.starts())?;
+        let starts = call.companion("bins", &Slice::<u32>::new(&starts).source(), &bins.into())?;
+        let ((factors, searches), [low, high]) = (floats.estimate(), [low, high].map(f32::to_bits));
+        Ok(args!(Edges::Floats { low, high, factors: factors.map(f32::to_bits), starts, searches }))
     }
 }
 

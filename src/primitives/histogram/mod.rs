@@ -1,19 +1,12 @@
 //! Counts items by bin.
 
 mod bins;
-mod count;
-mod float;
 
 pub use bins::Bins;
-use count::Job;
 
-use super::blocks::{Mapping, Order, followed_by};
-use crate::data::{Input, Key, Region, Slice, Source, Storable};
-use crate::error::{Error, Result};
-use crate::ops::Map;
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Primitive, primitive,
-};
+use crate::algorithms::blocks::{Mapping, Order};
+use crate::algorithms::histogram;
+use crate::primitives::common::*;
 
 primitive! {
     /// Counts how many items fall in each bin. NaN and items outside the bins are not counted.
@@ -93,7 +86,7 @@ impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
     const NAME: &str = "histogram";
     type Args = Args<T>;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let Args { input, counts, bins, channels, accumulates } = args;
         let (mut map, mut order) = (self.options.clone(), Order::ascending::<T>());
         if bins.need_f32() {
@@ -104,19 +97,14 @@ impl<T: Key, In: Storable> Primitive for Histogram<T, In> {
         let counts = call.output("counts", counts, &counts.capacity.max(1).into())?;
         let all = counts.len.bound();
         if !all.is_multiple_of(*channels) {
-            return Err(Error::argument(
-                "channels",
-                format!("are {channels}, which cannot share {all} counts evenly"),
-            ));
+            let problem = format!("are {channels}, which cannot share {all} counts evenly");
+            return Err(Error::argument("channels", problem));
         }
-        let bins = bins.ports(call, all / channels)?;
+        let binning = bins.declare(call, order, *channels, all / channels)?;
         call.if_empty(&input.len, (!accumulates).then(|| (&counts, vec![0.into()])));
-        let (channels, accumulates) = (*channels, *accumulates);
-        count::append(&mut call.planner, Job { order, input, bins, channels, counts, accumulates })
+        histogram::append(&mut call.planner, input, binning, &counts, *accumulates)
     }
-}
 
-impl<T: Key, In: Storable> Buildable for Histogram<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice().take(256), Bins::typical(any))
     }

@@ -2,7 +2,7 @@
 
 use crate::data::{Region, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Binding, Call, Grid, Interface, Place, Resource};
+use crate::runtime::{Backing, Binding, Call, Grid, Interface, Resource};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// The variable behind `upsweep_item` and `upsweep_len`.
@@ -19,7 +19,7 @@ pub(crate) enum Extent {
 
 /// The grid of a shader that has these `bindings`, to which this adds its own.
 pub(super) fn grid(
-    call: &mut Call<'_>,
+    call: &mut Call,
     extent: Option<&Extent>,
     interface: &Interface,
     bindings: &mut Vec<Binding>,
@@ -46,7 +46,7 @@ pub(super) fn grid(
 
 /// The shader `asks` if it calls `upsweep_item` or `upsweep_len`.
 fn over(
-    call: &mut Call<'_>,
+    call: &mut Call,
     input: &Source,
     interface: &Interface,
     bindings: &mut Vec<Binding>,
@@ -60,7 +60,7 @@ fn over(
     };
     let len = call.len_of("over", input)?;
     let groups = len.div_ceil(threads);
-    if !asks && (len.is_on_gpu() || groups.bound() > call.planner.row_limit(&groups)) {
+    if !asks && (len.is_on_gpu() || groups.bound() > call.planner.grid_side(&groups)) {
         let problem = "has a GPU length or needs several rows of workgroups: use `upsweep_item` and `upsweep_len` in the shader";
         return Err(Error::argument("over", problem));
     }
@@ -71,7 +71,7 @@ fn over(
 
 fn indirect(arguments: &Region, interface: &Interface, bindings: &[Binding]) -> Result<Grid> {
     arguments.check("indirect", BufferUsages::INDIRECT)?;
-    let place = Place::Buffer(arguments.buffer.clone());
+    let backing = Backing::Buffer(arguments.buffer.clone());
     let is_writable = |name: &str| {
         let variable = interface.variables.iter().find(|variable| variable.name == name);
         let writable = BufferBindingType::Storage { read_only: false };
@@ -80,10 +80,10 @@ fn indirect(arguments: &Region, interface: &Interface, bindings: &[Binding]) -> 
         )
     };
     let writes = |it: &&Binding| {
-        is_writable(&it.variable) && it.resource.windows().iter().any(|it| it.place == place)
+        is_writable(&it.variable) && it.resource.windows().iter().any(|it| it.backing == backing)
     };
     match bindings.iter().find(writes) {
-        None => Ok(Grid::Indirect(place, arguments.offset)),
+        None => Ok(Grid::Indirect(backing, arguments.offset)),
         Some(writer) => Err(Error::Overlap {
             first: "indirect".into(),
             second: writer.variable.clone(),

@@ -10,11 +10,11 @@ use launch::{Extent, LAUNCH};
 
 use crate::data::{Input, Scalar, Storable};
 use crate::error::Result;
-use crate::linker::{Excerpt, Frontend, Wgsl};
+use crate::linker::{Excerpt, Frontend, Wgsl, plain_wgsl};
 use crate::naga;
 use crate::runtime::{
-    Bound, Built, Call, Context, LayoutKey, Primitive, SUBGROUP_DIRECTIVES, Shader, ShaderSet,
-    for_empty_inputs, primitive, wgsl,
+    Bound, Built, Call, Context, LayoutKey, Placeholders, Primitive, SUBGROUP_DIRECTIVES, Shader,
+    ShaderSet, for_empty_inputs, primitive,
 };
 use crate::wgpu;
 
@@ -113,7 +113,7 @@ impl Kernel {
             label: label.clone(),
             text: format!(
                 "{wgsl}\n@group({group}) @binding({binding}) {}",
-                wgsl!("kernel/launch").text
+                plain_wgsl!("runtime/user_launch.wgsl")
             ),
             excerpts: vec![Excerpt { range: 0..wgsl.len(), ..excerpt.clone() }],
             frontend: Some(Frontend::NAGA),
@@ -132,8 +132,10 @@ impl Kernel {
 
         let _turn = cx.handle().take_turn();
         cx.handle().check_alive()?;
-        let (shader, set) =
-            (cx.shader(with_launch(&wgsl, free), entry_point)?, ShaderSet::new(cx, Self::NAME));
+        let (shader, set) = (
+            cx.shader(with_launch(&wgsl, free), entry_point, Vec::new())?,
+            ShaderSet::new(cx, Self::NAME),
+        );
         Shader::pipelines(cx.handle(), vec![(LayoutKey::default(), shader.clone())])?;
         set.compile(for_empty_inputs(cx.hardware()).steps())?;
         let variables =
@@ -207,7 +209,7 @@ impl Primitive for Kernel {
     const NAME: &str = "kernel";
     type Args = Option<Extent>;
 
-    fn plan(&self, extent: &Option<Extent>, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, extent: &Option<Extent>, call: &mut Call) -> Result<()> {
         let Compiled { shader, declared, .. } = &*self.options;
         let variables =
             shader.interface.variables.iter().filter(|variable| variable.name != LAUNCH);
@@ -216,5 +218,9 @@ impl Primitive for Kernel {
         let grid = launch::grid(call, extent.as_ref(), &shader.interface, &mut bindings)?;
         call.planner.launch(shader.clone(), bindings, grid);
         Ok(())
+    }
+
+    fn typical(&self, _: &Placeholders) -> Bound<'_, Self> {
+        self.bind()
     }
 }

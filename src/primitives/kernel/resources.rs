@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::data::{ArgKind, Layout, Region, Shape, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Binding, Call, Contents, Place, Resource, Variable, Window};
+use crate::runtime::{Backing, Binding, Call, Contents, Resource, Variable, Window};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// A buffer variable.
@@ -17,7 +17,7 @@ struct BufferVariable<'a> {
     is_dynamic: bool,
 }
 
-pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<Binding>> {
+pub(super) fn bind(call: &mut Call, variables: &[&Variable]) -> Result<Vec<Binding>> {
     let find = |&variable: &&'_ Variable| call.named.get(&variable.name, &wanted(variable));
     let mut pairs: Vec<(&Variable, &ArgKind)> = variables
         .iter()
@@ -52,9 +52,10 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
                     writable,
                     is_dynamic,
                 };
-                buffer.resource(call, arg)?.inspect(|resource| {
-                    bound.extend(resource.windows().iter().map(|window| (buffer, window.clone())));
-                })
+                let resource = buffer.resource(call, arg)?;
+                let windows = resource.iter().flat_map(Resource::windows);
+                bound.extend(windows.map(|window| (buffer, window.clone())));
+                resource
             }
             _ if variable.entry.count.is_some() => None,
             (BindingType::Sampler(_), ArgKind::Sampler(sampler)) => {
@@ -78,14 +79,15 @@ pub(super) fn bind(call: &mut Call<'_>, variables: &[&Variable]) -> Result<Vec<B
         })?;
         // A scalar's words have been copied from where the offset puts them.
         let is_dynamic = is_dynamic
-            && matches!(resource, Resource::Buffer(Window { place: Place::Buffer(_), .. }));
+            && matches!(resource, Resource::Buffer(Window { backing: Backing::Buffer(_), .. }));
         bindings
             .push(Binding { is_dynamic, ..Binding::new(&variable.name, &variable.name, resource) });
     }
 
     for (writer, written) in bound.iter().filter(|(buffer, _)| buffer.writable) {
-        if let Some((reader, _)) =
-            bound.iter().find(|(buffer, window)| !buffer.writable && window.place == written.place)
+        if let Some((reader, _)) = bound
+            .iter()
+            .find(|(buffer, window)| !buffer.writable && window.backing == written.backing)
         {
             return Err(Error::Overlap {
                 first: reader.variable.name.clone(),
@@ -121,7 +123,7 @@ fn wanted(variable: &Variable) -> String {
 
 impl BufferVariable<'_> {
     /// What to bind, or nothing if `arg` does not fit the variable.
-    fn resource(self, call: &mut Call<'_>, arg: &ArgKind) -> Result<Option<Resource>> {
+    fn resource(self, call: &mut Call, arg: &ArgKind) -> Result<Option<Resource>> {
         let (Variable { name, entry, .. }, contents) = (self.variable, self.contents);
         let fits_one = |layout: &Layout| {
             layout.words() * 4 == contents.fixed_bytes
@@ -191,7 +193,7 @@ impl BufferVariable<'_> {
     }
 
     /// Binds `region` where it is.
-    fn direct(self, call: &mut Call<'_>, region: &Region) -> Result<Window> {
+    fn direct(self, call: &mut Call, region: &Region) -> Result<Window> {
         let (name, fixed_bytes, hardware) =
             (&self.variable.name, self.contents.fixed_bytes, call.planner.hardware());
         let alignment = hardware.alignment();

@@ -1,6 +1,6 @@
 //! Reductions and scans over runs of equal keys.
 
-pub(super) mod reduce;
+mod reduce;
 mod scan;
 
 pub use reduce::ReduceByKey;

@@ -1,17 +1,9 @@
 //! One total for each run of equal keys.
 
-use crate::data::{Input, Region, Scalar, Slice, Source, Storable, layout_of};
-use crate::error::Result;
-use crate::linker::RawMonoid;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{
-    Keys, Recipe, ScanOptions, reduce_constructors, restarting_kernel, scan,
-};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
-    primitive, wgsl,
-};
-use crate::tuning::Kind;
+use crate::algorithms::runs::{self, Keys, Totals};
+use crate::algorithms::segments::Restarts;
+use crate::data::layout_of;
+use crate::primitives::common::*;
 
 primitive! {
     /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
@@ -69,27 +61,22 @@ impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
     ) -> Bound<'_, Self> {
         let (keys, values) = (keys.into().source, values.into().source);
         let (output, count) = (output.region(), count.region());
-        Bound::new(
-            self,
-            Args { keys, values, output, count, initial: None, unique: None, written: None },
-        )
+        let (initial, unique, written) = Default::default();
+        Bound::new(self, Args { keys, values, output, count, initial, unique, written })
     }
 }
 
 impl<K: Storable, T: Storable, In: Storable> Bound<'_, ReduceByKey<K, T, In>> {
-    /// Starts each run from this value instead of the identity.
-    pub fn initial(self, initial: &Scalar<T>) -> Self {
-        self.once("initial", |args| &mut args.initial, initial.region())
+    options! {
+        /// Starts each run from this value instead of the identity.
+        initial(&Scalar<T>);
+        /// Writes how many runs the outputs hold: the count, clamped to the smaller of them.
+        written(&Scalar<u32>);
     }
 
     /// Writes each run's key.
     pub fn keys(self, unique: &Slice<K>) -> Self {
         self.once("keys", |args| &mut args.unique, unique.region())
-    }
-
-    /// Writes how many runs the outputs hold: the count, clamped to the smaller of them.
-    pub fn written(self, written: &Scalar<u32>) -> Self {
-        self.once("written", |args| &mut args.written, written.region())
     }
 }
 
@@ -97,45 +84,26 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
     const NAME: &str = "reduce by key";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let keys = call.input("keys", &args.keys)?;
         let terms = self.options.terms(&call.companion("values", &args.values, &keys.len)?);
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
-        let outputs = [("output", Some(&args.output)), ("unique", args.unique.as_ref())];
+        let initial = call.optional_scalar("initial", &args.initial)?;
+        let outputs = [("output", &Some(args.output.clone())), ("unique", &args.unique)];
         let ([output, unique], room) = call.short_outputs(outputs, keys.len.bound())?;
         let count = call.result("count", &args.count)?;
-        call.written(args.written.as_ref(), Some(&count), room)?;
+        call.written(&args.written, Some(&count), room)?;
         call.if_empty(&keys.len, [(&count, vec![0.into()])]);
 
-        let (plan, totals) = (&mut call.planner, &self.options.totals);
-        let keys = Keys::new(plan, &keys, &layout_of::<K>())?;
-        let results = Ports::new().words("initial", totals.initial(plan, initial));
-        let results =
-            results.write("output", &output.map(|it| totals.output(&it))).write("count", &count);
-        keys.write_firsts(plan, unique.as_ref(), &count, |plan, unique| {
-            append(plan, &totals.op, &keys, &terms, results.write("unique", unique))
-        });
+        let (planner, totals) = (&mut call.planner, &self.options.totals);
+        let keys = Keys::new(planner, &keys, &layout_of::<K>())?;
+        let restarts = Restarts::new(&totals.op, &terms, &totals.initial(planner, initial));
+        let output = &totals.output(&output.expect("it was given"));
+        let to = Totals { output, unique: unique.as_ref(), count: &count };
+        runs::reduce(planner, &keys, restarts, to);
         Ok(())
     }
-}
 
-impl<K: Storable, T: Storable, In: Storable> Buildable for ReduceByKey<K, T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice(), &any.scalar()).keys(&any.slice())
     }
-}
-
-/// Reduces the `values` of each run of equal `keys`. The ports `results` have the `output` and the
-/// `count`, and any `unique` keys and `initial`.
-pub(crate) fn append(
-    plan: &mut Planner<'_>,
-    op: &RawMonoid,
-    keys: &Keys,
-    values: &View,
-    results: Ports,
-) {
-    let recipe = Recipe::new("reduce by key", wgsl!("keyed/reduce"), Kind::KeyedReduce);
-    let (program, pairs) = restarting_kernel(plan, recipe, op, &keys.loaded.len);
-    let ports = keys.ports().read("values", values).and(results);
-    scan::chain(plan, &program, &pairs, ports, &keys.loaded.len, false)
 }

@@ -1,15 +1,8 @@
 //! Running totals within each run of equal keys.
 
-use crate::data::{Input, Region, Scalar, Slice, Source, Storable, layout_of};
-use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{
-    Keys, Recipe, ScanOptions, monotonic_option, restarting_kernel, scan, scan_constructors,
-};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, primitive, wgsl,
-};
-use crate::tuning::Kind;
+use crate::algorithms::runs::{self, Keys};
+use crate::data::layout_of;
+use crate::primitives::common::*;
 
 primitive! {
     /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
@@ -42,15 +35,11 @@ impl<K: Storable, T: Storable> ScanByKey<K, T> {
 }
 
 impl<K: Storable, T: Storable, In: Storable> Builder<ScanByKey<K, T, In>> {
-    /// Leaves each value out of its own output, so that runs start with the identity.
-    pub fn exclusive(mut self) -> Self {
-        self.options.exclusive = true;
-        self
-    }
-
-    /// Applies `map` to each value as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ScanByKey<K, T, S>> {
-        self.with_map("map", |options| &mut options.map, map)
+    options! {
+        /// Leaves each value out of its own output, so that runs start with the identity.
+        exclusive() => options.exclusive = true;
+        /// Applies `map` to each value as it is read.
+        map(Map<S, In>) -> ScanByKey<K, T, S>;
     }
 }
 
@@ -84,29 +73,19 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
     const NAME: &str = "scan by key";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let keys = call.input("keys", &args.keys)?;
         let values = call.companion("values", &args.values, &keys.len)?;
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let initial = call.optional_scalar("initial", &args.initial)?;
         call.if_empty(&keys.len, []);
         let keys = Keys::new(&mut call.planner, &keys, &layout_of::<K>())?;
-        self.options.append(&mut call.planner, &values, initial, (&output, None), |plan, job| {
-            append(plan, &keys, job)
+        self.options.append(&mut call.planner, &values, initial, (&output, None), |planner, job| {
+            runs::scan(planner, &keys, job)
         })
     }
-}
 
-impl<K: Storable, T: Storable, In: Storable> Buildable for ScanByKey<K, T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice())
     }
-}
-
-/// Scans the values of each run of equal `keys`.
-fn append(plan: &mut Planner<'_>, keys: &Keys, job: scan::Job<'_>) {
-    let recipe = Recipe::new("scan by key", wgsl!("keyed/scan"), Kind::Scan);
-    let (program, pairs) = restarting_kernel(plan, recipe, job.op, &keys.loaded.len);
-    let ports = keys.ports().and(job.ports());
-    scan::chain(plan, &program, &pairs, ports, &keys.loaded.len, job.is_in_place())
 }

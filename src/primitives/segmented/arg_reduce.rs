@@ -1,16 +1,10 @@
 //! Finds where each segment's least or greatest item is.
 
-use super::winners::Winners;
-use crate::data::{Input, Key, Region, Segments, Slice, Source, Storable};
-use crate::error::Result;
+use crate::algorithms::blocks::{KeyOptions, Order};
+use crate::algorithms::moves::Column;
+use crate::algorithms::segments;
 use crate::linker::Nan;
-use crate::ops::Map;
-use crate::primitives::blocks::{
-    Column, Cuts, KeyOptions, Order, Values, arg_constructors, nan_last,
-};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Ports, Primitive, primitive,
-};
+use crate::primitives::common::*;
 
 primitive! {
     /// An [`ArgReduce`](crate::ArgReduce) of each segment. Indices count from the start of the input,
@@ -43,24 +37,16 @@ impl<T: Key> SegmentedArgReduce<T> {
 }
 
 impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {
-    /// Finds the greatest items instead.
-    pub fn max(mut self) -> Self {
-        self.options.order.descending = true;
-        self
+    options! {
+        /// Finds the greatest items instead.
+        max() => options.order.descending = true;
+        /// The same with NaN as the least item, so that `min` finds the first as numpy's `argmin` does.
+        nan_first() => options.order.nan = Nan::First;
+        /// Applies `map` to each item as it is read. The `values` are its results.
+        map(Map<S, In>) -> SegmentedArgReduce<T, S>;
     }
 
     nan_last!();
-
-    /// The same with NaN as the least item, so that `min` finds the first as numpy's `argmin` does.
-    pub fn nan_first(mut self) -> Self {
-        self.options.order.nan = Nan::First;
-        self
-    }
-
-    /// Applies `map` to each item as it is read. The `values` are its results.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedArgReduce<T, S>> {
-        self.with_map("map", |options| &mut options.map, map)
-    }
 }
 
 impl<T: Key, In: Storable> SegmentedArgReduce<T, In> {
@@ -74,10 +60,8 @@ impl<T: Key, In: Storable> SegmentedArgReduce<T, In> {
         indices: &Slice<u32>,
     ) -> Bound<'_, Self> {
         let (input, segments, indices) = (input.into().source, segments.clone(), indices.region());
-        Bound::new(
-            self,
-            Args { input, segments, indices, local_indices: None, values: Values::default() },
-        )
+        let (local_indices, values) = Default::default();
+        Bound::new(self, Args { input, segments, indices, local_indices, values })
     }
 }
 
@@ -100,39 +84,22 @@ impl<T: Key, In: Storable> Primitive for SegmentedArgReduce<T, In> {
     const NAME: &str = "segmented arg reduce";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let KeyOptions { order, map } = &self.options;
         let input = call.input("input", &args.input)?.map(map.as_ref());
-        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
-        let indices = [Some(&args.indices), args.local_indices.as_ref()];
-        let mut winners = Winners::declare(call, &cuts, 1, indices)?;
+        let cuts = declare_cuts(call, &args.segments, &input.len)?;
+        let indices = [&Some(args.indices.clone()), &args.local_indices];
+        let mut winners = declare_winners(call, &cuts, 1, indices)?;
         for (nth, [], values) in args.values.iter() {
             let to = call.output(&nth.name("values"), values, &cuts.segments)?;
             winners.columns.push(Column { from: input.clone(), to });
         }
-        winners.none = order.none();
-        call.if_empty(&input.len, winners.if_empty());
-
-        let (plan, first) = (&mut call.planner, order.first());
-        let ranked = order.ranked(plan, &order.keys(&input), order.nan == Nan::Apart)?;
-        if let Some(rows) = cuts.rows(&ranked) {
-            winners.append_within(plan, rows.width, |plan, to| rows.reduce(plan, &first, to));
-        } else {
-            let best = plan.scratch(first.words(), &cuts.segments);
-            super::reduce::append(
-                plan,
-                &first,
-                &ranked,
-                &cuts,
-                Ports::new().write("output", &best),
-            );
-            winners.append(plan, &Ports::new().read("best", &best));
-        }
+        winners.none = Some(order.none());
+        call.if_empty(&input.len, no_winners(&winners));
+        segments::arg_reduce(&mut call.planner, *order, &input, winners);
         Ok(())
     }
-}
 
-impl<T: Key, In: Storable> Buildable for SegmentedArgReduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }

@@ -1,16 +1,8 @@
 //! One total for each segment.
 
-use super::{Args, append_balanced};
-use crate::data::{Input, Scalar, Segments, Slice, Storable};
-use crate::error::Result;
-use crate::linker::RawMonoid;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{Cuts, Recipe, ScanOptions, reduce_constructors};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Ports, Primitive, View,
-    primitive, wgsl,
-};
-use crate::tuning::Kind;
+use super::Args;
+use crate::algorithms::segments;
+use crate::primitives::common::*;
 
 primitive! {
     /// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
@@ -67,37 +59,20 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
     const NAME: &str = "segmented reduce";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let totals = &self.options.totals;
         let terms = self.options.terms(&call.input("input", &args.input)?);
-        let cuts = Cuts::declare(call, &args.segments, &terms.len)?;
+        let cuts = declare_cuts(call, &args.segments, &terms.len)?;
         let output = call.output("output", &args.output, &cuts.segments)?;
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let initial = call.optional_scalar("initial", &args.initial)?;
         call.if_empty(&terms.len, [(&output, totals.of_nothing(&initial))]);
-        let results = Ports::new().words("initial", totals.initial(&mut call.planner, initial));
-        let results = results.write("output", &totals.output(&output));
-        append(&mut call.planner, &totals.op, &terms, &cuts, results);
+        let (initial, output) =
+            (totals.initial(&mut call.planner, initial), totals.output(&output));
+        segments::reduce(&mut call.planner, &totals.op, &terms, &cuts, &initial, &output);
         Ok(())
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for SegmentedReduce<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }
-}
-
-/// Reduces each segment of `input`. The ports `results` have the `output`, and any `initial`.
-pub(super) fn append(
-    plan: &mut Planner<'_>,
-    op: &RawMonoid,
-    input: &View,
-    cuts: &Cuts,
-    results: Ports,
-) {
-    if let Some(rows) = cuts.rows(input) {
-        return rows.reduce(plan, op, results);
-    }
-    let recipe = Recipe::new("segmented reduce", wgsl!("segmented/reduce"), Kind::SegmentedReduce);
-    append_balanced(plan, recipe, op, cuts, results.read("values", input), false)
 }

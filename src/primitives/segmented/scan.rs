@@ -1,16 +1,8 @@
 //! Running totals within each segment.
 
-use super::{Args, append_balanced};
-use crate::data::{Input, Scalar, Segments, Slice, Storable};
-use crate::error::Result;
-use crate::ops::{Map, Monoid};
-use crate::primitives::blocks::{
-    Cuts, Recipe, Rows, ScanOptions, monotonic_option, scan::Job, scan_constructors,
-};
-use crate::runtime::{
-    Bound, Buildable, Builder, Call, Context, Placeholders, Planner, Primitive, primitive, wgsl,
-};
-use crate::tuning::Kind;
+use super::Args;
+use crate::algorithms::segments;
+use crate::primitives::common::*;
 
 primitive! {
     /// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
@@ -35,15 +27,11 @@ impl<T: Storable> SegmentedScan<T> {
 }
 
 impl<T: Storable, In: Storable> Builder<SegmentedScan<T, In>> {
-    /// Leaves each item out of its own output, so that segments start with the identity.
-    pub fn exclusive(mut self) -> Self {
-        self.options.exclusive = true;
-        self
-    }
-
-    /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedScan<T, S>> {
-        self.with_map("map", |options| &mut options.map, map)
+    options! {
+        /// Leaves each item out of its own output, so that segments start with the identity.
+        exclusive() => options.exclusive = true;
+        /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
+        map(Map<S, In>) -> SegmentedScan<T, S>;
     }
 }
 
@@ -77,34 +65,18 @@ impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
     const NAME: &str = "segmented scan";
     type Args = Args;
 
-    fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()> {
+    fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let input = call.input("input", &args.input)?;
-        let cuts = Cuts::declare(call, &args.segments, &input.len)?;
+        let cuts = declare_cuts(call, &args.segments, &input.len)?;
         let output = call.output_over("output", &args.output, &input.len, &input)?;
-        let initial = call.optional_scalar("initial", args.initial.as_ref())?;
+        let initial = call.optional_scalar("initial", &args.initial)?;
         call.if_empty(&input.len, []);
-        self.options.append(&mut call.planner, &input, initial, (&output, None), |plan, job| {
-            append(plan, &cuts, job)
+        self.options.append(&mut call.planner, &input, initial, (&output, None), |planner, job| {
+            segments::scan(planner, &cuts, job)
         })
     }
-}
 
-impl<T: Storable, In: Storable> Buildable for SegmentedScan<T, In> {
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.segments(), &any.slice())
     }
-}
-
-fn append(plan: &mut Planner<'_>, cuts: &Cuts, job: Job<'_>) {
-    // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
-    // where a row lies, which only an exact operator hides.
-    let looks_back = |rows: &Rows| {
-        (job.op.exact && rows.inner == 1 && plan.hardware().single_pass && !job.is_in_place())
-            && rows.are_scanned_in_parts(plan, job.op)
-    };
-    if let Some(rows) = cuts.rows(job.input).filter(|rows| !looks_back(rows)) {
-        return rows.scan(plan, job.op, job.exclusive, job.initial, job.output);
-    }
-    let recipe = Recipe::new("segmented scan", wgsl!("segmented/scan"), Kind::Scan);
-    append_balanced(plan, recipe, job.op, cuts, job.ports(), job.is_in_place())
 }

@@ -31,18 +31,18 @@ impl<'a, P: Primitive> Bound<'a, P> {
         Self { primitive, args, named: BTreeMap::new(), repeated: None }
     }
 
-    /// With `value` in the `slot` of an `option` that takes only one.
+    /// With `value` in the `field` of an `option` that takes only one.
     pub(crate) fn once<T: PartialEq>(
         mut self,
         option: &'static str,
-        slot: impl FnOnce(&mut P::Args) -> &mut Option<T>,
+        field: impl FnOnce(&mut P::Args) -> &mut Option<T>,
         value: T,
     ) -> Self {
-        let slot = slot(&mut self.args);
-        if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+        let field = field(&mut self.args);
+        if field.as_ref().is_some_and(|earlier| *earlier != value) {
             self.repeated = Some(option);
         }
-        *slot = Some(value);
+        *field = Some(value);
         self
     }
 

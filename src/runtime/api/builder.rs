@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::bound::Bound;
 use super::{Built, Placeholders, Primitive};
 use crate::error::{Error, Result};
 use crate::linker::Operator;
@@ -10,12 +9,6 @@ use crate::ops::Map;
 use crate::runtime::context::Context;
 use crate::runtime::lower::{Launches, ShaderSet};
 use crate::runtime::planner::{Mode, for_empty_inputs};
-
-/// A primitive whose shaders follow from its options.
-pub(crate) trait Buildable: Primitive {
-    /// A typical call. Building plans it in a dry run, which compiles the pipelines that it needs.
-    fn typical(&self, placeholders: &Placeholders) -> Bound<'_, Self>;
-}
 
 /// The options of a primitive `P` that change its shaders, from `P::builder`.
 ///
@@ -44,14 +37,14 @@ impl<P: Built> Builder<P> {
         Builder { options: self.options, repeated: self.repeated }
     }
 
-    /// The same, with `map` in the `slot` of an `option`.
+    /// The same, with `map` in the `field` of an `option`.
     pub(crate) fn with_map<Q: Built<Options = P::Options>, A, B>(
         mut self,
         option: &'static str,
-        slot: impl FnOnce(&mut P::Options) -> &mut Option<Arc<Operator>>,
+        field: impl FnOnce(&mut P::Options) -> &mut Option<Arc<Operator>>,
         map: Map<A, B>,
     ) -> Builder<Q> {
-        if slot(&mut self.options).replace(map.operator.into()).is_some() {
+        if field(&mut self.options).replace(map.operator.into()).is_some() {
             self.repeated = Some(option);
         }
         self.with_options(|_| ())
@@ -59,7 +52,7 @@ impl<P: Built> Builder<P> {
 }
 
 #[expect(private_bounds)]
-impl<P: Buildable> Builder<P> {
+impl<P: Primitive> Builder<P> {
     /// Compiles the primitive.
     ///
     /// That covers a typical call. A variant that depends on the arguments (in place, a size of

@@ -8,6 +8,5 @@ mod primitive;
 #[cfg(feature = "_testing")]
 mod testing;
 
-pub(crate) use self::builder::Buildable;
 pub use self::{bound::Bound, builder::Builder};
 pub(crate) use self::{placeholders::*, primitive::*};

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::{Bound, Placeholders};
 use crate::error::Result;
 use crate::runtime::lower::ShaderSet;
 use crate::runtime::planner::Call;
@@ -14,6 +15,9 @@ pub(crate) trait Primitive: Built {
 
     /// Declares `args` to the `call`, and then appends the algorithm.
     fn plan(&self, args: &Self::Args, call: &mut Call<'_>) -> Result<()>;
+
+    /// A typical call. Building plans it in a dry run, which compiles the pipelines that it needs.
+    fn typical(&self, any: &Placeholders) -> Bound<'_, Self>;
 }
 
 /// The struct that [`primitive!`] declares.

@@ -7,7 +7,7 @@ use super::bound::Bound;
 use crate::error::{Error, Result};
 use crate::runtime::context::{Context, ContextBuilder};
 use crate::runtime::device::Dialect;
-use crate::runtime::lower::Step;
+use crate::runtime::lower::Code;
 use crate::runtime::shader::render;
 use crate::tuning::Tuning;
 use crate::wgpu;
@@ -20,11 +20,11 @@ impl<P: Primitive> Bound<'_, P> {
     pub fn variants(&self) -> Result<Vec<(String, String)>> {
         let steps = self.steps_at_any_length()?;
         let hardware = self.shaders().context().hardware();
-        steps
-            .iter()
-            .filter_map(Step::variant)
-            .map(|it| render(hardware, it, false).map(|it| (it.label, it.text)))
-            .collect()
+        let kernels = steps.iter().filter_map(|step| match &step.code {
+            Code::Variant(variant, template) => Some(render(hardware, variant, &**template)),
+            _ => None,
+        });
+        kernels.map(|rendered| rendered.map(|(wgsl, _)| (wgsl.label, wgsl.text))).collect()
     }
 }
 
@@ -49,7 +49,7 @@ impl Context {
 
 #[doc(hidden)]
 impl ContextBuilder {
-    /// Replaces a number of the tuning row, or gives a kernel the tile `THREADSxROWSxRUN`.
+    /// Replaces a number of the tuning row, or gives a kernel the tile `THREADSxROUNDSxCHUNK`.
     pub fn tune(mut self, name: &str, value: &str) -> Result<Self> {
         let outcome = self.device.hardware.tuning.set(name, value);
         outcome.map(|()| self).map_err(|problem| Error::argument(name, problem))

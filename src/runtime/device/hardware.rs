@@ -81,6 +81,19 @@ impl Hardware {
         self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP)
     }
 
+    pub fn is_browser(&self) -> bool {
+        self.dialect == Dialect::Browser
+    }
+
+    pub fn may_be_metal(&self) -> bool {
+        matches!(self.dialect, Dialect::Browser | Dialect::Metal)
+    }
+
+    /// Whether a ballot holds the votes of only the first 32 lanes.
+    pub fn has_short_ballots(&self) -> bool {
+        self.dialect == Dialect::Metal && cfg!(feature = "wgpu-30")
+    }
+
     /// Up to this many workgroups are launched directly, even if a count on the GPU leaves some idle.
     pub fn direct_groups(&self) -> u32 {
         match self.dialect {

@@ -1,14 +1,8 @@
 //! Which GPU a device is, as far as its driver or its browser tells.
 
+use crate::tuning::vendor::*;
 use crate::wgpu;
 
-const AMD: u32 = 0x1002;
-const APPLE: u32 = 0x106b;
-const ARM: u32 = 0x13b5;
-const IMAGINATION: u32 = 0x1010;
-const INTEL: u32 = 0x8086;
-const NVIDIA: u32 = 0x10de;
-const QUALCOMM: u32 = 0x5143;
 /// Qualcomm's under DirectX 12, which spells `QCOM`.
 const QUALCOMM_ACPI: u32 = 0x4d4f_4351;
 

@@ -10,6 +10,10 @@ use super::{Device, lock};
 use crate::error::{Error, Result};
 use crate::wgpu;
 
+/// A buffer's size is rounded up to one of so many steps between two powers of two, which spares a
+/// slowly growing job from allocating in every frame.
+const STEPS: u64 = 32;
+
 #[derive(Default)]
 pub(crate) struct Pool(Mutex<HashMap<usize, wgpu::Buffer>>);
 
@@ -22,8 +26,7 @@ impl Pool {
         }
         let most = device.hardware.limits.max_buffer_size;
         Error::check_limit(|| "scratch memory".into(), "max_buffer_size", bytes, most)?;
-        let steps = u64::from(device.hardware.tuning.scratch_steps);
-        let step = (bytes.next_power_of_two() / 2 / steps).max(1024);
+        let step = (bytes.next_power_of_two() / 2 / STEPS).max(1024);
         let size = bytes.next_multiple_of(step).min(most & !3);
         let buffer = device.zeroed(&format!("upsweep scratch {number}"), size)?;
         buffers.insert(number, buffer.clone());

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use super::offsets::Movable;
 use super::plan::Group;
-use super::{Binding, Resource};
 use crate::error::{Error, Result};
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
-use crate::runtime::memory::{Place, Window};
+use crate::runtime::memory::{Backing, Binding, Resource, Window};
 use crate::runtime::shader::{Interface, LayoutKey, Ready, Shader};
 use crate::wgpu::{self, BindingResource, BindingType, BufferBindingType, TextureSampleType};
 
@@ -36,7 +35,7 @@ pub(super) fn bind(
     cx: &Context,
     (shader, pipeline): &Ready,
     bindings: &[Binding],
-    buffers: &HashMap<Place, wgpu::Buffer>,
+    buffers: &HashMap<Backing, wgpu::Buffer>,
 ) -> Result<Vec<Group>> {
     let (device, variables) = (cx.device(), &shader.interface.variables);
     #[cfg(feature = "_testing")]
@@ -77,16 +76,16 @@ pub(super) fn bind(
             }
             _ => limits.min_storage_buffer_offset_alignment,
         };
-        let (end, buffer_size) = (window.bytes.end, buffer_of(&window.place, buffers).size());
+        let (end, buffer_size) = (window.bytes.end, buffer_of(&window.backing, buffers).size());
         Some(Movable { argument: arguments[0].clone(), alignment, end, buffer_size })
     };
     #[cfg(feature = "_testing")]
     let bound_buffer = |&k: &usize| {
-        let Resource::Buffer(Window { place, bytes, .. }) = &bindings[k].resource else {
+        let Resource::Buffer(Window { backing, bytes, .. }) = &bindings[k].resource else {
             return None;
         };
         let at = [variables[k].group, variables[k].entry.binding];
-        Some((at, buffer_of(place, buffers).clone(), bytes.clone()))
+        Some((at, buffer_of(backing, buffers).clone(), bytes.clone()))
     };
     let groups = checked(device, || {
         let with_members = |(layout, index)| {
@@ -116,17 +115,17 @@ pub(super) fn bind(
 }
 
 pub(super) fn buffer_of<'a>(
-    place: &'a Place,
-    buffers: &'a HashMap<Place, wgpu::Buffer>,
+    backing: &'a Backing,
+    buffers: &'a HashMap<Backing, wgpu::Buffer>,
 ) -> &'a wgpu::Buffer {
-    if let Place::Buffer(own) = place { own } else { &buffers[place] }
+    if let Backing::Buffer(own) = backing { own } else { &buffers[backing] }
 }
 
 fn resolve<'a>(
     window: &'a Window,
-    buffers: &'a HashMap<Place, wgpu::Buffer>,
+    buffers: &'a HashMap<Backing, wgpu::Buffer>,
 ) -> wgpu::BufferBinding<'a> {
-    let buffer = buffer_of(&window.place, buffers);
+    let buffer = buffer_of(&window.backing, buffers);
     let (offset, size) = (window.bytes.start, wgpu::BufferSize::new(window.size()));
     wgpu::BufferBinding { buffer, offset, size }
 }

@@ -1,8 +1,7 @@
 //! Rewords a kernel's error, so that it speaks of the call that the user made.
 
-use super::Binding;
 use crate::error::Error;
-use crate::runtime::memory::SCRATCH;
+use crate::runtime::memory::{Binding, SCRATCH};
 
 /// `error`, about the primitive `name` instead of its kernel `label`, which has these `bindings`.
 pub(super) fn in_users_terms(
@@ -25,8 +24,8 @@ pub(super) fn in_users_terms(
 
 /// The arguments that take storage buffers, each with its number of slices.
 fn listed(bindings: &[Binding]) -> String {
-    let slots = bindings.iter().filter(|binding| binding.variable.starts_with("slot"));
-    let names = Vec::from_iter(slots.map(|slot| slot.arguments[0].as_str()));
+    let storage = bindings.iter().filter(|binding| binding.variable.starts_with("storage"));
+    let names = Vec::from_iter(storage.map(|binding| binding.arguments[0].as_str()));
     let firsts = names.iter().enumerate().filter(|(k, name)| !names[..*k].contains(name));
     let counted = firsts.map(|(_, &name)| match names.iter().filter(|it| **it == name).count() {
         _ if name == SCRATCH => name.into(),

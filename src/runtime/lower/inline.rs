@@ -4,7 +4,11 @@
 //! of a shape.
 
 use crate::data::LONG_WORDS;
-use crate::runtime::memory::{Access, Formula, Node, Ports, View, Window};
+use crate::runtime::memory::{Access, Formula, Node, View, Window};
+use crate::runtime::shader::Signature;
+
+/// Formulas are not inlined if the scalars that they read from one buffer span more bytes than this.
+const MOST_BYTES: u64 = 1 << 16;
 
 /// What the formulas read: a stretch of words in each buffer, and their constants.
 #[derive(Default)]
@@ -13,20 +17,21 @@ struct Operands {
     numbers: Vec<u32>,
 }
 
-/// Takes the values that are on the GPU out of `ports`, and returns an expression for each word.
+/// Takes the parameters that are on the GPU out of a `kernel`, and returns an expression for each word.
 ///
 /// It leaves them if the dispatch also writes a buffer that they read, has no `bindings` to spare, or
-/// would bind more than `reach` bytes for them.
-pub(super) fn inline(ports: &mut Ports, bindings: u32, reach: u64) -> Vec<(String, Vec<String>)> {
+/// would bind too many bytes for them.
+pub(super) fn inline(kernel: &mut Signature, bindings: u32) -> Vec<(String, Vec<String>)> {
     let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
-    let on_gpu = || ports.values.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
+    let on_gpu = || kernel.params.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
     let mut operands = Operands::default();
     on_gpu().flatten().for_each(|formula| operands.add(formula));
 
-    let written = ports.views.iter().filter(|port| port.access != Access::Read);
-    let written = Vec::from_iter(written.filter_map(|port| Some(port.view.memory()?.place)));
-    let works = |(_, it): &(String, Window)| it.size() <= reach && !written.contains(&it.place);
-    let bound = ports.views.iter().filter(|port| port.view.is_memory()).count();
+    let written = kernel.ports.iter().filter(|port| port.access != Access::Read);
+    let written = Vec::from_iter(written.filter_map(|port| Some(port.view.memory()?.backing)));
+    let works =
+        |(_, it): &(String, Window)| it.size() <= MOST_BYTES && !written.contains(&it.backing);
+    let bound = kernel.ports.iter().filter(|port| port.view.is_memory()).count();
     if !(bound + operands.stretches.len() <= bindings as usize
         && operands.stretches.iter().all(works)
         && on_gpu().all(|words| words.len() <= LONG_WORDS as usize))
@@ -34,19 +39,19 @@ pub(super) fn inline(ports: &mut Ports, bindings: u32, reach: u64) -> Vec<(Strin
         return Vec::new();
     }
 
-    let taken = ports.values.extract_if(.., |(_, words)| is_on_gpu(words));
+    let taken = kernel.params.extract_if(.., |(_, words)| is_on_gpu(words));
     let inlined = Vec::from_iter(taken.map(|(name, words)| {
         (name, words.iter().map(|formula| operands.expression(formula)).collect())
     }));
-    let mut more = Ports::new();
     for (k, (name, window)) in operands.stretches.into_iter().enumerate() {
         let len = (window.size() / 4) as u32;
-        let view = View::at(&name, window.place, window.bytes.start, 1, len);
-        more = more.read(&format!("operands{k}"), &view).value(&format!("operands{k}_len"), len);
+        let view = View::at(&name, window.backing, window.bytes.start, 1, len);
+        kernel.add_port(format!("operands{k}"), Access::Read, &view);
+        kernel.add_param(format!("operands{k}_len"), len);
     }
-    let numbers = operands.numbers.iter().enumerate();
-    more = numbers.fold(more, |more, (k, number)| more.value(&format!("number{k}"), number));
-    *ports = std::mem::take(ports).and(more);
+    for (k, number) in operands.numbers.into_iter().enumerate() {
+        kernel.add_param(format!("number{k}"), number);
+    }
     inlined
 }
 
@@ -63,7 +68,7 @@ impl Operands {
     }
 
     fn stretch_of(&self, word: &Window) -> Option<usize> {
-        self.stretches.iter().position(|(_, stretch)| stretch.place == word.place)
+        self.stretches.iter().position(|(_, stretch)| stretch.backing == word.backing)
     }
 
     fn expression(&mut self, formula: &Formula) -> String {

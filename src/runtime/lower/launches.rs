@@ -7,13 +7,13 @@ use super::inline::inline;
 use super::params::Params;
 use super::plan::{Command, Launch, Plan};
 use super::setup::setups;
-use super::slots::slots;
-use super::{Binding, Code, Grid, Resource, ShaderSet, Step};
+use super::storage::storage_bindings;
+use super::{Code, Grid, ShaderSet, Step};
 use crate::data::LONG_WORDS;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Content, Formula, Place, Port, Ports};
-use crate::runtime::shader::{PortKind, PortShape, Program, Ready, SlotShape, Variant};
+use crate::runtime::memory::{Backing, Binding, Content, Formula, Port, Resource};
+use crate::runtime::shader::{PortKind, PortShape, Ready, Signature, StorageShape, Variant};
 use crate::wgpu::{self, BufferUsages};
 
 /// Every dispatch of a plan, with nothing left to decide. Making this needs no device.
@@ -70,7 +70,7 @@ impl Launches {
         (name, dynamic): (&'static str, Vec<String>),
         set: &ShaderSet,
         pipelines: Vec<Ready>,
-        mut buffers: HashMap<Place, wgpu::Buffer>,
+        mut buffers: HashMap<Backing, wgpu::Buffer>,
     ) -> Result<Plan> {
         let mut usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
         let is_indirect = |step: &Step| matches!(step.grid, Grid::Indirect(..));
@@ -78,14 +78,14 @@ impl Launches {
         let words = if self.params.words().is_empty() { &[0] } else { self.params.words() };
         let params =
             set.context().handle().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
-        buffers.insert(Place::Params, params);
+        buffers.insert(Backing::Params, params);
 
         let command = |(step, ready): (Step, Ready)| {
             let groups = bind(set.context(), &ready, &step.bindings, &buffers)?;
             let launch = match step.grid {
                 Grid::Direct(size) => Launch::Direct(size),
-                Grid::Indirect(place, at) => {
-                    Launch::Indirect(buffer_of(&place, &buffers).clone(), at)
+                Grid::Indirect(backing, at) => {
+                    Launch::Indirect(buffer_of(&backing, &buffers).clone(), at)
                 }
                 Grid::Computed(_) => unreachable!("it has been laid out"),
             };
@@ -97,71 +97,66 @@ impl Launches {
 }
 
 fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlines: bool) -> Step {
-    if let Code::Template(program, ports) = step.code {
-        let variant = variant(hardware, params, program, ports, &mut step.bindings, inlines);
-        step.code = Code::Variant(variant);
+    if let Code::Kernel(signature, template) = step.code {
+        let variant = variant(hardware, params, signature, &mut step.bindings, inlines);
+        step.code = Code::Variant(variant, template);
     }
     for Binding { resource, .. } in &mut step.bindings {
         if let Resource::Values(words) = resource {
-            *resource = Resource::Buffer(params.block(std::mem::take(words)));
+            *resource = Resource::Buffer(params.binding(std::mem::take(words)));
         }
     }
     if let Grid::Computed([width, height]) = step.grid {
         let [first, ..] = [width, height, 1.into()].map(|size| params.push(size));
-        step.grid = Grid::Indirect(Place::Params, 4 * u64::from(first));
+        step.grid = Grid::Indirect(Backing::Params, 4 * u64::from(first));
     }
     step
 }
 
-/// Turns `ports` into `bindings`, and returns the variant of `program` that declares them.
+/// Turns the arguments of a `kernel` into `bindings`, and returns the variant that declares them.
 fn variant(
     hardware: &Hardware,
     params: &mut Params,
-    program: Program,
-    mut ports: Ports,
+    mut kernel: Signature,
     bindings: &mut Vec<Binding>,
     inlines: bool,
 ) -> Variant {
-    for Port { name, view, .. } in &mut ports.views {
-        ports.values.push((format!("{name}_len"), vec![view.len.clone()]));
+    for Port { name, view, .. } in &mut kernel.ports {
+        kernel.params.push((format!("{name}_len"), vec![view.len.clone()]));
         // A binding cannot be empty. The planner has seen to those that are written.
-        if view.memory().is_some_and(|it| it.size() == 0 && it.place != Place::Tables) {
-            let zeros = params.block(vec![0.into(); view.item_words as usize]);
-            if let Content::Memory { place, offset, .. } = &mut view.content {
-                (*place, *offset) = (zeros.place, zeros.bytes.start);
+        if view.memory().is_some_and(|it| it.size() == 0 && it.backing != Backing::Small) {
+            let zeros = params.binding(vec![0.into(); view.item_words as usize]);
+            if let Content::Memory { backing, offset, .. } = &mut view.content {
+                (*backing, *offset) = (zeros.backing, zeros.bytes.start);
             }
         }
     }
     let most = hardware.limits.max_storage_buffers_per_shader_stage;
-    let reach = hardware.tuning.inlined_bytes.into();
-    let inlined = if inlines { inline(&mut ports, most, reach) } else { Vec::new() };
-    let Ports { views, mut values, flags } = ports;
+    let inlined = if inlines { inline(&mut kernel, most) } else { Vec::new() };
+    let Signature { program, ports, params: mut values, bindings: mut own } = kernel;
     let mut variant = Variant { inlined, ..program.into() };
-    variant.program.flags.extend(flags);
+    bindings.append(&mut own);
 
-    let slots = slots(&views, hardware.storage_alignment(), most);
-    for (index, slot) in slots.iter().enumerate() {
-        variant.slots.push(SlotShape { access: slot.access, vector: slot.vector });
-        let arguments = slot.ports.iter().map(|&port| views[port].view.name.clone()).collect();
-        let resource = Resource::Buffer(slot.window.clone());
-        bindings.push(Binding {
-            variable: format!("slot{index}"),
-            arguments,
-            resource,
-            is_dynamic: false,
-        });
+    let storage = storage_bindings(&ports, hardware.storage_alignment(), most);
+    for (index, shared) in storage.iter().enumerate() {
+        variant.storage.push(StorageShape { access: shared.access, vector: shared.vector });
+        let arguments = shared.ports.iter().map(|&port| ports[port].view.name.clone()).collect();
+        let (variable, resource) =
+            (format!("storage{index}"), Resource::Buffer(shared.window.clone()));
+        bindings.push(Binding { variable, arguments, resource, is_dynamic: false });
     }
-    for (port, Port { name, access, view }) in views.into_iter().enumerate() {
+    for (port, Port { name, access, view }) in ports.into_iter().enumerate() {
         let packing = view.packing();
         let kind = match view.content {
             Content::Memory { offset, .. } => {
-                let index = slots.iter().position(|slot| slot.ports.contains(&port));
-                let index = index.expect("all memory has a slot");
-                let at =
-                    (offset - slots[index].window.bytes.start) / 4 / u64::from(slots[index].vector);
+                let index = storage.iter().position(|shared| shared.ports.contains(&port));
+                let index = index.expect("all memory has a binding");
+                let at = (offset - storage[index].window.bytes.start)
+                    / 4
+                    / u64::from(storage[index].vector);
                 values.push((format!("{name}_at"), vec![(at as u32).into()]));
                 values.extend(packing.map(|it| (format!("{name}_skipped"), vec![it.0.into()])));
-                PortKind::Slot(index, packing.map(|it| it.1))
+                PortKind::Memory(index, packing.map(|it| it.1))
             }
             Content::Computed { reader, texture, .. } => {
                 let binding = |it| Binding::new(&format!("{name}_texture"), &view.name, it);
@@ -175,12 +170,12 @@ fn variant(
     // Long values are arrays of vectors, which must be aligned.
     let is_long = |words: &[Formula]| words.len() > LONG_WORDS as usize;
     let (long, short): (Vec<_>, _) = values.into_iter().partition(|(_, words)| is_long(words));
-    let mut block = Vec::new();
+    let mut uniform = Vec::new();
     for (name, words) in long.into_iter().chain(short) {
-        variant.values.push((name, words.len() as u32));
+        variant.params.push((name, words.len() as u32));
         let padding = if is_long(&words) { words.len().wrapping_neg() % 4 } else { 0 };
-        block.extend(words.into_iter().chain(vec![0.into(); padding]));
+        uniform.extend(words.into_iter().chain(vec![0.into(); padding]));
     }
-    bindings.push(Binding::new("params", "parameters", Resource::Values(block)));
+    bindings.push(Binding::new("params", "parameters", Resource::Values(uniform)));
     variant
 }

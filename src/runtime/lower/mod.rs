@@ -11,8 +11,8 @@ mod params;
 mod plan;
 mod setup;
 mod shader_set;
-mod slots;
 mod step;
+mod storage;
 
 pub use self::plan::{Dispatch, Plan, Target};
 pub(crate) use self::{launches::*, shader_set::*, step::*};

@@ -1,6 +1,6 @@
-//! A plan's own buffer: uniform blocks, indirect arguments, and the code that fills them in.
+//! A plan's own buffer. It holds the parameters of its kernels, indirect arguments, and the code that fills them in.
 
-use crate::runtime::memory::{Formula, Place, Window};
+use crate::runtime::memory::{Backing, Formula, Window};
 
 pub(super) struct Params {
     words: Vec<u32>,
@@ -16,12 +16,12 @@ impl Params {
     }
 
     /// A binding that holds `words` when the plan runs.
-    pub fn block(&mut self, words: impl IntoIterator<Item = Formula>) -> Window {
+    pub fn binding(&mut self, words: impl IntoIterator<Item = Formula>) -> Window {
         let start = self.words.len().next_multiple_of(self.alignment);
         self.words.resize(start, 0);
         words.into_iter().for_each(|word| _ = self.push(word));
         self.words.resize(self.words.len().next_multiple_of(4), 0);
-        Window { place: Place::Params, bytes: start as u64 * 4..self.words.len() as u64 * 4 }
+        Window { backing: Backing::Params, bytes: start as u64 * 4..self.words.len() as u64 * 4 }
     }
 
     /// Returns the index of the new word.

@@ -4,13 +4,26 @@
 //! scalars as uniforms, wherever they came from, and need no binding for them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::params::Params;
-use super::{Binding, Code, Grid, Resource, Step};
+use super::{Code, Grid, Step};
 use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Formula, Node, Place, Window};
-use crate::runtime::shader::{Program, wgsl};
-use crate::tuning::Tile;
+use crate::runtime::memory::{Backing, Binding, Formula, Node, Resource, Window};
+use crate::runtime::shader::{Buffer, Formulas, Signature, wgsl};
+use crate::wgpu::BufferBindingType;
+
+wgsl! {
+    /// It is made after the parameters are laid out, so it has no ports and no parameters of its own.
+    struct Setup: Part("runtime/setup.wgsl") {
+        /// The numbers of programs and of workgroups, where each program starts, and then their code.
+        code: Buffer,
+        /// The whole parameter buffer, which gets the results.
+        params: Buffer,
+        /// The user's scalars, as `source0` and so on.
+        sources: Vec<Buffer>,
+    }
+}
 
 /// The instructions of `runtime/setup.wgsl` besides the operators, which come first.
 const CONSTANT: u32 = 8;
@@ -53,7 +66,7 @@ pub(super) fn setups(hardware: &Hardware, params: &mut Params) -> Vec<(usize, St
         batch.programs.push(code);
         batches.push(Batch { sources, ..batch });
     }
-    let results = Window { place: Place::Params, bytes: 0..4 * params.words().len() as u64 };
+    let results = Window { backing: Backing::Params, bytes: 0..4 * params.words().len() as u64 };
     let batches = batches.into_iter().flat_map(|(now, all)| all.into_iter().map(move |b| (now, b)));
     batches.map(|(now, batch)| (now, batch.step(hardware, params, &results))).collect()
 }
@@ -92,8 +105,9 @@ impl Assembler<'_> {
             }
             Some(Node::Read { name, word, .. }) => {
                 let start = word.bytes.start - word.bytes.start % self.hardware.storage_alignment();
-                let same =
-                    |it: &(String, Window)| it.1.place == word.place && it.1.bytes.start == start;
+                let same = |it: &(String, Window)| {
+                    it.1.backing == word.backing && it.1.bytes.start == start
+                };
                 let index = self.sources.iter().position(same).unwrap_or(self.sources.len());
                 if index == self.sources.len() {
                     self.sources
@@ -117,18 +131,23 @@ impl Batch {
         });
         let code = self.programs.iter().flatten().flatten().copied();
         let code =
-            params.block([count, groups].into_iter().chain(starts).chain(code).map(Into::into));
+            params.binding([count, groups].into_iter().chain(starts).chain(code).map(Into::into));
 
-        let mut program = Program::new("setup", wgsl!("runtime/setup"), Tile::ONE);
-        program.constants = vec![("CONSTANT", CONSTANT), ("PARAM", PARAM), ("STORE", STORE)];
-        let program = program.constant("SOURCE", SOURCE).constant("STACK", STACK);
-        let program = program.constant("SOURCES", self.sources.len() as u32);
-        let own = [("code", code), ("params", results.clone())];
-        let own = own.map(|(name, window)| Binding::new(name, name, Resource::Buffer(window)));
-        let sources = self.sources.into_iter().zip(0..).map(|((name, window), k)| {
-            Binding::new(&format!("source{k}"), &name, Resource::Buffer(window))
-        });
-        let bindings = own.into_iter().chain(sources).collect();
-        Step { code: Code::Variant(program.into()), bindings, grid: Grid::Direct([groups, 1, 1]) }
+        let buffer = |variable: &str, argument: &str, read_only, window| Buffer {
+            space: BufferBindingType::Storage { read_only },
+            wgsl_type: "array<u32>",
+            binding: Binding::new(variable, argument, Resource::Buffer(window)),
+        };
+        let source = |(k, (name, window)): (_, (String, _))| {
+            buffer(&format!("source{k}"), &name, true, window)
+        };
+        let setup = Setup {
+            code: buffer("code", "code", false, code),
+            params: buffer("params", "params", false, results.clone()),
+            sources: self.sources.into_iter().enumerate().map(source).collect(),
+        };
+        let Signature { program, bindings, .. } = Signature::of("setup", &setup);
+        let code = Code::Variant(program.into(), Arc::new(setup));
+        Step { code, bindings, grid: Grid::Direct([groups, 1, 1]) }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 use super::bind::needs;
 use super::blame::in_users_terms;
 use super::{Code, Step};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::runtime::context::Context;
 use crate::runtime::device::lock;
-use crate::runtime::shader::{Ready, Shader, Variant, render};
+use crate::runtime::shader::{Ready, Shader, Template, Variant, render};
 
 /// Spares a primitive from rendering a variant twice, and keeps its shaders in the context's cache.
 #[derive(Clone)]
@@ -41,9 +41,11 @@ impl ShaderSet {
     pub fn compile<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Result<Vec<Ready>> {
         let wanted = |step: &Step| {
             let shader = match &step.code {
-                Code::Variant(variant) => self.get(variant).map_err(|error| {
-                    in_users_terms(error, self.name, variant.program.label, &step.bindings)
-                })?,
+                Code::Variant(variant, template) => {
+                    self.get(variant, &**template).map_err(|error| {
+                        in_users_terms(error, self.name, variant.program.label, &step.bindings)
+                    })?
+                }
                 _ => self.known(step).expect("a user's shader is compiled when it is built"),
             };
             Ok((needs(&self.cx, &shader, &step.bindings), shader))
@@ -53,22 +55,18 @@ impl ShaderSet {
 
     fn known(&self, step: &Step) -> Option<Arc<Shader>> {
         match &step.code {
-            Code::Variant(variant) => lock(&self.shaders).get(variant).cloned(),
+            Code::Variant(variant, _) => lock(&self.shaders).get(variant).cloned(),
             Code::Compiled(shader) => Some(shader.clone()),
-            Code::Template(..) => unreachable!("it has been laid out"),
+            Code::Kernel(..) => unreachable!("it has been laid out"),
         }
     }
 
-    fn get(&self, variant: &Variant) -> Result<Arc<Shader>> {
+    fn get(&self, variant: &Variant, template: &dyn Template) -> Result<Arc<Shader>> {
         if let Some(shader) = lock(&self.shaders).get(variant) {
             return Ok(shader.clone());
         }
-        let compile = |traced| self.cx.shader(render(self.cx.hardware(), variant, traced)?, "main");
-        // A second try finds the file and line, if the fault is the crate's.
-        let shader = compile(false).map_err(|error| match error {
-            Error::Shader { .. } => compile(true).err().unwrap_or(error),
-            _ => error,
-        })?;
+        let (wgsl, declared) = render(self.cx.hardware(), variant, template)?;
+        let shader = self.cx.shader(wgsl, "main", declared)?;
         lock(&self.shaders).insert(variant.clone(), shader.clone());
         Ok(shader)
     }
@@ -85,6 +83,7 @@ mod background {
     use std::thread::{Builder, JoinHandle};
 
     use super::*;
+    use crate::error::Error;
     use crate::wgpu::Backend;
 
     /// What tells one call's shaders from another's.

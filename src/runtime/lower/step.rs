@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::runtime::memory::{Formula, Place, Ports, Window};
-use crate::runtime::shader::{Program, Shader, Variant};
-use crate::wgpu;
+use crate::runtime::memory::{Backing, Binding, Formula};
+use crate::runtime::shader::{Part, Shader, Signature, Variant};
 
 #[derive(Clone)]
 pub(crate) struct Step {
     pub code: Code,
-    /// What it binds besides its ports.
+    /// What it binds. A kernel's own are here only once it is laid out.
     pub bindings: Vec<Binding>,
     pub grid: Grid,
 }
 
 #[derive(Clone)]
 pub(crate) enum Code {
-    Template(Program, Ports),
-    /// A template whose ports have become bindings.
-    Variant(Variant),
+    Kernel(Signature, Arc<dyn Part>),
+    /// A kernel whose ports and parameters have become bindings.
+    Variant(Variant, Arc<dyn Part>),
     /// A user's shader.
     Compiled(Arc<Shader>),
 }
@@ -29,53 +28,11 @@ pub(crate) enum Grid {
     /// Its width and height, of which the GPU computes at least one.
     Computed([Formula; 2]),
     /// As a buffer says at this byte.
-    Indirect(Place, u64),
+    Indirect(Backing, u64),
 }
 
 impl Step {
     pub fn variant(&self) -> Option<&Variant> {
-        if let Code::Variant(variant) = &self.code { Some(variant) } else { None }
-    }
-}
-
-/// A resource for one of a shader's variables.
-#[derive(Clone, Debug)]
-pub(crate) struct Binding {
-    pub variable: String,
-    /// What to blame if it cannot be bound.
-    pub arguments: Vec<String>,
-    pub resource: Resource,
-    /// Whether its argument takes an offset when the plan is recorded.
-    pub is_dynamic: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Resource {
-    Buffer(Window),
-    Buffers(Vec<Window>),
-    /// Words that are still to be given a place in the parameter buffer.
-    Values(Vec<Formula>),
-    Texture(wgpu::TextureView),
-    Sampler(wgpu::Sampler),
-}
-
-impl Resource {
-    pub fn windows(&self) -> &[Window] {
-        match self {
-            Self::Buffer(window) => std::slice::from_ref(window),
-            Self::Buffers(windows) => windows,
-            _ => &[],
-        }
-    }
-}
-
-impl Binding {
-    pub fn new(variable: &str, argument: &str, resource: Resource) -> Self {
-        Self {
-            variable: variable.into(),
-            arguments: vec![argument.into()],
-            resource,
-            is_dynamic: false,
-        }
+        if let Code::Variant(variant, _) = &self.code { Some(variant) } else { None }
     }
 }

@@ -14,6 +14,9 @@ pub(crate) struct Formula {
     node: Option<Arc<Node>>,
 }
 
+/// The words of an item.
+pub(crate) type Words = Vec<Formula>;
+
 #[derive(Debug)]
 pub(crate) enum Node {
     /// A word of the argument `name`, as it is just before dispatch number `before`.
@@ -132,12 +135,12 @@ impl<T: Clone + Into<Self>> From<&T> for Formula {
 
 #[cfg(test)]
 mod tests {
-    use super::super::place::Place;
+    use super::super::backing::Backing;
     use super::*;
 
     #[test]
     fn bounds_hold_and_what_the_host_knows_is_folded() {
-        let word = Window { place: Place::Tables, bytes: 0..4 };
+        let word = Window { backing: Backing::Small, bytes: 0..4 };
         let len = Formula::read("len".into(), word, 0).min(1000);
         let known = |formula: Formula| (formula.bound(), formula.is_on_gpu());
         assert_eq!(known(len.tiles(256)), (4, true));

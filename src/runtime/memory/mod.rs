@@ -1,9 +1,9 @@
 //! What kernels read and write, and how long it is.
 
+mod backing;
+mod binding;
 mod formula;
-mod place;
-mod ports;
 mod texels;
 mod view;
 
-pub(crate) use self::{formula::*, place::*, ports::*, texels::*, view::*};
+pub(crate) use self::{backing::*, binding::*, formula::*, texels::*, view::*};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Formula, Place, Window};
-use crate::data::{Adaptor, Number, whole_words};
+use super::{Backing, Formula, Window};
+use crate::data::{Adaptor, LONG_WORDS, Number, whole_words};
 use crate::linker::Operator;
 use crate::wgpu;
 
@@ -24,12 +24,12 @@ pub(crate) struct View {
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
     Memory {
-        place: Place,
+        backing: Backing,
         offset: u64,
-        /// Under 4, items share words. A kernel has each at the top of a word of its own.
+        /// Under 4, items share words. A kernel has each in the high bits of a `u32`.
         item_bytes: u32,
     },
-    /// What `runtime/sources.wgsl` computes from other views, named numbers and perhaps a texture.
+    /// What a kernel computes from other views, named numbers and perhaps a texture.
     Computed {
         reader: Reader,
         parts: Vec<View>,
@@ -55,18 +55,30 @@ pub(crate) enum Reader {
 }
 
 impl View {
-    pub fn at(name: &str, place: Place, offset: u64, words: u32, len: impl Into<Formula>) -> Self {
-        Self::packed(name, place, offset, 4 * words, len.into())
+    pub fn at(
+        name: &str,
+        backing: Backing,
+        offset: u64,
+        words: u32,
+        len: impl Into<Formula>,
+    ) -> Self {
+        Self::packed(name, backing, offset, 4 * words, len.into())
     }
 
-    pub fn packed(name: &str, place: Place, offset: u64, item_bytes: u32, len: Formula) -> Self {
-        let content = Content::Memory { place, offset, item_bytes };
+    pub fn packed(
+        name: &str,
+        backing: Backing,
+        offset: u64,
+        item_bytes: u32,
+        len: Formula,
+    ) -> Self {
+        let content = Content::Memory { backing, offset, item_bytes };
         Self { name: name.into(), content, item_words: item_bytes.div_ceil(4), len }
     }
 
-    /// Stands in for an output that nobody wants, so that the kernel is the same without it.
-    pub fn discarded(item_words: u32) -> Self {
-        Self::at("nothing", Place::Tables, 0, item_words, 0)
+    /// An output, or if nobody wants it a stand-in, so that the kernel is the same without it.
+    pub fn or_discarded(view: Option<Self>, item_words: u32) -> Self {
+        view.unwrap_or_else(|| Self::at("nothing", Backing::Small, 0, item_words, 0))
     }
 
     fn computed(reader: Reader, parts: Vec<Self>, item_words: u32, len: Formula) -> Self {
@@ -135,8 +147,8 @@ impl View {
         let len = self.len.times(self.item_words);
         match &self.content {
             _ if self.item_words == 1 => self.clone(),
-            Content::Memory { place, offset, .. } => {
-                Self::at(&self.name, place.clone(), *offset, 1, len)
+            Content::Memory { backing, offset, .. } => {
+                Self::at(&self.name, backing.clone(), *offset, 1, len)
             }
             Content::Computed { reader: Reader::Joined, parts, .. } => {
                 Self { len, ..parts[0].words().joined(&parts[1].words()) }
@@ -147,11 +159,11 @@ impl View {
 
     /// The words of memory that hold its items, if those share words.
     pub fn whole_words(&self) -> Self {
-        let (Window { place, bytes }, (skipped, size)) =
+        let (Window { backing, bytes }, (skipped, size)) =
             (self.window(), self.packing().expect("the items share words"));
         // An empty view has none, wherever it starts.
         let len = self.len.plus(self.len.min(1).times(skipped / size)).div_ceil(4 / size);
-        Self::at(&self.name, place, bytes.start, 1, len)
+        Self::at(&self.name, backing, bytes.start, 1, len)
     }
 
     /// At most `len` of the items.
@@ -161,9 +173,9 @@ impl View {
 
     /// The items from `start` on, of a view of whole words of memory.
     pub fn skip(&self, start: u32) -> Self {
-        let Window { place, bytes } = self.window();
+        let Window { backing, bytes } = self.window();
         let offset = bytes.start + u64::from(start) * u64::from(self.item_words) * 4;
-        Self::at(&self.name, place, offset, self.item_words, self.len.minus(start))
+        Self::at(&self.name, backing, offset, self.item_words, self.len.minus(start))
     }
 
     /// Its first word, as it is just before dispatch number `before`.
@@ -219,6 +231,13 @@ impl View {
         self.mapped().map_or(self, |(_, source)| source.source())
     }
 
+    /// The width of item to choose a tile for. That is the `usual` one, unless its items are long or are
+    /// computed from long ones, since each of those in a thread's straight code is a copy of all its words.
+    pub fn tiled_as(&self, usual: u32) -> u32 {
+        let widest = self.item_words.max(self.source().item_words);
+        if widest > LONG_WORDS { widest } else { usual }
+    }
+
     /// Whether its items come from where those of `other` lie.
     pub fn is_at(&self, other: &Self) -> bool {
         let [to] = other.starts()[..] else { return false };
@@ -231,9 +250,9 @@ impl View {
     }
 
     /// Where each of those starts.
-    fn starts(&self) -> Vec<(&Place, u64)> {
+    fn starts(&self) -> Vec<(&Backing, u64)> {
         match &self.content {
-            Content::Memory { place, offset, .. } => vec![(place, *offset)],
+            Content::Memory { backing, offset, .. } => vec![(backing, *offset)],
             Content::Computed { reader: Reader::Joined, parts, .. } => parts[0].starts(),
             Content::Computed { parts, .. } => parts.iter().flat_map(Self::starts).collect(),
         }
@@ -246,8 +265,8 @@ impl View {
 
     /// The words that it may touch, if it is memory.
     pub fn memory(&self) -> Option<Window> {
-        let Content::Memory { place, offset, item_bytes } = &self.content else { return None };
+        let Content::Memory { backing, offset, item_bytes } = &self.content else { return None };
         let size = u64::from(self.len.bound()) * u64::from(*item_bytes);
-        Some(Window { place: place.clone(), bytes: whole_words(*offset..offset + size) })
+        Some(Window { backing: backing.clone(), bytes: whole_words(*offset..offset + size) })
     }
 }

@@ -10,7 +10,7 @@ use crate::data::{Arg, Count, Region, Source};
 use crate::error::{Error, Result};
 use crate::runtime::device::Device;
 use crate::runtime::lower::Launches;
-use crate::runtime::memory::{Formula, Place, View, Window, extent, texels};
+use crate::runtime::memory::{Backing, Formula, View, Window, Words, extent, texels};
 use crate::wgpu::{self, BufferUsages};
 
 const STORAGE: BufferUsages = BufferUsages::STORAGE;
@@ -86,10 +86,10 @@ impl<'a> Call<'a> {
     pub fn optional_output(
         &mut self,
         name: &str,
-        region: Option<&Region>,
+        region: &Option<Region>,
         len: &Formula,
     ) -> Result<Option<View>> {
-        region.map(|region| self.output(name, region, len)).transpose()
+        region.as_ref().map(|region| self.output(name, region, len)).transpose()
     }
 
     /// An output that may also be the very same slice as `input`.
@@ -117,10 +117,11 @@ impl<'a> Call<'a> {
     /// for. They all stop there.
     pub fn short_outputs<const N: usize>(
         &mut self,
-        outputs: [(&str, Option<&Region>); N],
+        outputs: [(&str, &Option<Region>); N],
         most: u32,
     ) -> Result<([Option<View>; N], u32)> {
-        let room = outputs.iter().filter_map(|(_, it)| Some((*it)?.capacity)).fold(most, u32::min);
+        let room =
+            outputs.iter().filter_map(|(_, it)| Some(it.as_ref()?.capacity)).fold(most, u32::min);
         let mut views = [const { None }; N];
         for (view, (name, region)) in views.iter_mut().zip(outputs) {
             *view = self.optional_output(name, region, &room.into())?;
@@ -142,15 +143,15 @@ impl<'a> Call<'a> {
 
     /// Where a kernel writes the scalar `region`. Declare it after the slices.
     ///
-    /// If its buffer is bound for something else, that is a table, which an epilogue copies from.
+    /// If its buffer is bound for something else, that is scratch memory, which an epilogue copies from.
     /// This keeps inputs read-only and the kernel's bindings as they always are.
     pub fn result(&mut self, name: &str, region: &Region) -> Result<View> {
         self.stage(name, region, false).map(|(_, staged)| staged)
     }
 
     /// A result that the user may not have asked for.
-    pub fn optional_result(&mut self, name: &str, region: Option<&Region>) -> Result<Option<View>> {
-        region.map(|region| self.result(name, region)).transpose()
+    pub fn optional_result(&mut self, name: &str, it: &Option<Region>) -> Result<Option<View>> {
+        it.as_ref().map(|region| self.result(name, region)).transpose()
     }
 
     /// A scalar that a user's kernel reads and writes, as a binding that starts with it.
@@ -166,7 +167,7 @@ impl<'a> Call<'a> {
     /// Has the epilogue store in `region` the lesser of `limit` and what `count` holds by then.
     pub fn written(
         &mut self,
-        region: Option<&Region>,
+        region: &Option<Region>,
         count: Option<&View>,
         limit: impl Into<Formula>,
     ) -> Result<()> {
@@ -185,7 +186,7 @@ impl<'a> Call<'a> {
     pub fn if_empty<'b>(
         &mut self,
         len: &Formula,
-        results: impl IntoIterator<Item = (&'b View, Vec<Formula>)>,
+        results: impl IntoIterator<Item = (&'b View, Words)>,
     ) {
         if len.bound() == 0 {
             self.epilogue.instead =
@@ -194,17 +195,12 @@ impl<'a> Call<'a> {
     }
 
     /// The words of a scalar, as they are before the plan writes anything.
-    pub fn scalar(&mut self, name: &str, region: &Region) -> Result<Vec<Formula>> {
+    pub fn scalar(&mut self, name: &str, region: &Region) -> Result<Words> {
         self.scalar_at(name, region, false)
     }
 
     /// The same for one that may be at a dynamic offset.
-    pub fn scalar_at(
-        &mut self,
-        name: &str,
-        region: &Region,
-        is_dynamic: bool,
-    ) -> Result<Vec<Formula>> {
+    pub fn scalar_at(&mut self, name: &str, region: &Region, is_dynamic: bool) -> Result<Words> {
         let (usage, view) = (region.buffer.usage(), view_of(name, region));
         let mut words = view.words();
         let is_uniform = usage.contains(UNIFORM) && (is_dynamic || !usage.contains(STORAGE));
@@ -215,9 +211,9 @@ impl<'a> Call<'a> {
         Ok((0..region.item_words()).map(|k| view.unpacked(words.skip(k).first_word(0))).collect())
     }
 
-    /// The same, with no words if it is not given.
-    pub fn optional_scalar(&mut self, name: &str, region: Option<&Region>) -> Result<Vec<Formula>> {
-        region.map_or(Ok(Vec::new()), |region| self.scalar(name, region))
+    /// One that the user may not have given.
+    pub fn optional_scalar(&mut self, name: &str, it: &Option<Region>) -> Result<Option<Words>> {
+        it.as_ref().map(|region| self.scalar(name, region)).transpose()
     }
 
     /// Notes that `region` is used, so that nothing written may overlap it.
@@ -271,7 +267,7 @@ impl<'a> Call<'a> {
         if !is_staged {
             return Ok((view.clone(), view));
         }
-        let staged = self.planner.table(region.item_words(), 1);
+        let staged = self.planner.small_scratch(region.item_words(), 1);
         self.epilogue.copies.push(CopyOut {
             from: Some(staged.words()),
             limit: u32::MAX.into(),
@@ -298,8 +294,8 @@ impl<'a> Call<'a> {
 }
 
 fn view_of(name: &str, region: &Region) -> View {
-    let place = Place::Buffer(region.buffer.clone());
-    View::packed(name, place, region.offset, region.item_bytes, region.capacity.into())
+    let backing = Backing::Buffer(region.buffer.clone());
+    View::packed(name, backing, region.offset, region.item_bytes, region.capacity.into())
 }
 
 /// `view` with the length `len`, which it must have room for.

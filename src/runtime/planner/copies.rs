@@ -1,32 +1,66 @@
-//! The kernels that only move data: the host side of `wgsl/runtime/`.
+//! The kernels that only move data.
+
+use std::sync::Arc;
 
 use super::Planner;
-use crate::data::LONG_WORDS;
-use crate::runtime::lower::{Binding, Resource, Step};
-use crate::runtime::memory::{Formula, Ports, View, Window};
-use crate::runtime::shader::{Program, wgsl};
-use crate::tuning::{Kind, Tile};
+use crate::runtime::memory::{Binding, Resource, View, Window, Words};
+use crate::runtime::shader::{Buffer, Groups, Param, Read, Tiles, Write, args, wgsl};
+use crate::tuning::Kind;
+use crate::wgpu::BufferBindingType;
+
+const READ_ONLY: BufferBindingType = BufferBindingType::Storage { read_only: true };
+
+wgsl! {
+    /// Copies the items of `input`, or with none writes zeros. The output may be where they come from.
+    struct Copy: Kernel("runtime/copy.wgsl", label) {
+        launch: Tiles,
+        label: &'static str,
+        input: Option<Read>,
+        limit: Option<Limit>,
+        output: Write,
+    }
+
+    /// A copy stops after `count` items of `item_words` each.
+    struct Limit: Argument { count: Read, item_words: Param }
+
+    /// The same for an output whose items share words. The launch is over those words.
+    struct Pack: Kernel("runtime/pack.wgsl", "pack") { launch: Tiles, input: Read, output: Write }
+
+    /// Fills the words of `output` with the `period` words of `pattern`, again and again.
+    struct Fill: Kernel("runtime/fill.wgsl", "fill") {
+        launch: Groups,
+        pattern: Buffer,
+        period: Param,
+        output: Write,
+    }
+
+    /// Copies the words of `head` and then of `tail`, but for the first that are `skipped`. The tail has
+    /// a binding that ends where the scalar does, because its buffer may end there too.
+    struct FetchScalar: Kernel("runtime/fetch_scalar.wgsl", "scalar argument") {
+        launch: Groups,
+        head: Option<Buffer>,
+        head_vectors: u32,
+        tail: Buffer,
+        tail_words: u32,
+        skipped: Param,
+        output: Write,
+    }
+}
 
 impl Planner<'_> {
     /// Sets every word of `view` to zero.
     pub fn clear(&mut self, view: &View) {
-        let program = self.copier("clear", Kind::Copy, &view.words());
-        self.for_each_tile(
-            &program,
-            Ports::new().write("output", &view.words()),
-            &view.words().len,
-        );
+        self.copy_items("clear", Kind::Copy, None, None, &view.words());
     }
 
     /// Gives each item of `view` these `words`, by a shader that every build compiles.
-    pub fn fill(&mut self, view: &View, words: Vec<Formula>) {
-        let output = view.words();
-        let tile = self.tile(Kind::Copy, 1, &u32::MAX.into());
-        let ports = Ports::new().write("output", &output).value("period", words.len() as u32);
-        let program = Program::new("fill", wgsl!("runtime/fill"), tile);
-        let mut step = self.step(program, ports, output.len.tiles(tile.size()));
-        step.bindings.push(Binding::new("pattern", "parameters", Resource::Values(words)));
-        self.steps.push(step);
+    pub fn fill(&mut self, view: &View, words: Words) {
+        let (output, tile) = (view.words(), self.tile(Kind::Copy, 1, &u32::MAX.into()));
+        let (launch, period) =
+            (Groups::new(tile, output.len.tiles(tile.size())), words.len() as u32);
+        let binding = Binding::new("pattern", "parameters", Resource::Values(words));
+        let pattern = Buffer { space: READ_ONLY, wgsl_type: "array<u32>", binding };
+        self.dispatch(args!(Fill { launch, pattern, period, output }));
     }
 
     /// A copy of `view` in scratch memory. A map may round differently in each shader that has it,
@@ -39,40 +73,38 @@ impl Planner<'_> {
 
     /// Stores the items of `from` in `to`, which may be where they come from.
     pub fn copy(&mut self, from: &View, to: &View) {
-        if to.packing().is_some() && to.len.min(&from.len).bound() > 0 {
-            return self.pack(from, &to.take(&from.len));
+        let output = to.take(&from.len);
+        if to.packing().is_some() && output.len.bound() > 0 {
+            let words = output.whole_words().len;
+            let launch = Tiles::each(self.tile(Kind::Pack, 1, &words), &words);
+            self.dispatch(args!(Pack { launch, input: from, output }));
+        } else if from.has_words() {
+            let (input, output) = (from.words(), to.words());
+            self.copy_items("copy", Kind::Copy, Some(&input), None, &output.take(&input.len));
+        } else {
+            self.copy_items("transform", Kind::Transform, Some(from), None, &output);
         }
-        let (program, from, to) = match from.has_words() {
-            true => (self.copier("copy", Kind::Copy, &from.words()), from.words(), to.words()),
-            false => (self.copier("transform", Kind::Transform, from), from.clone(), to.clone()),
-        };
-        let to = to.take(&from.len);
-        self.for_each_tile(
-            &program,
-            Ports::new().read("input", &from).write("output", &to),
-            &to.len,
-        );
-    }
-
-    /// The same for items that share words, which a thread for each word stores together.
-    fn pack(&mut self, from: &View, to: &View) {
-        let words = to.whole_words().len;
-        let program = Program::new("pack", wgsl!("runtime/pack"), self.tile(Kind::Pack, 1, &words));
-        self.for_each_tile(&program, Ports::new().read("input", from).write("output", to), &words)
     }
 
     /// As [`copy`](Self::copy), for only as many items as `count` holds by then.
     pub fn copy_counted(&mut self, from: &View, to: &View, count: &View) {
-        let (program, words) = (self.copier("copy", Kind::Copy, &from.words()), to.words());
-        let ports = Ports::new().read("input", &from.words()).read("count", count);
-        let ports = ports.value("item_words", to.item_words).write("output", &words);
-        self.for_each_tile(&program, ports, &words.len);
+        let limit = Some(args!(Limit { count, item_words: to.item_words }));
+        self.copy_items("copy", Kind::Copy, Some(&from.words()), limit, &to.words());
     }
 
-    fn copier(&self, label: &'static str, kind: Kind, of: &View) -> Program {
-        // A thread holds all its results at once, so it has room for few long ones.
-        let words = if of.item_words > LONG_WORDS { of.item_words } else { of.source().item_words };
-        Program::new(label, wgsl!("runtime/copy"), self.tile(kind, words, &of.len))
+    fn copy_items(
+        &mut self,
+        label: &'static str,
+        kind: Kind,
+        input: Option<&View>,
+        limit: Option<Limit>,
+        output: &View,
+    ) {
+        let items = input.unwrap_or(output);
+        let tile = self.tile(kind, items.tiled_as(items.source().item_words), &items.len);
+        self.dispatch(args! { Copy {
+            launch: Tiles::each(tile, &output.len), label, input, limit, output,
+        } });
     }
 
     /// A copy, made before all else, of a `scalar` that no kernel can read where it is: in a uniform
@@ -84,24 +116,29 @@ impl Planner<'_> {
         is_uniform: bool,
         is_dynamic: bool,
     ) -> View {
-        let alignment = match is_uniform {
-            true => self.hardware().limits.min_uniform_buffer_offset_alignment.into(),
-            false => self.hardware().storage_alignment(),
+        let limits = &self.hardware().limits;
+        let (space, alignment) = match is_uniform {
+            true => (BufferBindingType::Uniform, limits.min_uniform_buffer_offset_alignment),
+            false => (READ_ONLY, limits.min_storage_buffer_offset_alignment),
         };
         let (first, end) = (scalar.bytes.start, scalar.bytes.end);
-        let [start, middle] = [first, end - 4].map(|byte| byte - byte % alignment);
-        let program = Program::new("scalar argument", wgsl!("runtime/prologue"), Tile::ONE)
-            .flag("UNIFORM", is_uniform)
-            .constant("HEAD_VECTORS", (middle - start) as u32 / 16)
-            .constant("TAIL_WORDS", (end - middle) as u32 / 4);
-        let copy = self.table(1, scalar.size() as u32 / 4);
-        let ports =
-            Ports::new().write("output", &copy).value("skipped", (first - start) as u32 / 4);
-        let part = |bytes| Resource::Buffer(Window { bytes, ..scalar.clone() });
-        let parts = [("head", part(start..middle)), ("tail", part(middle..end))];
-        let bindings = parts
-            .map(|(variable, part)| Binding { is_dynamic, ..Binding::new(variable, name, part) });
-        let step = Step { bindings: bindings.into(), ..self.step(program, ports, 1.into()) };
+        let [start, middle] = [first, end - 4].map(|byte| byte - byte % u64::from(alignment));
+        let buffer = |variable, wgsl_type, bytes| {
+            let binding =
+                Binding::new(variable, name, Resource::Buffer(Window { bytes, ..scalar.clone() }));
+            Buffer { space, wgsl_type, binding: Binding { is_dynamic, ..binding } }
+        };
+        let head = || buffer("head", "array<vec4u, HEAD_VECTORS>", start..middle);
+        let copy = self.small_scratch(1, scalar.size() as u32 / 4);
+        let step = self.step(Arc::new(args!(FetchScalar {
+            launch: Groups::one(),
+            head: (start < middle).then(head),
+            head_vectors: (middle - start) as u32 / 16,
+            tail: buffer("tail", "Tail", middle..end),
+            tail_words: (end - middle) as u32 / 4,
+            skipped: (first - start) as u32 / 4,
+            output: copy,
+        })));
         self.prologue.push(step);
         copy
     }

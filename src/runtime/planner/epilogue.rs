@@ -3,12 +3,21 @@
 use super::Planner;
 use crate::runtime::device::Hardware;
 use crate::runtime::lower::Launches;
-use crate::runtime::memory::{Formula, Place, Ports, View};
-use crate::runtime::shader::{Program, wgsl};
-use crate::tuning::Tile;
+use crate::runtime::memory::{Backing, Formula, View, Words};
+use crate::runtime::shader::{Groups, Param, Read, Write, args, wgsl};
+
+wgsl! {
+    /// Stores the words of `input`, each held to `limit`. With no input it stores the limit itself.
+    struct StoreScalar: Kernel("runtime/store_scalar.wgsl", "scalar results") {
+        launch: Groups,
+        input: Option<Read>,
+        limit: Param,
+        output: Write,
+    }
+}
 
 /// A view, and the words that each of its items gets.
-pub(super) type Fill = (View, Vec<Formula>);
+pub(super) type Fill = (View, Words);
 
 /// Stores in `to` the words of `from`, each held to `limit`, or else the limit itself.
 pub(super) struct CopyOut {
@@ -25,12 +34,15 @@ pub(super) struct Epilogue {
 }
 
 impl Epilogue {
-    pub fn append(self, plan: &mut Planner<'_>) {
+    pub fn append(self, planner: &mut Planner<'_>) {
         let Some(fills) = self.instead else {
-            let program = Program::new("scalar results", wgsl!("runtime/epilogue"), Tile::ONE);
-            for CopyOut { from, limit, to } in self.copies {
-                let ports = Ports::new().read("input", &from).value("limit", limit);
-                plan.dispatch(&program, ports.write("output", &to), 1);
+            for CopyOut { from: input, limit, to: output } in self.copies {
+                planner.dispatch(args!(StoreScalar {
+                    launch: Groups::one(),
+                    input,
+                    limit,
+                    output
+                }));
             }
             return;
         };
@@ -44,14 +56,14 @@ impl Epilogue {
                 }),
             )
         });
-        let direct = fills.iter().filter(|(view, _)| view.window().place != Place::Tables);
-        plan.replace_with_fills(direct.cloned().chain(unstaged).collect());
+        let direct = fills.iter().filter(|(view, _)| view.window().backing != Backing::Small);
+        planner.replace_with_fills(direct.cloned().chain(unstaged).collect());
     }
 }
 
 /// Steps with the shaders that any empty input takes, for a build to compile.
 pub(crate) fn for_empty_inputs(hardware: &Hardware) -> Launches {
-    let (mut plan, word) = (Planner::new(hardware), View::at("", Place::Params, 0, 1, 1));
-    plan.replace_with_fills(vec![(word.clone(), vec![word.first_word(0)])]);
-    plan.lower().0
+    let (mut planner, word) = (Planner::new(hardware), View::at("", Backing::Params, 0, 1, 1));
+    planner.replace_with_fills(vec![(word.clone(), vec![word.first_word(0)])]);
+    planner.lower().0
 }

@@ -6,21 +6,21 @@ use super::{Call, Mode};
 use crate::data::ArgKind;
 use crate::error::{Error, Result};
 use crate::linker::{ArgDecl, ArgType, merged_decls};
-use crate::runtime::lower::{Binding, Code, Resource};
-use crate::runtime::memory::{Formula, Place, View, check_texture};
+use crate::runtime::lower::Code;
+use crate::runtime::memory::{Access, Backing, Binding, Resource, View, Words, check_texture};
 
 /// What a declaration is bound to. All dispatches of a plan share it.
 enum Value {
-    Param(Vec<Formula>),
+    Param(Words),
     Table(View),
     /// Missing in a dry run.
     Resource(Option<Resource>),
 }
 
-/// Adds to each dispatch what its operators read: declaration `k` is the value or port `arg{k}`.
+/// Adds to each dispatch what its operators read: declaration `k` is the parameter or port `arg{k}`.
 pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
     let each = call.planner.steps.iter().map(|step| match &step.code {
-        Code::Template(program, _) => program.linker.decls(call.name),
+        Code::Kernel(kernel, _) => kernel.program.linker.decls(call.name),
         _ => Ok(Vec::new()),
     });
     let each = each.collect::<Result<Vec<_>>>()?;
@@ -30,18 +30,16 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
     let values = values.collect::<Result<HashMap<_, _>>>()?;
 
     for (step, decls) in call.planner.steps.iter_mut().zip(&each) {
-        let Code::Template(_, ports) = &mut step.code else { continue };
+        let Code::Kernel(kernel, _) = &mut step.code else { continue };
         for (k, decl) in decls.iter().enumerate() {
-            let (name, taken) = (format!("arg{k}"), std::mem::take(ports));
-            *ports = match &values[&decl.name] {
-                Value::Param(words) => taken.words(&name, words),
-                Value::Table(view) => taken.read(&name, view),
+            match &values[&decl.name] {
+                Value::Param(words) => kernel.params.push((format!("arg{k}"), words.clone())),
+                Value::Table(view) => kernel.add_port(format!("arg{k}"), Access::Read, view),
                 Value::Resource(resource) => {
                     let binding = |it| Binding::new(&decl.variable(), &decl.name, it);
-                    step.bindings.extend(resource.clone().map(binding));
-                    taken
+                    kernel.bindings.extend(resource.clone().map(binding));
                 }
-            };
+            }
         }
     }
     Ok(())
@@ -51,7 +49,7 @@ fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Valu
     if call.mode == Mode::DryRun {
         return Ok(match kind {
             ArgType::Param(layout) => Value::Param(vec![0.into(); layout.words() as usize]),
-            ArgType::Table(it) => Value::Table(View::at(name, Place::Params, 0, it.words(), 0)),
+            ArgType::Table(it) => Value::Table(View::at(name, Backing::Params, 0, it.words(), 0)),
             ArgType::Texture(..) | ArgType::Sampler => Value::Resource(None),
         });
     }

@@ -6,9 +6,9 @@ use super::Scratch;
 use super::epilogue::Fill;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
-use crate::runtime::lower::{Binding, Code, Grid, Launches, Step};
-use crate::runtime::memory::{Access, Formula, Place, Port, Ports, SCRATCH, View};
-use crate::runtime::shader::{Program, Shader};
+use crate::runtime::lower::{Code, Grid, Launches, Step};
+use crate::runtime::memory::{Access, Backing, Binding, Formula, Port, SCRATCH, View};
+use crate::runtime::shader::{Kernel, Part, Shader, Signature, Tiles};
 use crate::tuning::{Kind, Tile, Tuning};
 
 /// All that an algorithm needs to append itself to a plan. It touches no device.
@@ -47,6 +47,12 @@ impl<'a> Planner<'a> {
         tiles.min(self.tuning().resident_groups).max(1)
     }
 
+    /// The launch of such a kernel over `len` items, and the number of its tiles.
+    pub fn resident_tiles(&self, tile: Tile, len: &Formula) -> (Tiles, Formula) {
+        let tiles = len.div_ceil(tile.size());
+        (Tiles::new(tile, len, self.resident(&tiles)), tiles)
+    }
+
     /// `len` items of garbage, which have a buffer to themselves while they are in use. If one
     /// binding cannot hold them, they are joined from several.
     pub fn scratch(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
@@ -63,53 +69,37 @@ impl<'a> Planner<'a> {
         first.joined(&rest).take(len)
     }
 
-    /// The same for few items, such as one for each tile. Tables can share a binding.
-    pub fn table(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
-        self.packed(Place::Tables, item_words, len.into())
+    /// The same for few items, such as one for each tile. Such arrays can share a binding.
+    pub fn small_scratch(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
+        self.packed(Backing::Small, item_words, len.into())
     }
 
     /// So many words that start as zeros, and that this plan alone keeps between its runs.
     pub fn state(&mut self, words: u32) -> View {
-        self.packed(Place::State, 1, words.into())
+        self.packed(Backing::State, 1, words.into())
     }
 
-    fn packed(&mut self, place: Place, item_words: u32, len: Formula) -> View {
+    fn packed(&mut self, backing: Backing, item_words: u32, len: Formula) -> View {
         let alignment = self.hardware.alignment().max(16);
-        let offset = self.scratch.append(&place, bytes(item_words, &len), alignment);
-        View::at(SCRATCH, place, offset, item_words, len)
+        let offset = self.scratch.append(&backing, bytes(item_words, &len), alignment);
+        View::at(SCRATCH, backing, offset, item_words, len)
     }
 
     /// The first word of `view`, as the dispatches so far leave it.
     pub fn load(&mut self, view: &View) -> Formula {
-        self.scratch.touch(&view.window().place, self.steps.len());
+        self.scratch.touch(&view.window().backing, self.steps.len());
         view.first_word(self.steps.len())
     }
 
-    /// Runs `program` in so many workgroups. A count that the host knows must be at least 1.
-    pub fn dispatch(&mut self, program: &Program, ports: Ports, groups: impl Into<Formula>) {
-        let step = self.step(program.clone(), ports, groups.into());
+    pub fn dispatch(&mut self, kernel: impl Kernel) {
+        let step = self.step(Arc::new(kernel));
         self.steps.push(step);
-    }
-
-    /// Runs `program` on each tile of `len` items, which it gets as the value `len`.
-    pub fn for_each_tile(&mut self, program: &Program, ports: Ports, len: &Formula) {
-        self.dispatch(program, ports.value("len", len), len.tiles(program.tile.size()))
-    }
-
-    /// The same in resident workgroups, which loop over the value `tiles`.
-    pub fn over_tiles(&mut self, program: &Program, ports: Ports, len: &Formula) {
-        let tiles = len.div_ceil(program.tile.size());
-        self.dispatch(
-            program,
-            ports.value("len", len).value("tiles", &tiles),
-            self.resident(&tiles),
-        )
     }
 
     /// Runs a user's shader.
     pub fn launch(&mut self, shader: Arc<Shader>, bindings: Vec<Binding>, grid: Grid) {
         for window in bindings.iter().flat_map(|binding| binding.resource.windows()) {
-            self.scratch.touch(&window.place, self.steps.len());
+            self.scratch.touch(&window.backing, self.steps.len());
         }
         self.steps.push(Step { code: Code::Compiled(shader), bindings, grid });
     }
@@ -128,12 +118,12 @@ impl<'a> Planner<'a> {
 
     /// A grid of at least `groups` workgroups within the device's limits, and its width.
     ///
-    /// Rows are equally long, so fewer workgroups are spare than there are rows.
+    /// It is as narrow as its height allows, so fewer workgroups are spare than that height.
     pub fn grid(&mut self, groups: &Formula) -> (Grid, Formula) {
         let is_direct =
             !groups.is_on_gpu() || groups.bound() <= self.hardware.direct_groups().max(1);
         let launched = if is_direct { groups.bound().into() } else { groups.clone() };
-        let height = launched.tiles(self.row_limit(groups));
+        let height = launched.tiles(self.grid_side(groups));
         let width = launched.div_ceil(&height);
         match is_direct {
             true => (Grid::Direct([width.bound(), height.bound(), 1]), width),
@@ -141,26 +131,29 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The most workgroups in a row. The plan is refused unless a square of that side holds `groups`.
-    pub fn row_limit(&mut self, groups: &Formula) -> u32 {
+    /// The most workgroups along a side of a grid. The plan is refused unless a square of that side holds `groups`.
+    pub fn grid_side(&mut self, groups: &Formula) -> u32 {
         self.most_groups = self.most_groups.max(groups.bound());
         self.hardware.limits.max_compute_workgroups_per_dimension
     }
 
-    pub(super) fn step(&mut self, mut program: Program, mut ports: Ports, groups: Formula) -> Step {
-        for Port { name, access, view } in &mut ports.views {
+    pub(super) fn step(&mut self, kernel: Arc<dyn Kernel>) -> Step {
+        let mut signature = Signature::of(kernel.label(), &*kernel);
+        for Port { name, access, view } in &mut signature.ports {
             if let Some(map) = view.operator() {
-                program.linker.function(format!("{name}_map"), map);
+                signature.program.linker.function(format!("{name}_map"), map);
             }
             // A binding cannot be empty.
             if *access != Access::Read && view.len.bound() == 0 {
-                *view = self.table(view.item_words, 0);
+                *view = self.small_scratch(view.item_words, 0);
             }
-            view.memory().inspect(|window| self.scratch.touch(&window.place, self.steps.len()));
+            if let Some(window) = view.memory() {
+                self.scratch.touch(&window.backing, self.steps.len());
+            }
         }
-        let (grid, width) = self.grid(&groups);
-        let ports = ports.value("groups", groups).value("grid_width", width);
-        Step { code: Code::Template(program, ports), bindings: Vec::new(), grid }
+        let (grid, width) = self.grid(kernel.launch().groups.first_word());
+        signature.add_param("grid_width".into(), width);
+        Step { code: Code::Kernel(signature, kernel as Arc<dyn Part>), bindings: Vec::new(), grid }
     }
 
     pub(super) fn check_grids(&self, name: &str) -> Result<()> {

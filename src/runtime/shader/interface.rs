@@ -1,4 +1,4 @@
-//! What an entry point binds and needs, by reflection.
+//! What an entry point binds and needs.
 
 use std::num::NonZeroU32;
 
@@ -18,7 +18,7 @@ macro_rules! check_limits {
 
 #[derive(Debug, Default)]
 pub(crate) struct Interface {
-    /// The resources that the entry point uses, in order of group and binding.
+    /// Its resources, in order of group and binding.
     pub variables: Vec<Variable>,
     /// Which texture is read through which sampler, as indices into `variables`.
     pub sampled: Vec<(usize, usize)>,
@@ -40,9 +40,15 @@ pub(crate) struct Variable {
 }
 
 impl Interface {
-    pub fn of(wgsl: &Wgsl, entry_point: &str, on_lavapipe: bool) -> Result<Self> {
+    /// The crate knows the `variables` that it has declared itself, and naga finds those of users.
+    pub fn of(
+        wgsl: &Wgsl,
+        entry_point: &str,
+        mut variables: Vec<Variable>,
+        on_lavapipe: bool,
+    ) -> Result<Self> {
         if wgsl.frontend.is_none() {
-            return Ok(Self::of_own(&wgsl.text));
+            return Ok(Self { variables, ..Self::default() });
         }
         let module = wgsl.parse()?;
         check_calls(wgsl, &module, entry_point, on_lavapipe)?;
@@ -64,27 +70,26 @@ impl Interface {
         let used =
             || module.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
 
-        let mut resources: Vec<_> =
-            used().filter_map(|(h, global)| Some((global.binding?, h))).collect();
-        resources.sort();
-        let position = |handle| resources.iter().position(|&(_, other)| other == handle);
-        let pair = |image, sampler| Some((position(image)?, position(sampler)?));
-        let variable = |&(at, handle)| {
-            Variable::of(&module, &module.global_variables[handle], at).ok_or_else(|| {
-                wgsl.error(
-                    "this kind of resource cannot be bound",
-                    [module.global_variables.get_span(handle)],
-                )
-            })
+        for (handle, global) in used() {
+            let is_known = variables.iter().any(|it| global.name.as_ref() == Some(&it.name));
+            let Some(at) = global.binding.filter(|_| !is_known) else { continue };
+            let span = module.global_variables.get_span(handle);
+            let refused = || wgsl.error("this kind of resource cannot be bound", [span]);
+            variables.push(Variable::of(&module, global, at).ok_or_else(refused)?);
+        }
+        variables.sort_by_key(|it| (it.group, it.entry.binding));
+        let position = |handle: naga::Handle<naga::GlobalVariable>| {
+            variables
+                .iter()
+                .position(|it| module.global_variables[handle].name.as_ref() == Some(&it.name))
         };
+        let pairs = uses.sampling_set.iter();
+        let sampled =
+            pairs.filter_map(|pair| position(pair.image).zip(position(pair.sampler))).collect();
         let in_workgroup = || used().filter(|(_, global)| global.space == AddressSpace::WorkGroup);
         Ok(Self {
-            variables: resources.iter().map(variable).collect::<Result<_>>()?,
-            sampled: uses
-                .sampling_set
-                .iter()
-                .filter_map(|key| pair(key.image, key.sampler))
-                .collect(),
+            variables,
+            sampled,
             workgroup_size: entry.workgroup_size,
             size_is_overridden: entry.workgroup_size_overrides.is_some(),
             workgroup_bytes: in_workgroup()

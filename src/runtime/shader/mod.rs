@@ -1,11 +1,18 @@
-//! From a kernel's template to its pipeline.
+//! From a kernel's struct to its pipeline.
 
+mod args;
+mod argument;
 mod contents;
 mod interface;
+mod launch;
 mod module;
-mod own;
+mod params;
+mod ports;
 mod program;
 mod render;
-mod templates;
+mod template;
 
-pub(crate) use self::{contents::*, interface::*, module::*, program::*, render::*, templates::*};
+pub(crate) use self::{
+    args::*, argument::*, contents::*, interface::*, launch::*, module::*, program::*, render::*,
+    template::*,
+};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::Interface;
+use super::{Interface, Variable};
 use crate::error::{Error, Result};
 use crate::linker::Wgsl;
 use crate::naga;
@@ -47,7 +47,12 @@ pub(crate) struct Pipeline {
 }
 
 impl Shader {
-    pub fn compile(device: &Device, wgsl: &Wgsl, entry_point: &str) -> Result<Self> {
+    pub fn compile(
+        device: &Device,
+        wgsl: &Wgsl,
+        entry_point: &str,
+        declared: Vec<Variable>,
+    ) -> Result<Self> {
         let original = wgsl.clone();
         #[cfg(feature = "_testing")]
         let wgsl = &{
@@ -58,16 +63,7 @@ impl Shader {
                 wgsl.frontend.or((text != wgsl.text).then_some(crate::linker::Frontend::NAGA));
             Wgsl { text, excerpts, frontend, ..wgsl.clone() }
         };
-        let interface = Interface::of(wgsl, entry_point, device.hardware.is_lavapipe)?;
-        #[cfg(feature = "_testing")]
-        if wgsl.prefixed && wgsl.text == original.text && !wgsl.text.contains("var user") {
-            assert_eq!(
-                Interface::of_own(&wgsl.text).entries(),
-                interface.entries(),
-                "{}",
-                wgsl.label
-            );
-        }
+        let interface = Interface::of(wgsl, entry_point, declared, device.hardware.is_lavapipe)?;
         interface.check_limits(&wgsl.label, &device.hardware.limits)?;
         let label = format!("upsweep {}", wgsl.label);
         let text = format!("{}{}", directives(device, wgsl), wgsl.text);

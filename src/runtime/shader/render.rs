@@ -1,73 +1,102 @@
-//! Turns a variant into WGSL: its operators, its constants, and then its template.
+//! Turns a variant into WGSL: its operators, constants, bindings, parameters and ports, and its template.
 
-use std::iter::successors;
-
-use minijinja::{Value, context};
-
-use super::{PortKind, PortShape, Variant};
-use crate::data::{LONG_WORDS, bits_type};
+use super::{
+    Argument, PortKind, Program, Signature, Template, Text, Variable, Variant, Workgroup, params,
+    ports,
+};
+use crate::data::{Number, bits_type};
 use crate::error::Result;
-use crate::linker::{RawMonoid, Wgsl, renamed, texture_type};
-use crate::runtime::device::{Dialect, Hardware};
+use crate::linker::{Wgsl, renamed, texture_type};
+use crate::runtime::device::Hardware;
 use crate::runtime::memory::{Access, Reader};
+use crate::tuning::Tile;
+use crate::wgpu::{self, BindingType, BufferBindingType, TextureSampleType};
 
-/// If `traced`, each of the crate's lines says where it was written.
-pub(crate) fn render(hardware: &Hardware, variant: &Variant, traced: bool) -> Result<Wgsl> {
-    let Variant { program, slots, ports, values, inlined } = variant;
-    let (label, tile) = (program.label, program.tile);
-
-    // Only a workgroup that divides into whole subgroups can count on their being full.
-    let subgroups = hardware.subgroups.filter(|(_, widest)| tile.threads.is_multiple_of(*widest));
-    let mut wgsl =
-        Wgsl { subgroups: subgroups.is_some(), ..program.linker.link(label, hardware.features)? };
-    let mut constants = vec![("THREADS", tile.threads), ("ROWS", tile.rows), ("RUN", tile.run)];
-    constants.extend([("ITEMS", tile.items()), ("TILE", tile.size())]);
-    constants.extend(subgroups.iter().flat_map(|w| [("MIN_SUBGROUP", w.0), ("MAX_SUBGROUP", w.1)]));
-    let mut variables = Vec::new();
-    for &(name, value) in constants.iter().chain(&program.constants) {
-        wgsl.text += &format!("const {name} = {value}u;\n");
-        variables.push((name, Value::from(value)));
+/// The shader, and the resources that it declares besides those of its operators.
+pub(crate) fn render(
+    hardware: &Hardware,
+    variant: &Variant,
+    template: &dyn Template,
+) -> Result<(Wgsl, Vec<Variable>)> {
+    let program = &variant.program;
+    let workgroup = Workgroup::new(hardware, program.tile, program.linker.has_monoid());
+    let mut wgsl = program.linker.link(program.label, hardware.features)?;
+    let (mut text, mut variables) = (constants(workgroup, program), Vec::new());
+    for ((name, ty, wgsl_type), binding) in resources(variant).into_iter().zip(0..) {
+        let space = match ty {
+            BindingType::Buffer { ty: BufferBindingType::Storage { read_only }, .. } => {
+                if read_only { "<storage, read>" } else { "<storage, read_write>" }
+            }
+            BindingType::Buffer { .. } => "<uniform>",
+            _ => "",
+        };
+        text += &format!("@group(0) @binding({binding}) var{space} {name}: {wgsl_type};\n");
+        let visibility = wgpu::ShaderStages::COMPUTE;
+        let entry = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        variables.push(Variable { name, group: 0, entry, contents: None });
     }
-    for &(name, on) in [("SUBGROUPS", subgroups.is_some())].iter().chain(&program.flags) {
-        wgsl.text += &format!("const {name} = {on};\n");
-        variables.push((name, on.into()));
-    }
+    text.extend([params::wgsl(variant), ports::wgsl(variant), Text::of(workgroup, template)]);
+    wgsl.text += &with_arrays_spelt_out(&wgsl.text, text);
+    Ok((Wgsl { subgroups: workgroup.SUBGROUPS, ..wgsl }, variables))
+}
 
-    let slots = slots.iter().map(|slot| {
-        let (writable, atomic) = (slot.access != Access::Read, slot.access == Access::Atomic);
-        context! { writable, atomic, vector => slot.vector, element => bits_type(slot.vector) }
-    });
-    let value = |name: &str, words: u32, formulas: &[String]| {
-        let formulas = Value::from_iter(formulas.to_vec());
-        (name.to_owned(), context! { name, words, bits => bits_type(words), formulas })
-    };
-    let values = values.iter().map(|(name, words)| value(name, *words, &[]));
-    let inlined = inlined.iter().map(|(name, words)| value(name, words.len() as u32, words));
-    variables.extend(program.linker.monoids().map(|(name, op)| (name, describe_monoid(name, op))));
-    variables.extend([
-        ("HAS_MONOID", program.linker.monoids().next().is_some().into()),
-        ("BROWSER", (hardware.dialect == Dialect::Browser).into()),
-        (
-            "NUMBERS_SUBGROUPS",
-            (hardware.dialect == Dialect::Browser && !hardware.offers_subgroup_id).into(),
-        ),
-        ("MAY_BE_METAL", matches!(hardware.dialect, Dialect::Browser | Dialect::Metal).into()),
-        ("SHORT_BALLOTS", (hardware.dialect == Dialect::Metal && cfg!(feature = "wgpu-30")).into()),
-        ("LONG_WORDS", LONG_WORDS.into()),
-        ("tuning", map(hardware.tuning.numbers())),
-        ("slot_count", slots.len().into()),
-        ("slots", slots.collect()),
-        ("ports", map(ports.iter().map(|port| (&port.name, describe_port(port))))),
-        ("uniforms", values.clone().map(|(_, value)| value).collect()),
-        ("values", map(values.chain(inlined))),
-    ]);
-    let rendered = program.template.render(map(variables), traced);
-    let rendered = rendered.map_err(|error| {
-        let causes = successors(Some(&error as &dyn std::error::Error), |&cause| cause.source());
-        wgsl.error(&Vec::from_iter(causes.map(ToString::to_string)).join(": "), [])
-    })?;
-    wgsl.text += &with_arrays_spelt_out(&wgsl.text, rendered);
-    Ok(wgsl)
+/// The WGSL of a `template` whose `arguments` are only constants, for an operator to have as its helpers.
+pub(crate) fn helpers(
+    hardware: &Hardware,
+    arguments: &dyn Argument,
+    template: &dyn Template,
+) -> String {
+    let workgroup = Workgroup::new(hardware, Tile::ONE, false);
+    constants(workgroup, &Signature::of("", arguments).program) + &Text::of(workgroup, template)
+}
+
+fn constants(workgroup: Workgroup<'_>, program: &Program) -> String {
+    let Workgroup { THREADS, ROUNDS, CHUNK, ITEMS, TILE, MIN_SUBGROUP, MAX_SUBGROUP, .. } =
+        workgroup;
+    let mut numbers = vec![("THREADS", THREADS), ("ROUNDS", ROUNDS), ("CHUNK", CHUNK)];
+    numbers.extend([("ITEMS", ITEMS), ("TILE", TILE)]);
+    if workgroup.SUBGROUPS {
+        numbers.extend([("MIN_SUBGROUP", MIN_SUBGROUP), ("MAX_SUBGROUP", MAX_SUBGROUP)]);
+    }
+    let mut text = format!("const SUBGROUPS = {};\n", workgroup.SUBGROUPS);
+    for (name, number) in numbers.iter().chain(&program.constants) {
+        text += &format!("const {} = {number}u;\n", name.to_ascii_uppercase());
+    }
+    for (name, flag) in &program.flags {
+        text += &format!("const {} = {flag};\n", name.to_ascii_uppercase());
+    }
+    text
+}
+
+/// The name, the binding type and the WGSL type of each.
+fn resources(variant: &Variant) -> Vec<(String, BindingType, String)> {
+    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let mut all = Vec::new();
+    if !variant.params.is_empty() {
+        all.push(("params".into(), buffer(BufferBindingType::Uniform), "Params".into()));
+    }
+    for (k, storage) in variant.storage.iter().enumerate() {
+        let ty = BufferBindingType::Storage { read_only: storage.access == Access::Read };
+        let is_atomic = storage.access == Access::Atomic;
+        let element = if is_atomic { "atomic<u32>".into() } else { bits_type(storage.vector) };
+        all.push((format!("storage{k}"), buffer(ty), format!("array<{element}>")));
+    }
+    for port in &variant.ports {
+        if let PortKind::Computed(Reader::Texels(component, view_dimension)) = port.kind {
+            let sample_type = match component {
+                Number::U32 => TextureSampleType::Uint,
+                Number::I32 => TextureSampleType::Sint,
+                _ => TextureSampleType::Float { filterable: false },
+            };
+            let ty = BindingType::Texture { sample_type, view_dimension, multisampled: false };
+            let wgsl_type = texture_type(component, view_dimension);
+            all.push((format!("{}_texture", port.name), ty, wgsl_type));
+        }
+    }
+    for (name, ty, wgsl_type) in &variant.program.buffers {
+        all.push((name.clone(), buffer(*ty), wgsl_type.to_string()));
+    }
+    all
 }
 
 /// Replaces each use in `kernel` of an alias of an array, which it or the `linked` text declares.
@@ -83,56 +112,7 @@ fn with_arrays_spelt_out(linked: &str, kernel: String) -> String {
         return kernel;
     }
     let rest = kernel.split_inclusive('\n').filter(|line| alias_of_array(line).is_none());
-    let array_for = |name: &str| arrays.iter().find(|(alias, _)| *alias == name);
-    renamed(&String::from_iter(rest), |name, _| array_for(name).map(|(_, array)| array.to_string()))
-}
-
-/// By way of one type, since a web build gets a sort for each type that a map is made from.
-fn map(pairs: impl IntoIterator<Item = (impl Into<Value>, impl Into<Value>)>) -> Value {
-    let pairs = pairs.into_iter().map(|(key, value)| (key.into(), value.into()));
-    Value::from_pairs(Vec::<(Value, Value)>::from_iter(pairs))
-}
-
-/// What the names of a generic block stand for, and what it may assume.
-fn describe_monoid(name: &str, op: &RawMonoid) -> Value {
-    let own = |suffix: &str| format!("{name}{suffix}");
-    context! {
-        Acc => name, AccBits => own("Bits"), Acc_from => own("_from"), Acc_bits => own("_bits"),
-        combine => own("_combine"), identity => own("_identity"),
-        words => op.words(), commutative => op.commutative,
-    }
-}
-
-fn describe_port(port: &PortShape) -> Value {
-    let mut facts = vec![
-        ("words", Value::from(port.words)),
-        ("bits", bits_type(port.words).into()),
-        ("writable", (port.access != Access::Read).into()),
-        ("atomic", (port.access == Access::Atomic).into()),
-    ];
-    match port.kind {
-        PortKind::Slot(slot, packed) => {
-            facts.extend([("slot", slot.into()), ("packed", packed.unwrap_or(0).into())]);
-            facts.push(("reader", "memory".into()));
-        }
-        PortKind::Computed(ref reader) => {
-            let name = match *reader {
-                Reader::Indices => "indices",
-                Reader::Words => "words",
-                Reader::Mapped(_) => "mapped",
-                Reader::Zipped => "zipped",
-                Reader::Clamped => "clamped",
-                Reader::Stored(_) => "stored",
-                Reader::Gathered => "gathered",
-                Reader::Joined => "joined",
-                Reader::Texels(component, shape) => {
-                    facts.push(("texture", texture_type(component, shape).into()));
-                    facts.push(("shape", format!("{shape:?}").into()));
-                    "texels"
-                }
-            };
-            facts.push(("reader", name.into()));
-        }
-    }
-    map(facts)
+    let array_for = |name: &str| Some(arrays.iter().find(|(alias, _)| *alias == name)?.1.into());
+    // An alias of one of those aliases is now an alias of an array.
+    with_arrays_spelt_out("", renamed(&String::from_iter(rest), |name, _| array_for(name)))
 }

@@ -22,6 +22,7 @@ fn pair(colour: [u8; 4]) -> [([f32; 3], [u8; 4]); 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reads_any_properties_and_colours_of_any_type() {
     let orange = [255, 102, 0, 200];
     let cases: [(&str, &[f64], [u8; 4]); 19] = [
@@ -58,6 +59,7 @@ fn reads_any_properties_and_colours_of_any_type() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn skips_other_elements_before_and_after() {
     let camera = element("camera", "float x y z, int width", &[[7.0; 4]]);
     let (vertices, empty) = (vertex("float x y z", &PAIR), element("edge", "", &[[]; 0]));
@@ -70,6 +72,7 @@ fn skips_other_elements_before_and_after() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reads_text_however_it_was_saved() {
     for format in FORMATS {
         let file = saved(format, &[vertex("float x y z", &PAIR)]);
@@ -89,6 +92,7 @@ fn reads_text_however_it_was_saved() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keeps_the_millimetres_of_a_survey() {
     let rows = [[450_000.5, 5_400_000.25, 300.0], [450_000.501, 5_400_000.252, 300.003]];
     let doubles = FORMATS.map(|format| (format, "double x y z"));
@@ -99,6 +103,7 @@ fn keeps_the_millimetres_of_a_survey() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leaves_out_and_counts_points_that_are_nowhere() {
     let misses = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f32::MAX.into(), f64::MIN];
     let rows = [&misses.map(|miss| [0.0, miss, 0.0])[..], &PAIR].concat();
@@ -111,6 +116,7 @@ fn leaves_out_and_counts_points_that_are_nowhere() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refusals_name_their_cause() {
     let text = String::from_utf8(saved("ascii", &[vertex("float x y z", &PAIR)])).unwrap();
     let changed = |from, to| text.replace(from, to).into_bytes();

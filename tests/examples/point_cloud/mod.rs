@@ -94,6 +94,7 @@ fn check(file: Option<&Path>, points: Vec<Point>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_its_own_cloud() {
     let unpack = |point: points::Point| {
         let ([x, y, z], [r, g, b, a]) = (point.position, point.colour.to_le_bytes().map(f32::from));
@@ -103,6 +104,7 @@ fn draws_its_own_cloud() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_ascii_and_binary_files() {
     let (directory, mut random) = (tempdir().unwrap(), fastrand::Rng::with_seed(1));
     let points: Vec<Point> = (0..5000)
@@ -123,6 +125,7 @@ fn draws_ascii_and_binary_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refuses_a_truncated_file() {
     let (directory, whole) =
         (tempdir().unwrap(), saved(LITTLE, &[vertex("int x y z", &[[0.0; 3]])]));

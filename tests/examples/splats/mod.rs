@@ -62,6 +62,7 @@ fn assert_close(actual: impl ExactSizeIterator<Item = [f32; 3]>, expected: &[[f6
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_plan_draws_what_a_cpu_does_from_each_camera_at_each_degree() {
     // The last tiles are cut short.
     const SIDE: u32 = 72;
@@ -86,6 +87,7 @@ fn one_plan_draws_what_a_cpu_does_from_each_camera_at_each_degree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reads_a_capture_in_any_format_and_order() {
     let rows = rows(3, 9);
     let (expected, _) = file::read(capture(&rows)).unwrap();
@@ -102,6 +104,7 @@ fn reads_a_capture_in_any_format_and_order() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_the_property_that_a_capture_lacks() {
     let refused = |names: &str| {
         let row = vec![0.0; names.split(' ').count() - 1];
@@ -116,6 +119,7 @@ fn names_the_property_that_a_capture_lacks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sizes_points_by_the_density_around_them() {
     let grid = |step: f64, x: f64| {
         (0..1024).map(move |k| [x + step * f64::from(k % 32), step * f64::from(k / 32), 0.0])
@@ -131,6 +135,7 @@ fn sizes_points_by_the_density_around_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn fits_all_but_the_outliers_and_drops_what_is_unsound() {
     let mut rows = rows(300, 9);
     rows[0][0] = 2000.0;

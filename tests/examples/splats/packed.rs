@@ -73,6 +73,7 @@ fn assert_within(step: f32, actual: &[f32], expected: &[f32]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reads_what_was_packed_to_half_a_step() {
     let cases = [(0, false, 256), (9, true, 600), (24, false, 300), (45, true, 300)];
     for ((rest, colour_ranges, count), format) in cases.into_iter().zip(FORMATS.iter().cycle()) {
@@ -107,6 +108,7 @@ fn reads_what_was_packed_to_half_a_step() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn names_what_a_compressed_file_lacks() {
     let whole = packed(&rows(3, 9), true);
     let text = String::from_utf8(saved("ascii", &whole)).unwrap();

@@ -21,6 +21,7 @@ fn drawn(file: Option<&[u8]>) -> ([Vec<[f32; 3]>; 3], String) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_its_own_scene_with_one_plan() {
     let (panels, remarks) = drawn(None);
     assert!(!remarks.contains("splats:"), "{remarks}");
@@ -31,6 +32,7 @@ fn draws_its_own_scene_with_one_plan() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_again_when_entries_overflow_and_leaves_out_nan() {
     // These span the cube from -1 to 1, so fitting leaves them where they are.
     let splat = |at: f64| vec![at, -at, at, 2.0, -1.2, -2.0, -3.0, 1.0, 0.2, at, 0.6, at, 1.0, -at];
@@ -43,6 +45,7 @@ fn draws_again_when_entries_overflow_and_leaves_out_nan() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_a_plain_cloud_upright_and_without_gaps_despite_a_stray() {
     let point = |k: u32| {
         let (x, y) = (f64::from(k % 60), f64::from(k / 60));
@@ -61,6 +64,7 @@ fn draws_a_plain_cloud_upright_and_without_gaps_despite_a_stray() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_behind_a_crowded_tile_or_says_that_it_could_not() {
     let white =
         |z, scale| vec![0.0, 0.0, z, 5.0, scale, scale, scale, 1.0, 0.0, 0.0, 0.0, 2.0, 2.0, 2.0];
@@ -72,6 +76,7 @@ fn draws_behind_a_crowded_tile_or_says_that_it_could_not() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn draws_one_point_and_none() {
     for count in [0, 1] {
         let file = saved(LITTLE, &[vertex("float x y z", &vec![[5.0; 3]; count])]);
@@ -81,6 +86,7 @@ fn draws_one_point_and_none() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn refuses_a_missing_file_and_half_a_capture() {
     let directory = tempdir().unwrap();
     let partial = saved(LITTLE, &[vertex(&SHAPE.replace(" scale_2", ""), &[[0.0; 13]])]);

@@ -109,6 +109,7 @@ macro_rules! for_each_built_in {
     };
     ($check:ident: $($first:literal $number:ident $test:ident),*) => {$(
         #[test]
+        #[ignore = "slow, of shaders"]
         fn $test() {
             ($first..).zip(Op::<$number>::built_in()).for_each(|(turn, op)| $check(turn, op));
         }

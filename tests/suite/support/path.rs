@@ -47,11 +47,11 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 27] = [
+const SMALL_TILES: [(&str, &str); 26] = [
     ("Axis", "64x1x2"),
     ("axis_steps", "3"),
-    ("axis_strips", "4"),
-    ("few_axis_strips", "8"),
+    ("axis_team", "4"),
+    ("few_axis_team", "8"),
     ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x5"),
     ("merge_searches", "512"),
@@ -73,7 +73,6 @@ const SMALL_TILES: [(&str, &str); 27] = [
     ("SortOneTile", "256x1x2"),
     ("SortShortSegments", "256x1x2"),
     ("Merge", "256x1x3"),
-    ("TopKHeats", "64x2x2"),
     ("TopKRank", "128x4x1"),
 ];
 
@@ -85,7 +84,7 @@ impl Path {
     pub const NVIDIA: Self = Self::new(true, true, Rows::Nvidia);
     pub const OTHER_GPUS: Self = Self::new(true, true, Rows::Of(0, ""));
     /// A Mac, on the [model of Metal](super::metal).
-    pub const METAL: Self = Self::new(true, true, Rows::Of(0, "Apple M1")).on_metal();
+    pub const METAL: Self = Self::new(true, true, Rows::Of(0x106b, "Apple M1")).on_metal();
 
     const fn new(subgroups: bool, single_pass: bool, rows: Rows) -> Self {
         Self {

@@ -1,0 +1,100 @@
+//! A stable merge sort.
+
+use super::{STAGED_WORDS, TileMerge};
+use crate::algorithms::blocks::*;
+use crate::algorithms::moves::{Column, gather};
+use crate::algorithms::sort::Columns;
+use crate::data::bits_type;
+use crate::runtime::*;
+use crate::tuning::{Kind, Tile};
+
+wgsl! {
+    /// It also clears `faults`, which has a word for each level.
+    struct SortTiles: Kernel("merge/sort_tiles.wgsl", "merge sort") { launch: Tiles, pass: Pass, faults: Write }
+
+    /// It sets the level's word of `faults` if any cuts cross. Its workgroups overlap by one tile.
+    struct SplitLists: Kernel("merge/split_lists.wgsl", "merge sort: split") {
+        launch: Tiles,
+        keys: SortKeys,
+        lists: Lists,
+        splits: Write,
+        faults: Write,
+    }
+
+    /// Without `splits`, a pair of lists must have fewer tiles than a workgroup has threads.
+    struct MergeLists: Kernel("merge/merge_lists.wgsl", "merge sort: merge") {
+        launch: Tiles,
+        pass: Pass,
+        lists: Lists,
+        splits: Option<Splits>,
+    }
+
+    /// What `SplitLists` has stored.
+    struct Splits: Argument { splits: Read, faults: Read }
+
+    struct Lists: Part("merge/lists.wgsl") { level: Param }
+
+    struct SortKeys: Part("merge/sort_keys.wgsl") { comparison: Comparator, keys: Read, items: Option<Read>, item_words: u32 }
+
+    /// The last pass stores the items in `output` and their indices in `order`. Others store keys in `lists`.
+    struct Pass: Part("merge/sort_pass.wgsl") { keys: SortKeys, lists: Option<Write>, output: Option<Write>, order: Option<Write> }
+}
+
+/// Sorts the items, with their indices if anything must follow them. Of long ones it sorts only those.
+pub fn append(planner: &mut Planner, comparison: &Comparison, columns: Columns) {
+    let Columns { input, mut output, values: mut columns, indices } = columns;
+    let (len, is_followed) = (&input.len, indices.is_some() || !columns.is_empty());
+    let by_index = input.item_words + u32::from(is_followed) > STAGED_WORDS;
+    let keys = match (by_index, is_followed) {
+        (true, _) => View::indices(len),
+        (_, true) => input.zip(&View::indices(len)),
+        _ => input.clone(),
+    };
+    columns.extend(output.take_if(|_| by_index).map(|to| Column { from: input.clone(), to }));
+    let order = indices.or_else(|| (!columns.is_empty()).then(|| planner.scratch(1, len)));
+
+    let tile = planner.tile(Kind::MergeSort, input.tiled_as(keys.item_words), len);
+    let (comparison, items) = (comparison.comparator(keys.item_words), by_index.then_some(&input));
+    let first = args!(SortKeys { comparison, keys, items, item_words: input.item_words });
+    let whole = args!(Pass { keys: first, lists: None::<View>, output, order });
+    passes(planner, tile, &keys, whole);
+    gather(planner, &columns, order.as_ref());
+}
+
+/// Does what one pass would do for the `whole` of `keys`: it sorts each tile, and then merges lists in pairs.
+fn passes(
+    planner: &mut Planner,
+    first_tile: Tile,
+    View { len, item_words, .. }: &View,
+    whole: Pass,
+) {
+    // Large tiles spare a pass, but small ones merge faster.
+    let tile = Tile { threads: first_tile.threads / 2, ..first_tile };
+    let (tiles, mut keys) = (len.tiles(tile.size()), whole.keys.clone());
+    // A pass leaves lists of 2^level of these tiles.
+    let last_level = tiles.bound().next_power_of_two().ilog2().max(1);
+    let (splits, faults) =
+        (&planner.small_scratch(1, &tiles), &planner.small_scratch(1, last_level + 1));
+    let sides = [(); 2].map(|()| planner.scratch(*item_words, len));
+    for level in 1..=last_level {
+        let (side, lists) = (&sides[level as usize % 2], args!(Lists { level }));
+        let mut pass = Pass { keys: keys.clone(), ..whole.clone() };
+        if level < last_level {
+            (pass.lists, pass.output, pass.order) = (Some(side.to_argument()), None, None);
+        }
+        if level == 1 {
+            let launch = Tiles::each(first_tile, len);
+            planner.dispatch(args!(SortTiles { launch, pass, faults }));
+        } else {
+            let searches = planner.tuning().merge_searches;
+            let splits =
+                (1 << level >= tile.threads || tiles.bound() > searches >> level).then(|| {
+                    let launch = Tiles::new(tile, len, tiles.div_ceil(tile.threads - 1));
+                    planner.dispatch(args!(SplitLists { launch, keys, lists, splits, faults }));
+                    args!(Splits { splits, faults })
+                });
+            planner.dispatch(MergeLists { launch: Tiles::each(tile, len), pass, lists, splits });
+        }
+        keys.keys = side.to_argument();
+    }
+}

@@ -1,0 +1,70 @@
+//! Any monoid: a stable sort by index, and a reduction of each run.
+
+use super::Job;
+use crate::algorithms::blocks::Order;
+use crate::algorithms::moves::Column;
+use crate::algorithms::runs::{self, Keys, Totals};
+use crate::algorithms::segments::Restarts;
+use crate::algorithms::sort;
+use crate::linker::RawMonoid;
+use crate::runtime::*;
+use crate::tuning::Kind;
+
+/// A pass of the sort has the bindings to read a zip of so many slices.
+const CARRIED_ARRAYS: usize = 4;
+
+wgsl! {
+    /// Each of the `totals` follows what `earlier` has at its entry of `places`. No two have one place.
+    struct Finish: Kernel("scatter/finish.wgsl", "scatter reduce: finish") {
+        launch: Tiles,
+        acc: RawMonoid,
+        totals: Read,
+        places: Read,
+        earlier: Read,
+        output: Write,
+    }
+}
+
+pub(super) fn append(planner: &mut Planner, job: &Job) {
+    let (len, most) = (&job.input.len, job.places());
+    let indices = planner.scratch(1, len);
+    // Indices out of range make one group more, so few digits tell all apart.
+    let mut keys = Column { from: job.indices.clamped(most), to: indices.clone() };
+    if job.indices.mapped().is_some() {
+        // A sort reads keys in several shaders, which may round a map differently.
+        planner.copy(&keys.from, &indices);
+        keys = Column::in_place(&indices);
+    }
+    let (room, order) = (len.min(most), Order::ascending::<u32>());
+    let bits = sort::index_bits(&most.saturating_add(1).into());
+    let (carried, values) = carry(planner, &job.input);
+    let by_index = sort::Job { keys, values: Some(carried), order, bits, wants_keys: true };
+    sort::append(planner, &by_index);
+
+    let [totals, places] = [job.op.words(), 1].map(|words| planner.scratch(words, &room));
+    let count = planner.small_scratch(1, 1);
+    let outputs = Totals { output: &totals, unique: Some(&places), count: &count };
+    runs::reduce(planner, &Keys::of_bits(&indices), Restarts::new(job.op, &values, &None), outputs);
+
+    let totals = totals.take(planner.load(&count));
+    let launch =
+        Tiles::each(planner.tile(Kind::Transform, job.op.words(), &totals.len), &totals.len);
+    let Job { op, earlier, output, .. } = job;
+    planner.dispatch(args!(Finish { launch, acc: op, totals, places, earlier, output }));
+}
+
+/// The column that the sort carries, and the items in their order once it has run.
+fn carry(planner: &mut Planner, items: &View) -> (Column, View) {
+    let sorted = planner.scratch(items.item_words, &items.len);
+    if !sorted.is_memory() {
+        // The items pass a binding, so they stay where they are and only their indices move.
+        let order = planner.scratch(1, &items.len);
+        let sorted = items.gathered(&order);
+        return (Column { from: View::indices(&items.len), to: order }, sorted);
+    }
+    if items.arrays() > CARRIED_ARRAYS {
+        planner.copy(items, &sorted);
+        return (Column::in_place(&sorted), sorted);
+    }
+    (Column { from: items.clone(), to: sorted.clone() }, sorted)
+}

@@ -1,0 +1,92 @@
+//! Reduces and scans segments of any lengths, with work split by item and not by segment.
+
+mod balance;
+mod cuts;
+mod restarts;
+mod winners;
+
+pub use self::{balance::*, cuts::*, restarts::*, winners::*};
+use crate::algorithms::blocks::Order;
+use crate::algorithms::rows::{Results, Rows};
+use crate::algorithms::scan::{Chain, Chained, Job, TileScan};
+use crate::linker::{Nan, RawMonoid};
+use crate::runtime::*;
+use crate::tuning::Kind;
+
+wgsl! {
+    /// `output` gets an item for each segment.
+    struct ReduceSegments: Kernel("segments/reduce.wgsl", "segmented reduce") {
+        launch: Tiles,
+        chain: Chain,
+        balance: Balance,
+        restarts: Restarts,
+        output: Write,
+    }
+
+    /// `output` gets nothing for items in no segment. Without a look-back, it may be the values.
+    struct ScanSegments: Kernel("segments/scan.wgsl", "segmented scan") {
+        launch: Tiles,
+        chain: Chain,
+        balance: Balance,
+        restarts: Restarts,
+        exclusive: bool,
+        output: Write,
+    }
+
+    struct Slots: Block("segments/slots.wgsl") {}
+}
+
+/// Reduces each segment of `input`, from any `initial` item.
+pub fn reduce(
+    planner: &mut Planner,
+    op: &RawMonoid,
+    input: &View,
+    cuts: &Cuts,
+    initial: &Option<Words>,
+    output: &View,
+) {
+    if let Some(rows) = cuts.rows(input) {
+        return rows.reduce(planner, op, initial, args!(Results::Plain { output }));
+    }
+    let (restarts, len) = (Restarts::new(op, input, initial), &cuts.slots());
+    let tile = restarts.reducing_tile(planner, Kind::SegmentedReduce, len);
+    let balance = cuts.balance(planner, tile, None);
+    let op = &restarts.pairs();
+    Chained { op, tile, len, in_place: false }.dispatch(planner, |launch, chain| {
+        args!(ReduceSegments { launch, chain, balance, restarts, output })
+    });
+}
+
+/// Finds the item of each segment that comes first in `order`.
+pub fn arg_reduce(planner: &mut Planner, order: Order, input: &View, winners: Winners) {
+    let (first, cuts) = (order.first(), winners.cuts);
+    let ranked = order.ranked(planner, &order.keys(input), order.nan == Nan::Apart);
+    if let Some(rows) = cuts.rows(&ranked) {
+        let find = |planner: &mut Planner, results| rows.reduce(planner, &first, &None, results);
+        return winners.store_within(planner, order, rows.width, find);
+    }
+    let best = planner.scratch(first.words(), &cuts.segments);
+    reduce(planner, &first, &ranked, cuts, &None, &best);
+    winners.store(planner, args!(Found::Picked { best }));
+}
+
+/// Scans each segment.
+pub fn scan(planner: &mut Planner, cuts: &Cuts, job: Job) {
+    // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
+    // where a row lies, which only an exact operator hides.
+    let in_place = job.is_in_place();
+    let looks_back = |rows: &Rows| {
+        (job.op.exact && rows.inner == 1 && planner.hardware().single_pass && !in_place)
+            && rows.are_scanned_in_parts(planner, job.op)
+    };
+    if let Some(rows) = cuts.rows(job.input).filter(|rows| !looks_back(rows)) {
+        return rows.scan(planner, job);
+    }
+    let (restarts, len) = (Restarts::new(job.op, job.input, &job.initial), &cuts.slots());
+    let tile = restarts.scanning_tile(planner, len);
+    let balance = cuts.balance(planner, tile, None);
+    let (op, Job { exclusive, output, .. }) = (&restarts.pairs(), job);
+    Chained { op, tile, len, in_place }.dispatch(planner, |launch, chain| {
+        args!(ScanSegments { launch, chain, balance, restarts, exclusive, output })
+    });
+}

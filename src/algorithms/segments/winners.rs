@@ -1,0 +1,86 @@
+//! Writes out the items that were chosen from each segment.
+
+use super::{Cuts, Offsets};
+use crate::algorithms::blocks::Order;
+use crate::algorithms::moves::{Carried, Column, WinnerOutputs, last_word};
+use crate::algorithms::rows::Results;
+use crate::runtime::*;
+use crate::tuning::Kind;
+
+wgsl! {
+    /// The launch is over the `k` places of each segment, whose items lie `inner` apart.
+    struct StoreWinners: Kernel("segments/winners.wgsl", "winners") {
+        launch: Tiles,
+        offsets: Offsets,
+        k: Param,
+        inner: Param,
+        found: Found,
+        outputs: WinnerOutputs,
+    }
+
+    pub enum Found: Argument {
+        /// Each place has an entry in `best`, whose last word is the index of its winner.
+        Picked { best: Read },
+        /// The winners are the first of each segment in `order`.
+        Sorted { order: Read },
+    }
+}
+
+/// What the caller wants of the `k` winners of each segment.
+pub struct Winners<'a> {
+    pub cuts: &'a Cuts,
+    pub k: u32,
+    pub indices: Option<View>,
+    pub local_indices: Option<View>,
+    pub columns: Vec<Column>,
+    /// What a column gets where there is no winner. Without this, it is left as it is.
+    pub none: Option<Words>,
+}
+
+impl Winners<'_> {
+    /// Writes out those that were `found`.
+    pub fn store(&self, planner: &mut Planner, found: Found) {
+        self.dispatch(planner, &found, self.first_outputs());
+        self.store_later_columns(planner, &found);
+    }
+
+    /// Has `find`, whose rows are `width` long, write them out as its results. They are keys in this `order`.
+    pub fn store_within(
+        mut self,
+        planner: &mut Planner,
+        order: Order,
+        width: u32,
+        find: impl FnOnce(&mut Planner, Results),
+    ) {
+        if self.columns.len() > 1 && self.indices.is_none() {
+            self.indices = Some(planner.scratch(1, self.cuts.segments.times(self.k)));
+        }
+        let (outputs, index_word) = (self.first_outputs(), order.words());
+        find(planner, args!(Results::Winners { outputs, span: width, index_word }));
+        if let Some(indices) = &self.indices {
+            self.store_later_columns(planner, &args!(Found::Picked { best: indices }));
+        }
+    }
+
+    /// A dispatch has the bindings for the indices and one column.
+    fn first_outputs(&self) -> WinnerOutputs {
+        let Self { indices, local_indices, columns, none, .. } = self;
+        args! { WinnerOutputs {
+            indices, local_indices, column: columns.first().map(Carried::new), none,
+        } }
+    }
+
+    fn store_later_columns(&self, planner: &mut Planner, found: &Found) {
+        let rest = WinnerOutputs { indices: None, local_indices: None, ..self.first_outputs() };
+        for column in self.columns.iter().skip(1).map(Carried::new).map(Some) {
+            self.dispatch(planner, found, WinnerOutputs { column, ..rest.clone() });
+        }
+    }
+
+    fn dispatch(&self, planner: &mut Planner, found: &Found, outputs: WinnerOutputs) {
+        let (Cuts { segments, offsets, inner, .. }, k) = (self.cuts, self.k);
+        let places = segments.times(k);
+        let launch = Tiles::each(planner.tile(Kind::Winners, 1, &places), &places);
+        planner.dispatch(args!(StoreWinners { launch, offsets, k, inner, found, outputs }));
+    }
+}

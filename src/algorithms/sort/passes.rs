@@ -1,0 +1,183 @@
+//! The passes of a radix sort over many tiles.
+
+use super::{Digits, Job, Rank};
+use crate::algorithms::blocks::{SpinLimit, WorkgroupScan};
+use crate::algorithms::moves::Column;
+use crate::data::Element;
+use crate::linker::{BuiltIn, RawMonoid};
+use crate::runtime::*;
+use crate::tuning::{Kind, Tile};
+
+const RADIX: u32 = 256;
+
+/// How many tiles a look-back watches at once for each digit.
+const WINDOW: u32 = 4;
+
+/// The most threads in a pass over long segments, each of which ends in a part-empty tile.
+const SEGMENT_THREADS: u32 = 256;
+
+wgsl! {
+    /// Adds the counts of each digit in each pass to `totals`, and sets `statuses` to zero.
+    struct Histogram: Kernel("sort/histogram.wgsl", "sort: histogram") {
+        launch: Tiles,
+        tiles: Param,
+        spans: Spans,
+        totals: Atomic,
+        statuses: Write,
+    }
+
+    /// It has a workgroup for each of the `tiles`.
+    struct Count: Kernel("sort/count.wgsl", "sort: count") {
+        launch: Tiles,
+        tiles: Param,
+        spans: Spans,
+        pass_number: Param,
+        tile_counts: Write,
+    }
+
+    /// It has a workgroup for each digit.
+    struct ScanCounts: Kernel("sort/scan_counts.wgsl", "sort: scan counts") {
+        launch: Groups,
+        acc: RawMonoid,
+        tiles: Param,
+        pass_number: Param,
+        tile_counts: Write,
+        totals: Write,
+    }
+
+    /// Moves keys and values into the order of one digit. It has a workgroup for each tile, and no output
+    /// may overlap an input.
+    struct Scatter: Kernel("sort/scatter.wgsl", "sort: scatter") {
+        launch: Tiles,
+        /// The sum of pairs of `u32`.
+        acc: RawMonoid,
+        spans: Spans,
+        pass_number: Param,
+        rank: Rank,
+        prefix: DigitPrefix,
+        /// If this is 0, keys with equal digits may come out in any order.
+        stable: Param,
+        sorted_keys: Write,
+        values: Option<PassValues>,
+    }
+
+    struct PassValues: Argument { values: Read, sorted_values: Write }
+
+    /// Any `spans` have an entry for each tile: its segment's start, end, first tile and number.
+    struct Spans: Part("sort/spans.wgsl") { digits: Digits, keys: Read, spans: Option<Read> }
+
+    /// `totals` has the count of each digit in each pass.
+    enum DigitPrefix: Part("sort/digit_prefix.wgsl") {
+        /// `statuses` starts as zeros, with a word for each digit of each tile. It clears the next pass's.
+        LookBack { totals: Read, statuses: Atomic, next_statuses: Write },
+        /// `Count` and `ScanCounts` have run for this pass.
+        Counted { totals: Read, tile_counts: Read },
+    }
+
+    /// As the fallback of a look-back it is rare, and must leave the registers to its caller.
+    struct CountDigits: Block("sort/count_digits.wgsl") { is_fallback: bool }
+}
+
+/// The long segments that a sort keeps to.
+pub(super) struct LongSegments {
+    /// An entry for each [`pass_tile`].
+    pub spans: View,
+    /// Zeros, in which each segment's digits are counted.
+    pub totals: View,
+}
+
+impl LongSegments {
+    /// The length of the `totals` for so many `segments`.
+    pub fn total_words(planner: &Planner, job: &Job, segments: u32) -> u32 {
+        job.passes() * RADIX * if planner.hardware().single_pass { segments } else { 1 }
+    }
+}
+
+/// The tile of the passes over a whole input, or over its long segments.
+pub(super) fn pass_tile(planner: &Planner, job: &Job, in_segments: bool) -> Tile {
+    let kind = match planner.hardware().single_pass {
+        _ if job.values.is_some() || job.order.number.is_float() => Kind::SortPairs,
+        true => Kind::SortKeys,
+        false => Kind::SortCountedKeys,
+    };
+    let tile = planner.tile(kind, job.order.words(), &job.keys.from.len);
+    Tile { threads: tile.threads.min(if in_segments { SEGMENT_THREADS } else { u32::MAX }), ..tile }
+}
+
+/// Sorts all of `job`, or else each of the `long` segments by itself.
+pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegments>) {
+    let (len, passes, digits) = (&job.keys.from.len, job.passes(), job.digits());
+    let keys = route(planner, &job.keys, passes);
+    let values = job.values.as_ref().map(|values| route(planner, values, passes));
+    if passes == 0 {
+        return;
+    }
+
+    let (spans, totals) = long.map(|long| (&long.spans, long.totals.clone())).unzip();
+    let totals = totals.unwrap_or_else(|| planner.small_scratch(1, passes * RADIX));
+    let tiles_of = |tile: Tile| spans.map_or(len.tiles(tile.size()), |spans| spans.len.clone());
+    let tile = pass_tile(planner, job, spans.is_some());
+    let (tiles, looks_back) = (tiles_of(tile), planner.hardware().single_pass);
+    // These have a word for each digit of each tile. Look-backs take the two by turns.
+    let mut own = planner.small_scratch(1, tiles.times(RADIX));
+    let mut next = if looks_back { planner.small_scratch(1, &own.len) } else { own.clone() };
+    if looks_back {
+        let mut tile = tile;
+        if spans.is_none() {
+            tile = planner.tile(Kind::SortHistogram, job.order.words(), len);
+            planner.clear(&totals);
+        }
+        let (tiles, spans) = (tiles_of(tile), args!(Spans { digits, keys: keys[0], spans }));
+        let launch = Tiles::new(tile, len, planner.resident(&tiles));
+        planner.dispatch(args!(Histogram { launch, tiles, spans, totals, statuses: own }));
+    }
+
+    let launch = Tiles::new(tile, len, &tiles);
+    for (pass, pass_number) in (0..passes).enumerate() {
+        let spans = args!(Spans { digits, keys: keys[pass], spans });
+        let prefix = if looks_back {
+            args!(DigitPrefix::LookBack { totals, statuses: own, next_statuses: next })
+        } else {
+            let (tile_counts, acc) = (&own, RawMonoid::count());
+            planner.dispatch(args!(Count { launch, tiles, spans, pass_number, tile_counts }));
+            let launch = Groups::new(planner.tile(Kind::SortScanCounts, 1, &tiles), RADIX);
+            planner.dispatch(args! { ScanCounts {
+                launch, acc, tiles, pass_number, tile_counts, totals,
+            } });
+            args!(DigitPrefix::Counted { totals, tile_counts })
+        };
+        std::mem::swap(&mut own, &mut next);
+        let moved =
+            |at: &[View]| args!(PassValues { values: at[pass], sorted_values: at[pass + 1] });
+        planner.dispatch(args!(Scatter {
+            launch,
+            acc: BuiltIn::Sum.monoid(<[u32; 2]>::layout()),
+            spans,
+            pass_number,
+            rank: Rank::new(planner, true),
+            prefix,
+            // Keys that the later passes leave tied are the same key, unless values tell them apart.
+            stable: u32::from(pass > 0 || values.is_some() || job.bits != job.order.bits()),
+            sorted_keys: keys[pass + 1],
+            values: values.as_deref().map(moved),
+        }));
+    }
+}
+
+/// Where a column is before each pass and after the last. Passes go between `to` and a spare.
+fn route(planner: &mut Planner, Column { from, to }: &Column, passes: u32) -> Vec<View> {
+    let in_place = from.is_at(to);
+    if passes == 0 && !in_place {
+        planner.copy(from, to);
+    }
+    let spare = planner.scratch(to.item_words, &to.len);
+    let mut stops: Vec<View> = (0..=passes)
+        .map(|stop| if (passes - stop).is_multiple_of(2) { to } else { &spare }.clone())
+        .collect();
+    if in_place && passes % 2 == 1 {
+        planner.copy(from, &spare);
+    } else {
+        stops[0] = from.clone();
+    }
+    stops
+}

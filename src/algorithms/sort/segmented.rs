@@ -1,0 +1,144 @@
+//! Sorts each segment by itself: short ones within a workgroup, and long ones in passes.
+
+use super::passes::{LongSegments, passes};
+use super::survey::Survey;
+use super::tile::TileSort;
+use super::{Job, Rank, transpose};
+use crate::algorithms::moves::Column;
+use crate::algorithms::segments::{Cuts, Offsets};
+use crate::runtime::*;
+use crate::tuning::{Kind, Tile};
+
+/// The most tiles of items that a workgroup walks through, and the most workgroups for each tile.
+const TILES_PER_GROUP: u32 = 16;
+const GROUPS_PER_TILE: u32 = 2;
+
+/// Narrower segments are sorted faster by comparing all pairs than by digits.
+const COUNTED_WIDTH: u32 = 26;
+
+wgsl! {
+    /// Each workgroup has the segments that start in its `stretch` of items. It passes over long ones.
+    struct ShortSegments: Kernel("sort/short_segments.wgsl", "segmented sort: short") {
+        launch: Groups,
+        sort: TileSort,
+        offsets: Offsets,
+        stretch: Param,
+        sharing: Sharing,
+    }
+
+    enum Sharing: Argument {
+        /// `heads` has a bit for each item that starts a segment.
+        Surveyed { heads: Read },
+        /// Each workgroup has so many segments, which fit its tile together.
+        Contiguous { rows: Param },
+        /// The same for rows whose items lie `inner` apart.
+        Strided { rows: Param, inner: Param },
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    /// No bits count, so the items are only copied.
+    Unchanged,
+    /// Rows of this width fit the tile, and are sorted where they lie.
+    Rows(Tile, u32),
+    /// Strided rows of this width are too long for that, and are sorted in a transposed copy.
+    Transposed(u32),
+    /// All segments fit one tile together.
+    OneTile(Tile),
+    /// A survey tells the segments that fit the tile from those that take passes.
+    Surveyed(Tile),
+}
+
+impl Method {
+    /// For segments whose items lie `inner` apart.
+    fn choose(planner: &Planner, job: &Job, cuts: &Cuts, inner: u32) -> Self {
+        let (words, kind) =
+            (job.order.words(), if inner > 1 { Kind::SortAxis } else { Kind::SortRows });
+        let tile = planner.tile(Kind::SortShortSegments, words, &cuts.items);
+        match cuts.width.map(|width| (planner.tile(kind, words, &width.into()), width)) {
+            _ if job.passes() == 0 => Self::Unchanged,
+            Some((tile, width)) if width <= tile.size() => Self::Rows(tile, width),
+            Some((_, width)) if inner > 1 => Self::Transposed(width),
+            _ if cuts.items.bound().max(cuts.segments.bound()) <= tile.size() => {
+                Self::OneTile(tile)
+            }
+            _ => Self::Surveyed(tile),
+        }
+    }
+}
+
+/// Sorts each segment of `job`.
+pub fn append(planner: &mut Planner, job: &Job, cuts: &Cuts) {
+    sort(planner, job, cuts, cuts.inner);
+}
+
+fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
+    let (len, mut survey) = (&cuts.items, None);
+    let (tile, groups, stretch, sharing): (_, Formula, Formula, _) =
+        match Method::choose(planner, job, cuts, inner) {
+            Method::Unchanged => return passes(planner, job, None),
+            Method::Transposed(width) => return transposed(planner, job, cuts, width),
+            Method::Rows(tile, width) => {
+                let rows = tile.size() / width;
+                let sharing = match inner {
+                    1 => args!(Sharing::Contiguous { rows }),
+                    _ => args!(Sharing::Strided { rows, inner }),
+                };
+                (tile, len.tiles(rows * width), (rows * width).into(), sharing)
+            }
+            Method::OneTile(tile) => {
+                let rows = tile.size();
+                (tile, 1.into(), rows.into(), args!(Sharing::Contiguous { rows }))
+            }
+            Method::Surveyed(tile) => {
+                let Survey { heads, .. } =
+                    survey.insert(Survey::append(planner, job, cuts, tile.size()));
+                // Each workgroup's stretch ends in a tile that is part empty. So stretches are long, once
+                // there are enough of them to fill the GPU.
+                let [least, most] = [tile.size() * TILES_PER_GROUP, tile.size() / GROUPS_PER_TILE]
+                    .map(|items| len.tiles(items));
+                let groups = least.max(planner.tuning().segment_groups).min(most);
+                (tile, groups.clone(), len.div_ceil(groups), args!(Sharing::Surveyed { heads }))
+            }
+        };
+    let (counted, is_strided) = (counted_width(planner, cuts, tile), inner > 1);
+    let whole = TileSort::new(job, Rank::new(planner, true));
+    let sort = TileSort { has_segments: true, counted, is_strided, ..whole };
+    let (launch, offsets) = (Groups::new(tile, groups), &cuts.offsets);
+    planner.dispatch(args!(ShortSegments { launch, sort, offsets, stretch, sharing }));
+
+    let Some(Survey { long, long_tiles, .. }) = survey else { return };
+    if long.spans.len.bound() > 0 {
+        let spans = long.spans.take(planner.load(&long_tiles));
+        passes(planner, job, Some(&LongSegments { spans, ..long }));
+    }
+}
+
+fn transposed(planner: &mut Planner, job: &Job, cuts: &Cuts, width: u32) {
+    let mut line_up = |Column { from, .. }: &Column| {
+        let rows = planner.scratch(from.item_words, &from.len);
+        transpose::append(planner, from, &rows, [width, cuts.inner]);
+        Column::in_place(&rows)
+    };
+    let (keys, values) = (line_up(&job.keys), job.values.as_ref().map(line_up));
+    let rows = Job { keys, values, ..job.clone() };
+    sort(planner, &rows, cuts, 1);
+    let keys = Some((&rows.keys, &job.keys)).filter(|_| job.wants_keys);
+    for (sorted, column) in keys.into_iter().chain(rows.values.iter().zip(&job.values)) {
+        transpose::append(planner, &sorted.to, &column.to, [cuts.inner, width]);
+    }
+}
+
+/// The mean width below which a tile's segments are sorted by comparing all pairs.
+fn counted_width(planner: &Planner, cuts: &Cuts, tile: Tile) -> u32 {
+    let fills_gpu = cuts.items.bound() / tile.size() > planner.tuning().resident_groups;
+    match cuts.width {
+        // A second way to sort would cost FXC seconds.
+        _ if planner.hardware().may_be_fxc() => 0,
+        Some(COUNTED_WIDTH..) => 0,
+        // A subgroup works as long as its widest segment takes, which is about twice the mean.
+        None if fills_gpu => COUNTED_WIDTH / 2,
+        _ => COUNTED_WIDTH,
+    }
+}

@@ -1,0 +1,215 @@
+//! The build options that families of primitives have in common.
+
+use std::sync::Arc;
+
+use super::Accumulator;
+use crate::algorithms::blocks::Mapping;
+use crate::algorithms::scan::{Job, monotonic};
+use crate::data::Storable;
+use crate::error::Result;
+use crate::linker::Operator;
+use crate::ops::{Map, Monoid};
+use crate::runtime::{Planner, View, Words};
+
+/// What a builder had `first`, and `then` a map.
+pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A, B>) -> Mapping {
+    let first = first.map(Arc::unwrap_or_clone);
+    first.into_iter().chain([then.operator]).reduce(Operator::then).map(Arc::new)
+}
+
+/// The options of every kind of reduction and scan.
+#[derive(Clone, Debug)]
+pub(crate) struct ScanOptions {
+    pub totals: Accumulator,
+    pub map: Mapping,
+    pub exclusive: bool,
+    pub monotonic: bool,
+}
+
+impl ScanOptions {
+    pub fn new<T: Storable>(op: Monoid<T>) -> Self {
+        Self { totals: Accumulator::new(op), map: None, exclusive: false, monotonic: false }
+    }
+
+    /// What is combined in place of `items`.
+    pub fn terms(&self, items: &View) -> View {
+        self.totals.input(&items.map(self.map.as_ref()))
+    }
+
+    /// Has `scan` take `items` to `output` and any `total`: once, or twice if it must be monotonic.
+    pub fn append(
+        &self,
+        planner: &mut Planner,
+        items: &View,
+        initial: Option<Words>,
+        (output, total): (&View, Option<&View>),
+        scan: impl Fn(&mut Planner, Job),
+    ) -> Result<()> {
+        let job = Job {
+            op: &self.totals.op,
+            input: &self.terms(items),
+            output: &self.totals.output(output),
+            exclusive: self.exclusive,
+            initial: self.totals.initial(planner, initial),
+            total: total.map(|total| self.totals.output(total)),
+        };
+        if self.monotonic {
+            return monotonic::append(planner, job, scan);
+        }
+        scan(planner, job);
+        Ok(())
+    }
+}
+
+/// Declares the plain options of a `Builder` or a `Bound`. They take three forms:
+///
+/// - `name(&Type);` puts a slice or a scalar in the arguments' field `name`.
+/// - `name() => field = value;` is a switch.
+/// - `name(Map<S, In>) -> Primitive;` puts a map in the options' field `name`.
+macro_rules! options {
+    ($($(#[$doc:meta])+ $name:ident $input:tt
+        $(-> $built:ty)? $(=> $($field:ident).+ = $value:expr)?;)*) => {$(
+        options!([$(#[$doc])+] $name $input $($($field).+ = $value)? $($built)?);
+    )*};
+    ([$($doc:tt)+] $name:ident (&$type:ty)) => {
+        $($doc)+
+        pub fn $name(self, $name: &$type) -> Self {
+            self.once(stringify!($name), |args| &mut args.$name, $name.region())
+        }
+    };
+    ([$($doc:tt)+] $name:ident () $($field:ident).+ = $value:expr) => {
+        $($doc)+
+        pub fn $name(mut self) -> Self {
+            self.$($field).+ = $value;
+            self
+        }
+    };
+    ([$($doc:tt)+] $name:ident ($map:ty) $built:ty) => {
+        $($doc)+
+        pub fn $name<S: Storable>(self, map: $map) -> Builder<$built> {
+            self.with_map(stringify!($name), |options| &mut options.$name, map)
+        }
+    };
+}
+
+/// `new` and `builder`, for a reduction of `T`.
+macro_rules! reduce_constructors {
+    () => {
+        /// Compiles a reduction by `op`. See [`Builder::build`].
+        pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
+            Self::builder(op).build(cx)
+        }
+
+        /// Starts a reduction by `op` that may have a `map`.
+        pub fn builder(op: Monoid<T>) -> Builder<Self> {
+            Builder::new(ScanOptions::new(op))
+        }
+    };
+}
+
+/// `inclusive`, `exclusive` and `builder`, for a scan of `T`.
+macro_rules! scan_constructors {
+    () => {
+        /// Compiles an inclusive scan by `op`. See [`Builder::build`].
+        pub fn inclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
+            Self::builder(op).build(cx)
+        }
+
+        /// Compiles an exclusive scan by `op`. See [`Builder::build`].
+        pub fn exclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
+            Self::builder(op).exclusive().build(cx)
+        }
+
+        /// Starts a scan by `op` that may be `exclusive`, be `monotonic` and have a `map`.
+        pub fn builder(op: Monoid<T>) -> Builder<Self> {
+            Builder::new(ScanOptions::new(op))
+        }
+    };
+}
+
+/// `new` and `builder`, for what orders keys of type `K`.
+macro_rules! key_constructors {
+    () => {
+        /// Compiles it for ascending order. See [`Builder::build`].
+        pub fn new(cx: &Context) -> Result<Self> {
+            Self::builder().build(cx)
+        }
+
+        /// Starts one that may be `descending`, put `nan_last` and have a `map`.
+        pub fn builder() -> Builder<Self> {
+            Builder::new(KeyOptions { order: Order::ascending::<K>(), map: None })
+        }
+    };
+}
+
+/// `largest`, `smallest` and `builder`, for a top-k of `K`.
+macro_rules! top_k_constructors {
+    () => {
+        /// Compiles the search for the largest keys. See [`Builder::build`].
+        pub fn largest(cx: &Context) -> Result<Self> {
+            Self::builder().build(cx)
+        }
+
+        /// Compiles the search for the smallest keys. See [`Builder::build`].
+        pub fn smallest(cx: &Context) -> Result<Self> {
+            Self::builder().smallest().build(cx)
+        }
+
+        /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last`
+        /// and have a `map`.
+        pub fn builder() -> Builder<Self> {
+            Builder::new(KeyOptions { order: Order::descending::<K>(), map: None })
+        }
+    };
+}
+
+/// `min`, `max` and `builder`, for an arg-reduction of `T`.
+macro_rules! arg_constructors {
+    () => {
+        /// Compiles the search for the least item. See [`Builder::build`].
+        pub fn min(cx: &Context) -> Result<Self> {
+            Self::builder().build(cx)
+        }
+
+        /// Compiles the search for the greatest item. See [`Builder::build`].
+        pub fn max(cx: &Context) -> Result<Self> {
+            Self::builder().max().build(cx)
+        }
+
+        /// Starts a search for the least item, or else the `max`, that may put `nan_first` or
+        /// `nan_last` and have a `map`.
+        pub fn builder() -> Builder<Self> {
+            Builder::new(KeyOptions { order: Order::ascending::<T>(), map: None })
+        }
+    };
+}
+
+/// `nan_last`, for a builder with `KeyOptions`.
+macro_rules! nan_last {
+    () => {
+        /// Orders floats as numpy does: every NaN is the greatest, and the two zeros are equal.
+        /// Items keep their bits. It costs what a `map` does.
+        pub fn nan_last(mut self) -> Self {
+            self.options.order.nan = crate::linker::Nan::Last;
+            self
+        }
+    };
+}
+
+/// `monotonic`, for a builder with `ScanOptions`.
+macro_rules! monotonic_option {
+    () => {
+        /// Makes a sum safe to sample from or to search: an item above zero never lowers it, and a
+        /// zero never changes it. That takes a second scan, and a word of scratch memory for each
+        /// item. The monoid must be [`Monoid::sum`].
+        pub fn monotonic(mut self) -> Self {
+            self.options.monotonic = true;
+            self
+        }
+    };
+}
+
+pub(crate) use {
+    arg_constructors, key_constructors, monotonic_option, nan_last, options, reduce_constructors,
+    scan_constructors, top_k_constructors,
+};

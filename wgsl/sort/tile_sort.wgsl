@@ -1,0 +1,170 @@
+// `sort_tile` sorts one tile within its workgroup, stably. Each thread stores where it loaded, so the output
+// may be the input. If the items are strided, the kernel declares:
+//
+//   index_of(i) -> u32          where item i lies in memory
+//   home_of(position) -> u32    a permutation of the tile, in whose order those indices coalesce
+//
+// Only tags go through the passes. A tag holds an item's position in the input, and two digits
+// that every second pass renews. Keys and values of any width then move once.
+
+//# use digits, WorkgroupScan { acc: &acc }, rank, has_segments.then_some(Heads {})
+
+// Homes are strided, so they are spread over the banks. Counting reads up to 7 keys past a segment.
+const STAGED_WORDS = {{ either(is_strided, padded_len(TILE), either(has_segments, TILE + 7, TILE)) }}u;
+//# let spread = either(is_strided, "padded", "")
+
+const ORIGIN = 0xffffu;
+const_assert TILE <= ORIGIN + 1u;
+
+var<private> tags: array<u32, ITEMS>;
+var<private> carried: array<u32, ITEMS>;
+
+fn digit_at(k: u32) -> u32 {
+    return (tags[k] >> digit_shift) & 255u;
+}
+
+// The position that the thread loads and stores as its item k.
+fn home(k: u32) -> u32 {
+    return {{ either(is_strided, "home_of(position(k))", "position(k)") }};
+}
+
+fn index(start: u32, k: u32) -> u32 {
+    return {{ either(is_strided, "index_of", "") }}(start + home(k));
+}
+
+// Takes `carried` from the order of the input to that of the tags.
+fn follow_tags() {
+    atomicStore(&arena[{{ spread }}(home(k))], carried[k]); //# unroll k < ITEMS
+    workgroupBarrier();
+    carried[k] = atomicLoad(&arena[{{ spread }}(tags[k] & ORIGIN)]); //# unroll k < ITEMS
+    workgroupBarrier();
+}
+
+fn carry_digits(start: u32, count: u32, nth: u32) {
+    var keys: array<Key, ITEMS>;
+    choose_pass(nth);
+//# unroll k < ITEMS
+    keys[k] = encode(load_keys_clamped(index(start, k)));
+    carried[k] = digit_of(keys[k]);
+//# end
+    choose_pass(nth + 1u);
+//# unroll k < ITEMS
+    carried[k] |= digit_of(keys[k]) << 8u;
+//#   if !has_segments
+    // Padding must rank last. With segments, it has the last one.
+    carried[k] = select(0xffffu, carried[k], home(k) < count);
+//#   end
+//# end
+}
+
+fn sort_tags() {
+    clear_counters();
+//# if rank.guess && SUBGROUPS
+    rank_in_teams(broadcast(u32(looks_skewed())) != 0u);
+//# else
+    rank_in_teams(false);
+//# end
+    rank_in_tile(workgroup_scan(digit_count()).before);
+    move_tags();
+}
+
+// Moves the tags to their `ranks`.
+fn move_tags() {
+    workgroupBarrier();
+    atomicStore(&arena[ranks[k]], tags[k]); //# unroll k < ITEMS
+    workgroupBarrier();
+    tags[k] = atomicLoad(&arena[position(k)]); //# unroll k < ITEMS
+    workgroupBarrier();
+}
+
+fn sort_by_digits(start: u32, count: u32, segment_passes: u32) {
+    for (var step = 0u; step < param_passes() + segment_passes; step++) {
+        let by_key = step < param_passes();
+        let nth = select(step - param_passes(), step, by_key);
+        if nth % 2u == 0u {
+            if by_key {
+                carry_digits(start, count, nth);
+            } else {
+                carried[k] = segment_of(home(k)); //# unroll k < either(has_segments, ITEMS, 0)
+            }
+            if {{ either(is_strided, "true", "step > 0u") }} {
+                follow_tags();
+            }
+            tags[k] = (carried[k] << 16u) | (tags[k] & ORIGIN); //# unroll k < ITEMS
+        }
+        digit_shift = 16u + nth % 2u * 8u;
+        sort_tags();
+    }
+}
+
+//# if has_segments && counted > 0
+// Where the key at `at` of `arena` goes: after those of its segment that come before it.
+fn rank_in_segment(at: u32, count: u32) -> u32 {
+    let bounds = tiny_segment_at(at, count);
+    let mine = atomicLoad(&arena[at]);
+    var rank = bounds.x;
+    for (var eight = bounds.x; eight < bounds.y; eight += 8u) {
+        // A bit for each of them that is less, and for each that is no greater.
+        var less = 0u;
+        var most = 0u;
+//#   unroll j < 8
+        let key = atomicLoad(&arena[eight + j]);
+        less |= select(0u, 1u << j, key < mine);
+        most |= select(0u, 1u << j, key <= mine);
+//#   end
+        rank += countOneBits((less | (most & bits_below(at, eight))) & bits_below(bounds.y, eight));
+    }
+    return rank;
+}
+
+// In tiny segments, comparing all pairs takes less than a pass for each digit.
+fn sort_by_counting(start: u32, count: u32) {
+    for (var word = 0u; word < KEY_WORDS; word++) {
+        let mask = bits_below(param_end_bit(), 32u * word) & ~bits_below(param_first_bit(), 32u * word);
+//#   unroll k < ITEMS
+        carried[k] = bits_from(encode(load_keys_clamped(index(start, k))), 32u * word) & mask;
+//#   end
+        if {{ either(is_strided, "true", "word > 0u") }} {
+            follow_tags();
+        }
+        atomicStore(&arena[position(k)], carried[k]); //# unroll k < ITEMS
+        workgroupBarrier();
+        for (var item = 0u; item < opaque(ITEMS); item++) {
+            // The array is rotated, since an index that varies would take it out of the registers.
+            ranks[k] = ranks[k + 1u]; //# unroll k < ITEMS - 1
+            ranks[ITEMS - 1u] = rank_in_segment(position(item), count);
+        }
+        move_tags();
+    }
+}
+//# end
+
+// Sorts `count` items from `start`, whose segments take `segment_passes` digits to tell apart, or are TINY.
+fn sort_tile(start: u32, count: u32, segment_passes: u32) {
+    join_team();
+    tags[k] = position(k); //# unroll k < ITEMS
+//# if has_segments && counted > 0
+    if segment_passes == TINY {
+        sort_by_counting(start, count);
+    } else
+//# end
+    {
+        sort_by_digits(start, count, segment_passes);
+    }
+//# if is_strided
+    tags[k] = atomicLoad(&arena[home(k)]); //# unroll k < ITEMS
+    workgroupBarrier();
+//# end
+    // Keys and values move a word at a time.
+//# for (column, words) in [("key_words", "KEY_WORDS")].into_iter().chain(values.map(|_| ("values", "param_value_words()")))
+    for (var word = 0u; word < {{ words }}; word++) {
+        carried[k] = load_{{ column }}_clamped(index(start, k) * {{ words }} + word); //# unroll k < ITEMS
+        follow_tags();
+//#   unroll k < ITEMS
+        if home(k) < count {
+            store_sorted_{{ column }}(index(start, k) * {{ words }} + word, carried[k]);
+        }
+//#   end
+    }
+//# end
+}
