@@ -1,6 +1,6 @@
 //! The algorithms, each with the structs of its kernels and with the numbers that suit every device.
 //!
-//! An algorithm has no type parameters. It sees only views and a planner, so any other can call it. Each
+//! An algorithm has no type parameters. It sees only views and a planner, so any later one can call it. Each
 //! module has a folder of the same name in `wgsl/`. docs/architecture.md gives the order of their layers.
 
 pub mod blocks;

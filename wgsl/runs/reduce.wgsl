@@ -14,7 +14,7 @@ fn load_chunk(tile: u32, round: u32) -> u32 {
     previous = key;
     loaded[k] = value_at(clamped(first + k));
 //# end
-    // The end is found within the tile, since indices past it may wrap.
+    // Offsets within the tile are compared, since indices past the end may overflow.
     let count = items_in(tile);
     return (heads | ~bits_below(count, chunk_offset(round))) & bits_below(count + 1u, chunk_offset(round)) & ((1u << CHUNK) - 1u);
 }
@@ -40,7 +40,7 @@ fn store_tile(tile: u32, prefix: Acc, aggregate: Acc) {
         all = Acc_combine(prefix, aggregate);
     }
     if is_last(tile) && thread == 0u {
-        // After a full tile, the end lies in none.
+        // If the last tile is full, no chunk has the head at the end of the input.
         if is_full(tile) {
             store_output(all.heads - 1u, result_of(all.value));
         }

@@ -3,7 +3,7 @@
 //
 // Each tile publishes its aggregate, and the first tile after each SUPERTILE of them publishes that
 // supertile's. A tile adds up the older supertiles, and then the latest one or two tile by tile. So no status
-// waits for a prefix.
+// waits for a prefix. It calls the three functions of the kernel that `chain.wgsl` lists.
 
 //# use status, Fallback { ends_with_own: true }
 

@@ -79,7 +79,7 @@ fn close_in(around: Bracket, needle: Key) -> u32 {
     // After so many probes that interpolate, it falls back on halving.
     var guesses = 8;
     while left.low < left.high {
-        // A bound lies half a step off its needle.
+        // Aim half a key below the needle for a lower bound, and half above it for an upper one.
         let guess = (gap(left.below, needle) + select(-0.5, 0.5, UPPER)) / max(gap(left.below, left.above), 1.0);
         let share = select(0.5, saturate(guess), guesses > 0);
         let probe = left.low + min(u32(share * f32(left.high - left.low)), left.high - left.low - 1u);

@@ -8,7 +8,7 @@
 //   opening(value) -> Value                what a segment starts with, at a head that has this value
 //   Fetched, fetch(i) -> Fetched           what `finish` needs of the head i
 //   finish(rank, i, fetched)               called for each head i, once its total is stored
-//   store_tile(tile, prefix, aggregate)    as in `scan/chain.wgsl`, which calls `store_totals` unless empty
+//   store_tile(tile, prefix, aggregate)    see `scan/chain.wgsl`; it calls `store_totals` if there are items
 
 //# use chain, Raking {}
 

@@ -6,7 +6,7 @@
 //   summary(marks, first) -> Acc           the total of up to 32 items
 //   marks_in(total) -> u32
 //   emit(i, item, is_marked, before)       for each marked item, or if EMITS_ALL for every item
-//   store_tile(tile, prefix, aggregate)    as in `scan/chain.wgsl`, which calls `emit_tile`
+//   store_tile(tile, prefix, aggregate)    see `scan/chain.wgsl`; it must call `emit_tile`
 //
 // A tile keeps only its marks, and fetches items again from the cache: with registers full of items,
 // fewer tiles would be in flight. If its marks fit one batch, it lists them, so that neighbouring
@@ -36,7 +36,7 @@ fn load_tile(tile: u32) -> Acc {
         by_round |= marks(chunk_start(tile, round)) << (round * CHUNK);
 //# end
     }
-    // The end is found within the tile, since indices past it may wrap.
+    // Offsets within the tile are compared, since indices past the end may overflow.
     let mine = by_share(by_round) & bits_below(items_in(tile), thread * ITEMS);
     let scanned = workgroup_scan(summary(mine, tile * TILE + thread * ITEMS));
     share_marks[thread] = mine;

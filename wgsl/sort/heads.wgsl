@@ -6,7 +6,7 @@
 // For each 32 positions, their heads and the number of heads before them. The tile's first is left out.
 var<workgroup> head_ranks: array<vec2u, TILE / 32u>;
 
-// Segments are tiny if any 32 aligned positions have a head, so that none has more than 63 items.
+// Segments are tiny if each aligned 32 positions have a head, so that none has more than 63 items.
 const TINY = 3u;
 
 // Each thread passes the heads of 32 items. Those past `count` are padding, and make one segment.

@@ -5,7 +5,7 @@
 
 //# use launch, spans, prefix, rank, WorkgroupScan { acc: &acc }
 
-// Staging skips a word in 32. Sorted input has equal counts, which would put whole teams in one bank.
+// Staging skips a word in 32. Otherwise the equal counts of sorted input would put a team in one bank.
 const STAGED = THREADS * CHUNK;
 const PADDED = {{ padded_len(THREADS * CHUNK) }}u;
 const STAGED_WORDS = PADDED * KEY_WORDS;
@@ -40,7 +40,7 @@ fn classify_digits(span: Span, digit_total: u32) -> u32 {
     return workgroup_max(select(spread, CONSTANT, digit_total == max(span.len, 1u)));
 }
 
-// Past the last item, that item's copy is repeated, which needs no branch.
+// Copies a tile whose keys all share the digit. Threads past the end copy the last item again.
 fn copy_tile(span: Span) {
     let first = opaque(span.start) + thread;
     let last = span.start + span.count - 1u;

@@ -51,7 +51,7 @@ fn carry_digits(start: u32, count: u32, nth: u32) {
 //# unroll k < ITEMS
     carried[k] |= digit_of(keys[k]) << 8u;
 //#   if !has_segments
-    // Padding must rank last. With segments, it has the last one.
+    // Padding must rank last. With segments it does so by being the last segment.
     carried[k] = select(0xffffu, carried[k], home(k) < count);
 //#   end
 //# end

@@ -30,13 +30,13 @@ impl FloatBins {
 
     /// No two neighbouring floats of the edges' type are further apart in the range.
     fn spacing(&self) -> f64 {
-        let (places, least) = match self.number {
+        let (fraction_bits, least) = match self.number {
             Number::F16 => (10, 1.0 / 16_384.0),
             Number::BF16 => (7, f32::MIN_POSITIVE),
             _ => (23, f32::MIN_POSITIVE),
         };
         let greatest = self.low.abs().max(self.high.abs()).max(least);
-        f64::from(f32::from_bits(greatest.to_bits() & 0x7f80_0000)) / f64::from(1 << places)
+        f64::from(f32::from_bits(greatest.to_bits() & 0x7f80_0000)) / f64::from(1 << fraction_bits)
     }
 
     /// A slope and two offsets that put each item's bin between the whole parts of

@@ -22,7 +22,7 @@ impl Fold {
         if op.words() >= SERIAL_WORDS {
             return Self::Serial(planner.tile(Kind::SerialFold, op.words(), &input.len));
         }
-        // Each item in straight code is a copy of what it is mapped from.
+        // Unrolled code holds a source item for each mapped one, so a wide source decides the tile.
         let source = input.source().item_words;
         let loaded = if source >= SERIAL_WORDS { source } else { input.item_words };
         Self::Tiled(fitted(planner, planner.tile(kind, loaded, &input.len), op.words()))

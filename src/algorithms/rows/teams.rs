@@ -7,7 +7,7 @@ use crate::runtime::*;
 use crate::tuning::Tile;
 
 wgsl! {
-    /// Each of so many `teams` has one of the `parts` of a row of `input`, of which `items` count.
+    /// Each of so many `teams` has one of the `parts` of a row. Only the first `items` of `input` are read.
     pub struct Teams: Part("rows/teams.wgsl") {
         acc: RawMonoid,
         /// What each row's total starts from.

@@ -14,7 +14,8 @@ use crate::runtime::*;
 use crate::tuning::Kind;
 
 wgsl! {
-    /// Stores each run's total in `output`, its first key in `unique`, and the number of runs in `count`.
+    /// Stores each run's total in `output` and its first key in `unique`, as far as they have room, and the
+    /// number of all runs in `count`. Items are read twice, so no output may overlap an input.
     struct ReduceByKey: Kernel("runs/reduce.wgsl", "reduce by key") {
         launch: Tiles,
         chain: Chain,
@@ -33,6 +34,7 @@ wgsl! {
         output: Write,
     }
 
+    /// The `keys`, with a value for each in `restarts`.
     struct Keyed: Part("runs/keyed.wgsl") { keys: KeyReader, restarts: Restarts }
 }
 

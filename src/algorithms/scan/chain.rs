@@ -7,11 +7,12 @@ use crate::runtime::*;
 use crate::tuning::Tile;
 
 wgsl! {
+    /// A kernel gets this from [`Chained`], which may dispatch it twice.
     pub struct Chain: Part("scan/chain.wgsl") { acc: RawMonoid, tiles: Param, prefix: Prefix }
 
     /// Where a tile's prefix comes from.
     pub enum Prefix: Argument {
-        /// The tiles of this dispatch publish their aggregates. Those of supertiles follow theirs.
+        /// Tiles publish their aggregates in `status`, where those of supertiles start at `first_supertile`.
         LookBack { status: TileStatus, first_supertile: Param },
         /// This dispatch only stores each tile's aggregate, for one of the two below.
         Later { aggregates: Write },
@@ -57,26 +58,26 @@ impl Chained<'_> {
     pub fn dispatch<K: Kernel>(self, planner: &mut Planner, kernel: impl Fn(Tiles, Chain) -> K) {
         let Self { op, tile, len, in_place } = self;
         let tiles = &len.tiles(tile.size());
-        let pass = |prefix: Prefix, groups: &Formula| {
+        let with = |prefix: Prefix, groups: &Formula| {
             kernel(Tiles::new(tile, len, groups), args!(Chain { acc: op, tiles, prefix }))
         };
         if !in_place && TileStatus::suits(planner, op, tiles) {
             let supertiles = tiles.bound() / planner.tuning().supertile.min(tile.threads);
             let (status, groups) = TileStatus::new(planner, op, tiles.clone(), supertiles);
             let prefix = args!(Prefix::LookBack { status, first_supertile: tiles.bound() });
-            return planner.dispatch(pass(prefix, &groups));
+            return planner.dispatch(with(prefix, &groups));
         }
         let aggregates = planner.small_scratch(op.words(), tiles);
         if tiles.bound() > 1 {
-            planner.dispatch(pass(args!(Prefix::Later { aggregates }), tiles));
+            planner.dispatch(with(args!(Prefix::Later { aggregates }), tiles));
         }
         if tiles.bound() <= planner.tuning().summed_tiles {
-            return planner.dispatch(pass(args!(Prefix::Summed { aggregates }), tiles));
+            return planner.dispatch(with(args!(Prefix::Summed { aggregates }), tiles));
         }
         // Out of place, the scan of the aggregates can look back too.
         let moves = TileStatus::suits(planner, op, &tiles.tiles(tile.size()));
         let prefixes = if moves { &planner.small_scratch(op.words(), tiles) } else { &aggregates };
         super::append(planner, Job::exclusive(op, &aggregates, prefixes));
-        planner.dispatch(pass(args!(Prefix::Scanned { prefixes }), tiles));
+        planner.dispatch(with(args!(Prefix::Scanned { prefixes }), tiles));
     }
 }

@@ -1,7 +1,7 @@
 //! Float sums that rise with their items.
 //!
 //! Each result of a scan has its own rounding, so one can lie below the one before. A second scan
-//! takes their running maximum, which is exact. It passes over the sum at a zero, and starts again
+//! takes their running maximum, which is exact. It skips the sum at a zero, and starts again
 //! at a negative item.
 
 use super::{Job, restarting};

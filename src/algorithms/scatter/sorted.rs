@@ -14,7 +14,7 @@ use crate::tuning::Kind;
 const CARRIED_ARRAYS: usize = 4;
 
 wgsl! {
-    /// Each of the `totals` follows what `earlier` has at its entry of `places`. No two have one place.
+    /// Combines `earlier[p]` with `totals[i]` into `output[p]`, where p is `places[i]`. No two have one p.
     struct Finish: Kernel("scatter/finish.wgsl", "scatter reduce: finish") {
         launch: Tiles,
         acc: RawMonoid,
@@ -57,7 +57,7 @@ pub(super) fn append(planner: &mut Planner, job: &Job) {
 fn carry(planner: &mut Planner, items: &View) -> (Column, View) {
     let sorted = planner.scratch(items.item_words, &items.len);
     if !sorted.is_memory() {
-        // The items pass a binding, so they stay where they are and only their indices move.
+        // The items exceed a binding, so they stay where they are and only their indices move.
         let order = planner.scratch(1, &items.len);
         let sorted = items.gathered(&order);
         return (Column { from: View::indices(&items.len), to: order }, sorted);

@@ -33,7 +33,7 @@ wgsl! {
     /// Long items are moved from `input_words`, and the ports `output` and `rejected` are of words too.
     struct ByWords: Argument { input_words: Read, item_words: Param }
 
-    /// The count goes on from `earlier`, and the outputs from `skipped`, which is that held to their room.
+    /// `earlier` is added to the count. Stores start at `skipped`, the lesser of that and the room.
     struct Appending: Argument { earlier: Param, skipped: Param }
 }
 

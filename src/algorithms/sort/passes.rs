@@ -46,7 +46,7 @@ wgsl! {
     }
 
     /// Moves keys and values into the order of one digit. It has a workgroup for each tile, and no output
-    /// may overlap an input.
+    /// may overlap an input. Stores are unchecked, so the `prefix` must count these very keys.
     struct Scatter: Kernel("sort/scatter.wgsl", "sort: scatter") {
         launch: Tiles,
         /// The sum of pairs of `u32`.
@@ -66,15 +66,16 @@ wgsl! {
     /// Any `spans` have an entry for each tile: its segment's start, end, first tile and number.
     struct Spans: Part("sort/spans.wgsl") { digits: Digits, keys: Read, spans: Option<Read> }
 
-    /// `totals` has the count of each digit in each pass.
+    /// Tells a tile how many keys of each digit lie in the tiles before it.
     enum DigitPrefix: Part("sort/digit_prefix.wgsl") {
-        /// `statuses` starts as zeros, with a word for each digit of each tile. It clears the next pass's.
+        /// `Histogram` has filled `totals[segment][pass][digit]`, and `statuses[tile][digit]` starts as zeros.
+        /// The kernel clears `next_statuses` for the next pass.
         LookBack { totals: Read, statuses: Atomic, next_statuses: Write },
-        /// `Count` and `ScanCounts` have run for this pass.
+        /// `ScanCounts` has filled `totals[pass][digit]`, and left prefixes in `tile_counts[digit][tile]`.
         Counted { totals: Read, tile_counts: Read },
     }
 
-    /// As the fallback of a look-back it is rare, and must leave the registers to its caller.
+    /// A fallback loops over single keys, so that this rare path adds no registers to `Scatter`.
     struct CountDigits: Block("sort/count_digits.wgsl") { is_fallback: bool }
 }
 
@@ -156,7 +157,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
             pass_number,
             rank: Rank::new(planner, true),
             prefix,
-            // Keys that the later passes leave tied are the same key, unless values tell them apart.
+            // Equal keys with no values cannot be told apart, so their first pass need not be stable.
             stable: u32::from(pass > 0 || values.is_some() || job.bits != job.order.bits()),
             sorted_keys: keys[pass + 1],
             values: values.as_deref().map(moved),

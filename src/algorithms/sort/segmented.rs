@@ -17,7 +17,7 @@ const GROUPS_PER_TILE: u32 = 2;
 const COUNTED_WIDTH: u32 = 26;
 
 wgsl! {
-    /// Each workgroup has the segments that start in its `stretch` of items. It passes over long ones.
+    /// Each workgroup has the segments that start in its `stretch` of items. It skips long ones.
     struct ShortSegments: Kernel("sort/short_segments.wgsl", "segmented sort: short") {
         launch: Groups,
         sort: TileSort,
