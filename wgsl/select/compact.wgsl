@@ -91,16 +91,17 @@ fn while_waiting(tile: u32) {
 //# end
 }
 
-// Emits the item `at` an offset in the tile, if it is wanted. It is the thread's item `k` of the batch.
-// Only the emitting is behind a branch, so that the lookups of a batch overlap.
-fn visit(tile: u32, at: u32, k: u32, prefix: Acc) {
+// Emits the item `at` an offset in the tile, if it is wanted. Only the emitting is behind a branch, so that
+// the lookups of a batch overlap.
+//# let (takes_item, gives_item) = either(fetches, (", value: Item", ", fetched[k]"), ("", ""))
+fn visit(tile: u32, at: u32, prefix: Acc{{ takes_item }}) {
     let i = tile * TILE + at;
     let marked = share_marks[at / ITEMS];
     let bit = 1u << (at % ITEMS);
     let in_share = summary(marked & (bit - 1u), i - at % ITEMS);
     let before = Acc_combine(prefix, Acc_combine(Acc_from(before_share[at / ITEMS]), in_share));
     if select((marked & bit) != 0u, at < visits, EMITS_ALL) {
-        emit(i, {{ either(fetches, "fetched[k]", "item(i)") }}, (marked & bit) != 0u, before);
+        emit(i, {{ either(fetches, "value", "item(i)") }}, (marked & bit) != 0u, before);
     }
 }
 
@@ -108,7 +109,7 @@ fn emit_tile(tile: u32, prefix: Acc) {
     if is_listed {
 //# unroll k < batch_items unless !fetches
         if k * THREADS + thread < visits {
-            visit(tile, listed[padded(k * THREADS + thread)], k, prefix);
+            visit(tile, listed[padded(k * THREADS + thread)], prefix{{ gives_item }});
         }
 //# end
         return;
@@ -119,6 +120,6 @@ fn emit_tile(tile: u32, prefix: Acc) {
             fetch_batch(tile, start);
         }
 //# end
-        visit(tile, start + k * THREADS + thread, k, prefix); //# unroll k < batch_items unless !fetches
+        visit(tile, start + k * THREADS + thread, prefix{{ gives_item }}); //# unroll k < batch_items unless !fetches
     }
 }
