@@ -78,11 +78,8 @@ impl BuiltIn {
             Shape::Vector(number, width) => (&Layout::of(Shape::Number(*number)), width),
             Shape::Matrix(column, count) => (&**column, count),
             _ => {
-                return self.wgsl(
-                    layout.number().seen(),
-                    &format!("a{accessor}"),
-                    &format!("b{accessor}"),
-                );
+                let [a, b] = ["a", "b"].map(|name| format!("{name}{accessor}"));
+                return self.wgsl(layout.number().seen(), &a, &b);
             }
         };
         let parts = (0..*count).map(|k| self.by_component(part, &format!("{accessor}[{k}]")));

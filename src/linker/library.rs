@@ -78,8 +78,6 @@ impl Needs {
 fn declarations(text: &'static str) -> Declarations {
     let names = declared(TEXT);
     let resolve = |name: &str, _| names.contains(&name).then(|| Owner::Library.prefixed(name));
-    outline(text)
-        .into_iter()
-        .map(|it| (it.name, renamed(&text[it.bytes], resolve) + "\n"))
-        .collect()
+    let declarations = outline(text).into_iter();
+    declarations.map(|it| (it.name, renamed(&text[it.bytes], resolve) + "\n")).collect()
 }

@@ -84,6 +84,7 @@ pub(crate) enum Kind {
     /// As `Merge`. `threads` is a power of two from 64, of which passes after the first have half.
     MergeSort,
     TopK,
+    TopKDelegates,
     /// Its size is the most candidates that are ranked by comparing all pairs.
     TopKRank,
     SortOneTile,
@@ -220,11 +221,8 @@ impl Tuning {
         };
         let own = self.tiles.iter().copied().flatten().find(applies);
         let own = own.expect("the default row covers every case").tile;
-        caps.iter()
-            .find(applies)
-            .map(|cap| cap.tile)
-            .filter(|cap| cap.size() < own.size())
-            .unwrap_or(own)
+        let cap = caps.iter().find(applies).map(|cap| cap.tile);
+        cap.filter(|cap| cap.size() < own.size()).unwrap_or(own)
     }
 
     /// Replaces a number, or gives a kernel the tile `THREADSxROUNDSxCHUNK`: in every case, or up to

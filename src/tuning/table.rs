@@ -129,6 +129,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     MergeSort,         ANY, ANY => 256, 1, 3;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
+    TopKDelegates,     ANY, 1 << 17 => 256, 1, 4;
+    TopKDelegates,     ANY, ANY => 256, 4, 4;
     TopKRank,          ANY, ANY => 256, 8, 1;
 
     SortOneTile,         1, ANY => 256, 1, 8;

@@ -111,24 +111,10 @@ impl Order {
     pub fn ranked(self, planner: &Planner, keys: &View, skips_nan: bool) -> View {
         let body =
             if skips_nan { "return ranked_unless_nan(x, i);" } else { "return ranked(x, i);" };
-        keys.map(Some(&self.map(planner, body, self.words() + 1)))
-    }
-
-    /// The maps from a key to the [`unsigned`](Self::unsigned) number that has its order, and back.
-    pub fn coders(self, planner: &Planner) -> [Arc<Operator>; 2] {
-        ["return encode(x);", "return decode(x);"].map(|body| self.map(planner, body, self.words()))
-    }
-
-    pub fn unsigned(self) -> Layout {
-        if self.words() == 1 { u32::layout() } else { u64::layout() }
-    }
-
-    /// A map from a key's bits to so many `words`, whose `body` can call what `blocks/ranked.wgsl` has.
-    fn map(self, planner: &Planner, body: &str, words: u32) -> Arc<Operator> {
-        let encoding = &self.encoding();
+        let (encoding, form) =
+            (&self.encoding(), Form::Map(bits(self.words()), bits(self.words() + 1)));
         let helpers = vec![helpers(planner.hardware(), encoding, &Ranked { encoding })];
-        Operator { helpers, ..Operator::new(Form::Map(bits(self.words()), bits(words)), body) }
-            .into()
+        keys.map(Some(&Operator { helpers, ..Operator::new(form, body) }.into()))
     }
 }
 

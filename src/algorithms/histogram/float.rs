@@ -75,10 +75,8 @@ impl FloatBins {
                 && sign_of_sum(beyond_middle).then((near.to_bits() & 1).cmp(&0)).is_gt()
         };
         let neighbours = [(near.next_down(), -1), (near.next_up(), 1)];
-        neighbours
-            .into_iter()
-            .find(|&(other, direction)| is_nearer(other, direction))
-            .map_or(near, |it| it.0)
+        let nearer = neighbours.into_iter().find(|&(other, side)| is_nearer(other, side));
+        nearer.map_or(near, |(other, _)| other)
     }
 
     /// The least float that is in `bin` or above it.

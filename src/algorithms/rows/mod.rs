@@ -41,18 +41,6 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// Reduces each `width` neighbouring `items` to an item of `output`.
-    pub fn reduce_each(
-        planner: &mut Planner,
-        op: &RawMonoid,
-        items: View,
-        width: u32,
-        output: View,
-    ) {
-        let rows = Self { items, width, count: output.len.clone(), inner: 1 };
-        rows.reduce(planner, op, &None, args!(Results::Plain { output }));
-    }
-
     /// Reduces each row, from any `initial` item.
     pub fn reduce(
         &self,

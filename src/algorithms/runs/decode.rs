@@ -1,7 +1,7 @@
 //! Run-length decoding.
 
 use crate::algorithms::moves::{Carried, Column};
-use crate::algorithms::rows::Rows;
+use crate::algorithms::rows::{Results, Rows};
 use crate::algorithms::scan;
 use crate::algorithms::segments::{Balance, Cuts, Starts};
 use crate::data::Element;
@@ -38,7 +38,8 @@ pub fn append(planner: &mut Planner, lengths: &View, items: &Items) -> Result<()
     let saturating = RawMonoid::new(u32::layout(), vec![0], "return a + min(b, ~a);");
     let saturating = RawMonoid { commutative: true, ..saturating };
     let offsets = planner.small_scratch(1, lengths.len.plus(1).div_ceil(STRIDE));
-    Rows::reduce_each(planner, &saturating, lengths.clone(), STRIDE, offsets.clone());
+    let rows = Rows { items: lengths.clone(), width: STRIDE, count: offsets.len.clone(), inner: 1 };
+    rows.reduce(planner, &saturating, &None, args!(Results::Plain { output: offsets }));
     let job = scan::Job::exclusive(&saturating, &offsets, &offsets);
     scan::append(planner, scan::Job { total: Some(items.count.clone()), ..job });
     if items.columns.is_empty() && items.run_indices.is_none() && items.ranks.is_none() {

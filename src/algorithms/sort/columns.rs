@@ -36,10 +36,8 @@ impl Columns {
             columns.extend(output.map(|to| Column { from: input, to }));
             Column::in_place(&keys)
         } else {
-            Column {
-                to: output.unwrap_or_else(|| planner.scratch(order.words(), &len)),
-                from: input,
-            }
+            let to = output.unwrap_or_else(|| planner.scratch(order.words(), &len));
+            Column { from: input, to }
         };
         let values = match (indices, columns.as_slice()) {
             (None, []) => None,

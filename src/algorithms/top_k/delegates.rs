@@ -4,10 +4,21 @@
 //! of the first k delegates, so only those are ranked. The delegates go the same way, until few are left.
 
 use super::rank::{Among, Candidates, Threshold};
-use super::{Outputs, Ranker};
-use crate::algorithms::rows::Rows;
-use crate::linker::{BuiltIn, Nan};
+use super::{LARGEST_SUBRANGE, Outputs, Ranker, SMALLEST_SUBRANGE};
+use crate::algorithms::blocks::Encoding;
 use crate::runtime::*;
+use crate::tuning::Kind;
+
+wgsl! {
+    /// Each subrange of `size` keys, which is a power of two, gets an item of `delegates`.
+    struct Delegates: Kernel("top_k/delegates.wgsl", "top k: delegates") {
+        launch: Tiles,
+        encoding: Encoding,
+        keys: Read,
+        size: Param,
+        delegates: Write,
+    }
+}
 
 /// Writes the first `k` of `keys`, whose subranges have this `size`.
 pub(super) fn append(
@@ -23,10 +34,15 @@ pub(super) fn append(
         return ranker.append(planner, &all, keys.len.bound(), Among::All, outputs);
     }
     let delegates = planner.scratch(order.words(), keys.len.div_ceil(size));
-    let [encode, decode] = order.coders(planner);
-    let least = BuiltIn::Min(Nan::Apart).monoid(order.unsigned());
-    let (encoded, decoded) = (keys.map(Some(&encode)), delegates.stored_through(Some(&decode)));
-    Rows::reduce_each(planner, &least, encoded, size, decoded);
+    let launch =
+        Tiles::each(planner.tile(Kind::TopKDelegates, order.words(), &keys.len), &keys.len);
+    planner.dispatch(args!(Delegates {
+        launch,
+        encoding: order.encoding(),
+        keys,
+        size,
+        delegates
+    }));
 
     let [best, subranges] =
         [order.words(), 1].map(|words| planner.small_scratch(words, k.min(&delegates.len)));

@@ -113,13 +113,8 @@ impl Hardware {
             _ if self.may_be_fxc() => tuning::FXC,
             _ => &[],
         };
-        self.tuning.tile(
-            caps,
-            kind,
-            words,
-            len,
-            Room { threads: threads.max(256), for_large_tiles },
-        )
+        let room = Room { threads: threads.max(256), for_large_tiles };
+        self.tuning.tile(caps, kind, words, len, room)
     }
 
     /// What storage and uniform bindings both accept as an offset.

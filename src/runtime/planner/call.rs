@@ -172,12 +172,8 @@ impl<'a> Call<'a> {
         limit: impl Into<Formula>,
     ) -> Result<()> {
         let Some(region) = region else { return Ok(()) };
-        let written = self.output("written", region, &1.into())?;
-        self.epilogue.copies.push(CopyOut {
-            from: count.cloned(),
-            limit: limit.into(),
-            to: written,
-        });
+        let to = self.output("written", region, &1.into())?;
+        self.epilogue.copies.push(CopyOut { from: count.cloned(), limit: limit.into(), to });
         Ok(())
     }
 
@@ -268,11 +264,8 @@ impl<'a> Call<'a> {
             return Ok((view.clone(), view));
         }
         let staged = self.planner.small_scratch(region.item_words(), 1);
-        self.epilogue.copies.push(CopyOut {
-            from: Some(staged.words()),
-            limit: u32::MAX.into(),
-            to: view.words(),
-        });
+        let (from, to) = (Some(staged.words()), view.words());
+        self.epilogue.copies.push(CopyOut { from, limit: u32::MAX.into(), to });
         Ok((view, staged))
     }
 

@@ -49,12 +49,8 @@ impl Epilogue {
         // A fill binds nothing else, so what is staged can go straight to its place.
         let unstaged = self.copies.into_iter().map(|CopyOut { from, to, limit }| {
             let staged = from.and_then(|from| fills.iter().find(|(view, _)| view.is_at(&from)));
-            (
-                to,
-                staged.map_or(vec![0.into()], |(_, words)| {
-                    words.iter().map(|it| it.min(&limit)).collect()
-                }),
-            )
+            let held = |(_, words): &Fill| words.iter().map(|it| it.min(&limit)).collect();
+            (to, staged.map_or(vec![0.into()], held))
         });
         let direct = fills.iter().filter(|(view, _)| view.window().backing != Backing::Small);
         planner.replace_with_fills(direct.cloned().chain(unstaged).collect());

@@ -54,11 +54,8 @@ impl Interface {
         check_calls(wgsl, &module, entry_point, on_lavapipe)?;
         let info = wgsl.validate(&module)?;
         let is_compute = |entry: &&naga::EntryPoint| entry.stage == naga::ShaderStage::Compute;
-        let Some((index, entry)) = module
-            .entry_points
-            .iter()
-            .enumerate()
-            .find(|(_, e)| is_compute(e) && e.name == entry_point)
+        let mut entries = module.entry_points.iter().enumerate();
+        let Some((index, entry)) = entries.find(|(_, e)| is_compute(e) && e.name == entry_point)
         else {
             let names: Vec<&str> =
                 module.entry_points.iter().filter(is_compute).map(|e| &*e.name).collect();
@@ -79,9 +76,8 @@ impl Interface {
         }
         variables.sort_by_key(|it| (it.group, it.entry.binding));
         let position = |handle: naga::Handle<naga::GlobalVariable>| {
-            variables
-                .iter()
-                .position(|it| module.global_variables[handle].name.as_ref() == Some(&it.name))
+            let name = module.global_variables[handle].name.as_ref();
+            variables.iter().position(|it| name == Some(&it.name))
         };
         let pairs = uses.sampling_set.iter();
         let sampled =
@@ -139,10 +135,8 @@ impl Interface {
         limits: &wgpu::Limits,
     ) -> Result<()> {
         let is_uniform = |&&k: &&usize| {
-            matches!(
-                self.variables[k].entry.ty,
-                BindingType::Buffer { ty: BufferBindingType::Uniform, .. }
-            )
+            let ty = self.variables[k].entry.ty;
+            matches!(ty, BindingType::Buffer { ty: BufferBindingType::Uniform, .. })
         };
         let in_arrays =
             self.variables.iter().flat_map(|it| it.entry.count).map(|it| u64::from(it.get()));

@@ -24,9 +24,8 @@ pub(super) fn wgsl(variant: &Variant) -> String {
             PortKind::Computed(reader) => computed(port, reader, &variant.ports),
         };
         text.extend(load.map(|load| loads(port, &load)));
-        text.extend(
-            store.filter(|_| port.access != Access::Read).map(|store| stores(port, &store)),
-        );
+        let store = store.filter(|_| port.access != Access::Read);
+        text.extend(store.map(|store| stores(port, &store)));
     }
     text
 }
