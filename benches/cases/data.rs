@@ -42,6 +42,23 @@ const MIX: &str = "fn mix(seed: u32) -> u32 {
     return h ^ (h >> 16u);
 }";
 
+/// A cloud in the unit cube, as a scanner gives it: patches of the surfaces of 64 spheres of all sizes.
+const CLOUD: &str = "fn unit(seed: u32) -> f32 { return f32(mix(seed) >> 8u) / 16777216.0; }
+fn units(seed: u32) -> vec3f { return vec3(unit(3u * seed), unit(3u * seed + 1u), unit(3u * seed + 2u)); }
+fn point_of(i: u32) -> vec3f {
+    let sphere = mix(~(i / 256u)) % 64u;
+    let direction = units(0x40000000u + i / 256u) - 0.5 + 0.2 * (units(i) - 0.5);
+    let radius = 0.02 + 0.18 * unit(~sphere) * unit(~sphere);
+    return 0.2 + 0.6 * units(0x50000000u + sphere) + radius * normalize(direction);
+}
+fn morton_of(point: vec3f) -> u32 {
+    var code = 0u;
+    for (var bit = 0u; bit < 10u; bit++) {
+        code |= dot((vec3u(point * 1023.0) >> vec3(bit)) & vec3(1u), vec3(1u, 2u, 4u)) << (3u * bit);
+    }
+    return code;
+}";
+
 /// The random float of item `x`.
 pub const UNIT: &str = "f32(mix(x) >> 8u) / 16777216.0";
 
@@ -71,7 +88,8 @@ impl Data<'_> {
 
     /// Item `x` is the WGSL expression `item`, which may use `mix` and the length `n`.
     pub fn filled<T: Element>(&self, item: &str) -> Result<Slice<T>> {
-        let map = Map::wgsl(format!("return {item};")).helpers(MIX).param::<u32>("n");
+        let map =
+            Map::wgsl(format!("return {item};")).helpers([MIX, CLOUD].concat()).param::<u32>("n");
         let (fill, slice) = (Transform::new(self.gpu.context(), map)?, self.output()?);
         self.gpu.run(&fill.bind(Indices::new(self.n), &slice).arg("n", self.n).plan()?)?;
         Ok(slice)
@@ -82,6 +100,7 @@ impl Data<'_> {
         let slice = self.filled(item)?;
         Ok(match () {
             () if self.has("gpu_count") => slice.with_len(&self.gpu.scalar(self.n)?),
+            () if self.has("quarter_live") => slice.with_len(&self.gpu.scalar(self.n / 4)?),
             () if self.has("1000_live") => slice.with_len(&self.gpu.scalar(1000)?),
             () => slice,
         })
@@ -104,6 +123,11 @@ impl Data<'_> {
             ("equal", "mix(0u)"),
             ("2_distinct", "mix(mix(x) % 2u)"),
             ("16_distinct", "mix(mix(x) % 16u)"),
+            ("nearly_sorted", "x * (~0u / (n + 64u)) + mix(x) % 64u * (~0u / (n + 64u))"),
+            ("culled", "select(mix(x) >> (mix(~x) % 32u), ~0u, mix(x + n) % 2u == 0u)"),
+            ("depths", "bitcast<u32>(distance(point_of(x), vec3(0.4, 0.7, -1.5)))"),
+            ("morton", "morton_of(point_of(x))"),
+            ("cells", "morton_of(point_of(x)) >> 9u"),
             ("16_bits", "mix(x) & 0xffffu"),
         ];
         patterns.iter().find(|(name, _)| self.has(name)).map_or("mix(x)", |(_, item)| item)

@@ -120,6 +120,7 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
             32,
             "4u * x + vec4(0u, 1u, 2u, 3u)",
         ),
+        "argsort" => order::argsort_keys(data),
         "argsort_depths" => order::argsort_depths(data),
         "top_100_indices" => order::top_k(data, 100),
         "top_10000_indices" => order::top_k(data, 10_000),

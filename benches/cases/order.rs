@@ -64,6 +64,17 @@ pub fn sort_pairs<K: Key + Into<u64>, V: Element>(
     })
 }
 
+/// With the indices as the only output.
+pub fn argsort_keys(data: &Data) -> Result<Case> {
+    let (keys, order) = (data.random()?, data.output()?);
+    data.case(
+        RadixSort::new(data.gpu.context())?.argsort(&keys, &order).plan()?,
+        async move |gpu| {
+            starts_with(gpu, &order, &argsort(&gpu.read(&keys).await?, |key| key)).await
+        },
+    )
+}
+
 pub fn argsort_depths(data: &Data) -> Result<Case> {
     let (depths, sorted, order) = (data.floats()?, data.output()?, data.output()?);
     let sort = RadixSort::builder().descending().build(data.gpu.context())?;

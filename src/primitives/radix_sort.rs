@@ -1,4 +1,4 @@
-//! Stable radix sort.
+//! Stable sort of numbers.
 
 use super::common::*;
 use crate::algorithms::blocks::{KeyOptions, Order};
@@ -7,8 +7,9 @@ use crate::algorithms::sort;
 primitive! {
     /// Sorts keys, alone or with values or indices. Equal keys keep their order, descending too.
     ///
-    /// Floats go as by [`f32::total_cmp`], with their bits kept. Scratch memory is a little more than
-    /// the keys and values take.
+    /// Floats go as by [`f32::total_cmp`], with their bits kept. Up to some hundred thousand items it is a
+    /// [sample sort](crate::ContextBuilder::sample_sort), whose scratch memory is under four times the keys and
+    /// values. Above that it takes radix passes, and a little more scratch memory than the keys and values.
     ///
     /// ```
     /// # use upsweep::{Gpu, RadixSort};

@@ -195,6 +195,14 @@ impl ContextBuilder {
         self
     }
 
+    /// Whether [`RadixSort`](crate::RadixSort) uses a sample sort where that is faster than radix passes,
+    /// which is up to some hundred thousand items. It is on by default. The results are the same either
+    /// way, and the passes take less scratch memory.
+    pub fn sample_sort(mut self, on: bool) -> Self {
+        self.device.hardware.sample_sort = on;
+        self
+    }
+
     /// Compiles every pipeline through `cache`, whose data you can save for the next run. That
     /// matters where the driver keeps no cache of its own, as on Android.
     pub fn pipeline_cache(mut self, cache: &wgpu::PipelineCache) -> Self {

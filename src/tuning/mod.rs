@@ -88,6 +88,13 @@ pub(crate) enum Kind {
     /// Its size is the most candidates that are ranked by comparing all pairs.
     TopKRank,
     SortOneTile,
+    /// The samples stand for the capacity, and its size is a power of two.
+    SortDraw,
+    SortRankSamples,
+    /// `threads` is a power of two.
+    SortDeal,
+    /// It has at least 128 threads, with 3 items each.
+    SortBuckets,
     SortHistogram,
     SortScanCounts,
     /// A pass of a sort, whose keys go through workgroup memory a round at a time.
@@ -113,15 +120,15 @@ pub(crate) struct Rule {
     words: u32,
     capacity: u32,
     tile: Tile,
-    /// Whether it takes more workgroup memory than every device has, up to 32 KiB.
-    is_large: bool,
+    /// The workgroup memory that it needs, or 0 if every device has enough.
+    kib: u32,
 }
 
 /// What a device allows a workgroup.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Room {
     pub threads: u32,
-    pub for_large_tiles: bool,
+    pub kib: u32,
 }
 
 macro_rules! tuning {
@@ -181,6 +188,10 @@ tuning! {
     listed_items: u32,
     /// Whether a sort tries ranks from bare atomics first. Without subgroups it always does.
     guess_ranks: bool,
+    /// The greatest capacity at which a sample sort beats four radix passes, even on clustered keys.
+    sampled_items: u32,
+    /// The buckets of a sample sort that fill the GPU.
+    bucket_wave: u32,
     /// The workgroups that sort short segments, unless each would then have too many tiles.
     segment_groups: u32,
     /// The candidates that each workgroup of top-k ranks.
@@ -191,6 +202,8 @@ tuning! {
 
     /// For tests: every nth tile publishes nothing, which forces the fallback. 0 withholds none.
     withhold_every: u32,
+    /// For tests: every sample is the least key, so that one bucket gets all items.
+    useless_samples: bool,
     /// For tests: every guess of ranks counts as wrong.
     disprove: bool,
     /// Tiles are chosen as for at least so many items.
@@ -217,7 +230,7 @@ impl Tuning {
         let len = len.max(self.least_capacity);
         let applies = |rule: &&Rule| {
             (rule.kind == kind && words <= rule.words && len <= rule.capacity)
-                && (rule.tile.threads <= room.threads && (room.for_large_tiles || !rule.is_large))
+                && (rule.tile.threads <= room.threads && rule.kib <= room.kib)
         };
         let own = self.tiles.iter().copied().flatten().find(applies);
         let own = own.expect("the default row covers every case").tile;
@@ -247,7 +260,7 @@ impl Tuning {
             return Err(format!("is `{value}`, and must be a tile such as `256x2x4`"));
         };
         let tile = Tile { threads, rounds, chunk };
-        let own = vec![Rule { kind, words, capacity, tile, is_large: false }].leak();
+        let own = vec![Rule { kind, words, capacity, tile, kib: 0 }].leak();
         self.tiles = [&[&*own], self.tiles].concat().leak();
         Ok(())
     }
@@ -257,7 +270,7 @@ impl Tuning {
 mod tests {
     use super::*;
 
-    const LEAST: Room = Room { threads: 256, for_large_tiles: false };
+    const LEAST: Room = Room { threads: 256, kib: 16 };
 
     #[test]
     fn a_default_device_has_a_tile_for_every_case_in_every_row() {
@@ -270,10 +283,9 @@ mod tests {
 
     #[test]
     fn a_row_falls_back_where_its_tile_does_not_fit() {
-        let size = |kind, (threads, for_large_tiles)| {
-            H100.tile(&[], kind, 2, u32::MAX, Room { threads, for_large_tiles }).size()
-        };
-        let rooms = [(1024, true), (1024, false), (256, true)];
+        let size =
+            |kind, (threads, kib)| H100.tile(&[], kind, 2, u32::MAX, Room { threads, kib }).size();
+        let rooms = [(1024, 32), (1024, 16), (256, 32)];
         assert_eq!(rooms.map(|room| size(Kind::SortKeys, room)), [6144, 3072, 3072]);
         assert_eq!(rooms.map(|room| size(Kind::SortRows, room)), [4096, 3584, 4096]);
     }

@@ -4,16 +4,16 @@ use super::{Kind, Rule, Tile, Tuning};
 
 const ANY: u32 = u32::MAX;
 
-/// `Kind, widest item in words, greatest capacity => threads, rounds, chunk;` and then `large`
-/// if it needs more than 16 KiB of workgroup memory.
+/// `Kind, widest item in words, greatest capacity => threads, rounds, chunk;` and then the
+/// workgroup memory that it needs, if that is over 16 KiB.
 macro_rules! rules {
-    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rounds:expr, $chunk:expr $(, $large:ident)?;)*) => {
+    ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rounds:expr, $chunk:expr $(, $kib:literal KiB)?;)*) => {
         &[$(Rule {
             kind: Kind::$kind,
             words: $words,
             capacity: $capacity,
             tile: Tile { threads: $threads, rounds: $rounds, chunk: $chunk },
-            is_large: !stringify!($($large)?).is_empty(),
+            kib: 0 $(+ $kib)?,
         }),*]
     };
 }
@@ -36,12 +36,15 @@ pub(super) const DEFAULT: Tuning = Tuning {
     words_in_flight: 32,
     listed_items: 4,
     guess_ranks: false,
+    sampled_items: 5 << 16,
+    bucket_wave: 256,
     segment_groups: 256,
     ranked_by_group: 16,
     merge_searches: 4096,
     #[cfg(feature = "_testing")]
     least_capacity: 0,
     withhold_every: 0,
+    useless_samples: false,
     disprove: false,
 };
 
@@ -135,6 +138,15 @@ const DEFAULT_TILES: &[Rule] = rules! {
 
     SortOneTile,         1, ANY => 256, 1, 8;
     SortOneTile,       ANY, ANY => 256, 1, 4;
+    SortDraw,          ANY, 1024 => 256, 4, 1;
+    SortDraw,            1, 2048 => 256, 8, 1;
+    SortDraw,          ANY, 8192 => 256, 1, 1;
+    SortDraw,          ANY, ANY => 256, 2, 1;
+    SortRankSamples,   ANY, ANY => 256, 4, 1;
+    SortDeal,          ANY, 1 << 17 => 256, 4, 1;
+    SortDeal,          ANY, ANY => 256, 8, 1;
+    SortBuckets,         1, ANY => 256, 7, 1;
+    SortBuckets,       ANY, ANY => 256, 4, 1;
     SortHistogram,       1, ANY => 256, 16, 1;
     SortHistogram,     ANY, ANY => 256, 8, 1;
     SortScanCounts,    ANY, ANY => 256, 1, 8;
@@ -200,22 +212,22 @@ pub(super) const NVIDIA: Tuning =
 
 /// Every generation allows 1,024 threads with 64 registers each. Twice the threads halve the tiles.
 const NVIDIA_TILES: &[Rule] = rules! {
-    Scan,                1, ANY => 512, 8, 4, large;
-    Scan,                2, ANY => 512, 4, 4, large;
-    Compact,             4, ANY => 384, 8, 4, large;
+    Scan,                1, ANY => 512, 8, 4, 32 KiB;
+    Scan,                2, ANY => 512, 4, 4, 32 KiB;
+    Compact,             4, ANY => 384, 8, 4, 32 KiB;
     KeyedReduce,         1, ANY => 256, 4, 6;
     SegmentedReduce,     1, ANY => 256, 4, 8;
     RowTopK,             2,  64 => 256, 1, 4;
     RowTopK,             2, 2048 => 128, 1, 16;
     RowTopK,             2, ANY => 256, 1, 32;
-    SortOneTile,         1, ANY => 512, 1, 4, large;
-    SortOneTile,       ANY, ANY => 512, 1, 2, large;
-    SortKeys,            1, ANY => 512, 2, 10, large;
-    SortKeys,          ANY, ANY => 512, 3, 4, large;
-    SortCountedKeys,     1, ANY => 512, 2, 9, large;
-    SortCountedKeys,   ANY, ANY => 512, 3, 4, large;
-    SortPairs,           1, ANY => 512, 2, 8, large;
-    SortPairs,         ANY, ANY => 512, 3, 4, large;
+    SortOneTile,         1, ANY => 512, 1, 4, 32 KiB;
+    SortOneTile,       ANY, ANY => 512, 1, 2, 32 KiB;
+    SortKeys,            1, ANY => 512, 2, 10, 32 KiB;
+    SortKeys,          ANY, ANY => 512, 3, 4, 32 KiB;
+    SortCountedKeys,     1, ANY => 512, 2, 9, 32 KiB;
+    SortCountedKeys,   ANY, ANY => 512, 3, 4, 32 KiB;
+    SortPairs,           1, ANY => 512, 2, 8, 32 KiB;
+    SortPairs,         ANY, ANY => 512, 3, 4, 32 KiB;
 };
 
 /// It has 132 multiprocessors, as the H200 does. An idle workgroup takes 0.6 ns, and an indirect
@@ -231,6 +243,7 @@ pub(super) const H100: Tuning = Tuning {
     segment_groups: 3 * 132,
     ranked_by_group: 8,
     merge_searches: 1 << 14,
+    bucket_wave: 128,
     ..NVIDIA
 };
 
@@ -239,7 +252,7 @@ const H100_TILES: &[Rule] = rules! {
     Reduce,              2, 1 << 17 => 256, 1, 4;
     Reduce,              1, ANY => 256, 8, 4;
     Reduce,              2, 1 << 20 => 256, 4, 4;
-    Reduce,              2, ANY => 256, 8, 4, large;
+    Reduce,              2, ANY => 256, 8, 4, 32 KiB;
     Scan,                2, 1 << 17 => 256, 2, 2;
     Scan,                1, 1 << 18 => 256, 4, 2;
     Scan,                1, 1 << 19 => 256, 4, 4;
@@ -257,24 +270,30 @@ const H100_TILES: &[Rule] = rules! {
     Search,              1, 1 << 23 => 256, 8, 1;
     Search,              1, ANY => 128, 8, 1;
     Merge,               1, 1 << 17 => 256, 1, 3;
-    MergeSort,           1, 1 << 18 => 512, 1, 9, large;
-    MergeSort,           1, ANY => 256, 1, 17, large;
-    TopK,                1, ANY => 512, 8, 1, large;
+    MergeSort,           1, 1 << 18 => 512, 1, 9, 32 KiB;
+    MergeSort,           1, ANY => 256, 1, 17, 32 KiB;
+    TopK,                1, ANY => 512, 8, 1, 32 KiB;
     TopKRank,          ANY, ANY => 256, 16, 1;
     Histogram,           1, 1 << 17 => 256, 4, 1;
     ByteHistogram,     ANY, 1 << 17 => 256, 8, 1;
     ByteHistogram,     ANY, ANY => 256, 16, 1;
     ScatterReduce,     ANY, 1 << 17 => 256, 4, 1;
     SortRows,          ANY, 2048 => 256, 1, 8;
-    SortRows,          ANY, ANY => 256, 1, 16, large;
+    SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
     SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
     SortShortSegments, ANY, 3 << 20 => 256, 1, 12;
+    SortDeal,          ANY, 1 << 16 => 256, 2, 1;
+    SortDeal,          ANY, 1 << 18 => 256, 4, 1;
+    SortDeal,          ANY, ANY => 512, 4, 1, 32 KiB;
+    SortBuckets,         1, ANY => 512, 5, 1, 32 KiB;
+    SortBuckets,       ANY, 1 << 16 => 512, 3, 1, 32 KiB;
+    SortBuckets,       ANY, ANY => 512, 7, 1, 48 KiB;
     SortKeys,            1, 1 << 18 => 256, 1, 8;
-    SortKeys,          ANY, 1 << 18 => 256, 1, 8, large;
-    SortKeys,          ANY, 1 << 20 => 512, 2, 4, large;
+    SortKeys,          ANY, 1 << 18 => 256, 1, 8, 32 KiB;
+    SortKeys,          ANY, 1 << 20 => 512, 2, 4, 32 KiB;
     SortPairs,           1, 1 << 18 => 256, 1, 8;
-    SortPairs,         ANY, 1 << 18 => 256, 1, 8, large;
+    SortPairs,         ANY, 1 << 18 => 256, 1, 8, 32 KiB;
     SortHistogram,     ANY, 1 << 19 => 256, 8, 1;
 };
 
@@ -306,9 +325,9 @@ const SOFTWARE_TILES: &[Rule] = rules! {
 
 /// The largest tiles in a browser, where a broadcast takes a word of workgroup memory for each thread.
 pub(crate) const BROWSER: &[Rule] = rules! {
-    SortRows,          ANY, ANY => 256, 1, 16, large;
+    SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
     SortRows,          ANY, ANY => 256, 1, 13;
-    SortShortSegments, ANY, ANY => 256, 1, 16, large;
+    SortShortSegments, ANY, ANY => 256, 1, 16, 32 KiB;
     SortShortSegments, ANY, ANY => 256, 1, 13;
 };
 

@@ -53,6 +53,7 @@ mod refusals;
 mod repeats;
 mod run_length_decode;
 mod run_length_encode;
+mod sample_sort;
 mod scan;
 mod scatter;
 mod scatter_reduce;

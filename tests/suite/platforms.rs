@@ -40,6 +40,16 @@ fn plan_usual_calls(rig: &Rig) {
             Trial::new(rig, case).step(&exercise);
         }
     }
+    // At this length they take the sample sort.
+    let (cx, pairs) = (rig.context(), sort::Options { bits: false, ..sort::PAIRS });
+    let keys = sort::Options { values: false, ..pairs };
+    for exercise in [
+        sort::exercise::<u32, u32>(cx, pairs),
+        sort::exercise::<f32, u32>(cx, keys),
+        sort::exercise::<u64, u32>(cx, pairs),
+    ] {
+        Trial::new(rig, Case { length: Length::Gpu(3), ..Case::of(16_000) }).step(&exercise);
+    }
 }
 
 /// Each test leaves the default shaders of a platform in its folder of `UPSWEEP_SHADER_DIR`.

@@ -10,12 +10,14 @@ type Fault = (&'static str, &'static str);
 
 /// After the branch of the lane that counts, the others go on without it.
 const LANES_STAY_APART: Fault = ("subgroupShuffle(first, leader)", "first");
-const POSTS_LOSE_A_BIT: Fault = ("const PAYLOAD = 0x3fffffffu;", "const PAYLOAD = 0x3ffffffeu;");
+const STATUSES_LOSE_A_BIT: Fault = ("const PAYLOAD = 0x3fffffffu;", "const PAYLOAD = 0x3ffffffeu;");
+const KNOTS_ARE_LOST: Fault = ("(BINS / KNOTS) + bin_on", "0u + bin_on");
 const SUMS_ARE_WRONG: Fault = ("a + b;", "a | b;");
 
 /// Checks a driver with these `faults`, and has the context that results sum some numbers.
 fn check(faults: &'static [Fault]) -> Result<SelfCheck> {
-    let (builder, queue) = Path::SUBGROUPS_SINGLE_PASS.small_tiles().open(&REAL, |_| ());
+    let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("sampled_items", "200000");
+    let (builder, queue) = path.tune("SortDeal", "256x3x1").open(&REAL, |_| ());
     let spoil = |text: String, (from, to): &Fault| text.replace(from, to);
     let builder = builder.rewrite(move |text| faults.iter().fold(text, spoil));
     let (cx, report) = block_on(builder.self_check(&queue))?;
@@ -49,24 +51,26 @@ fn a_sound_driver_keeps_its_fast_paths() {
     let report = check(&[]).unwrap();
     assert_eq!(
         (failed(&report), &report.passed),
-        (vec![], &available(&["subgroups", "single_pass"]))
+        (vec![], &available(&["subgroups", "single_pass", "sample_sort"]))
     );
-    assert!(report.to_string().ends_with("single_pass passed"), "{report}");
+    assert!(report.to_string().ends_with("sample_sort passed"), "{report}");
 }
 
 #[test]
 #[ignore = "slow"]
 fn only_the_paths_that_fail_are_turned_off() {
-    let cases: [(&[Fault], &[&str]); 3] = [
+    let cases: [(&[Fault], &[&str]); 4] = [
+        (&[KNOTS_ARE_LOST], &["sample_sort"]),
         (&[LANES_STAY_APART], &["subgroups"]),
-        (&[POSTS_LOSE_A_BIT], &["single_pass"]),
-        (&[LANES_STAY_APART, POSTS_LOSE_A_BIT], &["subgroups", "single_pass"]),
+        (&[STATUSES_LOSE_A_BIT], &["single_pass"]),
+        (&[LANES_STAY_APART, STATUSES_LOSE_A_BIT], &["subgroups", "single_pass"]),
     ];
     for (faults, expected) in cases {
         let report = check(faults).unwrap();
         assert_eq!(failed(&report), available(expected), "{report}");
         for (path, error) in report.failed {
-            let trial = if path == "subgroups" { "a sort went wrong" } else { "a scan went wrong" };
+            let trial =
+                if path != "single_pass" { "a sort went wrong" } else { "a scan went wrong" };
             assert!(error.to_string().contains(trial), "{path}: {error}");
         }
     }

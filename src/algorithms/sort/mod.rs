@@ -1,8 +1,10 @@
-//! A stable, least-significant-digit radix sort, of whole inputs and of segments.
+//! Stable sorts of numbers, in whole inputs and in segments: a sample sort, and a radix sort by rising digits.
 
 mod columns;
 mod passes;
+mod sample;
 pub mod segmented;
+mod splitters;
 mod survey;
 mod tile;
 mod transpose;
@@ -89,10 +91,12 @@ pub fn index_bits(len: &Formula) -> Range<u32> {
     0..u32::BITS - len.bound().saturating_sub(1).leading_zeros()
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Method {
     /// One workgroup sorts all keys in its memory.
     OneTile(Tile),
+    /// Samples divide the keys into buckets, and a workgroup sorts each.
+    Samples(sample::Shape),
     /// Each digit takes a pass over all keys.
     Passes,
 }
@@ -104,7 +108,7 @@ impl Method {
         if job.passes() > 0 && len.bound() <= tile.size() {
             Self::OneTile(tile)
         } else {
-            Self::Passes
+            sample::Shape::of(planner, job).map_or(Self::Passes, Self::Samples)
         }
     }
 }
@@ -113,6 +117,7 @@ impl Method {
 pub fn append(planner: &mut Planner, job: &Job) {
     match Method::choose(planner, job) {
         Method::OneTile(tile) => tile::append(planner, job, tile),
+        Method::Samples(shape) => sample::append(planner, job, shape),
         Method::Passes => passes(planner, job, None),
     }
 }

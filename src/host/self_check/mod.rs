@@ -14,11 +14,12 @@ type Switch = (&'static str, fn(ContextBuilder, bool) -> ContextBuilder);
 
 const SUBGROUPS: Switch = ("subgroups", ContextBuilder::subgroups);
 const SINGLE_PASS: Switch = ("single_pass", ContextBuilder::single_pass);
+const SAMPLE_SORT: Switch = ("sample_sort", ContextBuilder::sample_sort);
 
 /// What [`ContextBuilder::self_check`] found. It displays as one line, for a log.
 ///
-/// Fast paths go by the names of the methods that turn them off: `"subgroups"` and
-/// `"single_pass"`. One that was not tried is in neither list.
+/// Fast paths go by the names of the methods that turn them off: `"subgroups"`, `"single_pass"`
+/// and `"sample_sort"`. One that was not tried is in neither list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SelfCheck {
@@ -58,11 +59,13 @@ impl ContextBuilder {
         if self.device.hardware.awaits_check {
             self = self.single_pass(true);
         }
-        let is_on = [self.device.hardware.subgroups.is_some(), self.device.hardware.single_pass];
-        let switches = [SUBGROUPS, SINGLE_PASS].into_iter().zip(is_on);
+        let hardware = &self.device.hardware;
+        let is_on = [hardware.subgroups.is_some(), hardware.single_pass, hardware.sample_sort];
+        let switches = [SUBGROUPS, SINGLE_PASS, SAMPLE_SORT].into_iter().zip(is_on);
         let switches = Vec::from_iter(switches.filter_map(|(switch, on)| on.then_some(switch)));
 
-        // Each attempt turns off the switches whose bits are set in its number, so fewest first.
+        // Each attempt turns off the switches whose bits are set in its number. So it follows every
+        // attempt that turns off only some of those.
         let mut errors: Vec<Error> = Vec::new();
         for attempt in 0..1 << switches.len() {
             let mut builder = self.clone();
@@ -107,7 +110,7 @@ mod tests {
     fn look_back_is_turned_on_only_where_it_awaits_the_check() {
         let gpu = Gpu::new_blocking().unwrap();
         let ends_up_on = |builder: ContextBuilder| {
-            let check = builder.subgroups(false).self_check(gpu.queue());
+            let check = builder.subgroups(false).sample_sort(false).self_check(gpu.queue());
             let (cx, report) = pollster::block_on(check).unwrap();
             assert_eq!(report.passed == ["single_pass"], cx.hardware().single_pass, "{report}");
             cx.hardware().single_pass

@@ -1,5 +1,7 @@
 //! Calls that between them use every building block that has a fast path.
 
+use std::ops::Range;
+
 use crate::data::Slice;
 use crate::error::{Error, Result};
 use crate::host::Gpu;
@@ -17,9 +19,11 @@ pub(super) async fn run(gpu: &Gpu) -> Result<()> {
     scan(gpu, &items).await?;
     select(gpu, &items).await?;
     reduce_by_key(gpu, &items).await?;
-    sort(gpu, &items).await?;
-    // One workgroup sorts these.
-    sort(gpu, &items[..999]).await?;
+    // A sample sort takes whole keys, and a radix pass single digits. One workgroup sorts 999 items.
+    for bits in [0..32, 0..8, 8..16, 16..24] {
+        sort(gpu, &items, bits).await?;
+    }
+    sort(gpu, &items[..999], 0..32).await?;
     block(gpu, &items[..256]).await
 }
 
@@ -101,13 +105,15 @@ async fn reduce_by_key(gpu: &Gpu, items: &[u32]) -> Result<()> {
 }
 
 /// The keys' lowest and highest digits are random, so ranks are guessed. The second has few values,
-/// so lanes match digits, diverge to count them, and must meet again. The third is constant.
-async fn sort(gpu: &Gpu, items: &[u32]) -> Result<()> {
+/// so lanes match digits, diverge to count them, and must meet again. The third is constant. Whole
+/// keys are clustered, so a sample sort needs its knots.
+async fn sort(gpu: &Gpu, items: &[u32], bits: Range<u32>) -> Result<()> {
     let keys = Vec::from_iter(items.iter().map(|x| x & 0xff00_01ff));
     let mut order = Vec::from_iter(0..keys.len() as u32);
     let values = gpu.upload(&order)?;
-    let plan = RadixSort::new(gpu.context())?.bind(&gpu.upload(&keys)?).values(&values).plan()?;
-    order.sort_by_key(|&i| keys[i as usize]);
+    order.sort_by_key(|&i| keys[i as usize] << (32 - bits.end) >> (32 - bits.len()));
+    let sort = RadixSort::new(gpu.context())?;
+    let plan = sort.bind(&gpu.upload(&keys)?).bits(bits).values(&values).plan()?;
     expect(gpu, "a sort", &plan, &values, order).await
 }
 

@@ -41,6 +41,7 @@ pub(crate) struct Hardware {
     pub single_pass: bool,
     /// Whether `single_pass` is off only until the self-check has passed it.
     pub awaits_check: bool,
+    pub sample_sort: bool,
     /// Whether the driver is Mesa's for CPUs, which has lower limits on what it can compile.
     pub is_lavapipe: bool,
 }
@@ -64,6 +65,7 @@ impl Hardware {
             // the start of a run would recompute all the tiles before it.
             single_pass: !is_software && !gpu.may_fail_look_back(),
             awaits_check: !is_software && gpu.may_fail_look_back(),
+            sample_sort: true,
             is_lavapipe: gpu.name.contains("llvmpipe"),
         }
     }
@@ -107,13 +109,13 @@ impl Hardware {
         let limits = &self.limits;
         let threads =
             limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        let for_large_tiles = limits.max_compute_workgroup_storage_size >= 32 << 10;
+        let kib = limits.max_compute_workgroup_storage_size / 1024;
         let caps = match self.dialect {
             Dialect::Browser => tuning::BROWSER,
             _ if self.may_be_fxc() => tuning::FXC,
             _ => &[],
         };
-        let room = Room { threads: threads.max(256), for_large_tiles };
+        let room = Room { threads: threads.max(256), kib };
         self.tuning.tile(caps, kind, words, len, room)
     }
 

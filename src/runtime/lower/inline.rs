@@ -1,14 +1,53 @@
-//! Spares a plan of one dispatch its setup dispatch: the kernel computes its formulas itself.
+//! Spares a plan its setup dispatch: each kernel computes its formulas itself.
 //!
 //! Each becomes a WGSL expression. Its numbers stay parameters, so one shader serves all formulas
 //! of a shape.
 
+use super::{Code, Grid, Step};
 use crate::data::LONG_WORDS;
-use crate::runtime::memory::{Access, Formula, Node, View, Window};
+use crate::runtime::device::Hardware;
+use crate::runtime::memory::{Access, Backing, Formula, Node, View, Window};
 use crate::runtime::shader::Signature;
 
 /// Formulas are not inlined if the scalars that they read from one buffer span more bytes than this.
 const MOST_BYTES: u64 = 1 << 16;
+
+/// Which plans get variants that compute their formulas.
+#[derive(Clone, Copy)]
+pub(crate) enum Inlining {
+    Never,
+    LoneStep,
+    EveryStep,
+}
+
+impl Inlining {
+    /// The `steps` must be direct. None but the last may write a buffer that a formula reads.
+    pub(super) fn applies(self, hardware: &Hardware, steps: &[Step]) -> bool {
+        let is_small = |step: &Step| matches!(step.grid, Grid::Direct([x, y, _]) if x.saturating_mul(y) <= hardware.tuning.inlined_groups);
+        let is_wanted = matches!((self, steps), (Self::LoneStep, [_]) | (Self::EveryStep, _));
+        if !(is_wanted && steps.iter().all(is_small)) {
+            return false;
+        }
+        let (mut operands, mut written) = (Operands::default(), Vec::new());
+        for (number, step) in steps.iter().enumerate() {
+            let Code::Kernel(kernel, _) = &step.code else { return false };
+            let lens = kernel.ports.iter().map(|port| &port.view.len);
+            kernel
+                .params
+                .iter()
+                .flat_map(|(_, words)| words)
+                .chain(lens)
+                .for_each(|it| operands.add(it));
+            written.extend(written_by(kernel).filter(|_| number + 1 < steps.len()));
+        }
+        operands.stretches.iter().all(|(_, it)| !written.contains(&it.backing))
+    }
+}
+
+fn written_by(kernel: &Signature) -> impl Iterator<Item = Backing> {
+    let written = kernel.ports.iter().filter(|port| port.access != Access::Read);
+    written.filter_map(|port| Some(port.view.memory()?.backing))
+}
 
 /// What the formulas read: a stretch of words in each buffer, and their constants.
 #[derive(Default)]
@@ -27,8 +66,7 @@ pub(super) fn inline(kernel: &mut Signature, bindings: u32) -> Vec<(String, Vec<
     let mut operands = Operands::default();
     on_gpu().flatten().for_each(|formula| operands.add(formula));
 
-    let written = kernel.ports.iter().filter(|port| port.access != Access::Read);
-    let written = Vec::from_iter(written.filter_map(|port| Some(port.view.memory()?.backing)));
+    let written = Vec::from_iter(written_by(kernel));
     let works =
         |(_, it): &(String, Window)| it.size() <= MOST_BYTES && !written.contains(&it.backing);
     let bound = kernel.ports.iter().filter(|port| port.view.is_memory()).count();

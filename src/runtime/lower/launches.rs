@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::bind::{bind, buffer_of};
-use super::inline::inline;
+use super::inline::{Inlining, inline};
 use super::params::Params;
 use super::plan::{Command, Launch, Plan};
 use super::setup::setups;
@@ -24,12 +24,13 @@ pub(crate) struct Launches {
 
 impl Launches {
     /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read.
-    /// A lone step gets a variant that computes its formulas, unless steps must stay `generic`.
-    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>, generic: bool) -> Self {
-        let is_small =
-            |size: [u32; 3]| size[0].saturating_mul(size[1]) <= hardware.tuning.inlined_groups;
-        let inlines = (prologue.is_empty() && !generic)
-            && matches!(steps[..], [Step { grid: Grid::Direct(size), .. }] if is_small(size));
+    pub fn new(
+        hardware: &Hardware,
+        prologue: Vec<Step>,
+        steps: Vec<Step>,
+        inlining: Inlining,
+    ) -> Self {
+        let inlines = prologue.is_empty() && inlining.applies(hardware, &steps);
         let mut params = Params::new(hardware.alignment());
         let mut lay_out = |step| lay_out(hardware, &mut params, step, inlines);
         let mut all = Vec::from_iter(prologue.into_iter().map(&mut lay_out));

@@ -47,7 +47,7 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 26] = [
+const SMALL_TILES: [(&str, &str); 32] = [
     ("Axis", "64x1x2"),
     ("axis_steps", "3"),
     ("axis_team", "4"),
@@ -70,6 +70,12 @@ const SMALL_TILES: [(&str, &str); 26] = [
     ("SortKeys", "256x2x2"),
     ("SortCountedKeys", "256x2x2"),
     ("SortPairs", "256x2x2"),
+    ("sampled_items", "3000"),
+    ("bucket_wave", "8"),
+    ("SortDraw", "128x1x1"),
+    ("SortRankSamples", "64x2x1"),
+    ("SortDeal", "64x3x1"),
+    ("SortBuckets", "128x3x1"),
     ("SortOneTile", "256x1x2"),
     ("SortShortSegments", "256x1x2"),
     ("Merge", "256x1x3"),
@@ -230,6 +236,8 @@ impl Path {
             // Kernels that read their own scalars would double what each test has it compile.
             builder = builder.tune("inlined_groups", "0").unwrap();
         }
+        // So that inputs of a test's size reach both ways to sort.
+        builder = builder.tune("sampled_items", "17000").unwrap();
         if let Some(backend) = self.dialect {
             builder = builder.in_dialect_of(backend);
         }

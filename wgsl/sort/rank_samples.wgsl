@@ -1,0 +1,55 @@
+// Ranks each sample among all, by a binary search in every sorted tile. A workgroup has RANKED samples, and each
+// thread makes ITEMS searches side by side.
+
+//# use launch, entries, splitting
+
+const RANKED = {{ RANKED }}u;
+const_assert THREADS % RANKED == 0u && countOneBits(DRAWN_TILE) == 1u;
+
+var<workgroup> ranks: array<atomic<u32>, RANKED>;
+
+// The samples of a tile that lie before `end` are known to be less than `bound`.
+struct Search {
+    bound: Key,
+    end: u32,
+}
+
+fn process(group: u32) {
+    let samples = param_samples();
+    if (group * RANKED >= samples) | (samples <= DRAWN_TILE) {
+        return;
+    }
+    if thread < RANKED {
+        atomicStore(&ranks[thread], 0u);
+    }
+    workgroupBarrier();
+    let number = group * RANKED + thread % RANKED;
+    let mine = Ranked(load_sample_keys(number), load_sample_indices(number));
+    let tiles = (samples + DRAWN_TILE - 1u) / DRAWN_TILE;
+    let own_tile = number / DRAWN_TILE;
+    var ahead = 0u;
+    for (var first = thread / RANKED; first < tiles; first += TILE / RANKED) {
+        var searches: array<Search, ITEMS>;
+//# unroll k < ITEMS
+        let tile = min(first + k * THREADS / RANKED, tiles - 1u);
+        // Equal keys count if they lie in an earlier tile.
+        searches[k] = Search(raised(key_in(mine), tile < own_tile), tile * DRAWN_TILE);
+//# end
+//# unroll level < drawn_tile.ilog2() + 1
+        const step = max(DRAWN_TILE >> (level + 1u), 1u);
+//#   unroll k < ITEMS
+        searches[k].end += select(0u, step, precedes(load_sample_keys(searches[k].end + step - 1u), searches[k].bound));
+//#   end
+//# end
+//# unroll k < ITEMS
+        let tile = first + k * THREADS / RANKED;
+        let found = select(searches[k].end - tile * DRAWN_TILE, DRAWN_TILE, (tile < own_tile) & all(key_in(mine) == LAST_KEY));
+        ahead += select(found, 0u, (tile == own_tile) | (tile >= tiles));
+//# end
+    }
+    atomicAdd(&ranks[thread % RANKED], ahead);
+    workgroupBarrier();
+    if (thread < RANKED) & (number < samples) {
+        offer_splitter(atomicLoad(&ranks[thread]) + number % DRAWN_TILE, mine);
+    }
+}
