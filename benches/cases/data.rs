@@ -123,7 +123,7 @@ impl Data<'_> {
             ("equal", "mix(0u)"),
             ("2_distinct", "mix(mix(x) % 2u)"),
             ("16_distinct", "mix(mix(x) % 16u)"),
-            ("nearly_sorted", "x * (~0u / (n + 64u)) + mix(x) % 64u * (~0u / (n + 64u))"),
+            ("nearly_sorted", "(x + mix(x) % 64u) * (~0u / (n + 64u))"),
             ("culled", "select(mix(x) >> (mix(~x) % 32u), ~0u, mix(x + n) % 2u == 0u)"),
             ("depths", "bitcast<u32>(distance(point_of(x), vec3(0.4, 0.7, -1.5)))"),
             ("morton", "morton_of(point_of(x))"),

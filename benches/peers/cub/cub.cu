@@ -48,6 +48,30 @@ struct Halves {
     return half(2 * i) | half(2 * i + 1) << 16;
   }
 };
+// The cloud of `benches/cases/data.rs`: its distances from a camera, or its Morton codes less `dropped` bits.
+struct Cloud {
+  bool depths;
+  u32 dropped = 0;
+  static __device__ float unit(u32 seed) { return (mix(seed) >> 8) / 16777216.f; }
+  __device__ u32 operator()(u32 i) const {
+    u32 sphere = mix(~(i / 256)) % 64, code = 0;
+    float point[3], radius = 0.02f + 0.18f * unit(~sphere) * unit(~sphere);
+    for (u32 k : {0, 1, 2}) point[k] = unit(3 * (0x40000000u + i / 256) + k) - 0.5f + 0.2f * (unit(3 * i + k) - 0.5f);
+    float length = normf(3, point);
+    for (u32 k : {0, 1, 2}) {
+      point[k] = 0.2f + 0.6f * unit(3 * (0x50000000u + sphere) + k) + radius * point[k] / length;
+      for (u32 bit = 0; bit < 10; bit++) code |= (u32(point[k] * 1023) >> bit & 1) << (3 * bit + k);
+    }
+    return depths ? __float_as_uint(norm3df(point[0] - 0.4f, point[1] - 0.7f, point[2] + 1.5f)) : code >> dropped;
+  }
+};
+struct NearlySorted {
+  u32 items;
+  __device__ u32 operator()(u32 i) const { return (i + mix(i) % 64) * (~0u / (items + 64)); }
+};
+struct FewKeys {
+  __device__ u32 operator()(u32 i) const { return mix(mix(i) % 16); }
+};
 struct Offsets {
   u32 rows, width, items;
   bool ragged;
@@ -129,7 +153,14 @@ void sorts() {
   using Sort = DeviceRadixSort;
   load(a, Floats{}), load(c, Indices{});
   CASE("argsort_depths", Sort::SortPairsDescending(t, s, (float*)a, (float*)b, c, d, n, 0, 32, stream));
+  auto pairs_of = [](const std::string& data, auto keys) {
+    load(a, keys);
+    CASE("sort_pairs:" + data, Sort::SortPairs(t, s, a, b, c, d, n, 0, 32, stream));
+  };
+  pairs_of("depths", Cloud{true}), pairs_of("morton", Cloud{false}), pairs_of("cells", Cloud{false, 9});
+  pairs_of("nearly_sorted", NearlySorted{u32(n)}), pairs_of("16_distinct", FewKeys{});
   load(a, Random{});
+  CASE("argsort", Sort::SortPairs(t, s, a, b, c, d, n, 0, 32, stream));
   CASE("sort_keys", Sort::SortKeys(t, s, a, b, n, 0, 32, stream));
   report("sort_in_place", n, true, [&](void* t, size_t& s) {
     DoubleBuffer<u32> keys(b, d);
