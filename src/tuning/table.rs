@@ -175,9 +175,13 @@ const APPLE_TILES: &[Rule] = rules! {
 };
 
 /// A Mali's thread has 64 registers. These tiles fit them in kernels that use no subgroups. With
-/// subgroups, Mesa's compiler spills even the smallest tiles.
-pub(super) const ARM: Tuning =
-    Tuning { tiles: &[FEW_ITEMS, ARM_TILES, DEFAULT_TILES], words_in_flight: 16, ..DEFAULT };
+/// subgroups, Mesa's compiler spills even the smallest tiles. It also spills the sample sort.
+pub(super) const ARM: Tuning = Tuning {
+    tiles: &[FEW_ITEMS, ARM_TILES, DEFAULT_TILES],
+    words_in_flight: 16,
+    sampled_items: 0,
+    ..DEFAULT
+};
 
 const ARM_TILES: &[Rule] = rules! {
     Scan,                1, ANY => 256, 4, 2;

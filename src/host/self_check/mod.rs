@@ -60,7 +60,8 @@ impl ContextBuilder {
             self = self.single_pass(true);
         }
         let hardware = &self.device.hardware;
-        let is_on = [hardware.subgroups.is_some(), hardware.single_pass, hardware.sample_sort];
+        let samples = hardware.sample_sort && hardware.tuning.sampled_items > 0;
+        let is_on = [hardware.subgroups.is_some(), hardware.single_pass, samples];
         let switches = [SUBGROUPS, SINGLE_PASS, SAMPLE_SORT].into_iter().zip(is_on);
         let switches = Vec::from_iter(switches.filter_map(|(switch, on)| on.then_some(switch)));
 

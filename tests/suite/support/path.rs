@@ -236,8 +236,10 @@ impl Path {
             // Kernels that read their own scalars would double what each test has it compile.
             builder = builder.tune("inlined_groups", "0").unwrap();
         }
-        // So that inputs of a test's size reach both ways to sort.
-        builder = builder.tune("sampled_items", "17000").unwrap();
+        // So that inputs of a test's size reach both ways to sort. Arm's row has only the passes.
+        if !matches!(self.rows, Rows::Of(0x13b5, _)) {
+            builder = builder.tune("sampled_items", "17000").unwrap();
+        }
         if let Some(backend) = self.dialect {
             builder = builder.in_dialect_of(backend);
         }
