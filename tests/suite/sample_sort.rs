@@ -48,7 +48,7 @@ fn the_tiles_of_gpus() {
 #[test]
 fn a_bucket_that_overflows_is_merged() {
     let rig = sampling(Path::SUBGROUPS.small_tiles()).tune("useless_samples", "true").rig();
-    check::<u32, u32>(&rig, PAIRS, &[704, 705, 1500, 12_000]);
+    check::<u32, u32>(&rig, PAIRS, &[744, 745, 1500, 12_000]);
     check::<u32, u32>(&rig, KEYS, &[5000]);
     check::<u64, u32>(&rig, INDICES, &[5000]);
     assert!(rig.context().shaders().iter().any(|(_, text)| text.contains("(rank, Ranked())")));

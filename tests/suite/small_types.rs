@@ -116,7 +116,8 @@ fn a_sort_makes_only_the_passes_that_its_keys_need() {
         let (sort, keys) = (RadixSort::<K>::new(rig.context()).unwrap(), rig.zeroed(9000).unwrap());
         sort.bind(&keys).plan().unwrap().steps().filter(|it| it.label.ends_with("scatter")).count()
     }
-    let rig = Path::OTHER_GPUS.private_rig(&crate::support::NOOP, |_| ());
+    let rig =
+        Path::OTHER_GPUS.tune("sampled_items", "0").private_rig(&crate::support::NOOP, |_| ());
     assert_eq!([passes::<u8>(&rig), passes::<f16>(&rig), passes::<u32>(&rig)], [1, 2, 4]);
 }
 

@@ -35,7 +35,7 @@ fn mark_pieces(bucket: u32, done: u32) -> u32 {
     var mine = vec2u();
 //# unroll k < pieces
     let is_there = (thread * PIECES + k) * tile_len < param_len();
-    pieces[k] = select(vec2u(), pieces[k], vec2(is_there & (bucket > 0u), is_there));
+    pieces[k] = select(vec2u(), vec2(select(0u, pieces[k].x, bucket > 0u), pieces[k].y), is_there);
     mine += pieces[k];
 //# end
     let scanned = workgroup_scan(mine.y - mine.x);

@@ -143,7 +143,7 @@ impl Shape {
 
 /// A little less than the tile, which leaves workgroup memory for the other blocks.
 fn room(tile: Tile) -> u32 {
-    tile.size() - 32
+    tile.size() - tile.size() / 32
 }
 
 pub(super) fn append(planner: &mut Planner, job: &Job, shape: Shape) {

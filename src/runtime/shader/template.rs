@@ -178,10 +178,13 @@ impl<'a> Text<'a> {
         text.finished.join("\n")
     }
 
+    // Templates call these two hundreds of times, so copies of them would swell a web build.
+    #[inline(never)]
     pub fn push(&mut self, wgsl: &str) {
         self.open += wgsl;
     }
 
+    #[inline(never)]
     pub fn show(&mut self, value: &dyn Display) {
         _ = write!(self.open, "{value}");
     }
