@@ -11,9 +11,9 @@ fn {{ name }}(from_index: u32, to_index: u32, sought: {{ sought }}) -> u32 {
     while low < high {
 //# if by == Probes::One
         let middle = low + (high - low) / 2u;
-        let is_below = {{ below }}(middle, sought);
-        low = select(low, middle + 1u, is_below);
-        high = select(middle, high, is_below);
+        let goes_right = {{ below }}(middle, sought);
+        low = select(low, middle + 1u, goes_right);
+        high = select(middle, high, goes_right);
 //# else if by == Probes::Three
         let step = (high - low) / 4u + 1u;
         var passed = 0u;

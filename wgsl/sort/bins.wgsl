@@ -73,9 +73,9 @@ fn along(line: Line, entry: Ranked) -> u32 {
     let distance = (key_in(entry) - line.low) >> line.down;
 //# else
     let whole = subtract_64(key_in(entry), line.low);
-    let distance = bits_from(whole, line.down) | select(0u, whole.y << 1u << (~line.down & 31u), line.down < 32u);
+    let distance = bits_from(whole, line.down) | select(0u, (whole.y << 1u) << (~line.down & 31u), line.down < 32u);
 //# end
-    return (distance << line.up) + (index_in(entry) << (index_zeros - 1u) >> (31u - line.up)) - line.origin;
+    return (distance << line.up) + ((index_in(entry) << (index_zeros - 1u)) >> (31u - line.up)) - line.origin;
 }
 
 fn line_between(low: Ranked, high: Ranked, bins: u32) -> Line {
@@ -90,12 +90,12 @@ fn line_between(low: Ranked, high: Ranked, bins: u32) -> Line {
     line.origin = along(line, low);
     let length = along(line, high) | 1u;
     line.stretch = countLeadingZeros(length);
-    line.slope = (bins << 16u) / ((length << line.stretch >> 16u) + 1u);
+    line.slope = (bins << 16u) / (((length << line.stretch) >> 16u) + 1u);
     return line;
 }
 
 fn bin_on(line: Line, entry: Ranked) -> u32 {
-    return ((along(line, entry) << line.stretch >> 16u) * line.slope) >> 16u;
+    return (((along(line, entry) << line.stretch) >> 16u) * line.slope) >> 16u;
 }
 
 fn knot(number: u32) -> Ranked {
