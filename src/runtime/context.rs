@@ -196,8 +196,8 @@ impl ContextBuilder {
     }
 
     /// Whether [`RadixSort`](crate::RadixSort) uses a sample sort where that is faster than radix passes,
-    /// which is up to some hundred thousand items. It is on by default, and unused on Mali GPUs. The results
-    /// are the same either way, and the passes take less scratch memory.
+    /// which is up to some hundred thousand items. It is on by default, and unused on Mali GPUs
+    /// and with FXC. The results are the same either way, and the passes take less scratch memory.
     pub fn sample_sort(mut self, on: bool) -> Self {
         self.device.hardware.sample_sort = on;
         self

@@ -97,13 +97,16 @@ fn a_length_on_the_gpu_takes_no_dispatch_of_its_own() {
 }
 
 #[test]
-fn the_switch_leaves_only_the_passes() {
-    for on in [true, false] {
-        let (builder, queue) = sampling(Path::OTHER_GPUS).open(&crate::support::NOOP, |_| ());
+fn the_switch_and_fxc_leave_only_the_passes() {
+    let fxc = Path::OTHER_GPUS.without_subgroups().in_dialect_of(upsweep::wgpu::Backend::Dx12);
+    for (path, on, samples) in
+        [(Path::OTHER_GPUS, true, true), (Path::OTHER_GPUS, false, false), (fxc, true, false)]
+    {
+        let (builder, queue) = sampling(path).open(&crate::support::NOOP, |_| ());
         let gpu = upsweep::Gpu::from_context(&builder.sample_sort(on).build(), &queue);
         let _sort = RadixSort::<u32>::new(gpu.context()).unwrap();
         let has =
             |name: &str| gpu.context().shaders().iter().any(|(label, _)| label.contains(name));
-        assert_eq!((has("sort: buckets"), has("sort: scatter")), (on, !on));
+        assert_eq!((has("sort: buckets"), has("sort: scatter")), (samples, !samples));
     }
 }

@@ -107,9 +107,8 @@ impl Shape {
     /// If a sample sort can do the `job`, and is the faster way.
     pub fn of(planner: &Planner, job: &Job) -> Option<Self> {
         let (words, len, hardware) = (job.order.words(), &job.keys.from.len, planner.hardware());
-        let usual = hardware.tuning.sampled_items;
+        let usual = hardware.sampled_items();
         let most = match job.passes() {
-            _ if !hardware.sample_sort => 0,
             // Keys alone would need indices to keep their order, and those would double the memory.
             _ if job.values.is_none() && job.bits != job.order.bits() => 0,
             0 | 1 => 0,

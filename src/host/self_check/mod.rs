@@ -60,7 +60,7 @@ impl ContextBuilder {
             self = self.single_pass(true);
         }
         let hardware = &self.device.hardware;
-        let samples = hardware.sample_sort && hardware.tuning.sampled_items > 0;
+        let samples = hardware.sampled_items() > 0;
         let is_on = [hardware.subgroups.is_some(), hardware.single_pass, samples];
         let switches = [SUBGROUPS, SINGLE_PASS, SAMPLE_SORT].into_iter().zip(is_on);
         let switches = Vec::from_iter(switches.filter_map(|(switch, on)| on.then_some(switch)));

@@ -57,7 +57,7 @@ impl<P: Primitive> Builder<P> {
     ///
     /// That covers a typical call. A variant that depends on the arguments (in place, a size of
     /// values, a texture as input, a small capacity, a shared buffer) compiles in the first `plan()`
-    /// that needs it. [`Bound::prepare`] has that done at load time.
+    /// that needs it. [`prepare`](super::Bound::prepare) has that done at load time.
     ///
     /// # Errors
     ///

@@ -83,6 +83,11 @@ impl Hardware {
         self.dialect == Dialect::Direct3d && !self.features.contains(wgpu::Features::SUBGROUP)
     }
 
+    /// The greatest capacity of a sample sort of whole words. FXC would take half a minute to compile one.
+    pub fn sampled_items(&self) -> u32 {
+        if self.sample_sort && !self.may_be_fxc() { self.tuning.sampled_items } else { 0 }
+    }
+
     pub fn is_browser(&self) -> bool {
         self.dialect == Dialect::Browser
     }
