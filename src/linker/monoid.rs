@@ -1,6 +1,6 @@
 //! The untyped monoid behind `Monoid`.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{BuiltIn, Form, Operator};
 use crate::data::{Element, Layout};
@@ -20,7 +20,8 @@ pub(crate) struct RawMonoid {
 impl RawMonoid {
     /// The sum of `u32`.
     pub fn count() -> Self {
-        BuiltIn::Sum.monoid(u32::layout())
+        static SUM: LazyLock<RawMonoid> = LazyLock::new(|| BuiltIn::Sum.monoid(u32::layout()));
+        SUM.clone()
     }
 
     pub fn new(layout: Layout, identity: Vec<u32>, body: impl Into<String>) -> Self {

@@ -81,6 +81,14 @@ fn clusters_and_extremes() {
 }
 
 #[test]
+fn no_keys_are_sorted_by_no_bits() {
+    let rig = sampling(Path::PLAIN.small_tiles()).rig();
+    let (sort, keys) = (RadixSort::<u32>::new(rig.context()).unwrap(), rig.zeroed(0).unwrap());
+    let plan = sort.bind(&keys).indices(&rig.zeroed(0).unwrap()).bits(9..9).plan().unwrap();
+    assert_eq!(plan.dispatches(), (0, 0));
+}
+
+#[test]
 fn a_length_on_the_gpu_takes_no_dispatch_of_its_own() {
     let rig = sampling(Path::PLAIN.small_tiles()).tune("inlined_groups", "100000").rig();
     let sort = exercise::<u32, u32>(rig.context(), Options { bits: false, ..PAIRS });

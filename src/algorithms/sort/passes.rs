@@ -133,7 +133,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
         planner.dispatch(args!(Histogram { launch, tiles, spans, totals, statuses: own }));
     }
 
-    let launch = Tiles::new(tile, len, &tiles);
+    let (launch, sum) = (Tiles::new(tile, len, &tiles), BuiltIn::Sum.monoid(<[u32; 2]>::layout()));
     for (pass, pass_number) in (0..passes).enumerate() {
         let spans = args!(Spans { digits, keys: keys[pass], spans });
         let prefix = if looks_back {
@@ -152,7 +152,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
             |at: &[View]| args!(PassValues { values: at[pass], sorted_values: at[pass + 1] });
         planner.dispatch(args!(Scatter {
             launch,
-            acc: BuiltIn::Sum.monoid(<[u32; 2]>::layout()),
+            acc: sum,
             spans,
             pass_number,
             rank: Rank::new(planner, true),

@@ -123,7 +123,7 @@ fn variant(
     inlines: bool,
 ) -> Variant {
     for Port { name, view, .. } in &mut kernel.ports {
-        kernel.params.push((format!("{name}_len"), vec![view.len.clone()]));
+        kernel.params.push(([name, "_len"].concat(), vec![view.len.clone()]));
         // A binding cannot be empty. The planner has seen to those that are written.
         if view.memory().is_some_and(|it| it.size() == 0 && it.backing != Backing::Small) {
             let zeros = params.binding(vec![0.into(); view.item_words as usize]);
@@ -141,7 +141,8 @@ fn variant(
     let storage = storage_bindings(&ports, hardware.storage_alignment(), most);
     for (index, shared) in storage.iter().enumerate() {
         variant.storage.push(StorageShape { access: shared.access, vector: shared.vector });
-        let arguments = shared.ports.iter().map(|&port| ports[port].view.name.clone()).collect();
+        let arguments =
+            shared.ports.iter().map(|&port| ports[port].view.name.to_string()).collect();
         let (variable, resource) =
             (format!("storage{index}"), Resource::Buffer(shared.window.clone()));
         bindings.push(Binding { variable, arguments, resource, is_dynamic: false });
@@ -155,7 +156,7 @@ fn variant(
                 let at = (offset - storage[index].window.bytes.start)
                     / 4
                     / u64::from(storage[index].vector);
-                values.push((format!("{name}_at"), vec![(at as u32).into()]));
+                values.push(([&name, "_at"].concat(), vec![(at as u32).into()]));
                 values.extend(packing.map(|it| (format!("{name}_skipped"), vec![it.0.into()])));
                 PortKind::Memory(index, packing.map(|it| it.1))
             }

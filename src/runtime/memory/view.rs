@@ -14,7 +14,7 @@ pub(crate) const SCRATCH: &str = "scratch memory";
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     /// The argument to blame if it cannot be bound.
-    pub name: String,
+    pub name: Arc<str>,
     pub content: Content,
     pub item_words: u32,
     /// Stores past it are dropped.
@@ -180,7 +180,7 @@ impl View {
 
     /// Its first word, as it is just before dispatch number `before`.
     pub fn first_word(&self, before: usize) -> Formula {
-        Formula::read(self.name.clone(), self.words().take(1).window(), before)
+        Formula::read(self.name.to_string(), self.words().take(1).window(), before)
     }
 
     /// Its first item, given the `word` of memory that holds it, or any of its words if it has several.

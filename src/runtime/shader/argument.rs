@@ -28,8 +28,9 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub fn of(label: &'static str, arguments: &dyn Argument) -> Self {
-        let (program, (ports, params, bindings)) = (Program::new(label), Default::default());
-        let mut signature = Self { program, ports, params, bindings };
+        let (ports, params) = (Vec::with_capacity(8), Vec::with_capacity(32));
+        let mut signature =
+            Self { program: Program::new(label), ports, params, bindings: Vec::new() };
         arguments.declare("", &mut signature);
         signature
     }
