@@ -19,8 +19,9 @@ pub(super) async fn run(gpu: &Gpu) -> Result<()> {
     scan(gpu, &items).await?;
     select(gpu, &items).await?;
     reduce_by_key(gpu, &items).await?;
-    // A sample sort takes whole keys, and a radix pass single digits. One workgroup sorts 999 items.
-    for bits in [0..32, 0..8, 8..16, 16..24] {
+    // Whole keys take the sample sort. Two digits take radix passes, of which the first clears the
+    // statuses of the second. One workgroup sorts 999 items.
+    for bits in [0..32, 0..16, 16..24] {
         sort(gpu, &items, bits).await?;
     }
     sort(gpu, &items[..999], 0..32).await?;
