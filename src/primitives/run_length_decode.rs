@@ -74,16 +74,8 @@ impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
         ranks(&Slice<u32>);
         /// Writes how many items the outputs hold: the count, clamped to the smallest of them.
         written(&Scalar<u32>);
-    }
-
-    /// Writes for each item the value of its run. Each call adds a column, of any type.
-    pub fn values<V: Storable>(
-        mut self,
-        values: impl Into<Input<V>>,
-        output_values: &Slice<V>,
-    ) -> Self {
-        self.args.values.push([values.into().source], output_values.region());
-        self
+        /// Writes for each item the value of its run. Each call adds a column, of any type.
+        values(Input<V>, &Slice<V>);
     }
 }
 

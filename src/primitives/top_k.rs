@@ -70,16 +70,8 @@ impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
         indices(&Slice<u32>);
         /// Writes how many keys were chosen: k, clamped to the length.
         written(&Scalar<u32>);
-    }
-
-    /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
-    pub fn values<V: Storable>(
-        mut self,
-        values: impl Into<Input<V>>,
-        output_values: &Slice<V>,
-    ) -> Self {
-        self.args.values.push([values.into().source], output_values.region());
-        self
+        /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
+        values(Input<V>, &Slice<V>);
     }
 }
 

@@ -117,7 +117,7 @@ impl Shape {
             4 => usual,
             passes => usual.saturating_mul(passes.min(6) * 2 - 8),
         };
-        let room_in_bytes = hardware.max_binding_bytes().min(hardware.limits.max_buffer_size);
+        let room_in_bytes = hardware.max_array_bytes();
         if !(1..=most).contains(&len.bound()) || 16 * u64::from(len.bound()) > room_in_bytes {
             return None;
         }

@@ -61,9 +61,10 @@ impl ScanOptions {
     }
 }
 
-/// Declares the plain options of a `Builder` or a `Bound`. They take three forms:
+/// Declares the plain options of a `Builder` or a `Bound`. They take four forms:
 ///
 /// - `name(&Type);` puts a slice or a scalar in the arguments' field `name`.
+/// - `name(Input<V>, &Slice<V>);` adds a column to the arguments' field `name`.
 /// - `name() => field = value;` is a switch.
 /// - `name(Map<S, In>) -> Primitive;` puts a map in the options' field `name`.
 macro_rules! options {
@@ -75,6 +76,13 @@ macro_rules! options {
         $($doc)+
         pub fn $name(self, $name: &$type) -> Self {
             self.once(stringify!($name), |args| &mut args.$name, $name.region())
+        }
+    };
+    ([$($doc:tt)+] $name:ident (Input<V>, &Slice<V>)) => {
+        $($doc)+
+        pub fn $name<V: Storable>(mut self, $name: impl Into<Input<V>>, output_values: &Slice<V>) -> Self {
+            self.args.$name.push([$name.into().source], output_values.region());
+            self
         }
     };
     ([$($doc:tt)+] $name:ident () $($field:ident).+ = $value:expr) => {

@@ -74,16 +74,8 @@ impl<K: Key, In: Storable> Bound<'_, SegmentedTopK<K, In>> {
         indices(&Slice<u32>);
         /// Writes the index that each chosen key has within its segment.
         local_indices(&Slice<u32>);
-    }
-
-    /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
-    pub fn values<V: Storable>(
-        mut self,
-        values: impl Into<Input<V>>,
-        output_values: &Slice<V>,
-    ) -> Self {
-        self.args.values.push([values.into().source], output_values.region());
-        self
+        /// Writes the values that go with the chosen keys. Each call adds a column, of any type.
+        values(Input<V>, &Slice<V>);
     }
 }
 

@@ -133,6 +133,11 @@ impl Hardware {
         self.limits.min_storage_buffer_offset_alignment.into()
     }
 
+    /// The largest array that the crate can both allocate and bind.
+    pub fn max_array_bytes(&self) -> u64 {
+        self.max_binding_bytes().min(self.limits.max_buffer_size)
+    }
+
     /// Kernels address a binding by a `u32` count of words, and bytes on some back ends.
     pub fn max_binding_bytes(&self) -> u64 {
         self.limits.max_storage_buffer_binding_size.min(u32::MAX.into())

@@ -21,27 +21,32 @@ pub(crate) enum Inlining {
 }
 
 impl Inlining {
-    /// The `steps` must be direct. None but the last may write a buffer that a formula reads.
+    /// Whether it applies to these `steps`, which must all be direct and small.
     pub(super) fn applies(self, hardware: &Hardware, steps: &[Step]) -> bool {
-        let is_small = |step: &Step| matches!(step.grid, Grid::Direct([x, y, _]) if x.saturating_mul(y) <= hardware.tuning.inlined_groups);
-        let is_wanted = matches!((self, steps), (Self::LoneStep, [_]) | (Self::EveryStep, _));
-        if !(is_wanted && steps.iter().all(is_small)) {
-            return false;
+        let is_small = |step: &Step| match step.grid {
+            Grid::Direct([x, y, _]) => x.saturating_mul(y) <= hardware.tuning.inlined_groups,
+            _ => false,
+        };
+        match self {
+            Self::Never => false,
+            Self::LoneStep => matches!(steps, [step] if is_small(step)),
+            Self::EveryStep => steps.iter().all(is_small) && leave_their_operands(steps),
         }
-        let (mut operands, mut written) = (Operands::default(), Vec::new());
-        for (number, step) in steps.iter().enumerate() {
-            let Code::Kernel(kernel, _) = &step.code else { return false };
-            let lens = kernel.ports.iter().map(|port| &port.view.len);
-            kernel
-                .params
-                .iter()
-                .flat_map(|(_, words)| words)
-                .chain(lens)
-                .for_each(|it| operands.add(it));
-            written.extend(written_by(kernel).filter(|_| number + 1 < steps.len()));
-        }
-        operands.stretches.iter().all(|(_, it)| !written.contains(&it.backing))
     }
+}
+
+/// Whether no step but the last writes a buffer that a formula reads.
+fn leave_their_operands(steps: &[Step]) -> bool {
+    let (mut operands, mut written) = (Operands::default(), Vec::new());
+    for (number, step) in steps.iter().enumerate() {
+        let Code::Kernel(kernel, _) = &step.code else { return false };
+        let params = kernel.params.iter().flat_map(|(_, words)| words);
+        for formula in params.chain(kernel.ports.iter().map(|port| &port.view.len)) {
+            operands.add(formula);
+        }
+        written.extend(written_by(kernel).filter(|_| number + 1 < steps.len()));
+    }
+    operands.stretches.iter().all(|(_, it)| !written.contains(&it.backing))
 }
 
 fn written_by(kernel: &Signature) -> impl Iterator<Item = Backing> {

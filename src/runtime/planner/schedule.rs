@@ -57,7 +57,7 @@ impl<'a> Planner<'a> {
     /// binding cannot hold them, they are joined from several.
     pub fn scratch(&mut self, item_words: u32, len: impl Into<Formula>) -> View {
         let (len, hardware) = (len.into(), self.hardware);
-        let room = hardware.max_binding_bytes().min(hardware.limits.max_buffer_size);
+        let room = hardware.max_array_bytes();
         let (fitting, bytes) = ((room / 4) as u32 / item_words, bytes(item_words, &len));
         // No dispatch could bind more arrays, or count more words. Lowering refuses such a size.
         let most = room * u64::from(hardware.limits.max_storage_buffers_per_shader_stage.min(16));
