@@ -95,7 +95,7 @@ impl Context {
 
     /// The most elements that a slice can have on this device, if it starts at the alignment.
     pub fn max_capacity<T: Storable>(&self) -> u32 {
-        let bytes = self.hardware().max_binding_bytes().min(self.hardware().limits.max_buffer_size);
+        let bytes = self.hardware().max_array_bytes();
         (bytes & !3) as u32 / bytes_in::<T>()
     }
 
