@@ -115,6 +115,14 @@ impl Data<'_> {
         self.input(self.pattern())
     }
 
+    /// Random keys of 64 bits, or with `screen` those of a tile renderer: a point's tile, and then its depth.
+    pub fn wide(&self) -> Result<Slice<u64>> {
+        self.input(match self.has("screen") {
+            true => "vec2(bitcast<u32>(point_of(x).z), dot(vec2u(point_of(x).xy * 90.0), vec2(1u, 90u)))",
+            false => "vec2(mix(2u * x), mix(2u * x + 1u))",
+        })
+    }
+
     /// Uniformly random words, unless a variation asks for others.
     pub fn pattern(&self) -> &'static str {
         let patterns = [

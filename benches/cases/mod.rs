@@ -57,7 +57,7 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
     let mut parts = name.split(':');
     let name = parts.next().unwrap_or_default();
     let data = &Data { gpu, n, variations: parts.collect() };
-    let wide_keys = || data.input::<u64>("vec2(mix(2u * x), mix(2u * x + 1u))");
+    let wide_keys = || data.wide();
     let runs_of = |length: u32| data.input(&format!("mix(x / {length}u)"));
     if let [verb, kind @ ("rows" | "ragged"), width] = Vec::from_iter(name.split('_'))[..] {
         return grouped::rows(data, verb, data.rows(width.parse()?, kind == "ragged")?);

@@ -53,7 +53,9 @@ pub const TILES: &[Tiles] = tiles! {
     SortKeys, 2, Share(1), "sort_keys_u64" => "256x3x4 256x1x8 512x2x4 512x3x4";
     SortPairs, 1, Share(1), "sort_pairs" => "256x2x8 256x2x6 256x1x8 512x2x4 512x2x8";
     SortPairs, 2, Share(1), "sort_pairs_48_bits" => "256x3x4 256x1x8 512x2x4 512x3x4";
-    SortRows, 1, Width, "argsort_rows_" => "256x1x14 256x1x8 256x1x16";
+    SortDeal, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x8x1 256x4x1 256x2x1 512x4x1";
+    SortBuckets, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x7x1 256x5x1 512x5x1";
+    SortRows, 1, Width, "argsort_rows_" => "256x2x8 256x1x8 256x1x16";
     SortShortSegments, 1, Share(1), "argsort_ragged_256" => "256x1x14 256x1x8 256x1x4";
 };
 
@@ -75,11 +77,10 @@ pub fn is_large(sweep: &Tiles, tile: &str) -> bool {
 
 /// A number of the table, its values, and the cases that it bears on. The default comes first.
 pub const NUMBERS: &[(&str, &str, &str)] = &[
-    ("guess_ranks", "false true", "sort_keys sort_pairs"),
     ("resident_groups", "256 64 128 512 1024", "histogram_256 sort_keys"),
     ("searching_tiles", "256 32 1536", "merge_pairs reduce_ragged_256"),
     ("merge_searches", "4096 0 16384", "merge_sort"),
-    ("segment_groups", "256 64 128 400 800", "argsort_ragged_256"),
+    ("segment_groups", "384 64 128 256 800", "argsort_ragged_256"),
     ("ranked_by_group", "16 8 32", "top_100_indices"),
     ("direct_groups", "1024 256 10000", "scan:1000_live sort_keys:1000_live"),
 ];

@@ -105,8 +105,8 @@ pub(crate) enum Kind {
     SortPairs,
     /// A row's width stands for the capacity.
     SortRows,
-    /// The same along an axis that is not the last, which takes more workgroup memory.
-    SortAxis,
+    /// The same for short rows. A thread's items are a power of two.
+    SortNetwork,
     SortShortSegments,
     SortSurvey,
     /// Its items are single words, and its size is a power of two.
@@ -164,8 +164,8 @@ tuning! {
     browser_direct_groups: u32,
     /// The workgroups of a kernel that loops over its tiles: enough to fill the GPU.
     resident_groups: u32,
-    /// A plan of one dispatch of up to so many workgroups computes its GPU lengths itself, in a
-    /// variant of its shader.
+    /// A plan's first kernel computes the GPU lengths, in a variant of its shader, if it has at most so many
+    /// workgroups.
     inlined_groups: u32,
     /// Up to so many tiles each search for where they begin, which spares a dispatch.
     searching_tiles: u32,
@@ -186,8 +186,6 @@ tuning! {
     words_in_flight: u32,
     /// The items for each thread that a selection emits at a time.
     listed_items: u32,
-    /// Whether a sort tries ranks from bare atomics first. Without subgroups it always does.
-    guess_ranks: bool,
     /// The greatest capacity at which a sample sort beats four radix passes, even on clustered keys.
     sampled_items: u32,
     /// The buckets of a sample sort that fill the GPU.
@@ -287,7 +285,7 @@ mod tests {
             |kind, (threads, kib)| H100.tile(&[], kind, 2, u32::MAX, Room { threads, kib }).size();
         let rooms = [(1024, 32), (1024, 16), (256, 32)];
         assert_eq!(rooms.map(|room| size(Kind::SortKeys, room)), [6144, 3072, 3072]);
-        assert_eq!(rooms.map(|room| size(Kind::SortRows, room)), [4096, 3584, 4096]);
+        assert_eq!(rooms.map(|room| size(Kind::SortRows, room)), [4096; 3]);
     }
 
     #[test]

@@ -35,10 +35,9 @@ pub(super) const DEFAULT: Tuning = Tuning {
     supertile: 64,
     words_in_flight: 32,
     listed_items: 4,
-    guess_ranks: false,
-    sampled_items: 5 << 16,
+    sampled_items: 1 << 19,
     bucket_wave: 256,
-    segment_groups: 256,
+    segment_groups: 384,
     ranked_by_group: 16,
     merge_searches: 4096,
     #[cfg(feature = "_testing")]
@@ -58,6 +57,7 @@ const FEW_ITEMS: &[Rule] = rules! {
     SegmentedReduce,     1, 1 << 17 => 256, 1, 8;
     SortKeys,            1, 1 << 17 => 256, 1, 8;
     SortPairs,           1, 1 << 17 => 256, 1, 8;
+    SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
 };
 
 const DEFAULT_TILES: &[Rule] = rules! {
@@ -157,10 +157,14 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortCountedKeys,   ANY, ANY => 256, 3, 4;
     SortPairs,           1, ANY => 256, 2, 8;
     SortPairs,         ANY, ANY => 256, 3, 4;
+    SortNetwork,         1, 512 => 128, 1, 8;
+    SortNetwork,         1, ANY => 256, 1, 8;
+    SortNetwork,       ANY, ANY => 128, 1, 8;
+    SortRows,          ANY, 2048 => 256, 1, 8;
+    SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
+    SortRows,          ANY, ANY => 256, 2, 8;
     // Fills 16 KiB of workgroup memory.
-    SortRows,          ANY, ANY => 256, 1, 14;
     SortShortSegments, ANY, ANY => 256, 1, 14;
-    SortAxis,          ANY, ANY => 256, 1, 8;
     SortSurvey,        ANY, ANY => 256, 1, 8;
     Transpose,         ANY, ANY => 256, 8, 1;
 };
@@ -199,7 +203,6 @@ const ARM_TILES: &[Rule] = rules! {
     SortPairs,         ANY, ANY => 256, 2, 3;
     SortRows,          ANY, ANY => 256, 1, 4;
     SortShortSegments, ANY, ANY => 256, 1, 4;
-    SortAxis,          ANY, ANY => 256, 1, 4;
 };
 
 /// A kernel that needs too many registers for 16 lanes gets 8, and half as many threads in flight.
@@ -212,7 +215,7 @@ const INTEL_TILES: &[Rule] = rules! {
 
 /// What follows from NVIDIA's architecture, and not from a GPU's size.
 pub(super) const NVIDIA: Tuning =
-    Tuning { tiles: &[FEW_ITEMS, NVIDIA_TILES, DEFAULT_TILES], guess_ranks: true, ..DEFAULT };
+    Tuning { tiles: &[FEW_ITEMS, NVIDIA_TILES, DEFAULT_TILES], ..DEFAULT };
 
 /// Every generation allows 1,024 threads with 64 registers each. Twice the threads halve the tiles.
 const NVIDIA_TILES: &[Rule] = rules! {
@@ -282,8 +285,6 @@ const H100_TILES: &[Rule] = rules! {
     ByteHistogram,     ANY, 1 << 17 => 256, 8, 1;
     ByteHistogram,     ANY, ANY => 256, 16, 1;
     ScatterReduce,     ANY, 1 << 17 => 256, 4, 1;
-    SortRows,          ANY, 2048 => 256, 1, 8;
-    SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
     SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
     SortShortSegments, ANY, 3 << 20 => 256, 1, 12;
@@ -329,8 +330,6 @@ const SOFTWARE_TILES: &[Rule] = rules! {
 
 /// The largest tiles in a browser, where a broadcast takes a word of workgroup memory for each thread.
 pub(crate) const BROWSER: &[Rule] = rules! {
-    SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
-    SortRows,          ANY, ANY => 256, 1, 13;
     SortShortSegments, ANY, ANY => 256, 1, 16, 32 KiB;
     SortShortSegments, ANY, ANY => 256, 1, 13;
 };
@@ -347,6 +346,5 @@ pub(crate) const FXC: &[Rule] = rules! {
     SortPairs,           1, ANY => 256, 2, 8;
     SortPairs,         ANY, ANY => 256, 3, 4;
     SortRows,          ANY, ANY => 256, 1, 6;
-    SortAxis,          ANY, ANY => 256, 1, 6;
     SortShortSegments, ANY, ANY => 256, 1, 6;
 };

@@ -135,12 +135,12 @@ fn the_hooks_reach_the_shaders() {
     let encode: Build = |cx| run_length_encode::exercise::<u32>(cx, run_length_encode::USUAL);
     let sort: Build = |cx| sort::exercise::<u32, u32>(cx, sort::KEYS);
     for build in [scan, encode, sort] {
-        let small = Path::PLAIN_SINGLE_PASS.small_tiles().tune("guess_ranks", "true");
+        let small = Path::PLAIN_SINGLE_PASS.small_tiles();
         let usual = shaders(small.clone(), build);
         assert!(usual != shaders(Path::PLAIN_SINGLE_PASS, build), "the tiles are no smaller");
         assert!(usual != shaders(small.tune("withhold_every", "1"), build), "nothing is withheld");
     }
-    let guessing = Path::SUBGROUPS.small_tiles().tune("guess_ranks", "true");
+    let guessing = Path::SUBGROUPS.small_tiles();
     assert!(shaders(guessing.clone().tune("disprove", "true"), sort) != shaders(guessing, sort));
 }
 

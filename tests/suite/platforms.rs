@@ -191,8 +191,7 @@ fn only_users_workgroup_memory_is_zeroed() {
 #[ignore = "slow"]
 fn the_dialect_of_browsers_gives_the_same_results() {
     let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().in_dialect_of(Backend::BrowserWebGpu);
-    let (rig, mut rng) =
-        (path.tune("withhold_every", "2").tune("guess_ranks", "true").rig(), Rng(6));
+    let (rig, mut rng) = (path.tune("withhold_every", "2").rig(), Rng(6));
     let reduce = keyed::reduce_exercise::<u32, u32>(rig.context(), Op::<u32>::sum());
     for exercise in [reduce, sort::exercise::<u32, u32>(rig.context(), sort::PAIRS)] {
         for shape in Shape::ALL {

@@ -187,7 +187,7 @@ fn ranges_of_bits() {
 #[test]
 fn ranking_falls_back_when_its_guess_is_disproved() {
     for path in [Path::SUBGROUPS_SINGLE_PASS, Path::PLAIN] {
-        let rig = path.small_tiles().tune("guess_ranks", "true").tune("disprove", "true").rig();
+        let rig = path.small_tiles().tune("disprove", "true").rig();
         rig.fuzz_with(12, Case::strategy(8000), &exercise::<u32, u32>(rig.context(), PAIRS));
     }
 }

@@ -23,5 +23,5 @@ fn index_in(entry: Ranked) -> u32 {
 }
 
 fn beats(a: Ranked, b: Ranked) -> bool {
-    return select(precedes(key_in(a), key_in(b)), (index_in(a) < index_in(b)), all(key_in(a) == key_in(b)));
+    return precedes(key_in(a), key_in(b)) | (all(key_in(a) == key_in(b)) & (index_in(a) < index_in(b)));
 }

@@ -56,6 +56,15 @@ fn main(
     if group < param_groups() {
         process(group);
     }
+//# if PASSES_ON
+    // Each order names a formula in its low byte, and above that the parameter which a later kernel reads it from.
+    if (id.x == param_grid_width() - 1u) & (id.y == 0u) {
+        for (var at = param_first_order() + index; at < param_later_len(); at += THREADS) {
+            let order = load_later(at);
+            store_later(order >> 8u, formula_number(order & 255u));
+        }
+    }
+//# end
 }
 
 // Where in its tile the thread's chunk of a `round` starts. Loads of such chunks cost no more than

@@ -7,10 +7,10 @@
 
 //# use Broadcast {}
 
-//# let share = (ITEMS - 1).min(5)
+//# let (share, knots) = ((ITEMS - 1).min(5), (THREADS / 4).min(64))
 const SHARE = {{ share }}u;
 const BINS = THREADS * SHARE;
-const KNOTS = min(THREADS / 4u, 64u);
+const KNOTS = {{ knots }}u;
 // A bin with more entries is crowded.
 const CROWD = 64u;
 // Most bins have at most four entries. In the others, so many more are compared at a time.
@@ -24,7 +24,7 @@ var<workgroup> arena: array<array<atomic<u32>, PLANE>, KEY_WORDS + 1u>;
 const KNOTS_AT = BINS;
 const DRAWN_AT = KNOTS_AT + KNOTS + 1u;
 const RANKS_AT = DRAWN_AT + KNOTS;
-const_assert RANKS_AT + KNOTS <= PLANE && THREADS % KNOTS == 0u && ROOM < (1u << 16u);
+const_assert RANKS_AT + KNOTS <= PLANE && THREADS % KNOTS == 0u && ROOM < (1u << 16u) && BINS / KNOTS < 128u;
 
 var<private> entries: array<Ranked, ITEMS>;
 var<private> carried: array<u32, ITEMS>;
@@ -68,6 +68,11 @@ struct Line {
 // The leading zeros that all indices have.
 var<private> index_zeros: u32;
 
+// The top of an entry's index, in so many `bits`.
+fn below_key(entry: Ranked, bits: u32) -> u32 {
+    return (index_in(entry) << (index_zeros - 1u)) >> (31u - bits);
+}
+
 fn along(line: Line, entry: Ranked) -> u32 {
 //# if key_words == 1
     let distance = (key_in(entry) - line.low) >> line.down;
@@ -75,7 +80,7 @@ fn along(line: Line, entry: Ranked) -> u32 {
     let whole = subtract_64(key_in(entry), line.low);
     let distance = bits_from(whole, line.down) | select(0u, (whole.y << 1u) << (~line.down & 31u), line.down < 32u);
 //# end
-    return (distance << line.up) + ((index_in(entry) << (index_zeros - 1u)) >> (31u - line.up)) - line.origin;
+    return (distance << line.up) + below_key(entry, line.up) - line.origin;
 }
 
 fn line_between(low: Ranked, high: Ranked, bins: u32) -> Line {
@@ -87,7 +92,7 @@ fn line_between(low: Ranked, high: Ranked, bins: u32) -> Line {
 //# end
     let down = max(param_first_bit(), max(bits, 32u) - 32u);
     var line = Line(key_in(low), down, 32u - max(bits, down + 1u) + down, 0u, 0u, 0u);
-    line.origin = along(line, low);
+    line.origin = below_key(low, line.up);
     let length = along(line, high) | 1u;
     line.stretch = countLeadingZeros(length);
     line.slope = (bins << 16u) / (((length << line.stretch) >> 16u) + 1u);
@@ -100,6 +105,18 @@ fn bin_on(line: Line, entry: Ranked) -> u32 {
 
 fn knot(number: u32) -> Ranked {
     return get_entry(KNOTS_AT + number);
+}
+
+// The line from a knot to the next. All that the knot itself does not tell lies in one word, in place of its rank.
+fn draw_line(number: u32) {
+    let line = line_between(knot(number), knot(number + 1u), BINS / KNOTS);
+    put_word(0u, RANKS_AT + number, line.down | (line.up << 8u) | (line.stretch << 16u) | (line.slope << 24u));
+}
+
+fn line_from(number: u32) -> Line {
+    let low = knot(number);
+    let bytes = (vec4(get_word(0u, RANKS_AT + number)) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u);
+    return Line(key_in(low), bytes.x, bytes.y, below_key(low, bytes.y), bytes.z, bytes.w);
 }
 
 // Sorts `low` and a random choice of the entries into knots, which `high` follows.
@@ -139,18 +156,22 @@ var<private> bins: array<u32, ITEMS>;
 var<private> turns: array<u32, ITEMS>;
 
 fn bin_by_knots(count: u32) {
-    bins[k] = 0u; //# unroll k < ITEMS
-    for (var step = KNOTS / 2u; step > 0u; step /= 2u) {
-//# unroll k < ITEMS
-        if k * THREADS < count {
-            bins[k] += select(step, 0u, beats(masked(entries[k]), knot(bins[k] + step)));
-        }
-//# end
+    if thread < KNOTS {
+        draw_line(thread);
     }
+    bins[k] = 0u; //# unroll k < ITEMS
 //# unroll k < ITEMS
     if k * THREADS < count {
-        let line = line_between(knot(bins[k]), knot(bins[k] + 1u), BINS / KNOTS);
-        bins[k] = bins[k] * (BINS / KNOTS) + bin_on(line, masked(entries[k]));
+//#   unroll level < knots.ilog2()
+        const step = KNOTS >> (level + 1u);
+        bins[k] |= select(step, 0u, beats(masked(entries[k]), knot(bins[k] + step)));
+//#   end
+    }
+//# end
+    workgroupBarrier();
+//# unroll k < ITEMS
+    if k * THREADS < count {
+        bins[k] = bins[k] * (BINS / KNOTS) + bin_on(line_from(bins[k]), masked(entries[k]));
     }
 //# end
 }

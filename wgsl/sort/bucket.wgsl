@@ -44,9 +44,12 @@ fn mark_pieces(bucket: u32, done: u32) -> u32 {
     let shift = (thread * PIECES + k) * tile_len + pieces[k].x - first + done;
     let next = first + pieces[k].y - pieces[k].x;
     let listed = clamp(vec2(first, next), vec2(done), vec2(done + ROOM)) - done;
-    for (var at = listed.x; at < listed.y; at = (at | 31u) + 1u) {
-        put_word(1u, at, shift);
-        atomicOr(&heads[at / 32u], 1u << (at % 32u));
+    if listed.x < listed.y {
+        put_word(1u, listed.x, shift);
+        atomicOr(&heads[listed.x / 32u], 1u << (listed.x % 32u));
+        for (var at = (listed.x | 31u) + 1u; at < listed.y; at += 8u * 32u) {
+            put_word(1u, min(at + j * 32u, listed.y - 1u), shift); //# unroll j < 8
+        }
     }
     first = next;
 //# end
@@ -71,7 +74,7 @@ fn load_list(count: u32, spill: bool) {
 //# unroll k < ITEMS
     if k * THREADS < count {
         let at = min(k * THREADS + thread, count - 1u);
-        let head = at - countLeadingZeros(atomicLoad(&heads[at / 32u]) << (~at & 31u));
+        let head = at - countLeadingZeros((atomicLoad(&heads[at / 32u]) | 1u) << (~at & 31u));
         carried[k] = at + get_word(1u, head);
         items[k] = load_dealt(carried[k]);
     }

@@ -18,19 +18,30 @@ fn threshold(node: u32) -> Key {
     return Key(low{{ either(key_words == 2, ", atomicLoad(&arena[2u * MOST_BUCKETS + node])", "") }});
 }
 
+// The last bucket that a key of this tile can reach.
+var<workgroup> last_bucket: atomic<u32>;
+
+// No threshold could keep the last key out of such a bucket.
+fn is_beyond(bucket: u32, splitter: Ranked, tile_end: u32) -> bool {
+    return (bucket >= bucket_count) | ((bucket > 0u) & !beats(splitter, Ranked(LAST_KEY, tile_end)));
+}
+
 // The tree has no indices. If a splitter comes from a later tile, equal keys belong before it, so its
 // threshold is one higher.
 fn plant_tree(leaves: u32, tile_end: u32) {
-    var splitters: array<Ranked, SHARE>;
-    splitters[k] = load_splitters_clamped(k * THREADS + thread); //# unroll k < share
+    var splitters: array<Ranked, SHARE + 1u>;
+    splitters[k] = load_splitters_clamped(thread * SHARE + k); //# unroll k < share + 1
 //# unroll k < share
-    let bucket = k * THREADS + thread;
+    let bucket = thread * SHARE + k;
     atomicStore(&arena[bucket], 0u);
     let key = raised(select(LAST_KEY, key_in(splitters[k]), bucket < bucket_count), index_in(splitters[k]) >= tile_end);
     if bucket < leaves {
         let node = last_right_turn(leaves + bucket);
         atomicStore(&arena[MOST_BUCKETS + node], bits_from(key, 0u));
         atomicStore(&arena[2u * MOST_BUCKETS + node], key.y); //# if key_words == 2
+    }
+    if !is_beyond(bucket, splitters[k], tile_end) & is_beyond(bucket + 1u, splitters[k + 1u], tile_end) {
+        atomicStore(&last_bucket, bucket);
     }
 //# end
 }
@@ -44,8 +55,12 @@ var<private> keys: array<Key, ITEMS>;
 var<private> values: array<u32, ITEMS>; //# if values.is_some()
 var<private> buckets: array<u32, ITEMS>;
 
-fn reaches(k: u32, start: u32, bucket: u32) -> bool {
-    return !beats(Ranked(keys[k] & param_mask(), start + k * THREADS + thread), load_splitters_clamped(bucket));
+// Moves item `k` back by a bucket if it comes before the splitter, and returns whether it did.
+fn step_back(k: u32, start: u32) -> bool {
+    let entry = Ranked(keys[k] & param_mask(), start + k * THREADS + thread);
+    let is_before = (buckets[k] > 0u) & beats(entry, load_splitters(buckets[k]));
+    buckets[k] -= u32(is_before);
+    return is_before;
 }
 
 fn find_buckets(start: u32, leaves: u32) {
@@ -53,23 +68,16 @@ fn find_buckets(start: u32, leaves: u32) {
     for (var level = 1u; level < leaves; level *= 2u) {
         buckets[k] = 2u * buckets[k] + u32(!precedes(keys[k] & param_mask(), threshold(buckets[k]))); //# unroll k < ITEMS
     }
-    // A key that equals its threshold may have gone too far. That is rare unless keys repeat a lot.
-    var has_overshot = false;
+    // A key that equals its threshold may have passed the few splitters that come from its own tile.
+    let last = atomicLoad(&last_bucket);
+    var is_unsure = false;
 //# unroll k < ITEMS
-    let is_tied = all((keys[k] & param_mask()) == threshold(last_right_turn(buckets[k])));
-    buckets[k] -= leaves;
-    if is_tied {
-        has_overshot |= (buckets[k] >= bucket_count) | !reaches(k, start, buckets[k]);
-    }
+    buckets[k] = min(buckets[k] - leaves, last);
+    is_unsure |= all((keys[k] & param_mask()) == threshold(last_right_turn(leaves + buckets[k])));
 //# end
-    if has_overshot {
-        buckets[k] = 0u; //# unroll k < ITEMS
-        for (var step = leaves / 2u; step > 0u; step /= 2u) {
-//# unroll k < ITEMS
-            let next = buckets[k] + step;
-            buckets[k] = select(buckets[k], next, (next < bucket_count) & reaches(k, start, next));
-//# end
-        }
+    while is_unsure {
+        is_unsure = false;
+        is_unsure |= step_back(k, start); //# unroll k < ITEMS
     }
 }
 

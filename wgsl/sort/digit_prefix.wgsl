@@ -34,7 +34,18 @@ const PREFIX = 0x80000000u;
 fn open_chain(span: Span) -> u32 {
     // Passes use two arrays of statuses by turns.
     store_next_statuses(span.tile * RADIX + thread, 0u);
-    return load_totals(span.totals + param_pass_number() * RADIX + thread);
+    let nth = param_pass_number();
+    let last = param_passes() - 1u;
+    // A pass clears the totals of the one before. None follows the last, so the first moves those to the spare row.
+    let tidies = IS_WHOLE & (last > 0u);
+    if tidies & (span.tile == 0u) {
+        let spent = select(nth - 1u, last, nth == 0u) * RADIX + thread;
+        if nth == 0u {
+            store_totals(spent + RADIX, load_totals(spent));
+        }
+        store_totals(spent, 0u);
+    }
+    return load_totals(span.totals + (nth + u32(tidies & (nth == last))) * RADIX + thread);
 }
 
 fn publish(tile: u32, word: u32) {

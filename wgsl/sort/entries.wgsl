@@ -1,4 +1,4 @@
-// A sample sort orders entries, which are ranked keys. No two are equal, so every way of sorting them gives
+// A sample sort and a network order entries, which are ranked keys. No two are equal, so every way of sorting them gives
 // the one stable order, whatever order atomics take. Only the bits of a key that are in `param_mask()` count.
 
 //# use Ranked { encoding: &encoding }

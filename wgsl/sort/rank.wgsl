@@ -154,13 +154,16 @@ fn match_ranks() {
     workgroupBarrier();
 }
 
-// Whether so many neighbours share a digit that a guess's atomics would queue up. Only thread 0 knows.
-fn looks_skewed() -> bool {
+// Whether a guess is likely to waste time. That is so if many neighbours share a digit, so that its atomics
+// would queue up, or if this GPU serves lanes out of order. Only thread 0 knows. The counters must be clear.
+fn looks_unguessable() -> bool {
     var twins = 0u;
 //# if guess && SUBGROUPS
     if subgroup == 0u {
+        twins = select(2u * lanes, 0u, atomicAdd(&arena[lane % 2u], one()) == lane / 2u);
         twins += u32(digit_at(k) == subgroupShuffleXor(digit_at(k), 3u)); //# unroll k < SKEW_SAMPLES.min(ITEMS)
         twins = subgroupAdd(twins);
+        atomicSub(&arena[lane % 2u], one());
     }
     return twins > lanes;
 //# else

@@ -35,7 +35,7 @@ const CONSTANT = 2u;
 
 fn classify_digits(span: Span, digit_total: u32) -> u32 {
     // Padding is all one digit.
-    let skewed = looks_skewed() | (SUBGROUPS & (span.count < TILE));
+    let skewed = looks_unguessable() | (SUBGROUPS & (span.count < TILE));
     let spread = select(MIXED, SKEWED, skewed & (thread == 0u));
     return workgroup_max(select(spread, CONSTANT, digit_total == max(span.len, 1u)));
 }

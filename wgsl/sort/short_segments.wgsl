@@ -3,21 +3,6 @@
 
 //# use launch, sort, offsets
 
-//# if let Sharing::Strided { .. } = sharing
-
-// Where item `i` lies, if the items of whole segments are counted segment by segment.
-fn index_of(i: u32) -> u32 {
-    let at = i % (param_width() * param_inner());
-    let moved = i - at + at % param_width() * param_inner() + at / param_width();
-    return select(i, moved, i < (param_cuts() - 1u) * param_width());
-}
-
-// Neighbours in memory are the same item of neighbouring rows.
-fn home_of(at: u32) -> u32 {
-    return select(at, at % param_rows() * param_width() + at / param_rows(), at < param_stretch());
-}
-//# end
-
 // Adds to the `marked` heads of 32 items those in no segment, each of which is one of its own.
 fn with_unsegmented(marked: u32, first: u32) -> u32 {
     return marked | bits_below(offset_of(0u), first) | ~bits_below(offset_of(param_cuts() - 1u), first);

@@ -1,17 +1,16 @@
 // `sort_tile` sorts one tile within its workgroup, stably. Each thread stores where it loaded, so the output
-// may be the input. If the items are strided, the kernel declares:
-//
-//   index_of(i) -> u32          where item i lies in memory
-//   home_of(position) -> u32    a permutation of the tile, in whose order those indices coalesce
+// may be the input.
 //
 // Only tags go through the passes. A tag holds an item's position in the input, and two digits
 // that every second pass renews. Keys and values of any width then move once.
 
 //# use digits, WorkgroupScan { acc: &acc }, rank, has_segments.then_some(Heads {})
 
-// Homes are strided, so they are spread over the banks. Counting reads up to 7 keys past a segment.
-const STAGED_WORDS = {{ either(is_strided, padded_len(TILE), either(has_segments, TILE + 7, TILE)) }}u;
-//# let spread = either(is_strided, "padded", "")
+// A tile goes through workgroup memory in ROUNDS rounds. Counting takes it in one, and reads up to 7 keys
+// past a segment.
+const STAGED = THREADS * CHUNK;
+const STAGED_WORDS = STAGED + select(0u, 7u, COUNTED > 0u);
+const_assert ROUNDS == 1u || COUNTED == 0u;
 
 const ORIGIN = 0xffffu;
 const_assert TILE <= ORIGIN + 1u;
@@ -23,28 +22,46 @@ fn digit_at(k: u32) -> u32 {
     return (tags[k] >> digit_shift) & 255u;
 }
 
-// The position that the thread loads and stores as its item k.
-fn home(k: u32) -> u32 {
-    return {{ either(is_strided, "home_of(position(k))", "position(k)") }};
+// Every thread leaves each of its `words` at a place of the tile, and gets those that it `wants`.
+fn exchange(words: array<u32, ITEMS>, places: array<u32, ITEMS>, wants: array<u32, ITEMS>) -> array<u32, ITEMS> {
+    var got = words;
+//# unroll round < ROUNDS
+//#   unroll k < ITEMS
+    if (ROUNDS == 1u) | (places[k] - round * STAGED < STAGED) {
+        atomicStore(&arena[places[k] - round * STAGED], words[k]);
+    }
+//#   end
+    workgroupBarrier();
+//#   unroll k < ITEMS
+    if (ROUNDS == 1u) | (wants[k] - round * STAGED < STAGED) {
+        got[k] = atomicLoad(&arena[wants[k] - round * STAGED]);
+    }
+//#   end
+    workgroupBarrier();
+//# end
+    return got;
 }
 
-fn index(start: u32, k: u32) -> u32 {
-    return {{ either(is_strided, "index_of", "") }}(start + home(k));
+fn positions() -> array<u32, ITEMS> {
+    var all: array<u32, ITEMS>;
+    all[k] = position(k); //# unroll k < ITEMS
+    return all;
 }
 
 // Takes `carried` from the order of the input to that of the tags.
 fn follow_tags() {
-    atomicStore(&arena[{{ spread }}(home(k))], carried[k]); //# unroll k < ITEMS
-    workgroupBarrier();
-    carried[k] = atomicLoad(&arena[{{ spread }}(tags[k] & ORIGIN)]); //# unroll k < ITEMS
-    workgroupBarrier();
+    var origins: array<u32, ITEMS>;
+    // Otherwise the addresses of all positions would stay in registers from pass to pass.
+    first_position = opaque(first_position);
+    origins[k] = tags[k] & ORIGIN; //# unroll k < ITEMS
+    carried = exchange(carried, positions(), origins);
 }
 
 fn carry_digits(start: u32, count: u32, nth: u32) {
     var keys: array<Key, ITEMS>;
     choose_pass(nth);
 //# unroll k < ITEMS
-    keys[k] = encode(load_keys_clamped(index(start, k)));
+    keys[k] = encode(load_keys_clamped(start + position(k)));
     carried[k] = digit_of(keys[k]);
 //# end
     choose_pass(nth + 1u);
@@ -52,7 +69,7 @@ fn carry_digits(start: u32, count: u32, nth: u32) {
     carried[k] |= digit_of(keys[k]) << 8u;
 //#   if !has_segments
     // Padding must rank last. With segments it does so by being the last segment.
-    carried[k] = select(0xffffu, carried[k], home(k) < count);
+    carried[k] = select(0xffffu, carried[k], position(k) < count);
 //#   end
 //# end
 }
@@ -60,7 +77,7 @@ fn carry_digits(start: u32, count: u32, nth: u32) {
 fn sort_tags() {
     clear_counters();
 //# if rank.guess && SUBGROUPS
-    rank_in_teams(broadcast(u32(looks_skewed())) != 0u);
+    rank_in_teams(broadcast(u32(looks_unguessable())) != 0u);
 //# else
     rank_in_teams(false);
 //# end
@@ -71,10 +88,7 @@ fn sort_tags() {
 // Moves the tags to their `ranks`.
 fn move_tags() {
     workgroupBarrier();
-    atomicStore(&arena[ranks[k]], tags[k]); //# unroll k < ITEMS
-    workgroupBarrier();
-    tags[k] = atomicLoad(&arena[position(k)]); //# unroll k < ITEMS
-    workgroupBarrier();
+    tags = exchange(tags, ranks, positions());
 }
 
 fn sort_by_digits(start: u32, count: u32, segment_passes: u32) {
@@ -85,9 +99,9 @@ fn sort_by_digits(start: u32, count: u32, segment_passes: u32) {
             if by_key {
                 carry_digits(start, count, nth);
             } else {
-                carried[k] = segment_of(home(k)); //# unroll k < either(has_segments, ITEMS, 0)
+                carried[k] = segment_of(position(k)); //# unroll k < either(has_segments, ITEMS, 0)
             }
-            if {{ either(is_strided, "true", "step > 0u") }} {
+            if step > 0u {
                 follow_tags();
             }
             tags[k] = (carried[k] << 16u) | (tags[k] & ORIGIN); //# unroll k < ITEMS
@@ -122,9 +136,9 @@ fn sort_by_counting(start: u32, count: u32) {
     for (var word = 0u; word < KEY_WORDS; word++) {
         let mask = bits_below(param_end_bit(), 32u * word) & ~bits_below(param_first_bit(), 32u * word);
 //#   unroll k < ITEMS
-        carried[k] = bits_from(encode(load_keys_clamped(index(start, k))), 32u * word) & mask;
+        carried[k] = bits_from(encode(load_keys_clamped(start + position(k))), 32u * word) & mask;
 //#   end
-        if {{ either(is_strided, "true", "word > 0u") }} {
+        if word > 0u {
             follow_tags();
         }
         atomicStore(&arena[position(k)], carried[k]); //# unroll k < ITEMS
@@ -142,7 +156,7 @@ fn sort_by_counting(start: u32, count: u32) {
 // Sorts `count` items from `start`, whose segments take `segment_passes` digits to tell apart, or are TINY.
 fn sort_tile(start: u32, count: u32, segment_passes: u32) {
     join_team();
-    tags[k] = position(k); //# unroll k < ITEMS
+    tags = positions();
 //# if has_segments && counted > 0
     if segment_passes == TINY {
         sort_by_counting(start, count);
@@ -151,18 +165,14 @@ fn sort_tile(start: u32, count: u32, segment_passes: u32) {
     {
         sort_by_digits(start, count, segment_passes);
     }
-//# if is_strided
-    tags[k] = atomicLoad(&arena[home(k)]); //# unroll k < ITEMS
-    workgroupBarrier();
-//# end
     // Keys and values move a word at a time.
-//# for (column, words) in [("key_words", "KEY_WORDS")].into_iter().chain(values.map(|_| ("values", "param_value_words()")))
+//# for (column, words) in columns.names()
     for (var word = 0u; word < {{ words }}; word++) {
-        carried[k] = load_{{ column }}_clamped(index(start, k) * {{ words }} + word); //# unroll k < ITEMS
+        carried[k] = load_{{ column }}_clamped((start + position(k)) * {{ words }} + word); //# unroll k < ITEMS
         follow_tags();
 //#   unroll k < ITEMS
-        if home(k) < count {
-            store_sorted_{{ column }}(index(start, k) * {{ words }} + word, carried[k]);
+        if position(k) < count {
+            store_sorted_{{ column }}((start + position(k)) * {{ words }} + word, carried[k]);
         }
 //#   end
     }

@@ -1,6 +1,7 @@
-//! Stable sorts of numbers, in whole inputs and in segments: a sample sort, and a radix sort by rising digits.
+//! Stable sorts of numbers, in whole inputs and in segments: a network, a sample sort, and a radix sort.
 
 mod columns;
+mod network;
 mod passes;
 mod sample;
 pub mod segmented;
@@ -22,6 +23,9 @@ use crate::tuning::{Kind, Tile};
 /// How many keys of each thread are looked at, to tell if digits are too skewed for a guess.
 const SKEW_SAMPLES: u32 = 4;
 
+/// Beside fewer passes than this, the dispatches of an idle sample sort would cost too much.
+const PASSES_WORTH_SPARING: u32 = 4;
+
 wgsl! {
     /// The bits that keys are ordered by, and how many `passes` those take: `low_passes` in the low word.
     struct Digits: Part("sort/digits.wgsl") {
@@ -31,6 +35,9 @@ wgsl! {
         low_passes: Param,
         passes: Param,
     }
+
+    /// The `mask` of the key's bits that count, which start at `first_bit`.
+    struct Entries: Part("sort/entries.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
 
     struct Rank: Part("sort/rank.wgsl") {
         /// Whether it tries ranks from bare atomics, before it matches digits.
@@ -45,8 +52,7 @@ wgsl! {
 impl Rank {
     /// A wrong guess costs little beside matching without subgroups, so there it is always tried.
     fn new(planner: &Planner, may_guess: bool) -> Self {
-        let guess =
-            (may_guess && planner.tuning().guess_ranks) || planner.hardware().subgroups.is_none();
+        let guess = may_guess || planner.hardware().subgroups.is_none();
         args!(Self { guess, zero: 0u32 })
     }
 }
@@ -78,6 +84,19 @@ impl Job {
         self.passes_in(0) + self.passes_in(1)
     }
 
+    /// The same for only the first `len` items.
+    fn of_first(&self, len: &Formula) -> Self {
+        let cut = |view: &View| View { len: len.clone(), ..view.clone() };
+        let column = |Column { from, to }: &Column| Column { from: cut(from), to: cut(to) };
+        Self { keys: column(&self.keys), values: self.values.as_ref().map(column), ..self.clone() }
+    }
+
+    fn entries(&self) -> Entries {
+        let mask = (u64::MAX >> (64 - self.bits.len())) << self.bits.start;
+        let mask = &[mask as u32, (mask >> 32) as u32][..self.order.words() as usize];
+        args!(Entries { encoding: self.order.encoding(), mask, first_bit: self.bits.start })
+    }
+
     fn digits(&self) -> Digits {
         let (encoding, Range { start: first_bit, end: end_bit }) =
             (self.order.encoding(), &self.bits);
@@ -93,31 +112,51 @@ pub fn index_bits(len: &Formula) -> Range<u32> {
 
 #[derive(Clone, Debug)]
 enum Method {
-    /// One workgroup sorts all keys in its memory.
+    /// One workgroup sorts all keys by a network.
+    Network(Tile),
+    /// One workgroup sorts all keys by digits.
     OneTile(Tile),
     /// Samples divide the keys into buckets, and a workgroup sorts each.
     Samples(sample::Shape),
     /// Each digit takes a pass over all keys.
     Passes,
+    /// The length is on the GPU. If it turns out short, it is `few` and the passes have no keys. If it does
+    /// not, `few` is 0.
+    SamplesOrPasses { few: Formula, shape: sample::Shape },
 }
 
 impl Method {
     fn choose(planner: &Planner, job: &Job) -> Self {
-        let len = &job.keys.from.len;
-        let tile = planner.tile(Kind::SortOneTile, job.order.words(), len);
-        if job.passes() > 0 && len.bound() <= tile.size() {
+        let (words, len) = (job.order.words(), &job.keys.from.len);
+        let (tile, most) =
+            (planner.tile(Kind::SortOneTile, words, len), sample::most_items(planner, job));
+        if let Some(tile) = network::tile(planner, job, len.bound(), 1) {
+            Self::Network(tile)
+        } else if job.passes() > 0 && len.bound() <= tile.size() {
             Self::OneTile(tile)
+        } else if len.bound() <= most {
+            sample::Shape::of(planner, words, len).map_or(Self::Passes, Self::Samples)
+        } else if len.is_on_gpu() && job.passes() >= PASSES_WORTH_SPARING {
+            let few = len.min(most).times(Formula::from(1).minus(len.minus(most)));
+            let shape = sample::Shape::of(planner, words, &few);
+            shape.map_or(Self::Passes, |shape| Self::SamplesOrPasses { few, shape })
         } else {
-            sample::Shape::of(planner, job).map_or(Self::Passes, Self::Samples)
+            Self::Passes
         }
     }
 }
 
 /// Sorts a whole input.
 pub fn append(planner: &mut Planner, job: &Job) {
+    let len = &job.keys.from.len;
     match Method::choose(planner, job) {
+        Method::Network(tile) => network::append(planner, job, tile, (len, 1), &1.into()),
         Method::OneTile(tile) => tile::append(planner, job, tile),
         Method::Samples(shape) => sample::append(planner, job, shape),
         Method::Passes => passes(planner, job, None),
+        Method::SamplesOrPasses { few, shape } => {
+            sample::append(planner, &job.of_first(&few), shape);
+            passes(planner, &job.of_first(&len.minus(few)), None);
+        }
     }
 }

@@ -69,8 +69,9 @@ wgsl! {
     /// Tells a tile how many keys of each digit lie in the tiles before it.
     enum DigitPrefix: Part("sort/digit_prefix.wgsl") {
         /// `Histogram` has filled `totals[segment][pass][digit]`, and `statuses[tile][digit]` starts as zeros.
-        /// The kernel clears `next_statuses` for the next pass.
-        LookBack { totals: Read, statuses: Atomic, next_statuses: Write },
+        /// The kernel clears `next_statuses` for the next pass. If the sort `is_whole` and has several passes,
+        /// the `totals` have a spare row, and the passes leave the others as zeros for the next execution.
+        LookBack { is_whole: bool, totals: Write, statuses: Atomic, next_statuses: Write },
         /// `ScanCounts` has filled `totals[pass][digit]`, and left prefixes in `tile_counts[digit][tile]`.
         Counted { totals: Read, tile_counts: Read },
     }
@@ -115,10 +116,14 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
     }
 
     let (spans, totals) = long.map(|long| (&long.spans, long.totals.clone())).unzip();
-    let totals = totals.unwrap_or_else(|| planner.small_scratch(1, passes * RADIX));
     let tiles_of = |tile: Tile| spans.map_or(len.tiles(tile.size()), |spans| spans.len.clone());
     let tile = pass_tile(planner, job, spans.is_some());
     let (tiles, looks_back) = (tiles_of(tile), planner.hardware().single_pass);
+    let clears_itself = looks_back && passes > 1;
+    let totals = totals.unwrap_or_else(|| match clears_itself {
+        true => planner.state((passes + 1) * RADIX),
+        false => planner.small_scratch(1, passes * RADIX),
+    });
     // These have a word for each digit of each tile. Look-backs take the two by turns.
     let mut own = planner.small_scratch(1, tiles.times(RADIX));
     let mut next = if looks_back { planner.small_scratch(1, &own.len) } else { own.clone() };
@@ -126,7 +131,9 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
         let mut tile = tile;
         if spans.is_none() {
             tile = planner.tile(Kind::SortHistogram, job.order.words(), len);
-            planner.clear(&totals);
+            if !clears_itself {
+                planner.clear(&totals);
+            }
         }
         let (tiles, spans) = (tiles_of(tile), args!(Spans { digits, keys: keys[0], spans }));
         let launch = Tiles::new(tile, len, planner.resident(&tiles));
@@ -137,7 +144,8 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
     for (pass, pass_number) in (0..passes).enumerate() {
         let spans = args!(Spans { digits, keys: keys[pass], spans });
         let prefix = if looks_back {
-            args!(DigitPrefix::LookBack { totals, statuses: own, next_statuses: next })
+            let is_whole = long.is_none();
+            args!(DigitPrefix::LookBack { is_whole, totals, statuses: own, next_statuses: next })
         } else {
             let (tile_counts, acc) = (&own, RawMonoid::count());
             planner.dispatch(args!(Count { launch, tiles, spans, pass_number, tile_counts }));

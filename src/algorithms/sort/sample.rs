@@ -3,7 +3,7 @@
 //! Random samples give the splitters between buckets. Each tile orders its own items by bucket, and then a
 //! workgroup for each bucket collects its piece of every tile and sorts them in its memory.
 
-use super::{Job, splitters};
+use super::{Entries, Job, splitters};
 use crate::algorithms::blocks::*;
 use crate::algorithms::moves::gather;
 use crate::linker::RawMonoid;
@@ -74,9 +74,6 @@ wgsl! {
         splitters: Read,
     }
 
-    /// The `mask` of the key's bits that count, which start at `first_bit`.
-    pub(super) struct Entries: Part("sort/entries.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
-
     struct Bins: Block("sort/bins.wgsl") { key_words: u32 }
     struct Spill: Block("sort/spill.wgsl") {}
 }
@@ -103,22 +100,27 @@ pub(super) struct Shape {
     per_bucket: Formula,
 }
 
+/// The most items of a `job` that a sample sort can take, and sorts faster than its radix passes.
+pub(super) fn most_items(planner: &Planner, job: &Job) -> u32 {
+    let hardware = planner.hardware();
+    let usual = hardware.sampled_items();
+    let most = match job.passes() {
+        // Keys alone would need indices to keep their order, and those would double the memory.
+        _ if job.values.is_none() && job.bits != job.order.bits() => 0,
+        0 | 1 => 0,
+        2 => usual / 8,
+        3 => usual / 2,
+        4 | 5 => usual,
+        _ => usual.saturating_mul(2),
+    };
+    most.min((hardware.max_array_bytes() / 16) as u32)
+}
+
 impl Shape {
-    /// If a sample sort can do the `job`, and is the faster way.
-    pub fn of(planner: &Planner, job: &Job) -> Option<Self> {
-        let (words, len, hardware) = (job.order.words(), &job.keys.from.len, planner.hardware());
-        let usual = hardware.sampled_items();
-        let most = match job.passes() {
-            // Keys alone would need indices to keep their order, and those would double the memory.
-            _ if job.values.is_none() && job.bits != job.order.bits() => 0,
-            0 | 1 => 0,
-            2 => usual / 8,
-            3 => usual / 2,
-            4 => usual,
-            passes => usual.saturating_mul(passes.min(6) * 2 - 8),
-        };
-        let room_in_bytes = hardware.max_array_bytes();
-        if !(1..=most).contains(&len.bound()) || 16 * u64::from(len.bound()) > room_in_bytes {
+    /// For `len` keys of so many `words`, unless those are none or need too many buckets.
+    pub fn of(planner: &Planner, words: u32, len: &Formula) -> Option<Self> {
+        let hardware = planner.hardware();
+        if len.bound() == 0 {
             return None;
         }
         let [dealing, sorting] =
@@ -148,12 +150,8 @@ fn room(tile: Tile) -> u32 {
 pub(super) fn append(planner: &mut Planner, job: &Job, shape: Shape) {
     let Shape { dealing: tile, sorting, buckets, per_bucket } = shape;
     let (keys, len, words) = (&job.keys.from, &job.keys.from.len, job.order.words());
-    let mask = (u64::MAX >> (64 - job.bits.len())) << job.bits.start;
-    let (encoding, mask) =
-        (job.order.encoding(), &[mask as u32, (mask >> 32) as u32][..words as usize]);
-    let entries = args!(Entries { encoding, mask, first_bit: job.bits.start });
+    let entries = job.entries();
     let executions = planner.state(1);
-    planner.spare_the_setup();
     let splitters =
         splitters::choose(planner, &entries, keys, [&buckets, &per_bucket], &executions);
 

@@ -3,7 +3,7 @@
 use super::passes::{LongSegments, passes};
 use super::survey::Survey;
 use super::tile::TileSort;
-use super::{Job, Rank, transpose};
+use super::{Job, Rank, network, transpose};
 use crate::algorithms::moves::Column;
 use crate::algorithms::segments::{Cuts, Offsets};
 use crate::runtime::*;
@@ -31,8 +31,6 @@ wgsl! {
         Surveyed { heads: Read },
         /// Each workgroup has so many segments, which fit its tile together.
         Contiguous { rows: Param },
-        /// The same for rows whose items lie `inner` apart.
-        Strided { rows: Param, inner: Param },
     }
 }
 
@@ -40,10 +38,12 @@ wgsl! {
 enum Method {
     /// No bits count, so the items are only copied.
     Unchanged,
-    /// Rows of this width fit the tile, and are sorted where they lie.
-    Rows(Tile, u32),
+    /// Rows of this width are short enough for a sorting network.
+    Network(Tile, u32),
     /// Strided rows of this width are too long for that, and are sorted in a transposed copy.
     Transposed(u32),
+    /// Rows of this width fit the tile, and are sorted there by digits.
+    Rows(Tile, u32),
     /// All segments fit one tile together.
     OneTile(Tile),
     /// A survey tells the segments that fit the tile from those that take passes.
@@ -53,13 +53,17 @@ enum Method {
 impl Method {
     /// For segments whose items lie `inner` apart.
     fn choose(planner: &Planner, job: &Job, cuts: &Cuts, inner: u32) -> Self {
-        let (words, kind) =
-            (job.order.words(), if inner > 1 { Kind::SortAxis } else { Kind::SortRows });
+        let words = job.order.words();
         let tile = planner.tile(Kind::SortShortSegments, words, &cuts.items);
-        match cuts.width.map(|width| (planner.tile(kind, words, &width.into()), width)) {
+        if let Some(width) = cuts.width
+            && let Some(tile) = network::tile(planner, job, width, inner)
+        {
+            return Self::Network(tile, width);
+        }
+        match cuts.width.map(|width| (planner.tile(Kind::SortRows, words, &width.into()), width)) {
             _ if job.passes() == 0 => Self::Unchanged,
-            Some((tile, width)) if width <= tile.size() => Self::Rows(tile, width),
             Some((_, width)) if inner > 1 => Self::Transposed(width),
+            Some((tile, width)) if width <= tile.size() => Self::Rows(tile, width),
             _ if cuts.items.bound().max(cuts.segments.bound()) <= tile.size() => {
                 Self::OneTile(tile)
             }
@@ -78,13 +82,13 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
     let (tile, groups, stretch, sharing): (_, Formula, Formula, _) =
         match Method::choose(planner, job, cuts, inner) {
             Method::Unchanged => return passes(planner, job, None),
+            Method::Network(tile, width) => {
+                return network::append(planner, job, tile, (&width.into(), inner), &cuts.segments);
+            }
             Method::Transposed(width) => return transposed(planner, job, cuts, width),
             Method::Rows(tile, width) => {
                 let rows = tile.size() / width;
-                let sharing = match inner {
-                    1 => args!(Sharing::Contiguous { rows }),
-                    _ => args!(Sharing::Strided { rows, inner }),
-                };
+                let sharing = args!(Sharing::Contiguous { rows });
                 (tile, len.tiles(rows * width), (rows * width).into(), sharing)
             }
             Method::OneTile(tile) => {
@@ -102,9 +106,9 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
                 (tile, groups.clone(), len.div_ceil(groups), args!(Sharing::Surveyed { heads }))
             }
         };
-    let (counted, is_strided) = (counted_width(planner, cuts, tile), inner > 1);
+    let counted = counted_width(planner, cuts, tile);
     let whole = TileSort::new(job, Rank::new(planner, true));
-    let sort = TileSort { has_segments: true, counted, is_strided, ..whole };
+    let sort = TileSort { has_segments: true, counted, ..whole };
     let (launch, offsets) = (Groups::new(tile, groups), &cuts.offsets);
     planner.dispatch(args!(ShortSegments { launch, sort, offsets, stretch, sharing }));
 
@@ -136,7 +140,7 @@ fn counted_width(planner: &Planner, cuts: &Cuts, tile: Tile) -> u32 {
     match cuts.width {
         // A second way to sort would cost FXC seconds.
         _ if planner.hardware().may_be_fxc() => 0,
-        Some(COUNTED_WIDTH..) => 0,
+        Some(_) => 0,
         // A subgroup works as long as its widest segment takes, which is about twice the mean.
         None if fills_gpu => COUNTED_WIDTH / 2,
         _ => COUNTED_WIDTH,

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::sample::Entries;
+use super::Entries;
 use crate::runtime::*;
 use crate::tuning::Kind;
 

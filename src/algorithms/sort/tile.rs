@@ -17,42 +17,46 @@ wgsl! {
         digits: Digits,
         rank: Rank,
         keys: Read,
-        /// The same keys word by word, which is how they move.
-        key_words: Read,
-        sorted_key_words: Write,
-        values: Option<TileValues>,
+        columns: TileColumns,
         /// Whether a tile holds several segments, which the kernel marks with `note_heads`.
         has_segments: bool,
         /// The mean width below which those are sorted by comparing all pairs, or 0.
         counted: u32,
-        is_strided: bool,
     }
 
-    /// Both ports are of words.
+    /// What a workgroup moves once it knows the order. All ports are of words.
+    pub(super) struct TileColumns: Argument { keys: Option<TileKeys>, values: Option<TileValues> }
+    pub(super) struct TileKeys: Argument { key_words: Read, sorted_key_words: Write }
     pub(super) struct TileValues: Argument { values: Read, sorted_values: Write, value_words: Param }
 
     struct Heads: Block("sort/heads.wgsl") {}
 }
 
-impl TileSort {
-    /// For a tile that is one segment.
-    pub fn new(job: &Job, rank: Rank) -> Self {
+impl TileColumns {
+    pub fn of(job: &Job) -> Self {
+        let keys = Some(&job.keys).filter(|_| job.wants_keys).map(|Column { from, to }| {
+            args!(TileKeys { key_words: from.words(), sorted_key_words: to.words() })
+        });
         let values = job.values.as_ref().map(|Column { from, to }| {
             let (values, sorted_values) = (from.words(), to.words());
             args!(TileValues { values, sorted_values, value_words: to.item_words })
         });
-        args!(Self {
-            acc: RawMonoid::count(),
-            digits: job.digits(),
-            rank,
-            keys: job.keys.from,
-            key_words: job.keys.from.words(),
-            sorted_key_words: job.keys.to.words(),
-            values,
-            has_segments: false,
-            counted: 0u32,
-            is_strided: false
-        })
+        Self { keys, values }
+    }
+
+    /// In WGSL, the name of each column's input, and the words of its items.
+    pub fn names(&self) -> impl Iterator<Item = (&str, &str)> {
+        let keys = self.keys.iter().map(|_| ("key_words", "KEY_WORDS"));
+        keys.chain(self.values.iter().map(|_| ("values", "param_value_words()")))
+    }
+}
+
+impl TileSort {
+    /// For a tile that is one segment.
+    pub fn new(job: &Job, rank: Rank) -> Self {
+        let (acc, digits, columns) = (RawMonoid::count(), job.digits(), TileColumns::of(job));
+        let (keys, has_segments, counted) = (&job.keys.from, false, 0u32);
+        args!(Self { acc, digits, rank, keys, columns, has_segments, counted })
     }
 }
 

@@ -1,113 +1,105 @@
-//! Spares a plan its setup dispatch: each kernel computes its formulas itself.
+//! Spares a plan its setup dispatch. The first kernel computes its own formulas, and stores those of the
+//! later ones in the parameter buffer. So only the first has a variant for lengths on the GPU.
 //!
-//! Each becomes a WGSL expression. Its numbers stay parameters, so one shader serves all formulas
-//! of a shape.
+//! Each part of a formula becomes a WGSL function. Its numbers stay parameters, so one shader serves all
+//! formulas of a shape.
 
-use super::{Code, Grid, Step};
+use super::params::Params;
 use crate::data::LONG_WORDS;
-use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Access, Backing, Formula, Node, View, Window};
-use crate::runtime::shader::Signature;
+use crate::runtime::memory::{Access, Formula, Node, Resource, View, Window};
+use crate::runtime::shader::{Inlined, Signature};
 
 /// Formulas are not inlined if the scalars that they read from one buffer span more bytes than this.
 const MOST_BYTES: u64 = 1 << 16;
 
-/// Which plans get variants that compute their formulas.
-#[derive(Clone, Copy)]
-pub(crate) enum Inlining {
-    Never,
-    LoneStep,
-    EveryStep,
-}
+/// An order to store a formula has its number in the low byte, and its place above.
+const MOST_PASSED_ON: usize = 256;
 
-impl Inlining {
-    /// Whether it applies to these `steps`, which must all be direct and small.
-    pub(super) fn applies(self, hardware: &Hardware, steps: &[Step]) -> bool {
-        let is_small = |step: &Step| match step.grid {
-            Grid::Direct([x, y, _]) => x.saturating_mul(y) <= hardware.tuning.inlined_groups,
-            _ => false,
-        };
-        match self {
-            Self::Never => false,
-            Self::LoneStep => matches!(steps, [step] if is_small(step)),
-            Self::EveryStep => steps.iter().all(is_small) && leave_their_operands(steps),
-        }
+/// Has a `kernel` compute its parameters that are on the GPU, and all that are pending in `later`.
+///
+/// It changes nothing if there are none, or if the kernel writes a buffer that they read, has no `bindings` to
+/// spare, or would bind too many bytes for them.
+pub(super) fn inline(kernel: &mut Signature, later: &mut Params, bindings: u32) -> Option<Inlined> {
+    let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
+    let own = || kernel.params.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
+    let pending = || later.pending().iter().map(|(_, formula)| formula);
+    let mut formulas = Formulas::default();
+    own().flatten().chain(pending()).for_each(|formula| formulas.add(formula));
+
+    let is_written = |window: &Window| {
+        let mut written = kernel.ports.iter().filter(|port| port.access != Access::Read);
+        written.any(|port| port.view.memory().is_some_and(|it| it.backing == window.backing))
+    };
+    let bound = kernel.ports.iter().filter(|port| port.view.is_memory()).count();
+    let needed = bound + formulas.stretches.len() + pending().len().min(1);
+    if formulas.nodes.is_empty()
+        || formulas.nodes.len() > MOST_PASSED_ON
+        || needed > bindings as usize
+        || formulas.stretches.iter().any(|(_, it)| it.size() > MOST_BYTES || is_written(it))
+        || own().any(|words| words.len() > LONG_WORDS as usize)
+        || kernel.bindings.iter().any(|it| matches!(it.resource, Resource::Values(_)))
+    {
+        return None;
     }
-}
 
-/// Whether no step but the last writes a buffer that a formula reads.
-fn leave_their_operands(steps: &[Step]) -> bool {
-    let (mut operands, mut written) = (Operands::default(), Vec::new());
-    for (number, step) in steps.iter().enumerate() {
-        let Code::Kernel(kernel, _) = &step.code else { return false };
-        let params = kernel.params.iter().flat_map(|(_, words)| words);
-        for formula in params.chain(kernel.ports.iter().map(|port| &port.view.len)) {
-            operands.add(formula);
-        }
-        written.extend(written_by(kernel).filter(|_| number + 1 < steps.len()));
+    let (mut inlined, mut orders) = (Inlined::default(), Vec::new());
+    for k in 0..formulas.nodes.len() {
+        inlined.params.push((format!("formula{k}"), vec![formulas.definition(k)]));
     }
-    operands.stretches.iter().all(|(_, it)| !written.contains(&it.backing))
+    for (name, words) in kernel.params.extract_if(.., |(_, words)| is_on_gpu(words)) {
+        inlined.params.push((name, words.iter().map(|it| formulas.expression(it)).collect()));
+    }
+    for (place, formula) in later.take_pending() {
+        let number = formulas.number_of(&formula).expect("it was added") as u32;
+        inlined.passed_on.insert(number);
+        orders.push(place << 8 | number);
+    }
+    if !orders.is_empty() {
+        kernel.add_param("first_order".into(), later.words().len() as u32);
+        orders.into_iter().for_each(|order| _ = later.push(order.into()));
+        add_words(kernel, "later".into(), Access::Write, ("parameters", later.whole()));
+    }
+    for (k, (name, window)) in formulas.stretches.into_iter().enumerate() {
+        add_words(kernel, format!("operands{k}"), Access::Read, (&name, window));
+    }
+    for (k, number) in formulas.numbers.into_iter().enumerate() {
+        kernel.add_param(format!("number{k}"), number);
+    }
+    Some(inlined)
 }
 
-fn written_by(kernel: &Signature) -> impl Iterator<Item = Backing> {
-    let written = kernel.ports.iter().filter(|port| port.access != Access::Read);
-    written.filter_map(|port| Some(port.view.memory()?.backing))
+fn add_words(kernel: &mut Signature, port: String, access: Access, (name, at): (&str, Window)) {
+    let len = (at.size() / 4) as u32;
+    kernel.add_param(format!("{port}_len"), len);
+    kernel.add_port(port, access, &View::at(name, at.backing, at.bytes.start, 1, len));
 }
 
-/// What the formulas read: a stretch of words in each buffer, and their constants.
+/// The parts of some formulas, and what they read: a stretch of words in each buffer, and their constants.
 #[derive(Default)]
-struct Operands {
+struct Formulas {
+    nodes: Vec<Formula>,
     stretches: Vec<(String, Window)>,
     numbers: Vec<u32>,
 }
 
-/// Takes the parameters that are on the GPU out of a `kernel`, and returns an expression for each word.
-///
-/// It leaves them if the dispatch also writes a buffer that they read, has no `bindings` to spare, or
-/// would bind too many bytes for them.
-pub(super) fn inline(kernel: &mut Signature, bindings: u32) -> Vec<(String, Vec<String>)> {
-    let is_on_gpu = |words: &[Formula]| words.iter().any(Formula::is_on_gpu);
-    let on_gpu = || kernel.params.iter().map(|(_, words)| words).filter(|words| is_on_gpu(words));
-    let mut operands = Operands::default();
-    on_gpu().flatten().for_each(|formula| operands.add(formula));
-
-    let written = Vec::from_iter(written_by(kernel));
-    let works =
-        |(_, it): &(String, Window)| it.size() <= MOST_BYTES && !written.contains(&it.backing);
-    let bound = kernel.ports.iter().filter(|port| port.view.is_memory()).count();
-    if !(bound + operands.stretches.len() <= bindings as usize
-        && operands.stretches.iter().all(works)
-        && on_gpu().all(|words| words.len() <= LONG_WORDS as usize))
-    {
-        return Vec::new();
-    }
-
-    let taken = kernel.params.extract_if(.., |(_, words)| is_on_gpu(words));
-    let inlined = Vec::from_iter(taken.map(|(name, words)| {
-        (name, words.iter().map(|formula| operands.expression(formula)).collect())
-    }));
-    for (k, (name, window)) in operands.stretches.into_iter().enumerate() {
-        let len = (window.size() / 4) as u32;
-        let view = View::at(&name, window.backing, window.bytes.start, 1, len);
-        kernel.add_port(format!("operands{k}"), Access::Read, &view);
-        kernel.add_param(format!("operands{k}_len"), len);
-    }
-    for (k, number) in operands.numbers.into_iter().enumerate() {
-        kernel.add_param(format!("number{k}"), number);
-    }
-    inlined
-}
-
-impl Operands {
+impl Formulas {
     fn add(&mut self, formula: &Formula) {
-        match formula.node() {
-            None => {}
-            Some(Node::Apply(_, a, b)) => [a, b].into_iter().for_each(|operand| self.add(operand)),
-            Some(Node::Read { name, word, .. }) => match self.stretch_of(word) {
+        let Some(node) = formula.node().filter(|_| self.number_of(formula).is_none()) else {
+            return;
+        };
+        match node {
+            Node::Apply(_, a, b) => [a, b].into_iter().for_each(|operand| self.add(operand)),
+            Node::Read { name, word, .. } => match self.stretch_of(word) {
                 Some(k) => self.stretches[k].1.cover(word),
                 None => self.stretches.push((name.clone(), word.clone())),
             },
         }
+        self.nodes.push(formula.clone());
+    }
+
+    fn number_of(&self, formula: &Formula) -> Option<usize> {
+        let node = formula.node()?;
+        self.nodes.iter().position(|it| it.node().is_some_and(|it| std::ptr::eq(it, node)))
     }
 
     fn stretch_of(&self, word: &Window) -> Option<usize> {
@@ -115,17 +107,21 @@ impl Operands {
     }
 
     fn expression(&mut self, formula: &Formula) -> String {
-        match formula.node() {
-            None => {
-                self.numbers.push(formula.bound());
-                format!("param_number{}()", self.numbers.len() - 1)
-            }
-            Some(Node::Read { word, .. }) => {
+        let Some(k) = self.number_of(formula) else {
+            self.numbers.push(formula.bound());
+            return format!("param_number{}()", self.numbers.len() - 1);
+        };
+        format!("param_formula{k}()")
+    }
+
+    fn definition(&mut self, k: usize) -> String {
+        match self.nodes[k].clone().node().expect("it is on the GPU") {
+            Node::Read { word, .. } => {
                 let k = self.stretch_of(word).expect("it was added");
                 let index = (word.bytes.start - self.stretches[k].1.bytes.start) as u32 / 4;
                 format!("load_operands{k}({})", self.expression(&index.into()))
             }
-            Some(Node::Apply(op, a, b)) => {
+            Node::Apply(op, a, b) => {
                 let (op, a, b) = (format!("{op:?}"), self.expression(a), self.expression(b));
                 format!("formula_{}({a}, {b})", op.to_ascii_lowercase())
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::bind::{bind, buffer_of};
-use super::inline::{Inlining, inline};
+use super::inline::inline;
 use super::params::Params;
 use super::plan::{Command, Launch, Plan};
 use super::setup::setups;
@@ -13,37 +13,51 @@ use crate::data::LONG_WORDS;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
 use crate::runtime::memory::{Backing, Binding, Content, Formula, Port, Resource};
-use crate::runtime::shader::{PortKind, PortShape, Ready, Signature, StorageShape, Variant};
+use crate::runtime::shader::{
+    Inlined, PortKind, PortShape, Ready, Signature, StorageShape, Variant,
+};
 use crate::wgpu::{self, BufferUsages};
 
 /// Every dispatch of a plan, with nothing left to decide. Making this needs no device.
 pub(crate) struct Launches {
     steps: Vec<Step>,
-    params: Params,
+    params: [Params; 2],
 }
 
 impl Launches {
     /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read.
-    pub fn new(
-        hardware: &Hardware,
-        prologue: Vec<Step>,
-        steps: Vec<Step>,
-        inlining: Inlining,
-    ) -> Self {
-        let inlines = prologue.is_empty() && inlining.applies(hardware, &steps);
-        let mut params = Params::new(hardware.alignment());
-        let mut lay_out = |step| lay_out(hardware, &mut params, step, inlines);
-        let mut all = Vec::from_iter(prologue.into_iter().map(&mut lay_out));
-        let steps = Vec::from_iter(steps.into_iter().map(lay_out));
+    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>) -> Self {
+        let [mut params, mut first_params] =
+            [Backing::Params, Backing::FirstParams].map(|it| Params::new(it, hardware.alignment()));
+        let may_inline = |step: &Step| match (&step.code, &step.grid) {
+            (Code::Kernel(..), Grid::Direct([x, y, _])) => {
+                prologue.is_empty() && x.saturating_mul(*y) <= hardware.tuning.inlined_groups
+            }
+            _ => false,
+        };
+        let mut steps = steps.into_iter().map(with_lengths).peekable();
+        let first = steps.next_if(may_inline);
+        let mut plain = |step| lay_out(hardware, &mut params, step, Inlined::default());
+        let mut all = Vec::from_iter(prologue.into_iter().map(with_lengths).map(&mut plain));
+        let rest = Vec::from_iter(steps.map(plain));
 
-        let mut setups = setups(hardware, &mut params).into_iter().peekable();
-        for (number, step) in steps.into_iter().enumerate() {
+        let later = setups(hardware, &mut params, 1);
+        let first = first.map(|mut step| {
+            let Code::Kernel(kernel, _) = &mut step.code else { unreachable!("it may inline") };
+            let bindings = hardware.limits.max_storage_buffers_per_shader_stage;
+            match inline(kernel, &mut params, bindings) {
+                Some(inlined) => lay_out(hardware, &mut first_params, step, inlined),
+                None => lay_out(hardware, &mut params, step, Inlined::default()),
+            }
+        });
+        let mut setups = setups(hardware, &mut params, 0).into_iter().chain(later).peekable();
+        for (number, step) in first.into_iter().chain(rest).enumerate() {
             while let Some((_, setup)) = setups.next_if(|(before, _)| *before == number) {
                 all.push(setup);
             }
             all.push(step);
         }
-        Self { steps: all, params }
+        Self { steps: all, params: [params, first_params] }
     }
 
     /// Refuses a binding that is too large.
@@ -76,10 +90,11 @@ impl Launches {
         let mut usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
         let is_indirect = |step: &Step| matches!(step.grid, Grid::Indirect(..));
         usage.set(BufferUsages::INDIRECT, self.steps.iter().any(is_indirect));
-        let words = if self.params.words().is_empty() { &[0] } else { self.params.words() };
-        let params =
-            set.context().handle().buffer(&format!("upsweep {name}: parameters"), usage, words)?;
-        buffers.insert(Backing::Params, params);
+        for params in self.params.iter().filter(|it| !it.words().is_empty()) {
+            let label = format!("upsweep {name}: parameters");
+            let buffer = set.context().handle().buffer(&label, usage, params.words())?;
+            buffers.insert(params.whole().backing, buffer);
+        }
 
         let command = |(step, ready): (Step, Ready)| {
             let groups = bind(set.context(), &ready, &step.bindings, &buffers)?;
@@ -97,9 +112,19 @@ impl Launches {
     }
 }
 
-fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlines: bool) -> Step {
+/// Gives a kernel the length of each port as a parameter.
+fn with_lengths(mut step: Step) -> Step {
+    if let Code::Kernel(Signature { ports, params, .. }, _) = &mut step.code {
+        params.extend(
+            ports.iter().map(|it| ([&it.name, "_len"].concat(), vec![it.view.len.clone()])),
+        );
+    }
+    step
+}
+
+fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlined: Inlined) -> Step {
     if let Code::Kernel(signature, template) = step.code {
-        let variant = variant(hardware, params, signature, &mut step.bindings, inlines);
+        let variant = variant(hardware, params, signature, &mut step.bindings, inlined);
         step.code = Code::Variant(variant, template);
     }
     for Binding { resource, .. } in &mut step.bindings {
@@ -120,10 +145,9 @@ fn variant(
     params: &mut Params,
     mut kernel: Signature,
     bindings: &mut Vec<Binding>,
-    inlines: bool,
+    inlined: Inlined,
 ) -> Variant {
-    for Port { name, view, .. } in &mut kernel.ports {
-        kernel.params.push(([name, "_len"].concat(), vec![view.len.clone()]));
+    for Port { view, .. } in &mut kernel.ports {
         // A binding cannot be empty. The planner has seen to those that are written.
         if view.memory().is_some_and(|it| it.size() == 0 && it.backing != Backing::Small) {
             let zeros = params.binding(vec![0.into(); view.item_words as usize]);
@@ -133,7 +157,6 @@ fn variant(
         }
     }
     let most = hardware.limits.max_storage_buffers_per_shader_stage;
-    let inlined = if inlines { inline(&mut kernel, most) } else { Vec::new() };
     let Signature { program, ports, params: mut values, bindings: mut own } = kernel;
     let mut variant = Variant { inlined, ..program.into() };
     bindings.append(&mut own);

@@ -16,4 +16,3 @@ mod storage;
 
 pub use self::plan::{Dispatch, Plan, Target};
 pub(crate) use self::{launches::*, shader_set::*, step::*};
-pub(crate) use inline::Inlining;

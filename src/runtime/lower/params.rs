@@ -3,6 +3,7 @@
 use crate::runtime::memory::{Backing, Formula, Window};
 
 pub(super) struct Params {
+    backing: Backing,
     words: Vec<u32>,
     /// In words, for any binding.
     alignment: usize,
@@ -11,8 +12,8 @@ pub(super) struct Params {
 }
 
 impl Params {
-    pub fn new(alignment: u64) -> Self {
-        Self { words: Vec::new(), alignment: alignment as usize / 4, pending: Vec::new() }
+    pub fn new(backing: Backing, alignment: u64) -> Self {
+        Self { backing, words: Vec::new(), alignment: alignment as usize / 4, pending: Vec::new() }
     }
 
     /// A binding that holds `words` when the plan runs.
@@ -21,7 +22,12 @@ impl Params {
         self.words.resize(start, 0);
         words.into_iter().for_each(|word| _ = self.push(word));
         self.words.resize(self.words.len().next_multiple_of(4), 0);
-        Window { backing: Backing::Params, bytes: start as u64 * 4..self.words.len() as u64 * 4 }
+        Window { bytes: start as u64 * 4..self.words.len() as u64 * 4, ..self.whole() }
+    }
+
+    /// All its words so far.
+    pub fn whole(&self) -> Window {
+        Window { backing: self.backing.clone(), bytes: 0..self.words.len() as u64 * 4 }
     }
 
     /// Returns the index of the new word.
@@ -32,8 +38,18 @@ impl Params {
         index
     }
 
-    pub fn pop_pending(&mut self) -> Option<(u32, Formula)> {
-        self.pending.pop()
+    pub fn pending(&self) -> &[(u32, Formula)] {
+        &self.pending
+    }
+
+    pub fn take_pending(&mut self) -> Vec<(u32, Formula)> {
+        std::mem::take(&mut self.pending)
+    }
+
+    /// The last pending word that is `wanted`.
+    pub fn pop_pending(&mut self, wanted: impl Fn(&Formula) -> bool) -> Option<(u32, Formula)> {
+        let last = self.pending.iter().rposition(|(_, formula)| wanted(formula))?;
+        Some(self.pending.swap_remove(last))
     }
 
     pub fn words(&self) -> &[u32] {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::params::Params;
 use super::{Code, Grid, Step};
 use crate::runtime::device::Hardware;
-use crate::runtime::memory::{Backing, Binding, Formula, Node, Resource, Window};
+use crate::runtime::memory::{Binding, Formula, Node, Resource, Window};
 use crate::runtime::shader::{Buffer, Formulas, Signature, wgsl};
 use crate::wgpu::BufferBindingType;
 
@@ -42,13 +42,13 @@ struct Batch {
     programs: Vec<Vec<[u32; 2]>>,
 }
 
-/// The dispatches for all that is pending in `params`, each with the number of the one that it must
-/// precede, in order.
-pub(super) fn setups(hardware: &Hardware, params: &mut Params) -> Vec<(usize, Step)> {
+/// The dispatches for what is pending in `params` and cannot be computed ahead of dispatch number `first`. Each
+/// comes with the number of the one that it must precede, in order.
+pub(super) fn setups(hardware: &Hardware, params: &mut Params, first: usize) -> Vec<(usize, Step)> {
     // Two bindings are the shader's own.
     let most_sources = hardware.limits.max_storage_buffers_per_shader_stage.saturating_sub(2);
     let mut batches: BTreeMap<usize, Vec<Batch>> = BTreeMap::new();
-    while let Some((index, formula)) = params.pop_pending() {
+    while let Some((index, formula)) = params.pop_pending(|it| latest_read(it) >= first) {
         let now = latest_read(&formula);
         let mut assemble = |sources| {
             let mut assembler = Assembler { hardware, params, now, sources, code: Vec::new() };
@@ -66,7 +66,7 @@ pub(super) fn setups(hardware: &Hardware, params: &mut Params) -> Vec<(usize, St
         batch.programs.push(code);
         batches.push(Batch { sources, ..batch });
     }
-    let results = Window { backing: Backing::Params, bytes: 0..4 * params.words().len() as u64 };
+    let results = params.whole();
     let batches = batches.into_iter().flat_map(|(now, all)| all.into_iter().map(move |b| (now, b)));
     batches.map(|(now, batch)| (now, batch.step(hardware, params, &results))).collect()
 }

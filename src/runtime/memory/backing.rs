@@ -16,6 +16,8 @@ pub(crate) enum Backing {
     State,
     /// The plan's own buffer of parameters.
     Params,
+    /// Those of a first kernel that writes the other buffer, and so cannot also read uniforms there.
+    FirstParams,
 }
 
 /// A range of a buffer.

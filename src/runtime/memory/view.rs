@@ -48,6 +48,8 @@ pub(crate) enum Reader {
     Clamped,
     /// Only for stores, which go through a map.
     Stored(Arc<Operator>),
+    /// The first part, whose stores also go to the second, held to a limit.
+    Echoed,
     /// The items of the first part that the second names.
     Gathered,
     /// The items of the first part, and then those of the second.
@@ -121,6 +123,13 @@ impl View {
         let Some(map) = map else { return self.clone() };
         let (reader, words) = (Reader::Stored(map.clone()), map.input().words());
         Self::computed(reader, vec![self.clone()], words, self.len.clone())
+    }
+
+    /// An output of `u32` whose stores also go to `echo`, held to `most`.
+    pub fn echoed(&self, echo: &Self, most: &Formula) -> Self {
+        let (parts, numbers) = (vec![self.clone(), echo.clone()], vec![("most", most.clone())]);
+        let content = Content::Computed { reader: Reader::Echoed, parts, numbers, texture: None };
+        Self { content, ..self.clone() }
     }
 
     /// Its item number `order[i]`, for each `i`. Those must be in range.

@@ -2,8 +2,8 @@
 
 use super::Planner;
 use crate::runtime::device::Hardware;
-use crate::runtime::lower::Launches;
-use crate::runtime::memory::{Backing, Formula, View, Words};
+use crate::runtime::lower::{Code, Launches};
+use crate::runtime::memory::{Access, Backing, Formula, Port, View, Words};
 use crate::runtime::shader::{Groups, Param, Read, Write, args, wgsl};
 
 wgsl! {
@@ -26,6 +26,36 @@ pub(super) struct CopyOut {
     pub to: View,
 }
 
+impl CopyOut {
+    /// Has the last kernel that writes the word `from` store the copy too, if it can bind that as it binds the rest.
+    fn hand_to_its_kernel(&self, planner: &mut Planner<'_>) -> Option<()> {
+        let is_word = |view: &View| {
+            view.memory().is_some_and(|it| it.size() == 4) && view.packing().is_none()
+        };
+        let from = self.from.as_ref().filter(|from| is_word(from) && is_word(&self.to))?.window();
+        let bindings = planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
+        let writes = |port: &Port| {
+            port.access != Access::Read && port.view.memory().is_some_and(|it| it.overlaps(&from))
+        };
+        let mut kernels = planner.steps.iter_mut().rev().map_while(|step| match &mut step.code {
+            Code::Kernel(kernel, _) => Some(kernel),
+            _ => None,
+        });
+        let kernel = kernels.find(|kernel| kernel.ports.iter().any(writes))?;
+        let memory = || kernel.ports.iter().filter_map(|port| port.view.memory());
+        if memory().count() >= bindings || memory().any(|it| it.backing == self.to.window().backing)
+        {
+            return None;
+        }
+        let is_plain =
+            |port: &Port| port.access == Access::Write && port.view.memory() == Some(from.clone());
+        let Port { name, access, view } =
+            kernel.ports.remove(kernel.ports.iter().position(is_plain)?);
+        kernel.add_port(name, access, &view.echoed(&self.to, &self.limit));
+        Some(())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Epilogue {
     pub copies: Vec<CopyOut>,
@@ -36,7 +66,9 @@ pub(super) struct Epilogue {
 impl Epilogue {
     pub fn append(self, planner: &mut Planner<'_>) {
         let Some(fills) = self.instead else {
-            for CopyOut { from: input, limit, to: output } in self.copies {
+            let mut copies = self.copies;
+            copies.retain(|copy| copy.hand_to_its_kernel(planner).is_none());
+            for CopyOut { from: input, limit, to: output } in copies {
                 planner.dispatch(args!(StoreScalar {
                     launch: Groups::one(),
                     input,

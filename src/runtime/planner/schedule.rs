@@ -6,7 +6,7 @@ use super::Scratch;
 use super::epilogue::Fill;
 use crate::error::{Error, Result};
 use crate::runtime::device::Hardware;
-use crate::runtime::lower::{Code, Grid, Inlining, Launches, Step};
+use crate::runtime::lower::{Code, Grid, Launches, Step};
 use crate::runtime::memory::{Access, Backing, Binding, Formula, Port, SCRATCH, View};
 use crate::runtime::shader::{Kernel, Part, Shader, Signature, Tiles};
 use crate::tuning::{Kind, Tile, Tuning};
@@ -20,13 +20,12 @@ pub(crate) struct Planner<'a> {
     pub(super) steps: Vec<Step>,
     /// The largest grid.
     most_groups: u32,
-    inlining: Inlining,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(hardware: &'a Hardware) -> Self {
         let (scratch, prologue, steps, most_groups) = Default::default();
-        Self { hardware, scratch, prologue, steps, most_groups, inlining: Inlining::LoneStep }
+        Self { hardware, scratch, prologue, steps, most_groups }
     }
 
     pub fn hardware(&self) -> &'a Hardware {
@@ -91,11 +90,6 @@ impl<'a> Planner<'a> {
         view.first_word(self.steps.len())
     }
 
-    /// Has every dispatch compute its own formulas if all can, as a lone one does anyway.
-    pub fn spare_the_setup(&mut self) {
-        self.inlining = Inlining::EveryStep;
-    }
-
     pub fn dispatch(&mut self, kernel: impl Kernel) {
         let step = self.step(Arc::new(kernel));
         self.steps.push(step);
@@ -117,7 +111,6 @@ impl<'a> Planner<'a> {
             self.prologue.clear();
         }
         self.steps.clear();
-        self.inlining = Inlining::Never;
         fills.into_iter().for_each(|(view, words)| self.fill(&view, words));
     }
 
@@ -169,7 +162,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn lower(self) -> (Launches, Scratch) {
-        (Launches::new(self.hardware, self.prologue, self.steps, self.inlining), self.scratch)
+        (Launches::new(self.hardware, self.prologue, self.steps), self.scratch)
     }
 }
 

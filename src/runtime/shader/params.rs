@@ -24,8 +24,15 @@ pub(super) fn wgsl(Variant { params, inlined, .. }: &Variant) -> String {
             functions += &function(name, &listed(words, word), words);
         }
     }
-    for (name, expressions) in inlined {
+    for (name, expressions) in &inlined.params {
         functions += &function(name, &expressions.join(", "), expressions.len() as u32);
+    }
+    if !inlined.passed_on.is_empty() {
+        let term = |k| format!("select(0u, param_formula{k}(), k == {k}u)");
+        let terms = Vec::from_iter(inlined.passed_on.iter().map(term)).join(";\n    value |= ");
+        functions += &format!(
+            "fn formula_number(k: u32) -> u32 {{\n    var value = {terms};\n    return value;\n}}\n"
+        );
     }
     format!("struct Params {{\n{members}}}\n{functions}")
 }

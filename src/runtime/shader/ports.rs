@@ -189,6 +189,13 @@ fn computed(port: &PortShape, reader: &Reader, all: &[PortShape]) -> Statements 
         Reader::Stored(_) => {
             return (None, Some(format!("store_{name}_0_unchecked(i, {name}_map(bits, i));")));
         }
+        Reader::Echoed => {
+            let store = format!(
+                "store_{name}_0_unchecked(i, bits); \
+                 store_{name}_1_unchecked(i, min(bits, param_{name}_most()));"
+            );
+            return (Some(format!("return load_{name}_0(i);")), Some(store));
+        }
         Reader::Joined => {
             let first = format!("param_{name}_0_len()");
             let load = format!(

@@ -1,5 +1,7 @@
 //! All that decides the text of a shader. Shaders are found by it, so each is rendered only once.
 
+use std::collections::BTreeSet;
+
 use crate::linker::Linker;
 use crate::runtime::memory::{Access, Reader};
 use crate::tuning::Tile;
@@ -34,8 +36,16 @@ pub(crate) struct Variant {
     pub ports: Vec<PortShape>,
     /// Each parameter's name and words, in the order of the uniform buffer.
     pub params: Vec<(String, u32)>,
-    /// The parameters that the kernel computes itself, with an expression for each word.
-    pub inlined: Vec<(String, Vec<String>)>,
+    pub inlined: Inlined,
+}
+
+/// The formulas that a kernel computes itself.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Inlined {
+    /// Parameters, with an expression for each word.
+    pub params: Vec<(String, Vec<String>)>,
+    /// Those that later kernels need, each as the `k` of its name `formula{k}`.
+    pub passed_on: BTreeSet<u32>,
 }
 
 /// A storage binding.

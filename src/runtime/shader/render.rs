@@ -20,6 +20,7 @@ pub(crate) fn render(
 ) -> Result<(Wgsl, Vec<Variable>)> {
     let program = &variant.program;
     let workgroup = Workgroup::new(hardware, program.tile, program.linker.has_monoid());
+    let workgroup = Workgroup { PASSES_ON: !variant.inlined.passed_on.is_empty(), ..workgroup };
     let mut wgsl = program.linker.link(program.label, hardware.features)?;
     let (mut text, mut variables) = (constants(workgroup, program), Vec::new());
     for ((name, ty, wgsl_type), binding) in resources(variant).into_iter().zip(0..) {

@@ -117,7 +117,7 @@ impl<T: Template> Template for Option<T> {
     }
 }
 
-/// What every template knows. All but the last two are also constants of the shader.
+/// What every template knows. All but the last three are also constants of the shader.
 #[derive(Clone, Copy)]
 #[expect(non_snake_case, reason = "templates spell these as their WGSL does")]
 pub(crate) struct Workgroup<'a> {
@@ -131,6 +131,8 @@ pub(crate) struct Workgroup<'a> {
     pub MAX_SUBGROUP: u32,
     /// Whether threads are numbered by subgroup and lane, as a scan with subgroups needs.
     pub HAS_LANES: bool,
+    /// Whether the kernel computes the formulas of those after it.
+    pub PASSES_ON: bool,
     pub hardware: &'a Hardware,
 }
 
@@ -149,6 +151,7 @@ impl<'a> Workgroup<'a> {
             MIN_SUBGROUP: narrowest,
             MAX_SUBGROUP: widest,
             HAS_LANES: widths.is_some() && has_monoid,
+            PASSES_ON: false,
             hardware,
         }
     }

@@ -60,7 +60,7 @@ const SMALL_TILES: [(&str, &str); 32] = [
     ("row_steps", "2"),
     ("Search", "128x2x1"),
     ("SortRows", "256x1x2"),
-    ("SortAxis", "256x1x1"),
+    ("SortNetwork", "32x1x4"),
     ("searching_tiles", "8"),
     ("Reduce", "256x1x1"),
     ("Scan", "256x1x1"),
