@@ -1,9 +1,9 @@
 //! Counts each particle's neighbours within a radius, by way of a uniform grid.
 //!
 //! Sorting by cell makes each cell a run of particles, and three cells in a row one stretch of them.
-//! A search of the occupied cells tells a kernel of our own where each stretch lies.
+//! A search of the occupied cells tells where each stretch lies.
 
-use upsweep::{Gpu, Indices, Kernel, Map, RadixSort, RunLengthEncode, SortedSearch, Transform};
+use upsweep::{Gpu, Indices, Input, Map, RadixSort, RunLengthEncode, SortedSearch, Transform};
 
 /// Cells along each side of the unit cube. One is as wide as the radius.
 const CELLS: u32 = 32;
@@ -12,53 +12,42 @@ pub const RADIUS: f32 = 1.0 / CELLS as f32;
 const SIDE: u32 = CELLS + 2;
 
 const CELL_OF: &str = "
-    let cell = vec3<u32>(x.xyz / radius) + 1u;
+    let cell = vec3<u32>(x / radius) + 1u;
     return (cell.z * side + cell.y) * side + cell.x;";
 
+/// For any cell, `runs_before` has how many occupied ones come before it, and `run_starts` where each of those starts.
 const COUNT_NEIGHBOURS: &str = "
-    @group(0) @binding(0) var<storage> positions: array<vec4f>;
-    @group(0) @binding(1) var<storage> cells: array<u32>;
-    // For any cell, how many occupied ones come before it; and where each of those starts.
-    @group(0) @binding(2) var<storage> runs_before: array<u32>;
-    @group(0) @binding(3) var<storage> run_starts: array<u32>;
-    @group(0) @binding(4) var<storage, read_write> neighbours: array<u32>;
-    @group(0) @binding(5) var<uniform> side: u32;
-    @group(0) @binding(6) var<uniform> radius: f32;
-
-    @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
-        let me = upsweep_item(id);
-        if me >= upsweep_len() { return; }
-        let corner = cells[me] - (side * side + side + 1u);
-        var count = 0u;
-        for (var row = 0u; row < 9u; row++) {
-            let first = corner + (row / 3u * side + row % 3u) * side;
-            let end = run_starts[runs_before[first + 3u]];
-            for (var other = run_starts[runs_before[first]]; other < end; other++) {
-                let apart = positions[other].xyz - positions[me].xyz;
-                count += u32(other != me && dot(apart, apart) <= radius * radius);
-            }
+    let corner = x.second - (side * side + side + 1u);
+    var count = 0u;
+    for (var row = 0u; row < 9u; row++) {
+        let first = corner + (row / 3u * side + row % 3u) * side;
+        let end = run_starts(runs_before(first + 3u));
+        for (var other = run_starts(runs_before(first)); other < end; other++) {
+            let apart = positions(other) - x.first;
+            count += u32(other != i && dot(apart, apart) <= radius * radius);
         }
-        neighbours[me] = count;
-    }";
+    }
+    return count;";
 
-/// A cloud in the unit cube that is densest in the middle. A shader's own array of `vec3f` would be
-/// padded, so each has a fourth lane.
-pub fn particles() -> Vec<[f32; 4]> {
+/// A cloud in the unit cube that is densest in the middle.
+pub fn particles() -> Vec<[f32; 3]> {
     let mut random = fastrand::Rng::with_seed(1);
     let mut coordinate = || f32::from(random.u16(..512) + random.u16(..512)) / 1024.0;
-    (0..10_000).map(|_| [coordinate(), coordinate(), coordinate(), 1.0]).collect()
+    (0..10_000).map(|_| [coordinate(), coordinate(), coordinate()]).collect()
 }
 
 /// The particles in the grid's order, and how many neighbours each has.
-pub fn count(gpu: &Gpu, particles: &[[f32; 4]]) -> upsweep::Result<(Vec<[f32; 4]>, Vec<u32>)> {
+pub fn count(gpu: &Gpu, particles: &[[f32; 3]]) -> upsweep::Result<(Vec<[f32; 3]>, Vec<u32>)> {
     let cx = gpu.context();
     let cell_of =
-        Map::<[f32; 4], u32>::wgsl(CELL_OF).constant("radius", RADIUS).constant("side", SIDE);
+        Map::<[f32; 3], u32>::wgsl(CELL_OF).constant("radius", RADIUS).constant("side", SIDE);
     let locate = Transform::new(cx, cell_of)?;
     let sort = RadixSort::new(cx)?;
     let encode = RunLengthEncode::new(cx)?;
     let search = SortedSearch::lower_bound(cx)?;
-    let kernel = Kernel::new(cx, COUNT_NEIGHBOURS, "main")?;
+    let count = Map::wgsl(COUNT_NEIGHBOURS).constant("radius", RADIUS).constant("side", SIDE);
+    let count = count.table::<[f32; 3]>("positions").table::<u32>("runs_before");
+    let count = Transform::new(cx, count.table::<u32>("run_starts"))?;
 
     let positions = gpu.upload(particles)?;
     let (n, grid) = (positions.capacity(), SIDE.pow(3));
@@ -66,14 +55,10 @@ pub fn count(gpu: &Gpu, particles: &[[f32; 4]]) -> upsweep::Result<(Vec<[f32; 4]
     let (runs, run_starts, runs_before) =
         (gpu.scalar(0)?, gpu.zeroed(n + 1)?, gpu.zeroed(grid + 1)?);
     let occupied = gpu.zeroed(n)?.with_len(&runs);
-    let count_neighbours = (kernel.bind().over(&positions))
+    let count_neighbours = (count.bind(Input::zip(&positions, &cells), &neighbours))
         .arg("positions", &positions)
-        .arg("cells", &cells)
         .arg("runs_before", &runs_before)
-        .arg("run_starts", &run_starts)
-        .arg("neighbours", &neighbours)
-        .arg("side", SIDE)
-        .arg("radius", RADIUS);
+        .arg("run_starts", &run_starts);
 
     let plan = (locate.bind(&positions, &cells).plan()?)
         .then(sort.bind(&cells).values(&positions).bits(0..grid.ilog2() + 1).plan()?)

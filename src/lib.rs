@@ -29,9 +29,9 @@
 //! | Scan | [`Scan`], [`ScanByKey`], [`SegmentedScan`] |
 //! | Order | [`RadixSort`], [`SegmentedSort`], [`MergeSort`], [`TopK`], [`SegmentedTopK`], [`Merge`], [`SortedSearch`] |
 //! | Select and count | [`Select`], [`RunLengthEncode`], [`RunLengthDecode`], [`Histogram`] |
-//! | Run steps of your own | [`Transform`], [`Scatter`], [`Kernel`], [`DispatchArgs`], [`Block`] |
+//! | Run steps of your own | [`Transform`], [`ForEach`], [`Fill`], [`Scatter`], [`Kernel`], [`DispatchArgs`], [`Block`] |
 //! | Describe data | [`Slice`], [`Scalar`], [`Indices`], [`Texels`], [`Segments`], [`Bins`], [`element!`] |
-//! | Write operators | [`Monoid`], [`Map`], [`Predicate`], [`Less`] |
+//! | Write operators | [`Monoid`], [`Map`], [`Predicate`], [`Less`], [`Action`] |
 //! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
 //!
 //! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`]. The
@@ -77,7 +77,7 @@ pub use data::{
 };
 pub use error::{Error, Result};
 pub use host::{Gpu, SelfCheck};
-pub use ops::{Less, Map, Monoid, Predicate};
+pub use ops::{Action, Less, Map, Monoid, Predicate};
 pub use primitives::*;
 pub use runtime::{Bound, Builder, Context, ContextBuilder, Dispatch, Plan, Target};
 

@@ -12,6 +12,7 @@
 mod arguments;
 #[path = "../common/camera.rs"]
 mod camera;
+#[path = "../common/canvas.rs"]
 mod canvas;
 mod cloud;
 mod layer;
@@ -87,7 +88,7 @@ fn run() -> Result<()> {
     ];
 
     let tour = camera::tour();
-    let canvas = Canvas::new(&device, tour.len() as u32, layers.len() as u32);
+    let canvas = Canvas::new(&device, [tour.len() as u32, layers.len() as u32], None);
     for (matrix, column) in tour.iter().zip(0..) {
         queue.write_buffer(&uniform, 0, bytemuck::bytes_of(matrix));
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -64,14 +64,12 @@ pub fn downsample(
         Monoid::wgsl(Sums::zeroed(), "return Sums(a.position + b.position, a.colour + b.colour);");
     let alone =
         Map::<Point, Sums>::wgsl("return Sums(vec4(x.position, 1.0), unpack4x8unorm(x.colour));");
-    let sum = ReduceByKey::builder(add).map(alone).build(cx)?;
     let mean =
         "return Point(x.position.xyz / x.position.w, pack4x8unorm(x.colour / x.position.w));";
-    let average = Transform::new(cx, Map::<Sums, Point>::wgsl(mean))?;
+    let average = ReduceByKey::builder(add).map(alone).emit(Map::wgsl(mean)).build(cx)?;
 
-    let (voxels, sums) = (gpu.zeroed(points.capacity())?, gpu.zeroed(means.capacity())?);
+    let voxels = gpu.zeroed(points.capacity())?;
     Ok((locate.bind(points, &voxels).plan()?)
         .then(sort.bind(&voxels).values(points).bits(0..3 * GRID.ilog2()).plan()?)
-        .then(sum.bind(&voxels, points, &sums, count).plan()?)
-        .then(average.bind(&sums.with_len(count), means).plan()?))
+        .then(average.bind(&voxels, points, means, count).plan()?))
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use upsweep::{
     Gpu, Indices, Kernel, Map, Plan, Predicate, RadixSort, Result, RunLengthDecode, Scalar, Select,
-    Slice, SortedSearch, Transform,
+    Slice, SortedSearch,
 };
 
 use super::camera::Matrix;
@@ -31,9 +31,8 @@ upsweep::element!(Splat { conic, depth, colour, opacity, centre, corner, tiles }
 
 const TILES_HIT: &str = "return (x.tiles & 0xffffu) * (x.tiles >> 16u);";
 const NTH_TILE: &str = "
-    let splat = splats(owners(i));
-    let columns = splat.tiles & 0xffffu;
-    return splat.corner + x / columns * across + x % columns;";
+    let columns = x.first.tiles & 0xffffu;
+    return x.first.corner + x.second / columns * across + x.second % columns;";
 
 pub struct Frame {
     /// Draws from wherever the camera is at the time.
@@ -75,10 +74,9 @@ impl Frame {
         let cull = Select::builder(on_screen).map(project).emit(shade).build(cx)?;
         let depth = Map::<Splat, f32>::wgsl("return x.depth;");
         let by_depth = RadixSort::builder().map(depth).build(cx)?;
-        let expand = RunLengthDecode::builder().map(Map::wgsl(TILES_HIT)).build(cx)?;
-        let nth_tile = Map::<u32, u32>::wgsl(NTH_TILE).table::<Splat>("splats");
-        let locate =
-            Transform::new(cx, nth_tile.table::<u32>("owners").constant("across", across))?;
+        let nth_tile = Map::<(Splat, u32), u32>::wgsl(NTH_TILE).constant("across", across);
+        let expand =
+            RunLengthDecode::builder().map(Map::wgsl(TILES_HIT)).emit(nth_tile).build(cx)?;
         let by_tile = RadixSort::new(cx)?;
         let search = SortedSearch::lower_bound(cx)?;
         let blend = Kernel::new(cx, include_str!("blend.wgsl"), "blend")?;
@@ -94,9 +92,8 @@ impl Frame {
                 .arg("harmonics", harmonics)
                 .plan(),
             by_depth.bind(&splats).plan(),
-            // An entry for each tile of each splat, whose rank then becomes the tile's number.
-            expand.bind(&splats, &entries).run_indices(&owners).ranks(&tiles).plan(),
-            locate.bind(&tiles, &tiles).arg("splats", &splats).arg("owners", &owners).plan(),
+            // An entry for each tile of each splat.
+            expand.bind(&splats, &entries).output(&tiles).run_indices(&owners).plan(),
             // The sort is stable, so each tile's splats stay in order with no depth in the key.
             by_tile.bind(&tiles).values(&owners).bits(0..tile_count.ilog2() + 1).plan(),
             search.bind(&tiles, Indices::new(tile_count + 1), &starts).plan(),

@@ -12,7 +12,9 @@ use crate::wgpu;
 /// |---|---|
 /// | `.param::<T>` | a `T`, fixed in the plan, or a `&Scalar<T>`, read when it runs |
 /// | `.table::<T>` | a `&Slice<T>`, `&Indices`, `&Texels` or `&Input<T>` |
-/// | `.texture::<T>` | a `&wgpu::TextureView` |
+/// | `.output::<T>`, `.atomic::<T>` | a `&Slice<T>` or a `&Scalar<T>` |
+/// | `.queue::<T>` | a `&Slice<T>` with a GPU length |
+/// | `.texture::<T>`, `.multisampled_texture::<T>`, `.storage_texture` | a `&wgpu::TextureView` |
 /// | `.sampler` | a `&wgpu::Sampler` |
 ///
 /// [`Kernel`](crate::Kernel) lists what its variables take.

@@ -79,6 +79,17 @@ impl<A: Storable, B: Storable> Input<(A, B)> {
     }
 }
 
+impl<A: Storable, B: Storable, C: Storable> Input<(A, B, C)> {
+    /// The same for three inputs.
+    pub fn zip3(
+        first: impl Into<Input<A>>,
+        second: impl Into<Input<B>>,
+        third: impl Into<Input<C>>,
+    ) -> Self {
+        Self::of(Input::zip(Input::zip(first, second), third).source)
+    }
+}
+
 impl<T: Component> Input<T> {
     /// The components of vectors or texels, one by one. Nothing is copied.
     pub fn flatten<const N: usize>(vectors: impl Into<Input<[T; N]>>) -> Self {
@@ -126,7 +137,8 @@ impl Indices {
 
 /// The texels of a 1D, 2D, 2D-array or 3D texture, as an input of `[T; 4]`.
 ///
-/// x varies fastest, then y, then the layer or z. `T` is what the format gives a shader: `f32` for
+/// x varies fastest, then y, then the layer or z. A multisampled texture gives all the samples of a texel
+/// in a row. `T` is what the format gives a shader: `f32` for
 /// float, normalised and depth formats, else `u32` or `i32`. The texture needs the
 /// `TEXTURE_BINDING` usage, and is read where it is.
 ///

@@ -5,10 +5,10 @@ mod debug;
 mod element;
 #[cfg(feature = "glam")]
 mod glam;
+mod indirect;
 mod input;
 mod layout;
 mod number;
-mod pair;
 mod prefix;
 mod region;
 mod scalar;
@@ -16,6 +16,7 @@ mod segments;
 mod slice;
 mod storable;
 mod structs;
+mod tuples;
 
 pub use arg::Arg;
 pub(crate) use arg::ArgKind;

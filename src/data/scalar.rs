@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Region, Storable, bytes_in, debug_fields};
+use super::{Region, Slice, Storable, bytes_in, debug_fields};
 use crate::wgpu;
 
 /// One `T` on the GPU: a count, a total, a camera matrix.
@@ -22,6 +22,12 @@ impl<T: Storable> Scalar<T> {
     /// The value at `byte_offset`, which may be any multiple of 4, or of a smaller `T`'s size.
     pub fn at(buffer: &wgpu::Buffer, byte_offset: u64) -> Self {
         Self::of(Region::new(buffer, byte_offset, bytes_in::<T>(), 1))
+    }
+
+    /// The value as a slice of one item, for a [`Fill`](crate::Fill) to reset or a
+    /// [`Transform`](crate::Transform) to change.
+    pub fn as_slice(&self) -> Slice<T> {
+        Slice::of(self.region())
     }
 
     /// The buffer that holds the value.

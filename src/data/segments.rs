@@ -16,6 +16,7 @@ pub struct Segments {
 #[derive(Clone, Debug)]
 pub(crate) enum Spacing {
     Offsets(Source),
+    Ranges([Source; 2]),
     Every(u32),
     Axis(Vec<u32>, usize),
 }
@@ -26,6 +27,29 @@ impl Segments {
     /// They must not have a GPU length: use [`with_count`](Self::with_count).
     pub fn offsets(offsets: impl Into<Input<u32>>) -> Self {
         Self { spacing: Spacing::Offsets(offsets.into().source), count: None }
+    }
+
+    /// Segment `s` is `begins[s]..ends[s]`, and is empty unless it begins before it ends. There are as many
+    /// as `begins` has entries, which may be a GPU length.
+    ///
+    /// They may lie in any order and leave gaps, whose items are in no segment. For a
+    /// [`SegmentedReduce`](crate::SegmentedReduce) or a [`SegmentedArgReduce`](crate::SegmentedArgReduce)
+    /// they may also overlap, as the nodes of a tree do. For other primitives, ranges that overlap are
+    /// like offsets that do not rise.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, SegmentedReduce, Segments};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let sums = SegmentedReduce::new(gpu.context(), Monoid::sum())?;
+    ///
+    /// let ranges = Segments::ranges(&gpu.upload(&[0, 3, 0])?, &gpu.upload(&[4, 4, 2])?);
+    /// let (items, output) = (gpu.upload(&[1, 2, 30, 400])?, gpu.zeroed(3)?);
+    /// gpu.run(&sums.bind(&items, &ranges, &output).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&output)?, [433, 400, 3]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub fn ranges(begins: impl Into<Input<u32>>, ends: impl Into<Input<u32>>) -> Self {
+        Self { spacing: Spacing::Ranges([begins.into().source, ends.into().source]), count: None }
     }
 
     /// Segments of `width` items, as many as cover the input. The last may be shorter.

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::Frontend;
 use super::chain::Chains;
 use super::codec::{decoded, encoded, literal};
+use super::effects::effects;
 use super::library::{self, Needs};
 use super::monoid::RawMonoid;
 use super::names::{Meaning, Scope};
-use super::operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
+use super::operator::{ArgDecl, ArgType, Form, Operator, merged_decls, texture_type};
 use super::source::Wgsl;
-use super::tokens::without_mark;
 use super::writer::{Writer, wraps_another};
-use crate::data::{Layout, Owner, bits_type};
+use crate::data::{Layout, Owner, bits_type, layout_of};
 use crate::error::{Error, Result};
 use crate::wgpu::Features;
 
@@ -40,7 +40,7 @@ impl Linker {
         self.monoids.push((name, op.clone()));
     }
 
-    /// Declares `name(bits, i)`, which calls a map or a predicate, or `name(bits, bits)` for a
+    /// Declares `name(bits, i)`, which calls a map, a predicate or an action, or `name(bits, bits)` for a
     /// comparison. A map's result is bits too.
     pub fn function(&mut self, name: impl Into<Cow<'static, str>>, operator: &Arc<Operator>) {
         self.functions.push((name.into(), operator.clone()));
@@ -80,7 +80,7 @@ impl Linker {
 
     fn module(&self, label: &str, features: Features, is_isolated: bool) -> Result<Wgsl> {
         let chains = self.chains(label)?;
-        let bytes = chains.operators().flat_map(texts_of).map(|text| text.len() as u64);
+        let bytes = chains.operators().flat_map(Operator::texts).map(|text| text.len() as u64);
         Error::check_limit(|| label.into(), "bytes of WGSL", bytes.sum::<u64>(), MAX_BYTES)?;
         // The limits are on the user's types, without the word that the crate pairs them with.
         let given = || chains.operators().filter(|it| !wraps_another(it));
@@ -94,24 +94,39 @@ impl Linker {
         }
         let frontend = chains.operators().find_map(|it| it.frontend).or(Frontend::OWN);
         let linked = Wgsl { label: label.into(), frontend, prefixed: true, ..Wgsl::default() };
-        let mut out = Writer { label, linked, scope: Scope::default(), is_isolated };
+        let mut out = Writer {
+            label,
+            linked,
+            scope: Scope::default(),
+            elements: BTreeMap::new(),
+            is_isolated,
+        };
 
-        chains.operators().flat_map(texts_of).try_for_each(|text| out.hoist_directives(text))?;
+        chains
+            .operators()
+            .flat_map(Operator::texts)
+            .try_for_each(|text| out.hoist_directives(text))?;
         for name in library::names() {
             out.scope.declare(name, Meaning { owner: Owner::Library, is_value: false });
         }
         // The types of the crate's own operators stay out of the users' sight.
-        let mut structs = BTreeMap::new();
         let users = chains.operators().filter(|operator| !wraps_another(operator));
-        out.linked.declare_structs(users.flat_map(layouts_of).collect(), &mut structs)?;
-        for (name, declared) in &structs {
-            let owner = if declared.has_constructor { Owner::Constructor } else { Owner::Element };
+        out.linked.declare_structs(users.flat_map(layouts_of).collect(), &mut out.elements)?;
+        for (name, declared) in &out.elements {
+            let owner =
+                if declared.has_constructor() { Owner::Constructor } else { Owner::Element };
             out.scope.declare(name, Meaning { owner, is_value: false });
         }
-        out.linked
-            .declare_structs(self.monoids().map(|(_, op)| op.layout()).collect(), &mut structs)?;
+        let totals = self.monoids().map(|(_, op)| op.layout()).collect();
+        out.linked.declare_structs(totals, &mut out.elements)?;
 
-        let load_params = declare_args(&self.decls(label)?, &mut out);
+        let decls = self.decls(label)?;
+        let load_params = declare_args(&decls, &mut out)?;
+        for effect in chains.operators().flat_map(effects) {
+            let k = decls.iter().position(|decl| decl.name == effect.argument);
+            let port = k.filter(|_| !is_isolated).map(|k| format!("arg{k}"));
+            out.linked.text += &effect.declaration(port.as_deref());
+        }
         let combines = self.monoids().map(|(name, _)| format!("{name}_combine"));
         let names = combines.chain(self.functions.iter().map(|(name, _)| format!("{name}_typed")));
         for (root, name) in chains.roots().zip(names) {
@@ -162,6 +177,9 @@ fn on_bits(name: &str, operator: &Operator) -> String {
             operator.input().wgsl(),
         );
     }
+    if let Form::Action(_) = operator.form {
+        return format!("fn {name}(bits: {bits}, i: u32) {{ {name}_typed({item}, i); }}\n");
+    }
     let (returned, result) = match &operator.form {
         Form::Map(_, output) => (bits_type(output.words()), encoded(output)),
         _ => ("bool".into(), "x".into()),
@@ -173,19 +191,20 @@ fn on_bits(name: &str, operator: &Operator) -> String {
 }
 
 /// Declares what the operators read, and returns the statements that load their parameters.
-fn declare_args(decls: &[ArgDecl], out: &mut Writer<'_>) -> String {
-    let mut load_params = String::new();
+fn declare_args(decls: &[ArgDecl], out: &mut Writer<'_>) -> Result<String> {
+    let (mut load_params, word) = (String::new(), layout_of::<u32>());
     for (k, decl) in decls.iter().enumerate() {
         let name = decl.variable();
         let resource = format!("@group(1) @binding({k}) var {name}");
         let decoded = |layout| (!out.is_isolated).then(|| decoded(layout));
         out.linked.text += &match &decl.kind {
-            ArgType::Param(layout) => {
+            kind @ (ArgType::Param(_) | ArgType::Length) => {
+                let layout = kind.layout().unwrap_or(&word);
                 let load = |value| format!(" {{ let bits = param_arg{k}(); {name} = {value}; }}");
                 load_params.extend(decoded(layout).map(load));
                 format!("var<private> {name}: {};\n", layout.wgsl())
             }
-            ArgType::Table(layout) => {
+            ArgType::Table(layout) | ArgType::Output(layout) | ArgType::Atomic(layout) => {
                 let load = |value| {
                     format!(
                         "if i < param_arg{k}_len() {{ let bits = load_arg{k}(i); return {value}; }}"
@@ -198,23 +217,21 @@ fn declare_args(decls: &[ArgDecl], out: &mut Writer<'_>) -> String {
                 format!("{resource}: {};\n", texture_type(*component, *shape))
             }
             ArgType::Sampler => format!("{resource}: sampler;\n"),
+            ArgType::Queue(_) => String::new(),
+            ArgType::StorageTexture(_, Some(wgsl)) => format!("{resource}: {wgsl};\n"),
+            ArgType::StorageTexture(_, None) => {
+                let problem =
+                    "has a format that WGSL cannot store to: take one such as `Rgba8Unorm`";
+                return Err(Error::argument(&decl.name, problem));
+            }
         };
     }
-    load_params
-}
-
-/// Its helpers and its body.
-fn texts_of(operator: &Operator) -> impl Iterator<Item = &str> {
-    let body = if let Body::Wgsl(body) = &operator.body { Some(body) } else { None };
-    operator.helpers.iter().chain(body).map(|text| without_mark(text))
+    Ok(load_params)
 }
 
 fn layouts_of(operator: &Operator) -> Vec<&Layout> {
     let mut layouts = vec![operator.input(), operator.output()];
     layouts.extend(operator.constants.values().map(|(layout, _)| layout));
-    layouts.extend(operator.decls.iter().filter_map(|decl| match &decl.kind {
-        ArgType::Param(layout) | ArgType::Table(layout) => Some(layout),
-        ArgType::Texture(..) | ArgType::Sampler => None,
-    }));
+    layouts.extend(operator.decls.iter().filter_map(|decl| decl.kind.layout()));
     layouts
 }

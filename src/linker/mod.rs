@@ -5,6 +5,7 @@ mod calls;
 mod chain;
 mod codec;
 mod cost;
+mod effects;
 mod excerpt;
 mod frontend;
 mod library;
@@ -16,6 +17,7 @@ mod outline;
 mod review;
 mod source;
 mod tokens;
+mod twins;
 mod types;
 mod wording;
 mod writer;
@@ -29,7 +31,9 @@ pub(crate) use link::{Linker, MAX_ELEMENT_BYTES};
 pub(crate) use monoid::RawMonoid;
 use names::unprefixed;
 pub(crate) use names::{directives_len, exported, renamed};
-pub(crate) use operator::{ArgDecl, ArgType, Body, Form, Operator, merged_decls, texture_type};
+pub(crate) use operator::{
+    ArgDecl, ArgType, Body, Form, Operator, merged_decls, storage_texture_type, texture_type,
+};
 pub(crate) use outline::{Declaration, declared, outline, reached};
 pub(crate) use source::Wgsl;
 pub(crate) use tokens::{is_identifier, without_mark};

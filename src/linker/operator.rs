@@ -6,9 +6,12 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Frontend;
+use super::tokens::without_mark;
+use crate::bridge;
 use crate::data::{Layout, Number, Owner, Shape};
 use crate::error::{Error, Result};
-use crate::wgpu::TextureViewDimension;
+use crate::naga::common::wgsl::ToWgsl;
+use crate::wgpu::{StorageTextureAccess, TextureFormat, TextureViewDimension};
 
 /// A function, with what it declares and the operators that it calls.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,9 +101,11 @@ pub(crate) enum Form {
     Combine(Layout),
     /// `(a, b)` to a `bool`.
     Less(Layout),
+    /// `(x, i)` to nothing.
+    Action(Layout),
 }
 
-/// A resource that an operator reads, and that comes by name at bind time.
+/// A resource that an operator uses, and that comes by name at bind time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ArgDecl {
     pub name: String,
@@ -110,9 +115,18 @@ pub(crate) struct ArgDecl {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ArgType {
     Param(Layout),
+    /// A parameter that is the length of the call's first input.
+    Length,
     Table(Layout),
-    Texture(Number, TextureViewDimension),
+    /// One without a shape is multisampled.
+    Texture(Number, Option<TextureViewDimension>),
     Sampler,
+    /// Only an action has these.
+    Output(Layout),
+    Atomic(Layout),
+    Queue(Layout),
+    /// With its WGSL type, if there is one.
+    StorageTexture(TextureFormat, Option<String>),
 }
 
 impl Operator {
@@ -141,7 +155,8 @@ impl Operator {
         let (Form::Map(input, _)
         | Form::Predicate(input)
         | Form::Combine(input)
-        | Form::Less(input)) = &self.form;
+        | Form::Less(input)
+        | Form::Action(input)) = &self.form;
         input
     }
 
@@ -162,6 +177,12 @@ impl Operator {
     pub fn declare(mut self, name: &str, kind: ArgType) -> Self {
         self.decls.push(ArgDecl { name: name.into(), kind });
         self
+    }
+
+    /// Its helpers and its body.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        let body = if let Body::Wgsl(body) = &self.body { Some(body) } else { None };
+        self.helpers.iter().chain(body).map(|text| without_mark(text))
     }
 
     /// How many operators it has. What joins several counts as none itself.
@@ -202,6 +223,20 @@ impl ArgDecl {
 }
 
 impl ArgType {
+    /// The type of its items, if it has any.
+    pub fn layout(&self) -> Option<&Layout> {
+        match self {
+            Self::Param(it) | Self::Table(it) => Some(it),
+            Self::Output(it) | Self::Atomic(it) | Self::Queue(it) => Some(it),
+            Self::Length | Self::Texture(..) | Self::Sampler | Self::StorageTexture(..) => None,
+        }
+    }
+
+    /// Whether its name is a function that loads an item.
+    pub fn is_indexed(&self) -> bool {
+        matches!(self, Self::Table(_) | Self::Output(_) | Self::Atomic(_))
+    }
+
     /// What the user must pass, for error messages.
     pub fn describe(&self) -> String {
         match self {
@@ -215,18 +250,45 @@ impl ArgType {
                 format!("a view for {}", texture_type(*component, *shape))
             }
             Self::Sampler => "a sampler".into(),
+            Self::Length => "the input's length".into(),
+            Self::Output(layout) => format!("a Slice<{layout}> or a Scalar<{layout}> to write"),
+            Self::Atomic(layout) => format!("a Slice<{layout}> or a Scalar<{layout}> for atomics"),
+            Self::Queue(layout) => format!("a Slice<{layout}> with a GPU length, from `.with_len`"),
+            Self::StorageTexture(_, wgsl) => {
+                format!("a view for {}", wgsl.as_deref().unwrap_or("a storage texture"))
+            }
         }
     }
 }
 
-pub(crate) fn texture_type(component: Number, shape: TextureViewDimension) -> String {
-    let shape = match shape {
+/// A texture without a `shape` is multisampled.
+pub(crate) fn texture_type(component: Number, shape: Option<TextureViewDimension>) -> String {
+    format!("texture_{}<{}>", shape.map_or("multisampled_2d", shape_name), component.wgsl())
+}
+
+/// None if WGSL has no such format.
+pub(crate) fn storage_texture_type(
+    format: TextureFormat,
+    shape: TextureViewDimension,
+    access: StorageTextureAccess,
+) -> Option<String> {
+    let access = match access {
+        StorageTextureAccess::WriteOnly => "write",
+        StorageTextureAccess::ReadOnly => "read",
+        StorageTextureAccess::ReadWrite => "read_write",
+        StorageTextureAccess::Atomic => "atomic",
+    };
+    let format = bridge::map_storage_format_to_naga(format)?.to_wgsl();
+    Some(format!("texture_storage_{}<{format}, {access}>", shape_name(shape)))
+}
+
+fn shape_name(shape: TextureViewDimension) -> &'static str {
+    match shape {
         TextureViewDimension::D1 => "1d",
         TextureViewDimension::D2 => "2d",
         TextureViewDimension::D2Array => "2d_array",
         TextureViewDimension::Cube => "cube",
         TextureViewDimension::CubeArray => "cube_array",
         TextureViewDimension::D3 => "3d",
-    };
-    format!("texture_{shape}<{}>", component.wgsl())
+    }
 }

@@ -2,6 +2,7 @@
 //! its internal representation.
 
 use super::types::{Types, concrete, symbol};
+use super::unprefixed;
 use crate::naga::common::wgsl::{TryToWgsl, TypeContext};
 use crate::naga::valid::{
     CallError, ComposeError, EntryPointError, ExpressionError, FunctionError, ValidationError,
@@ -114,6 +115,10 @@ fn remedy(found: &str, wanted: &str) -> String {
         (Some(_), Some(_)) if wanted == "bool" => "join its components with `all` or `any`".into(),
         (Some(_), Some(to)) if to.is_empty() => "pick a component, such as `.x`".into(),
         _ if wanted.starts_with("ptr<") => "pass the address of a `var`, with `&`".into(),
+        _ if found != wanted && unprefixed(found) == unprefixed(wanted) => {
+            "give the struct in the helpers the very members that `element!` lists, or leave it out"
+                .into()
+        }
         _ if found.starts_with("ptr<") => "read it with `*`".into(),
         _ => format!("make a `{wanted}` of it"),
     }

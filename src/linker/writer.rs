@@ -1,25 +1,19 @@
 //! Appends operators to a module, each in its own scope.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::chain::{Chains, function_name};
 use super::codec::{decoded, encoded, literal};
+use super::effects::effects;
 use super::excerpt::Excerpt;
 use super::names::{Meaning, Scope, directives_len, renamed};
-use super::operator::{ArgDecl, ArgType, Body, Form, Operator};
+use super::operator::{ArgDecl, Body, Form, Operator};
 use super::outline::declared;
 use super::source::Wgsl;
-use super::tokens::{is_identifier, is_line_break};
+use super::tokens::{is_identifier, is_line_break, without_mark};
+use super::twins::{Declared, without_twins};
 use crate::data::{Field, Layout, Owner, Shape};
 use crate::error::{Error, Result};
-
-/// A struct in a module.
-#[derive(PartialEq)]
-pub(super) struct Declared {
-    members: Vec<String>,
-    /// Whether a function stands in for WGSL's, to fill in the members that operators do not see.
-    pub has_constructor: bool,
-}
 
 impl Wgsl {
     /// Declares each struct in or under the `pending` layouts, unless it has been `seen`.
@@ -41,7 +35,7 @@ impl Wgsl {
             let member = |it: &Field| format!("{}: {}", it.member(fields), it.layout.wgsl());
             let members = Vec::from_iter(fields.iter().map(member));
             let shown = fields.iter().filter(|field| field.name.is_some()).count();
-            let declared = Declared { has_constructor: shown < fields.len(), members };
+            let declared = Declared { members, shown };
             pending.extend(fields.iter().map(|field| &field.layout));
             match seen.get(name) {
                 Some(twin) if *twin == declared => continue,
@@ -50,7 +44,7 @@ impl Wgsl {
             }
             let wgsl = layout.wgsl();
             self.text += &format!("struct {wgsl} {{ {} }}\n", declared.members.join(", "));
-            if declared.has_constructor {
+            if declared.has_constructor() {
                 let taken = fields[..shown].iter().enumerate();
                 let taken =
                     Vec::from_iter(taken.map(|(k, it)| format!("a{k}: {}", it.layout.wgsl())));
@@ -73,9 +67,14 @@ impl Wgsl {
         self.text += "\n";
     }
 
-    /// Appends what follows the directives of `excerpt`, with the names that `resolve` gives.
-    fn append_renamed(&mut self, excerpt: Excerpt, resolve: impl Fn(&str, bool) -> Option<String>) {
-        let (directives, rest) = excerpt.original.split_at(directives_len(&excerpt.original));
+    /// The same for what follows the directives of `text`, with the names that `resolve` gives.
+    fn append_renamed(
+        &mut self,
+        text: &str,
+        excerpt: Excerpt,
+        resolve: impl Fn(&str, bool) -> Option<String>,
+    ) {
+        let (directives, rest) = text.split_at(directives_len(text));
         let blank_lines = directives.replace(|c| !is_line_break(c), " ");
         self.append(&(blank_lines + &renamed(rest, resolve)), excerpt);
     }
@@ -85,6 +84,8 @@ pub(super) struct Writer<'a> {
     pub label: &'a str,
     pub linked: Wgsl,
     pub scope: Scope<'a>,
+    /// The structs of the module.
+    pub elements: BTreeMap<&'static str, Declared>,
     /// Whether the module is only checked, and so must have no names but prefixed ones.
     pub is_isolated: bool,
 }
@@ -133,20 +134,27 @@ impl<'a> Writer<'a> {
         };
         for ArgDecl { name, kind } in &operator.decls {
             check_name(name, &operator.form)?;
-            declare(name.as_str(), Owner::Argument, !matches!(kind, ArgType::Table(_)));
+            declare(name.as_str(), Owner::Argument, !kind.is_indexed());
         }
+        effects(operator).iter().for_each(|effect| declare(effect.name, Owner::Argument, false));
         for (name, (layout, _)) in &operator.constants {
             check_name(name, &operator.form)?;
             declare(name, owner, true);
             let (name, wgsl) = (owner.prefixed(name), layout.wgsl());
             self.linked.text += &format!("var<private> {name}: {wgsl};\n");
         }
-        for name in operator.helpers.iter().flat_map(|module| declared(module)) {
-            declare(name, owner, false);
+        let mut texts = Vec::new();
+        for module in operator.helpers.iter().map(|module| without_mark(module)) {
+            let text = without_twins(module, |name| self.elements.get(name));
+            let kept = HashSet::<_>::from_iter(declared(&text));
+            for name in declared(module).into_iter().filter(|name| kept.contains(name)) {
+                declare(name, owner, false);
+            }
+            texts.push((Excerpt::new(self.label, module)?, text));
         }
-        for module in &operator.helpers {
+        for (excerpt, text) in texts {
             let resolve = |name: &str, is_called| self.scope.resolve(name, is_called);
-            self.linked.append_renamed(Excerpt::new(self.label, module)?, resolve);
+            self.linked.append_renamed(&text, excerpt, resolve);
         }
         Ok(names)
     }
@@ -186,9 +194,16 @@ impl<'a> Writer<'a> {
                     _ if arguments.contains(&name) => None,
                     "upsweep_part0" if wraps_another(operator) => Some(function_name(node + 1)),
                     "upsweep_pair" if wraps_another(operator) => Some(operator.input().wgsl()),
-                    _ => self.scope.resolve(name, is_called),
+                    _ => self.scope.resolve(name, is_called).or_else(|| {
+                        let output = operator.output();
+                        (is_called && output.is_tuple_called(name)).then(|| output.wgsl())
+                    }),
                 };
-                self.linked.append_renamed(Excerpt::body(self.label, body)?, resolve);
+                let excerpt = match operator.form {
+                    Form::Action(_) => Excerpt::new(self.label, body)?,
+                    _ => Excerpt::body(self.label, body)?,
+                };
+                self.linked.append_renamed(without_mark(body), excerpt, resolve);
             }
             Body::Choose(name) => {
                 let selector = self.scope.resolve(name, false).expect("it is a parameter");
@@ -228,6 +243,7 @@ fn signature(form: &Form) -> String {
     match form {
         Form::Map(from, to) => format!("(x: {}, i: u32) -> {}", from.wgsl(), to.wgsl()),
         Form::Predicate(from) => format!("(x: {}, i: u32) -> bool", from.wgsl()),
+        Form::Action(from) => format!("(x: {}, i: u32)", from.wgsl()),
         Form::Less(both) => format!("(a: {0}, b: {0}) -> bool", both.wgsl()),
         Form::Combine(both) => format!("(a: {0}, b: {0}) -> {0}", both.wgsl()),
     }

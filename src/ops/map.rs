@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::declarations::declarations;
 use crate::data::{Component, Storable, debug_fields, layout_of, words_of};
 use crate::linker::{ArgType, Body, Form, Operator};
 use crate::wgpu;
@@ -12,6 +13,9 @@ use crate::wgpu;
 /// A map declares what it reads, and the resources come at bind time through
 /// [`Bound::arg`](crate::Bound::arg). It must be a pure function: a kernel may call it more than
 /// once for an item.
+///
+/// If `B` is a tuple, the body makes one with `pair(a, b)` or `triple(a, b, c)`. A tuple's fields are
+/// `first`, `second` and `third`.
 ///
 /// ```
 /// # use upsweep::{Gpu, Map, Transform};
@@ -67,57 +71,6 @@ pub struct Less<T> {
     types: PhantomData<fn(T)>,
 }
 debug_fields!(Less<T>, operator);
-
-macro_rules! declarations {
-    () => {
-        /// Bakes `value` into the shader as `name`, for this operator alone.
-        ///
-        /// It is no WGSL `const`: to size an array, declare one in [`helpers`](Self::helpers).
-        pub fn constant<V: Storable>(mut self, name: &str, value: V) -> Self {
-            self.operator.constants.insert(name.into(), (layout_of::<V>(), words_of(value)));
-            self
-        }
-
-        /// Declares a value `name`, bound to a `V` or a `&Scalar<V>`. Changing it compiles nothing.
-        ///
-        /// Operators that declare the same name share one argument.
-        pub fn param<V: Storable>(self, name: &str) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Param(layout_of::<V>())))
-        }
-
-        /// Declares a function `name(index: u32) -> V`, bound to a `&Slice<V>` or another input.
-        ///
-        /// Past its length it returns zeros.
-        pub fn table<V: Storable>(self, name: &str) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Table(layout_of::<V>())))
-        }
-
-        /// Declares a texture `name` of `V` texels, bound to a `&wgpu::TextureView` of that shape.
-        pub fn texture<V: Component>(self, name: &str, shape: wgpu::TextureViewDimension) -> Self {
-            Self::of(
-                self.operator.declare(name, ArgType::Texture(layout_of::<V>().number(), shape)),
-            )
-        }
-
-        /// Declares a sampler `name`, bound to a `&wgpu::Sampler`.
-        pub fn sampler(self, name: &str) -> Self {
-            Self::of(self.operator.declare(name, ArgType::Sampler))
-        }
-
-        /// Adds module-level WGSL: directives such as `enable f16;`, functions, structs and constants.
-        ///
-        /// This operator sees them, and so do those that it is already made of. Those that it is
-        /// joined to later do not.
-        pub fn helpers(mut self, wgsl: impl Into<String>) -> Self {
-            self.operator.add_users_helpers(wgsl.into());
-            self
-        }
-
-        fn of(operator: Operator) -> Self {
-            Self { operator, types: PhantomData }
-        }
-    };
-}
 
 impl<A: Storable, B: Storable> Map<A, B> {
     /// The map with this function body. Mistakes in it are reported by the build call.

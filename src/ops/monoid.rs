@@ -85,7 +85,7 @@ impl<T: Storable> Monoid<T> {
     /// ```
     pub fn zip<U: Storable>(self, other: Monoid<U>) -> Monoid<(T, U)> {
         let (a, b) = (self.raw, other.raw);
-        let layout = Layout::pair(a.layout().clone(), b.layout().clone());
+        let layout = Layout::tuple([a.layout().clone(), b.layout().clone()]);
         let parts = [a.combine, b.combine].map(Arc::unwrap_or_clone);
         let raw = RawMonoid {
             combine: Operator::joined(Form::Combine(layout), Body::Zip, parts).into(),

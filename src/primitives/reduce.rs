@@ -19,7 +19,7 @@ primitive! {
     /// assert_eq!(gpu.read_scalar_blocking(&result)?, (1 << 32) + 1);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct Reduce<T, In = T>(ScanOptions);
+    pub struct Reduce<T, In = T, Out = T>(ScanOptions);
 }
 
 #[derive(Clone, Debug)]
@@ -33,31 +33,33 @@ impl<T: Storable> Reduce<T> {
     reduce_constructors!();
 }
 
-impl<T: Storable, In: Storable> Builder<Reduce<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Builder<Reduce<T, In, Out>> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Reduce<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Reduce<T, S, Out>> {
         self.with_map("map", |options| &mut options.map, map)
     }
+
+    emit_option!(Reduce<T, In, E>);
 }
 
-impl<T: Storable, In: Storable> Reduce<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Reduce<T, In, Out> {
     /// Reduces `input` into `result`.
     ///
     /// Options on the [`Bound`]: `initial`.
-    pub fn bind(&self, input: impl Into<Input<In>>, result: &Scalar<T>) -> Bound<'_, Self> {
+    pub fn bind(&self, input: impl Into<Input<In>>, result: &Scalar<Out>) -> Bound<'_, Self> {
         let (input, result) = (input.into().source, result.region());
         Bound::new(self, Args { input, result, initial: None })
     }
 }
 
-impl<T: Storable, In: Storable> Bound<'_, Reduce<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Reduce<T, In, Out>> {
     /// Starts from this value, which may be the result itself, instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
-impl<T: Storable, In: Storable> Primitive for Reduce<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Primitive for Reduce<T, In, Out> {
     const NAME: &str = "reduce";
     type Args = Args;
 
@@ -66,9 +68,15 @@ impl<T: Storable, In: Storable> Primitive for Reduce<T, In> {
         let terms = self.options.terms(&call.input("input", &args.input)?);
         let initial = call.optional_scalar("initial", &args.initial)?;
         let result = call.result("result", &args.result)?;
-        call.if_empty(&terms.len, [(&result, totals.of_nothing(&initial))]);
+        self.options.if_empty(call, &terms, &result, &initial);
         let initial = totals.initial(&mut call.planner, initial);
-        reduce::append(&mut call.planner, &totals.op, &terms, initial, &totals.output(&result));
+        reduce::append(
+            &mut call.planner,
+            &totals.op,
+            &terms,
+            initial,
+            &self.options.results(&result),
+        );
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::common::*;
 use crate::algorithms::blocks::Mapping;
+use crate::algorithms::moves::Column;
 use crate::algorithms::runs::decode;
 
 primitive! {
@@ -23,7 +24,30 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&ranks.with_len(&count))?, [0, 1, 0, 1, 2]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct RunLengthDecode<In = u32>(Mapping);
+    ///
+    /// With a `map` and an `emit` it is a flat-map, whose results are in order. Its time follows their
+    /// number, however unevenly they fall.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Map, RunLengthDecode};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let steps = RunLengthDecode::builder()
+    ///     .map(Map::<[u32; 2], u32>::wgsl("return x.y - x.x;"))
+    ///     .emit(Map::<([u32; 2], u32), u32>::wgsl("return x.first.x + x.second;"))
+    ///     .build(gpu.context())?;
+    ///
+    /// let (ranges, count, output) = (gpu.upload(&[[4, 6], [9, 9], [1, 4]])?, gpu.scalar(0)?, gpu.zeroed(8)?);
+    /// gpu.run(&steps.bind(&ranges, &count).output(&output).plan()?)?;
+    /// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [4, 5, 1, 2, 3]);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub struct RunLengthDecode<In = u32, Out = ()>(Options);
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    map: Mapping,
+    emit: Mapping,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +57,7 @@ pub(crate) struct Args {
     values: Values<1>,
     run_indices: Option<Region>,
     ranks: Option<Region>,
+    output: Option<Region>,
     written: Option<Region>,
 }
 
@@ -42,31 +67,47 @@ impl RunLengthDecode {
         Self::builder().build(cx)
     }
 
-    /// Starts a decoder that may have a `map`.
+    /// Starts a decoder that may have a `map`, and then an `emit`.
     pub fn builder() -> Builder<Self> {
-        Builder::new(None)
+        Builder::new(Options::default())
     }
 }
 
 impl<In: Storable> Builder<RunLengthDecode<In>> {
     /// Takes each run's length from `map` of an item.
     pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
-        self.with_map("map", |options| options, map)
+        self.with_map("map", |options| &mut options.map, map)
+    }
+
+    /// Computes each item of the `output` by `map`, from the input's item for its run and its rank within that.
+    /// The map's `i` is the index of the run.
+    pub fn emit<Out: Storable>(
+        self,
+        map: Map<(In, u32), Out>,
+    ) -> Builder<RunLengthDecode<In, Out>> {
+        self.with_map("emit", |options| &mut options.emit, map)
     }
 }
 
-impl<In: Storable> RunLengthDecode<In> {
+impl<In: Storable, Out> RunLengthDecode<In, Out> {
     /// Sums `lengths` into `count`.
     ///
-    /// Options on the [`Bound`]: `values`, `run_indices`, `ranks` and `written`.
+    /// Options on the [`Bound`]: `output`, `values`, `run_indices`, `ranks` and `written`.
     pub fn bind(&self, lengths: impl Into<Input<In>>, count: &Scalar<u32>) -> Bound<'_, Self> {
         let (lengths, count) = (lengths.into().source, count.region());
-        let (values, run_indices, ranks, written) = Default::default();
-        Bound::new(self, Args { lengths, count, values, run_indices, ranks, written })
+        let (values, run_indices, ranks, output, written) = Default::default();
+        Bound::new(self, Args { lengths, count, values, run_indices, ranks, output, written })
     }
 }
 
-impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
+impl<In: Storable, Out: Storable> Bound<'_, RunLengthDecode<In, Out>> {
+    options! {
+        /// Writes what the `emit` makes.
+        output(&Slice<Out>);
+    }
+}
+
+impl<In: Storable, Out> Bound<'_, RunLengthDecode<In, Out>> {
     options! {
         /// Writes for each item the index of its run.
         run_indices(&Slice<u32>);
@@ -79,23 +120,38 @@ impl<In: Storable> Bound<'_, RunLengthDecode<In>> {
     }
 }
 
-impl<In: Storable> Primitive for RunLengthDecode<In> {
+impl<In: Storable, Out> Primitive for RunLengthDecode<In, Out> {
     const NAME: &str = "run-length decode";
     type Args = Args;
 
     fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
-        let lengths = call.input("lengths", &args.lengths)?.map(self.options.as_ref());
-        let numbers = [("run_indices", &args.run_indices), ("ranks", &args.ranks)];
-        let ([run_indices, ranks], room) = call.short_outputs(numbers, args.values.room())?;
-        let columns = args.values.declare(call, &lengths.len, &room.into())?;
+        let Options { map, emit } = &self.options;
+        let input = call.input("lengths", &args.lengths)?;
+        let lengths = input.map(map.as_ref());
+        if emit.is_some() && args.output.is_none() {
+            return Err(Error::argument("output", "is missing for the `emit`: add `.output(..)`"));
+        }
+        let outputs =
+            [("run_indices", &args.run_indices), ("ranks", &args.ranks), ("output", &args.output)];
+        let ([run_indices, ranks, output], room) =
+            call.short_outputs(outputs, args.values.room())?;
+        let emitted = emit.as_ref().zip(output.map(|to| Column { from: input, to }));
+        let columns = args.values.declare(call, &lengths.len, &room.into(), false)?;
         let count = call.result("count", &args.count)?;
         call.written(&args.written, Some(&count), room)?;
         call.if_empty(&lengths.len, [(&count, vec![0.into()])]);
-        let items = decode::Items { count, room, run_indices, ranks, columns };
-        decode::append(&mut call.planner, &lengths, &items)
+        let items = decode::Items { count, room, run_indices, ranks, columns, emitted };
+        decode::append(&mut call.planner, &lengths, items)
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
-        self.bind(&any.slice(), &any.scalar()).values::<u32>(&any.slice(), &any.slice())
+        let mut call = self.bind(&any.slice(), &any.scalar());
+        let Some(emit) = &self.options.emit else {
+            return call.values::<u32>(&any.slice(), &any.slice());
+        };
+        let item_bytes =
+            emit.output().small().map_or(4 * emit.output().words(), |it| it.bits() / 8);
+        call.args.output = Some(Region { item_bytes, ..any.slice::<u32>().region() });
+        call
     }
 }

@@ -37,6 +37,7 @@ pub(crate) struct Args {
     values: Values<0>,
     lengths: Option<Region>,
     offsets: Option<Region>,
+    run_indices: Option<Region>,
     written: Option<Region>,
 }
 
@@ -62,11 +63,11 @@ impl<T: Storable, In: Storable> Builder<RunLengthEncode<T, In>> {
 impl<T: Storable, In: Storable> RunLengthEncode<T, In> {
     /// Counts the runs of `input` into `run_count`.
     ///
-    /// Options on the [`Bound`]: `values`, `lengths`, `offsets` and `written`.
+    /// Options on the [`Bound`]: `values`, `lengths`, `offsets`, `run_indices` and `written`.
     pub fn bind(&self, input: impl Into<Input<In>>, run_count: &Scalar<u32>) -> Bound<'_, Self> {
         let (input, count) = (input.into().source, run_count.region());
-        let (values, lengths, offsets, written) = Default::default();
-        Bound::new(self, Args { input, count, values, lengths, offsets, written })
+        let (values, lengths, offsets, run_indices, written) = Default::default();
+        Bound::new(self, Args { input, count, values, lengths, offsets, run_indices, written })
     }
 }
 
@@ -76,6 +77,8 @@ impl<T: Storable, In: Storable> Bound<'_, RunLengthEncode<T, In>> {
         lengths(&Slice<u32>);
         /// Writes each run's start and then the end of the last, which takes one entry more.
         offsets(&Slice<u32>);
+        /// Writes for each item the index of its run, even if the other outputs have no room for that run.
+        run_indices(&Slice<u32>);
         /// Writes how many runs the outputs hold: the count, clamped to the smallest of them.
         written(&Scalar<u32>);
     }
@@ -101,11 +104,16 @@ impl<T: Storable, In: Storable> Primitive for RunLengthEncode<T, In> {
         let values = args.values.iter().map(output).collect::<Result<Vec<_>>>()?;
         let entries = room.saturating_add(1).into();
         let offsets = call.optional_output("offsets", &args.offsets, &entries)?;
+        let run_indices = call.optional_output("run_indices", &args.run_indices, &input.len)?;
         let count = call.result("run_count", &args.count)?;
         call.written(&args.written, Some(&count), room)?;
         call.if_empty(&input.len, offsets.iter().chain([&count]).map(|it| (it, vec![0.into()])));
         let keys = Keys::new(&mut call.planner, &input, &layout_of::<T>())?;
-        encode::append(&mut call.planner, &keys, &encode::Runs { count, values, lengths, offsets });
+        encode::append(
+            &mut call.planner,
+            &keys,
+            &encode::Runs { count, values, lengths, offsets, run_indices },
+        );
         Ok(())
     }
 

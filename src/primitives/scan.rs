@@ -20,7 +20,7 @@ primitive! {
     /// assert_eq!(gpu.read_scalar_blocking(&total)?, 8);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct Scan<T, In = T>(ScanOptions);
+    pub struct Scan<T, In = T, Out = T>(ScanOptions);
 }
 
 #[derive(Clone, Debug)]
@@ -35,30 +35,33 @@ impl<T: Storable> Scan<T> {
     scan_constructors!();
 }
 
-impl<T: Storable, In: Storable> Builder<Scan<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Builder<Scan<T, In, Out>> {
     options! {
         /// Leaves each item out of its own output.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each item as it is read.
-        map(Map<S, In>) -> Scan<T, S>;
+        map(Map<S, In>) -> Scan<T, S, Out>;
     }
+
+    emit_option!(Scan<T, In, E>);
+    reverse_option!();
 }
 
-impl<In: Storable> Builder<Scan<f32, In>> {
+impl<In: Storable, Out: Storable> Builder<Scan<f32, In, Out>> {
     monotonic_option!();
 }
 
-impl<T: Storable, In: Storable> Scan<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Scan<T, In, Out> {
     /// Scans `input` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial` and `total`.
-    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
+    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<Out>) -> Bound<'_, Self> {
         let (input, output) = (input.into().source, output.region());
         Bound::new(self, Args { input, output, initial: None, total: None })
     }
 }
 
-impl<T: Storable, In: Storable> Bound<'_, Scan<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Scan<T, In, Out>> {
     options! {
         /// Starts from this value instead of the identity.
         initial(&Scalar<T>);
@@ -67,7 +70,7 @@ impl<T: Storable, In: Storable> Bound<'_, Scan<T, In>> {
     }
 }
 
-impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Primitive for Scan<T, In, Out> {
     const NAME: &str = "scan";
     type Args = Args;
 
@@ -78,7 +81,7 @@ impl<T: Storable, In: Storable> Primitive for Scan<T, In> {
         let total = call.optional_result("total", &args.total)?;
         call.if_empty(&input.len, total.iter().zip([self.options.totals.of_nothing(&initial)]));
         let outputs = (&output, total.as_ref());
-        self.options.append(&mut call.planner, &input, initial, outputs, scan::append)
+        self.options.append(&mut call.planner, (&input, None), initial, outputs, scan::append)
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {

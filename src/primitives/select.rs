@@ -49,6 +49,7 @@ pub(crate) struct Args {
     rejected: Option<Region>,
     written: Option<Region>,
     flags: Option<Source>,
+    values: Values<1>,
     appends: bool,
 }
 
@@ -93,7 +94,7 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
     /// `output` may be the very same slice as `input`, and `count` its length. The items then go
     /// through scratch memory, and those past the new count stay as they were.
     ///
-    /// Options on the [`Bound`]: `flags`, `append`, `indices`, `rejected` and `written`.
+    /// Options on the [`Bound`]: `flags`, `values`, `append`, `indices`, `rejected` and `written`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
@@ -101,22 +102,28 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
         let (input, output, count) = (input.into().source, output.region(), count.region());
-        let (indices, rejected, written, flags, appends) = Default::default();
-        Bound::new(self, Args { input, output, count, indices, rejected, written, flags, appends })
+        let (indices, rejected, written, flags, values, appends) = Default::default();
+        Bound::new(
+            self,
+            Args { input, output, count, indices, rejected, written, flags, values, appends },
+        )
     }
 }
 
 impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
     options! {
-        /// Goes on from the count: the output and the `indices` are written after so many items, and the
+        /// Goes on from the count: the output, the `values` and the `indices` are written after so many items, and the
         /// count grows. Indices still count within this input, and `rejected` starts anew. The output
         /// cannot then be the input.
         append() => args.appends = true;
+        /// Keeps the values that belong to the selected items. Each call adds a column, of any type. Unless the
+        /// call appends, a column's output may be its input.
+        values(Input<V>, &Slice<V>);
         /// Writes the index that each selected item has in the input.
         indices(&Slice<u32>);
         /// Writes the items that fail, in order, as far as there is room.
         rejected(&Slice<Out>);
-        /// Writes the count, clamped to the room in the output and the indices: safe to draw with.
+        /// Writes the count, clamped to the room in the output, the values and the indices: safe to draw with.
         written(&Scalar<u32>);
     }
 
@@ -142,10 +149,12 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         let earlier = earlier.map(|count| count[0].clone());
         let over = (!args.appends).then_some(&input);
         let most = over.map_or(u32::MAX, |input| input.len.bound()).min(args.output.capacity);
-        let most = args.indices.iter().map(|it| it.capacity).fold(most, u32::min);
+        let most =
+            args.indices.iter().map(|it| it.capacity).fold(most.min(args.values.room()), u32::min);
         let output = call.output_over("output", &args.output, &most.into(), over)?;
         let ([indices], room) =
             call.short_outputs([("indices", &args.indices)], output.len.bound())?;
+        let columns = args.values.declare(call, &input.len, &room.into(), !args.appends)?;
         let ([rejected], _) =
             call.short_outputs([("rejected", &args.rejected)], input.len.bound())?;
         let count = call.result("count", &args.count)?;
@@ -163,10 +172,10 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
             output,
             rejected,
             indices,
+            columns,
             count,
         };
-        select::append(&mut call.planner, job);
-        Ok(())
+        select::append(&mut call.planner, job)
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {

@@ -87,7 +87,7 @@ impl<K: Key, In: Storable> Primitive for TopK<K, In> {
         let k = wanted.map_or(k.clone(), |wanted| k.min(&wanted[0]));
         let output = call.output("output", &args.output, &k)?;
         let indices = call.optional_output("indices", &args.indices, &k)?;
-        let columns = args.values.declare(call, &items.len, &k)?;
+        let columns = args.values.declare(call, &items.len, &k, false)?;
         call.written(&args.written, None, &k)?;
         call.if_empty(&items.len, []);
         let items = Column { from: items, to: output };

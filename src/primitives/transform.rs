@@ -28,7 +28,8 @@ impl<T: Storable, In: Storable> Transform<T, In> {
         Builder::new(Arc::new(map.operator)).build(cx)
     }
 
-    /// Maps `input` into `output`, which may be the same memory if the two types have one size.
+    /// Maps `input` into `output`, which may be the same memory if the two types have one size. It may also
+    /// be one of the slices of a zipped input.
     pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
         Bound::new(self, (input.into().source, output.region()))
     }

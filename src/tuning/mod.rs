@@ -50,6 +50,8 @@ pub(crate) enum Kind {
     Pack,
     /// Also the last step of a `ScatterReduce` that sorts.
     Transform,
+    /// It loops over a thread's items.
+    ForEach,
     /// Also what makes indices local.
     Gather,
     Scatter,
@@ -69,8 +71,10 @@ pub(crate) enum Kind {
     /// Folds along an axis that is not the last.
     Axis,
     RowTopK,
-    /// A thread has one item.
+    /// A thread has one item. Also the reduction of ranges.
     Winners,
+    /// Its size is a power of 8.
+    Pyramid,
     Expand,
     Histogram,
     /// Its items are words of four bytes.

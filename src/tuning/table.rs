@@ -5,7 +5,7 @@ use super::{Kind, Rule, Tile, Tuning};
 const ANY: u32 = u32::MAX;
 
 /// `Kind, widest item in words, greatest capacity => threads, rounds, chunk;` and then the
-/// workgroup memory that it needs, if that is over 16 KiB.
+/// workgroup memory that it needs, if that is over the 16,352 bytes that every device has.
 macro_rules! rules {
     ($($kind:ident, $words:expr, $capacity:expr => $threads:expr, $rounds:expr, $chunk:expr $(, $kib:literal KiB)?;)*) => {
         &[$(Rule {
@@ -67,6 +67,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Transform,           1, ANY => 256, 4, 1;
     Transform,           3, ANY => 256, 2, 1;
     Transform,         ANY, ANY => 256, 1, 1;
+    ForEach,           ANY, 1 << 18 => 256, 1, 1;
+    ForEach,           ANY, ANY => 256, 4, 1;
     Gather,            ANY, ANY => 256, 4, 1;
     Scatter,           ANY, ANY => 256, 4, 1;
 
@@ -111,6 +113,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     RowTopK,             2, ANY => 256, 1, 16;
     RowTopK,           ANY, ANY => 256, 1, 8;
     Winners,           ANY, ANY => 256, 1, 1;
+    Pyramid,           ANY, ANY => 256, 16, 1;
+    Expand,            ANY, 1 << 18 => 256, 4, 1;
     Expand,            ANY, ANY => 256, 16, 1;
 
     Histogram,           1, ANY => 256, 16, 1;
@@ -155,10 +159,10 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortKeys,          ANY, ANY => 256, 3, 4;
     SortCountedKeys,     1, ANY => 256, 2, 9;
     SortCountedKeys,   ANY, ANY => 256, 3, 4;
-    SortPairs,           1, ANY => 256, 2, 8;
+    SortPairs,           1, ANY => 256, 2, 10;
     SortPairs,         ANY, ANY => 256, 3, 4;
     SortNetwork,         1, 512 => 128, 1, 8;
-    SortNetwork,         1, ANY => 256, 1, 8;
+    SortNetwork,         1, ANY => 256, 1, 8, 16 KiB;
     SortNetwork,       ANY, ANY => 128, 1, 8;
     SortRows,          ANY, 2048 => 256, 1, 8;
     SortRows,          ANY, ANY => 256, 1, 16, 32 KiB;
@@ -191,7 +195,7 @@ const ARM_TILES: &[Rule] = rules! {
     Scan,                1, ANY => 256, 4, 2;
     Scan,                2, ANY => 256, 2, 2;
     RowTopK,           ANY,  64 => 256, 1, 4;
-    RowTopK,           ANY, ANY => 256, 1, 8;
+    RowTopK,           ANY, ANY => 256, 1, 6;
     ScatterReduce,     ANY, ANY => 256, 6, 1;
     MergeSort,           1, ANY => 256, 1, 9;
     TopK,              ANY, ANY => 256, 8, 1;
@@ -273,6 +277,8 @@ const H100_TILES: &[Rule] = rules! {
     KeyedReduce,         1, 1 << 20 => 256, 2, 6;
     SegmentedReduce,     1, 1 << 17 => 128, 1, 8;
     SegmentedReduce,     1, 1 << 19 => 256, 1, 8;
+    Expand,            ANY, 1 << 19 => 256, 4, 1;
+    Expand,            ANY, 5 << 19 => 256, 8, 1;
     Search,              1, 1 << 17 => 256, 1, 1;
     Search,              1, 1 << 23 => 256, 8, 1;
     Search,              1, ANY => 128, 8, 1;

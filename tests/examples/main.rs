@@ -1,9 +1,13 @@
 //! Runs the examples as a user would, and checks what they print against a CPU.
 
 mod auto_exposure;
+mod broad_phase;
 #[path = "../../examples/common/camera.rs"]
 mod camera;
+#[path = "../reference/geometry.rs"]
+mod geometry;
 mod group_by;
+mod isosurface;
 mod neighbours;
 mod ngrams;
 #[path = "../../examples/common/ply.rs"]
@@ -69,6 +73,13 @@ fn refusal(command: &mut Command) -> String {
     assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
     assert!(output.stdout.is_empty());
     message
+}
+
+/// It plans as any GPU would, whatever the adapter.
+fn as_on_a_gpu() -> upsweep::Gpu {
+    let host = upsweep::Gpu::new_blocking().unwrap();
+    let cx = upsweep::Context::builder(host.device()).tuned_for(0, "").single_pass(true).build();
+    upsweep::Gpu::from_context(&cx, host.queue())
 }
 
 fn file_in(directory: &tempfile::TempDir, name: &str, bytes: &[u8]) -> PathBuf {

@@ -14,7 +14,7 @@ fn finds_what_trying_all_pairs_finds() {
     let particles = program::particles();
     let (sorted, actual) = program::count(&Gpu::new_blocking().unwrap(), &particles).unwrap();
 
-    let near = |a: &[f32; 4], b: &[f32; 4]| {
+    let near = |a: &[f32; 3], b: &[f32; 3]| {
         let (x, y, z) = (a[0] - b[0], a[1] - b[1], a[2] - b[2]);
         x * x + y * y + z * z <= RADIUS * RADIUS
     };

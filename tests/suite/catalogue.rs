@@ -85,6 +85,12 @@ catalogue! { |cx|
     sums_by_atomics: scatter_reduce::exercise(cx, Op::<u32>::sum(), 300),
     float_sums_by_group: scatter_reduce::exercise(cx, Op::<f32>::sum(), 200),
     sort_by_less: merge_sort::exercise::<1>(cx, true),
+    for_each_item: for_each::exercise(cx),
+    fill_vectors: for_each::fill_exercise(cx),
+    flat_map: run_length_decode::flat_map_exercise(cx),
+    select_columns: select::columns_exercise(cx, 4, false),
+    scan_in_reverse: finishes::reverse_exercise(cx),
+    reduce_ranges: segmented::reduce_exercise(cx, Op::<u32>::sum(), ranges::overlapping),
     lower_bounds: sorted_search::exercise::<u32>(cx, false),
 
     // A word out of place is no flaw in smaller items, so `small_types` has their refusals.
@@ -94,6 +100,7 @@ catalogue! { |cx|
 
     // Their arguments are checked as those of any other segments are.
     [stalls folded_grids shared_buffers]
+    sort_short_rows: segmented::sort_exercise::<u32, u32>(cx, sort::Options { bits: false, ..sort::PAIRS }, segmented::short_rows),
     sort_along_axis: axes::sort_exercise::<u32>(cx, axes::long_lines),
     largest_along_axis: segmented_top_k::axis_exercise(cx, axes::long_lines, &[3]),
 }

@@ -38,6 +38,8 @@ fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
     call!(ScanByKey::inclusive(cx, sum()), |p, it| p.bind(it, &a, &b));
     call!(SegmentedReduce::new(cx, sum()), |p, it| p.bind(it, &cuts, &a));
     call!(SegmentedScan::inclusive(cx, sum()), |p, it| p.bind(it, &rows, &a));
+    call!(SegmentedReduce::new(cx, sum()), |p, it| p.bind(it, &cuts.with_count(&one), &a));
+    call!(Fill::new(cx), |p, it| p.bind(it, 1));
     let lines = |it: &Slice<u32>| Segments::axis(&[it.capacity() / 3000, 1500, 2], 1);
     let blocks = |it: &Slice<u32>| it.take(it.capacity() / 3000 * 3000);
     call!(SegmentedSort::new(cx), |p, it| p.bind(&blocks(it), &lines(it)));
@@ -233,4 +235,51 @@ fn a_plan_lists_its_steps() {
     let labels = ["upsweep transform", "upsweep setup", "upsweep transform"];
     assert_eq!(Vec::from_iter(steps.iter().map(|step| &step.label)), labels);
     assert_eq!([steps[0].workgroups, steps[2].workgroups], [Some([5, 1, 1]), None]);
+}
+
+#[test]
+fn labels_nest_and_change_no_result() {
+    let rig = Path::PLAIN.rig();
+    let items = rig.upload(&[1u32]).unwrap();
+    let double = Transform::new(rig.context(), Map::wgsl("return 2u * x;")).unwrap();
+    let step = double.bind(&items, &items).plan().unwrap();
+    let plan = step.labelled("inner").then(&step).labelled("outer").then(&step);
+    let labels = ["outer: inner: ", "outer: ", ""].map(|start| format!("{start}upsweep transform"));
+    assert_eq!(Vec::from_iter(plan.steps().map(|step| step.label)), labels);
+    rig.run(&plan).unwrap();
+    assert_eq!(rig.read_blocking(&items).unwrap(), [8]);
+}
+
+/// With every length on the GPU, on the default row of a default device.
+#[test]
+#[ignore = "slow"]
+fn no_dispatch_is_only_for_plumbing() -> Result<()> {
+    let path = Path::OTHER_GPUS.by_capacity().tune("sampled_items", "524288");
+    let rig = path.tune("inlined_groups", "100000").private_rig(&NOOP, |_| ());
+    let (cx, counted) =
+        (rig.context(), |len| rig.zeroed::<u32>(len).unwrap().with_len(&rig.scalar(0).unwrap()));
+    let [count, written] = [(); 2].map(|()| rig.scalar(0u32).unwrap());
+    let ([items, a, b, c], many) = ([(); 4].map(|()| counted(100_000)), counted(1 << 20));
+    let (select, sort) = (Select::new(cx, Predicate::wgsl("return x > 9u;"))?, RadixSort::new(cx)?);
+    let flat_map =
+        RunLengthDecode::builder().emit(Map::<_, u32>::wgsl("return x.second;")).build(cx)?;
+    let sum = SegmentedReduce::new(cx, Monoid::sum())?;
+    for (plan, labels) in [
+        (select.bind(&items, &a, &count).written(&written).plan(), &["select"][..]),
+        (select.bind(&items, &a, &count).values(&b, &c).plan(), &["select"]),
+        (Scan::exclusive(cx, Monoid::sum())?.bind(&items, &items).plan(), &["scan"; 2]),
+        (flat_map.bind(&items, &count).output(&a).plan(), &["scan", "expand"]),
+        (
+            flat_map.bind(&many, &count).output(&counted(1 << 20)).plan(),
+            &["scan", "split", "expand"],
+        ),
+        (sum.bind(&items, &Segments::ranges(&a, &b), &c).plan(), &["pyramid", "reduce ranges"]),
+        (sort.argsort(&items, &a).plan(), &["draw", "deal", "buckets"]),
+        (sort.bind(&many).bits(0..16).plan(), &["histogram", "scatter", "scatter"]),
+    ] {
+        let steps = Vec::from_iter(plan?.steps().map(|step| step.label));
+        let agree = steps.iter().zip(labels).all(|(step, label)| step.contains(label));
+        assert!(agree && steps.len() == labels.len(), "{steps:?}");
+    }
+    Ok(())
 }

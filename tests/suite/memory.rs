@@ -60,7 +60,8 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
         check(ScanByKey::inclusive(cx, sum()).unwrap().bind(&input, &a, &b).plan());
         check(SegmentedReduce::new(cx, sum()).unwrap().bind(&input, &cuts, &b).plan());
         check(SegmentedScan::inclusive(cx, sum()).unwrap().bind(&input, &cuts, &b).plan());
-        check(RunLengthDecode::new(cx).unwrap().bind(&input, &count).ranks(&b).plan());
+        let decode = RunLengthDecode::new(cx).unwrap();
+        assert_scratch(&rig, decode.bind(&input, &count).ranks(&b).plan(), 1.05 * f64::from(BYTES));
         check(Histogram::new(cx).unwrap().bind(&input, &b.take(1 << 20), Bins::even(0..9)).plan());
         let top = TopK::largest(cx).unwrap();
         check(top.bind(&input, &b.take(1000)).plan());

@@ -162,3 +162,43 @@ fn operators_may_use_zero_values() {
     assert_eq!(rig.read_blocking(&top).unwrap(), [3, 2]);
     assert_eq!(rig.read_blocking(&counts).unwrap(), [1, 2]);
 }
+
+#[test]
+fn one_file_of_helpers_serves_with_and_without_its_struct() {
+    #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+    #[repr(C)]
+    struct Aabb {
+        low: [f32; 2],
+        high: [f32; 2],
+        flags: u32,
+    }
+    upsweep::element!(Aabb { low, high, .. });
+    const HELPERS: &str = "struct Aabb { low: vec2f, @size(16) high: vec2<f32>, };
+        fn around(at: vec2f) -> Aabb { return Aabb(at - 1.0, at + 1.0); }
+        fn area(box: Aabb) -> f32 { return (box.high - box.low).x * (box.high - box.low).y; }";
+    let rig = Path::PLAIN.rig();
+    let (points, boxes, areas) =
+        (rig.upload(&[[3.0, 4.0f32]]).unwrap(), rig.zeroed(1).unwrap(), rig.zeroed(2).unwrap());
+    let grow = |helpers: &str| {
+        Transform::new(rig.context(), Map::<_, Aabb>::wgsl("return around(x);").helpers(helpers))
+    };
+    let measure =
+        Transform::new(rig.context(), Map::<Aabb, f32>::wgsl("return area(x);").helpers(HELPERS));
+    let both = Transform::new(rig.context(), Map::wgsl("return area(around(x));").helpers(HELPERS));
+    let plans = [
+        grow(HELPERS).unwrap().bind(&points, &boxes).plan(),
+        measure.unwrap().bind(&boxes, &areas).plan(),
+        both.unwrap().bind(&points, &areas.range(1..)).plan(),
+    ];
+    plans.into_iter().for_each(|plan| rig.run(&plan.unwrap()).unwrap());
+    assert_eq!(
+        rig.read_blocking(&boxes).unwrap(),
+        [Aabb { low: [2.0, 3.0], high: [4.0, 5.0], flags: 0 }]
+    );
+    assert_eq!(rig.read_blocking(&areas).unwrap(), [4.0; 2]);
+    assert_refused!(
+        grow(&HELPERS.replace("high", "top")),
+        Shader,
+        "the very members that `element!` lists"
+    );
+}

@@ -2,7 +2,7 @@
 
 use upsweep::*;
 
-use crate::support::{Path, assert_refused};
+use crate::support::Path;
 
 #[test]
 fn several_columns_take_one_pass_on_a_default_device() -> Result<()> {
@@ -41,9 +41,5 @@ fn pairs_are_reduced_by_key() -> Result<()> {
     let (totals, count) = (rig.zeroed(2)?, rig.scalar(0)?);
     rig.run(&reduce.bind(&keys, Input::zip(&values, &values), &totals, &count).plan()?)?;
     assert_eq!(rig.read_blocking(&totals)?, [(3, -1), (9, 9)]);
-
-    let add =
-        Transform::new(rig.context(), Map::<(i32, i32), i32>::wgsl("return x.first + x.second;"))?;
-    assert_refused!(add.bind(Input::zip(&values, &values), &values).plan(), Overlap, "output");
     Ok(())
 }

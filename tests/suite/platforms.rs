@@ -163,9 +163,9 @@ fn the_least_limits_are_enough_to_sort_a_zip_of_three_by_segment() -> upsweep::R
 fn downlevel_limits_have_too_few_storage_buffers() {
     let rig = Path::OTHER_GPUS.private_rig(&NOOP, |limits| *limits = Limits::downlevel_defaults());
     let (keys, values) = (rig.zeroed::<u32>(100_000).unwrap(), rig.zeroed::<u32>(100_000).unwrap());
-    let sort = RadixSort::new(rig.context()).unwrap();
-    let limit = "max_storage_buffers_per_shader_stage";
-    assert_refused!(sort.bind(&keys).values(&values).plan(), Limit, limit);
+    let plan =
+        RadixSort::new(rig.context()).and_then(|sort| sort.bind(&keys).values(&values).plan());
+    assert_refused!(plan, Limit, "max_storage_buffers_per_shader_stage");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! `RunLengthDecode`.
 
-use upsweep::{Context, Element, RunLengthDecode, RunLengthEncode};
+use upsweep::{Context, Element, Map, RunLengthDecode, RunLengthEncode};
 
 use crate::reference;
-use crate::support::{Exercise, spread};
+use crate::support::{Exercise, assert_refused, spread};
 
 /// Short runs, many of them empty, and a few long ones.
 pub fn exercise<V: Element>(cx: &Context) -> Exercise {
@@ -72,4 +72,32 @@ fn the_count_saturates_and_the_outputs_stop() {
     rig.run(&decode.bind(&lengths, &count).run_indices(&runs).plan().unwrap()).unwrap();
     assert_eq!(rig.read_scalar_blocking(&count).unwrap(), u32::MAX);
     assert_eq!(rig.read_blocking(&runs).unwrap(), [0, 0, 2, 2, 2]);
+}
+
+pub fn flat_map_exercise(cx: &Context) -> Exercise {
+    let count = Map::<u32, u32>::wgsl("return select(x % 3u, 700u, i == 5u);");
+    let item = Map::wgsl("return vec3(x.first, x.second, i);");
+    let flat_map = RunLengthDecode::builder().map(count).emit(item).build(cx).unwrap();
+    Box::new(move |t| {
+        let (input, items) = t.input::<u32>("lengths");
+        let of = |(&x, i)| (0..if i == 5 { 700 } else { x % 3 }).map(move |rank| [x, rank, i]);
+        let all = Vec::from_iter(items.iter().zip(0..).flat_map(of));
+        let output = t.short_output("output", all.len());
+        t.expect(&output, &all[..all.len().min(output.capacity() as usize)]);
+        flat_map.bind(&input, &t.count("count", all.len())).output(&output).plan()
+    })
+}
+
+#[test]
+fn a_flat_map_needs_its_output_and_goes_with_columns() {
+    let rig = spread(0);
+    let item = Map::<(u32, u32), u8>::wgsl("return 10u * x.first + x.second;");
+    let decode = RunLengthDecode::builder().emit(item).build(rig.context()).unwrap();
+    let (lengths, count) = (rig.upload(&[2, 0, 3]).unwrap(), rig.scalar(0).unwrap());
+    assert_refused!(decode.bind(&lengths, &count).plan(), Argument, "`output`");
+    let (output, column) = (rig.zeroed(5).unwrap(), rig.zeroed(5).unwrap());
+    let call = decode.bind(&lengths, &count).output(&output).values(&lengths, &column);
+    rig.run(&call.plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), [20, 21, 30, 31, 32]);
+    assert_eq!(rig.read_blocking(&column).unwrap(), [2, 2, 3, 3, 3]);
 }

@@ -5,7 +5,7 @@ use upsweep::{Context, Element, RunLengthEncode};
 use crate::reference;
 use crate::support::{Case, Exercise, Path, Shape, rigs, spread};
 
-pub const ALL: &[&str] = &["values", "lengths", "offsets"];
+pub const ALL: &[&str] = &["values", "lengths", "offsets", "run_indices"];
 pub const USUAL: &[&str] = &["values", "lengths"];
 
 pub fn exercise<T: Element + reference::Equal>(
@@ -31,6 +31,11 @@ pub fn exercise<T: Element + reference::Equal>(
         let written = rooms.into_iter().flatten().fold(count as u32, u32::min) as usize;
 
         let mut call = encode.bind(&input, &t.count("run_count", count));
+        if outputs.contains(&"run_indices") {
+            let run_indices = t.output("run_indices", input.capacity());
+            t.expect(&run_indices, &reference::expand(&runs.lengths).0);
+            call = call.run_indices(&run_indices);
+        }
         if let Some(offsets) = offsets {
             t.expect(&offsets, &runs.offsets[..=written]);
             call = call.offsets(&offsets);
@@ -61,7 +66,7 @@ fn encodes_on_every_path() {
 
 #[test]
 fn each_output_is_optional() {
-    let choices = [&[][..], &["values"], &["lengths"], &["offsets"]];
+    let choices = [&[][..], &["values"], &["lengths"], &["offsets"], &["run_indices"]];
     for (turn, outputs) in choices.into_iter().enumerate() {
         let rig = spread(turn);
         rig.fuzz(25, &exercise::<u32>(rig.context(), outputs));

@@ -118,3 +118,16 @@ fn the_switch_and_fxc_leave_only_the_passes() {
         assert_eq!((has("sort: buckets"), has("sort: scatter")), (samples, !samples));
     }
 }
+
+/// The capacity is too great for a sample sort, and the length decides which way does the work.
+#[test]
+#[ignore = "slow"]
+fn a_length_on_the_gpu_picks_the_samples_or_the_passes() {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().tune("inlined_groups", "100000").rig();
+    let sort = exercise::<u32, [u32; 2]>(rig.context(), Options { bits: false, ..PAIRS });
+    for len in [0, 1, 2999, 3000, 3001, 7000] {
+        rig.check(Case { length: Length::Gpu(7000 - len), ..Case::of(len) }, &sort);
+    }
+    let ran = |name: &str| rig.context().shaders().iter().any(|(label, _)| label.contains(name));
+    assert!(ran("sort: buckets") && ran("sort: scatter"));
+}

@@ -42,6 +42,18 @@ fn a_default_device_takes_the_greatest_capacity() -> Result<()> {
             .bind(&words(), &words(), &full(&rig))
             .plan(),
         RadixSort::builder().map(widened()).build(cx)?.bind(&words()).values(&words()).plan(),
+        RadixSort::<half::f16>::builder()
+            .nan_last()
+            .build(cx)?
+            .bind(&full(&rig).take(40_000_000))
+            .plan(),
+        RunLengthDecode::builder()
+            .map(Map::wgsl("return x % 2u;"))
+            .build(cx)?
+            .bind(Indices::new(1 << 30), &rig.scalar(0)?)
+            .values(Indices::new(1 << 30), &words())
+            .ranks(&words())
+            .plan(),
         by_wide_key.argsort(&words(), &offsets, &words()).plan(),
         by_wide_key.argsort(&words(), &Segments::axis(&[1 << 20, 32], 0), &words()).plan(),
         TopK::builder().map(widened()).build(cx)?.bind(&words(), &words()).indices(&words()).plan(),
@@ -83,6 +95,13 @@ fn scratch_in_several_bindings_gives_the_same_results() -> Result<()> {
 
     let (each, least) = (Segments::offsets(Indices::new(LEN + 1)), SegmentedArgReduce::min(cx)?);
     assert!(run(least.bind(&input, &each, &output).plan()?)? == Vec::from_iter(0..LEN));
+
+    // The runs are too many for a sum of each.
+    let decode =
+        RunLengthDecode::builder().map(Map::wgsl("return u32(x % 7u == 6u) * 2u;")).build(cx)?;
+    let plan = decode.bind(Indices::new(3 * LEN), &len).run_indices(&output).plan()?;
+    let runs = Vec::from_iter((0..3 * LEN).filter(|x| x % 7 == 6).flat_map(|x| [x; 2]));
+    assert!(run(plan)?.starts_with(&runs));
 
     let add = ScatterReduce::builder(Monoid::<u64>::sum()).map(Map::<u32, u64>::widen());
     let add = add.map_indices(Map::<u32, u32>::wgsl("return x % 4u;")).build(cx)?;

@@ -20,6 +20,16 @@ pub struct Cuts {
 /// Segments of a fixed width.
 pub fn fixed(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
     let width = 1 + t.rng.magnitude(len + 10);
+    rows(t, width, len, capacity)
+}
+
+/// Rows for a sorting network.
+pub fn short_rows(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
+    let width = 1 + t.rng.magnitude(127);
+    rows(t, width, len, capacity)
+}
+
+fn rows(t: &mut Trial<'_>, width: u32, len: u32, capacity: u32) -> Cuts {
     let (mut segments, mut count) = (Segments::fixed(width), len.div_ceil(width));
     let most = capacity.div_ceil(width);
     if t.rng.one_in(3) {
@@ -254,4 +264,21 @@ fn tiny_segments_are_sorted_by_counting() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let options = sort::Options { bits: true, ..sort::PAIRS };
     rig.fuzz(20, &sort_exercise::<i64, u32>(rig.context(), options, tiny));
+}
+
+/// Widths around each step of the network, and around the tiles that pass through workgroup memory in rounds.
+#[test]
+#[ignore = "slow"]
+fn sorts_rows_of_every_kind_of_width() {
+    let of_the_seed: Cutter = |t, len, capacity| rows(t, t.case.seed as u32, len, capacity);
+    let rig = Path::OTHER_GPUS.by_capacity().tune("SortRows", "256x2x8").rig();
+    let sort = sort_exercise::<u32, u32>(
+        rig.context(),
+        sort::Options { bits: false, ..sort::PAIRS },
+        of_the_seed,
+    );
+    let widths = [1, 2, 7, 8, 9, 17, 63, 64, 65, 100, 129, 257, 512, 513, 2049, 4095, 4096];
+    for (seed, shape) in widths.into_iter().zip(Shape::ALL.into_iter().cycle()) {
+        rig.check(Case { seed, shape, ..Case::of(9001) }, &sort);
+    }
 }

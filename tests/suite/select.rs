@@ -133,3 +133,58 @@ fn particles_die_in_place_frame_after_frame() {
         assert_eq!(rig.read_blocking(&live).unwrap(), lives);
     }
 }
+
+/// With so many columns, of which every second is in place unless the call appends.
+pub fn columns_exercise(cx: &Context, columns: usize, appends: bool) -> Exercise {
+    let select = Select::new(cx, Predicate::wgsl("return x % 3u == 0u;")).unwrap();
+    Box::new(move |t| {
+        let (input, items) = t.input::<u32>("input");
+        let (kept, _) = partition(&items, |x, _| x % 3 == 0);
+        let earlier = if appends { t.rng.below(4) } else { 0 };
+        let (output, count) =
+            (t.short_output("output", kept.len() + 3), t.scalar("count", earlier));
+        t.expect_scalar(&count, earlier + kept.len() as u32);
+        let (mut call, mut room) = (select.bind(&input, &output, &count), output.capacity());
+        let mut all = Vec::new();
+        for column in 0..columns {
+            let values = t.items::<[u32; 2]>(items.len() as u32);
+            let from = t.companion("values", &values, input.capacity());
+            let in_place = column % 2 == 1 && !appends;
+            let to = if in_place {
+                from.clone()
+            } else {
+                t.short_output("output_values", kept.len() + 3)
+            };
+            (call, room) = (call.values(&from, &to), room.min(to.capacity()));
+            all.push((values, to));
+        }
+        let first = earlier.min(room);
+        let kept = &kept[..kept.len().min((room - first) as usize)];
+        all.iter().for_each(|(values, to)| t.expect(&to.range(first..), &gather(values, kept)));
+        t.expect(&output.range(first..), &gather(&items, kept));
+        if appends { call.append() } else { call }.plan()
+    })
+}
+
+#[test]
+#[ignore = "slow"]
+fn carries_any_number_of_columns() {
+    let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
+    for (columns, appends) in [(1, true), (5, true), (9, false)] {
+        rig.fuzz_with(12, Case::strategy(3000), &columns_exercise(rig.context(), columns, appends));
+    }
+}
+
+#[test]
+fn columns_may_be_small_or_long() {
+    let rig = spread(1);
+    let select = Select::new(rig.context(), Predicate::<u32>::wgsl("return x > 0u;")).unwrap();
+    let (items, count) = (rig.upload(&[0, 4, 0, 5]).unwrap(), rig.scalar(0).unwrap());
+    let (small, long) = (rig.upload(&[1, 2, 3, 4u8]).unwrap(), [1, 2, 3, 4u32].map(|it| [it; 500]));
+    let (from, to) = (rig.upload(&long).unwrap(), rig.zeroed(4).unwrap());
+    let call = select.bind(&items, &items, &count).values(&small, &small).values(&from, &to);
+    rig.run(&call.plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&items).unwrap(), [4, 5, 0, 5]);
+    assert_eq!(rig.read_blocking(&small).unwrap(), [2, 4, 3, 4]);
+    assert!(rig.read_blocking(&to).unwrap() == [long[1], long[3], [0; 500], [0; 500]]);
+}

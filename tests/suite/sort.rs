@@ -5,7 +5,7 @@ use std::ops::Range;
 use upsweep::{Context, Element, Key, RadixSort};
 
 use crate::reference::{self, Ordered};
-use crate::support::{Case, Exercise, Path, Rig, Shape, Trial, assert_refused};
+use crate::support::{Case, Exercise, Path, Rig, Rng, Shape, Trial, assert_refused};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -247,4 +247,21 @@ fn an_argsort_leaves_its_keys_alone() {
     let (rows, other) = (upsweep::Segments::fixed(3), rig.zeroed(5).unwrap());
     let twice = sort.argsort(&keys, &rows, &order).indices(&other);
     assert_refused!(twice.plan(), Argument, "`indices`", "`order`");
+}
+
+/// The passes keep their counts in the plan, and must leave them clear.
+#[test]
+fn a_plan_of_radix_passes_runs_again_on_other_keys() {
+    let (rig, mut rng) = (Path::PLAIN_SINGLE_PASS.small_tiles().rig(), Rng(27));
+    let (sort, keys) = (RadixSort::<u32>::new(rig.context()).unwrap(), rig.zeroed(5000).unwrap());
+    for bits in [8, 16, 24, 32] {
+        let plan = sort.bind(&keys).bits(0..bits).plan().unwrap();
+        for _ in 0..3 {
+            let mut items = Vec::from_iter((0..5000).map(|_| rng.word() >> (32 - bits)));
+            rig.queue().write_buffer(keys.buffer(), 0, bytemuck::cast_slice(&items));
+            rig.run(&plan).unwrap();
+            items.sort();
+            assert!(rig.read_blocking(&keys).unwrap() == items);
+        }
+    }
 }

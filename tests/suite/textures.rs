@@ -3,8 +3,8 @@
 use upsweep::wgpu::TextureDimension::{self, D1, D2, D3};
 use upsweep::wgpu::{self, TextureFormat, TextureUsages, TextureViewDimension as Shape};
 use upsweep::{
-    Bins, Component, Histogram, Indices, Kernel, Map, Monoid, Predicate, Reduce, Scan, Select,
-    Texels, Transform,
+    Action, Bins, Component, ForEach, Histogram, Indices, Kernel, Map, Monoid, Predicate, Reduce,
+    Scan, Select, Texels, Transform,
 };
 
 use crate::reference;
@@ -274,11 +274,6 @@ fn unfit_textures_are_refused() {
     assert_refused!(plan(&sealed), Usage, "`input`", "TEXTURE_BINDING");
     let integers = texture(|d| d.format = TextureFormat::R32Uint);
     assert_refused!(plan(&integers), Argument, "`input`", "u32", "f32");
-    let multisampled = texture(|d| {
-        (d.sample_count, d.usage) =
-            (4, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT);
-    });
-    assert_refused!(plan(&multisampled), Argument, "`input`", "multisampled");
     assert_refused!(plan(&texture(|d| d.size.width = 5)), TooSmall, "`output`", "16", "20");
     assert_refused!(plan(&rig.stranger().create_texture(&usual)), Argument, "`input`");
 
@@ -329,4 +324,114 @@ fn a_kernel_runs_over_a_texture_that_can_only_be_written() {
     let call = kernel.bind().arg("over", &ones).arg("output", &output).arg("by", 1u32);
     rig.run(&call.over(texels).plan().unwrap()).unwrap();
     assert_eq!(rig.read_blocking(&output).unwrap(), Vec::from_iter((1..16).chain([0])));
+}
+
+/// Draws the number of each sample, plus ten times that of its column.
+fn multisampled(rig: &Rig) -> wgpu::Texture {
+    let (device, format) = (rig.device(), TextureFormat::Rgba16Float);
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
+    let texture =
+        wgpu::TextureDescriptor { sample_count: 4, usage, ..descriptor(D2, [3, 2, 1], format) };
+    let (texture, module) = (device.create_texture(&texture), &rig.module(
+        "@vertex fn corner(@builtin(vertex_index) k: u32) -> @builtin(position) vec4f {
+            return vec4(vec2f(vec2(k % 2u, k / 2u)) * 4.0 - 1.0, 0.0, 1.0);
+        }
+        @fragment fn number(@builtin(position) at: vec4f, @builtin(sample_index) k: u32) -> @location(0) vec4f {
+            return vec4(f32(k) + 10.0 * floor(at.x));
+        }",
+    ));
+    let (entry_point, compilation_options) = (None, wgpu::PipelineCompilationOptions::default());
+    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point,
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState { count: 4, ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    });
+    let (mut encoder, view) = (rig.encoder(), &texture.create_view(&Default::default()));
+    let target = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(target)],
+        ..Default::default()
+    });
+    pass.set_pipeline(&pipeline);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    rig.queue().submit([encoder.finish()]);
+    texture
+}
+
+#[test]
+fn every_sample_of_a_multisampled_texture() {
+    let rig = Path::PLAIN.rig();
+    let (texture, output) = (multisampled(&rig), rig.zeroed(4).unwrap());
+    let expected = (0..24).map(|i| [(i % 4 + i / 4 % 3 * 10) as f32; 4]);
+    assert_eq!(read(&rig, Texels::<f32>::new(&texture), 24), Vec::from_iter(expected));
+
+    let plan = |map: Map<u32, f32>| {
+        let view = texture.create_view(&Default::default());
+        Transform::new(rig.context(), map)?
+            .bind(Indices::new(4), &output)
+            .arg("image", &view)
+            .plan()
+    };
+    let load = || Map::wgsl("return textureLoad(image, vec2(2, 1), x).r;");
+    rig.run(&plan(load().multisampled_texture::<f32>("image")).unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&output).unwrap(), [20.0, 21.0, 22.0, 23.0]);
+    assert_refused!(
+        plan(load().texture::<f32>("image", Shape::D2)),
+        Argument,
+        "`.multisampled_texture`"
+    );
+}
+
+#[test]
+fn an_action_stores_to_a_texture() {
+    let (rig, format) = (Path::PLAIN.rig(), TextureFormat::R32Uint);
+    let built = |format| {
+        let action = Action::<[u32; 4]>::wgsl("textureStore(image, vec2(i % 2u, i / 2u), x + 1u);");
+        let write = wgpu::StorageTextureAccess::WriteOnly;
+        ForEach::new(rig.context(), action.storage_texture("image", format, Shape::D2, write))
+    };
+    let target = |format| {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
+        rig.device()
+            .create_texture(&wgpu::TextureDescriptor { usage, ..descriptor(D2, [2, 2, 1], format) })
+    };
+    let (each, source, output) =
+        (built(format).unwrap(), image(&rig, [2, 2], format, &[5, 6, 7, 8u32]), target(format));
+    let plan = |from: &wgpu::Texture, to: &wgpu::Texture| {
+        each.bind(Texels::new(from)).arg("image", &to.create_view(&Default::default())).plan()
+    };
+    rig.run(&plan(&source, &output).unwrap()).unwrap();
+    assert_eq!(read(&rig, Texels::<u32>::new(&output), 4), [6, 7, 8, 9].map(|it| [it, 0, 0, 1]));
+
+    assert_refused!(plan(&output, &output), Overlap, "`input`", "`image`");
+    assert_refused!(plan(&output, &source), Usage, "`image`", "STORAGE_BINDING");
+    assert_refused!(
+        plan(&source, &target(TextureFormat::R32Float)),
+        Argument,
+        "`image`",
+        "R32Uint"
+    );
+    assert_refused!(built(TextureFormat::Depth32Float), Argument, "`image`", "format");
 }

@@ -1,6 +1,6 @@
 //! `Transform`.
 
-use upsweep::{Context, Indices, Map, Slice, Transform};
+use upsweep::{Context, Indices, Input, Map, Slice, Transform};
 
 use crate::support::{Exercise, Path, assert_refused, spread};
 
@@ -72,4 +72,26 @@ fn fills_counts_and_gathers_over_indices() {
         rig.run(&call.plan().unwrap()).unwrap();
         assert_eq!(rig.read_blocking(&output).unwrap(), expected);
     }
+}
+
+#[test]
+fn writes_to_a_column_of_its_input() {
+    let rig = Path::PLAIN.rig();
+    let step = Map::wgsl("return x.first + x.second * x.third;");
+    let step = Transform::new(rig.context(), step).unwrap();
+    let both = rig.upload(&[1.0, 2.0, 3.0, 4.0f32]).unwrap();
+    let (speeds, places) = (both.range(..2), both.range(2..));
+    let input = Input::zip3(&places, &speeds, &places);
+    rig.run(&step.bind(&input, &places).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_blocking(&both).unwrap(), [1.0, 2.0, 6.0, 12.0]);
+    assert_refused!(step.bind(&input, &both.range(1..)).plan(), Overlap, "`input`", "`output`");
+}
+
+#[test]
+fn clamps_a_counter() {
+    let rig = Path::PLAIN.rig();
+    let clamp = Transform::<u32>::new(rig.context(), Map::wgsl("return min(x, 5u);")).unwrap();
+    let count = rig.scalar(9).unwrap();
+    rig.run(&clamp.bind(&count.as_slice(), &count.as_slice()).plan().unwrap()).unwrap();
+    assert_eq!(rig.read_scalar_blocking(&count).unwrap(), 5);
 }

@@ -84,7 +84,11 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     );
     call!(ReduceByKey::new(cx, real())?.bind(&input, &floats(), &floats(), &one()).keys(&words()));
     call!(ScanByKey::exclusive(cx, sum())?.bind(&input, &words(), &words()).initial(&one()));
-    for cuts in [Segments::fixed(100), Segments::fixed(3000), Segments::offsets(&words())] {
+    let push = Action::wgsl("push_all(x);").queue::<u32>("all");
+    call!(ForEach::new(cx, push)?.bind(&input).arg("all", &any.input::<u32>()));
+    call!(Fill::new(cx)?.bind(&input, 0));
+    let ranges = Segments::ranges(&words(), &words());
+    for cuts in [Segments::fixed(100), Segments::fixed(3000), Segments::offsets(&words()), ranges] {
         call!(SegmentedReduce::new(cx, sum())?.bind(&input, &cuts, &words()));
         call!(SegmentedScan::inclusive(cx, real())?.bind(&reals, &cuts, &floats()));
         call!(SegmentedSort::new(cx)?.bind(&input, &cuts).indices(&words()));

@@ -39,13 +39,19 @@ fn finalize_lengths(rank: u32, i: u32, previous: u32) {
 }
 
 fn emit(i: u32, value: KeyBits, is_head: bool, before: Acc) {
+//# if run_indices.is_some()
+    store_run_indices(i, before.x - u32(!is_head));
+    if !is_head {
+        return;
+    }
+//# end
     store_values(before.x, value); //# if values.is_some()
     finalize_lengths(before.x, i, before.y);
 }
 
 fn store_tile(tile: u32, before: Acc, heads: Acc) {
     let all = Acc_combine(before, heads);
-    emit_tile(tile, before); //# if values.is_some() || lengths.is_some() || offsets.is_some()
+    emit_tile(tile, before); //# if values.is_some() || lengths.is_some() || offsets.is_some() || run_indices.is_some()
     if is_last(tile) && thread == 0u {
         finalize_lengths(all.x, param_len(), all.y);
         store_count(0u, all.x);

@@ -16,7 +16,8 @@ fn local(index: u32) -> u32 {
         return ~0u;
     }
 //# if are_listed
-    return index - offset_of(cuts_reached(1u, param_cuts(), index) - 1u);
+    let reached = cuts_reached(1u, param_cuts(), index);
+    return select(index - offset_of(reached - 1u), ~0u, is_gap(reached));
 //# else
     return index / param_inner() % param_width();
 //# end

@@ -26,7 +26,7 @@ fn store_tile(tile: u32, prefix: Acc, aggregate: Acc) {
 //# unroll k < ITEMS
     let result = Acc_combine(prefix, items[k]);
     let is_cut = (slot_at(tile, k * THREADS + thread).cuts & 1u) != 0u;
-    if !is_cut & (result.heads - 1u < param_cuts() - 1u) {
+    if !is_cut & !is_gap(result.heads) & (result.heads - 1u < param_cuts() - 1u) {
         store_output(tile * TILE + k * THREADS + thread - result.heads, result_of(result.value));
     }
 //# end

@@ -18,7 +18,7 @@ fn process(tile: u32) {
 //# else
     let nth = line % param_k();
     var index = ~0u;
-    if nth < formula_subtract(offset_of(cut + 1u), offset_of(cut)) {
+    if nth < formula_subtract(end_of(cut), offset_of(cut)) {
         index = load_order(start + nth * param_inner());
     }
 //# end

@@ -1,7 +1,7 @@
 // Stable selection. A rejected item's rank is its index less the number selected before it, so one
 // scan serves both outputs.
 
-//# use launch, compaction
+//# use launch, compaction, column.as_ref().map(Carried::mover)
 //# if by_words.is_some()
 //#   use Move { from: "input_words", to: "output", by_words: true }
 //#   use rejected.as_ref().map(|_| Move { from: "input_words", to: "rejected", by_words: true })
@@ -41,6 +41,7 @@ fn emit(i: u32, value: Item, is_selected: bool, before: Acc) {
     if is_selected {
         {{ either(by_words.is_some(), "move_input_words_to_output(i, rank)", "store_output(rank, bits)") }};
         store_indices(rank, i); //# if indices.is_some()
+        move_values_to_output_values(i, rank); //# if column.is_some()
 //# if rejected.is_some()
     } else {
         {{ either(by_words.is_some(), "move_input_words_to_rejected(i, rank)", "store_rejected(rank, bits)") }};

@@ -37,7 +37,7 @@ fn open_chain(span: Span) -> u32 {
     let nth = param_pass_number();
     let last = param_passes() - 1u;
     // A pass clears the totals of the one before. None follows the last, so the first moves those to the spare row.
-    let tidies = IS_WHOLE & (last > 0u);
+    let tidies = param_are_kept() != 0u;
     if tidies & (span.tile == 0u) {
         let spent = select(nth - 1u, last, nth == 0u) * RADIX + thread;
         if nth == 0u {

@@ -100,7 +100,7 @@ fn swizzled(at: u32) -> u32 {
 
 fn process(group: u32) {
     let seat = take_seat(group);
-    let mask = select(Key(), param_mask(), seat.is_sorted);
+    let mask = select(Key(0u), param_mask(), seat.is_sorted);
 //# unroll k < ITEMS
     let at = k * seat.team + seat.member;
     let index = seat.start + at * stride();

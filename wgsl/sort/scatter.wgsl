@@ -37,7 +37,7 @@ fn classify_digits(span: Span, digit_total: u32) -> u32 {
     // Padding is all one digit.
     let skewed = looks_unguessable() | (SUBGROUPS & (span.count < TILE));
     let spread = select(MIXED, SKEWED, skewed & (thread == 0u));
-    return workgroup_max(select(spread, CONSTANT, digit_total == max(span.len, 1u)));
+    return workgroup_max(select(spread, CONSTANT, digit_total == span.len));
 }
 
 // Copies a tile whose keys all share the digit. Threads past the end copy the last item again.

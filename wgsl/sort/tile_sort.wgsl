@@ -51,8 +51,8 @@ fn positions() -> array<u32, ITEMS> {
 // Takes `carried` from the order of the input to that of the tags.
 fn follow_tags() {
     var origins: array<u32, ITEMS>;
-    // Otherwise the addresses of all positions would stay in registers from pass to pass.
-    first_position = opaque(first_position);
+    // Beside the code for counting, the addresses of all positions would take too many registers.
+    first_position = opaque(first_position); //# if counted > 0
     origins[k] = tags[k] & ORIGIN; //# unroll k < ITEMS
     carried = exchange(carried, positions(), origins);
 }

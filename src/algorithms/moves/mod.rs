@@ -1,4 +1,6 @@
-//! Moves columns of values along with their keys.
+//! Moves columns of values along with their keys, and calls an action on each item.
+
+pub mod for_each;
 
 use crate::data::LONG_WORDS;
 use crate::runtime::*;
@@ -50,6 +52,26 @@ pub struct Column {
 impl Column {
     pub fn in_place(view: &View) -> Self {
         Self { from: view.clone(), to: view.clone() }
+    }
+
+    /// The bindings that it takes.
+    pub fn arrays(&self) -> usize {
+        self.from.arrays() + self.to.arrays()
+    }
+
+    /// Zips neighbouring `columns`, as long as each result is short and takes at most so many `bindings`.
+    pub fn zipped(columns: &[Self], bindings: usize) -> Vec<Self> {
+        let mut all = Vec::<Self>::new();
+        for next in columns {
+            let both = all
+                .last()
+                .map(|it| Self { from: it.from.zip(&next.from), to: it.to.zip(&next.to) });
+            match both.filter(|it| it.arrays() <= bindings && it.to.item_words <= LONG_WORDS) {
+                Some(both) => *all.last_mut().expect("it was zipped") = both,
+                None => all.push(next.clone()),
+            }
+        }
+        all
     }
 }
 

@@ -18,6 +18,7 @@ wgsl! {
         values: Option<Write>,
         lengths: Option<Write>,
         offsets: Option<Write>,
+        run_indices: Option<Write>,
         count: Write,
     }
 }
@@ -28,6 +29,8 @@ pub struct Runs {
     pub values: Vec<View>,
     pub lengths: Option<View>,
     pub offsets: Option<View>,
+    /// For each key, the number of its run.
+    pub run_indices: Option<View>,
 }
 
 /// Finds the runs of `keys`.
@@ -36,13 +39,18 @@ pub fn append(planner: &mut Planner, keys: &Keys, runs: &Runs) {
     let heads =
         RawMonoid::new(<[u32; 2]>::layout(), vec![0, 0], "return vec2(a.x + b.x, max(a.y, b.y));");
     let (op, input) = (&RawMonoid { commutative: true, ..heads }, &keys.loaded);
-    let compacted =
-        Compacted { op, input, operators: &[], most_listed: LISTED_HEADS, emits_all: false };
-    let Runs { count, values, lengths, offsets } = runs;
+    let compacted = Compacted {
+        op,
+        input,
+        operators: &[],
+        most_listed: LISTED_HEADS,
+        emits_all: runs.run_indices.is_some(),
+    };
+    let Runs { count, values, lengths, offsets, run_indices } = runs;
     keys.write_firsts(planner, values.first(), count, |planner, values| {
         compacted.dispatch(planner, |launch, compaction| {
             args! { Encode {
-                launch, compaction, keys: keys.reader(), values, lengths, offsets, count,
+                launch, compaction, keys: keys.reader(), values, lengths, offsets, run_indices, count,
             } }
         });
     });

@@ -42,7 +42,9 @@ pub(super) fn append(planner: &mut Planner, job: &Job) {
     sort::append(planner, &by_index);
 
     let [totals, places] = [job.op.words(), 1].map(|words| planner.scratch(words, &room));
-    let count = planner.small_scratch(1, 1);
+    // In an array of its own, `Finish` can read it itself. That takes the reduction a binding more.
+    let count =
+        if values.is_memory() { planner.scratch(1, 1) } else { planner.small_scratch(1, 1) };
     let outputs = Totals { output: &totals, unique: Some(&places), count: &count };
     runs::reduce(planner, &Keys::of_bits(&indices), Restarts::new(job.op, &values, &None), outputs);
 

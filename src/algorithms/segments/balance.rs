@@ -10,17 +10,10 @@ wgsl! {
     /// The kernel's launch is over the slots.
     pub struct Balance: Part("segments/balance.wgsl") {
         offsets: Offsets,
-        marking: Marking,
-        /// Whether a slot also tells its item's index within its segment.
-        keeps_ranks: bool,
-    }
-
-    /// How a tile finds which of its slots are cuts. `splits` has the known cuts before each tile.
-    pub enum Marking: Argument {
-        /// Every cut is known, and marks its own slot. Without `splits`, a tile searches for its first.
-        ByCut { count: RawMonoid, splits: Option<Read> },
-        /// The `lengths` of the segments lead from one known cut to the next.
-        ByWalk { lengths: Read, splits: Read },
+        /// The sum of `u32`.
+        count: RawMonoid,
+        /// The cuts before each tile. Without these, a tile searches for its first.
+        splits: Option<Read>,
     }
 
     struct CutPath<'a>: Block("segments/cut_path.wgsl") { offsets: &'a Offsets, by: Probes }
@@ -29,16 +22,13 @@ wgsl! {
 }
 
 impl Cuts {
-    /// For a kernel with such a `tile` of slots. If not every cut is known, it needs the segments' `lengths`.
-    pub fn balance(&self, planner: &mut Planner, tile: Tile, lengths: Option<&View>) -> Balance {
+    /// For a kernel with such a `tile` of slots.
+    pub fn balance(&self, planner: &mut Planner, tile: Tile) -> Balance {
         let (len, offsets) = (&self.slots(), &self.offsets);
-        let is_split = lengths.is_some() || tiles_are_many(planner, tile, len);
         let kernel = |launch: Tiles, splits: &View| args!(Split { launch, offsets, splits });
-        let marking = match (lengths, is_split.then(|| split(planner, tile, len, kernel))) {
-            (Some(lengths), Some(splits)) => args!(Marking::ByWalk { lengths, splits }),
-            (_, splits) => args!(Marking::ByCut { count: RawMonoid::count(), splits }),
-        };
-        args!(Balance { offsets, marking, keeps_ranks: false })
+        let splits = tiles_are_many(planner, tile, len).then(|| split(planner, tile, len, kernel));
+        let splits = splits.map(|it| View { len: it.len.bound().into(), ..it });
+        args!(Balance { offsets, count: RawMonoid::count(), splits })
     }
 }
 

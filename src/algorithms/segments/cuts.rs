@@ -13,15 +13,24 @@ wgsl! {
         items: Param,
         cuts: Param,
         starts: Starts,
-        /// Only every so many cuts are known, and `offset_of` counts in those.
-        stride: u32,
+        /// Whether every second segment is only a gap between two others.
+        has_gaps: bool,
+        /// Whether they are the cuts of the items taken backwards.
+        is_mirrored: bool,
     }
 
     pub enum Starts: Argument {
         /// They may be malformed, and a kernel must then still stay in range.
         Listed { offsets: Read },
         Even { width: Param },
+        /// The running totals of the segments' lengths.
+        Summed { sums: Read, between: Option<Between> },
+        /// Segments that are in no order, and so have no cuts between them. `offsets` has where they begin.
+        Ranges { offsets: Read, ends: Read },
     }
+
+    /// Only every `stride`th total is known, and the `lengths` lead to the others.
+    pub struct Between: Argument { lengths: Read, stride: Param }
 
     /// Makes each index count from the start of its segment, whose items lie `inner` apart.
     struct LocalIndices: Kernel("segments/local_indices.wgsl", "local indices") {
@@ -34,6 +43,7 @@ wgsl! {
 }
 
 /// Items, and the cuts that start and end their segments.
+#[derive(Clone)]
 pub struct Cuts {
     pub items: Formula,
     pub segments: Formula,
@@ -43,6 +53,8 @@ pub struct Cuts {
     /// with each segment's side by side.
     pub inner: u32,
     pub offsets: Offsets,
+    /// Where each segment begins and ends, if they are [`Starts::Ranges`].
+    pub ranges: Option<View>,
 }
 
 impl Cuts {
@@ -52,8 +64,32 @@ impl Cuts {
             let problem = format!("and their items number {most} together, more than a u32 counts");
             return Err(Error::argument("segments", problem));
         }
-        let offsets = args!(Offsets { items, cuts: segments.plus(1), starts, stride: 1u32 });
-        Ok(Self { items: items.clone(), segments, width: None, inner: 1, offsets })
+        Ok(Self::unchecked(starts, items, segments))
+    }
+
+    fn unchecked(starts: Starts, items: &Formula, segments: Formula) -> Self {
+        let offsets = args!(Offsets {
+            items,
+            cuts: segments.plus(1),
+            starts,
+            has_gaps: false,
+            is_mirrored: false
+        });
+        Self { items: items.clone(), segments, width: None, inner: 1, offsets, ranges: None }
+    }
+
+    /// The same items, cut where ranges in rising order begin and end.
+    pub fn with_gaps(&self, offsets: &View) -> Self {
+        let cuts =
+            Self::unchecked(args!(Starts::Listed { offsets }), &self.items, offsets.len.minus(1));
+        Self { offsets: Offsets { has_gaps: true, ..cuts.offsets }, ..cuts }
+    }
+
+    /// The cuts of the items once those are [`reversed`](View::reversed), and the span to reverse them in.
+    pub fn mirrored(&self) -> (Self, Option<u32>) {
+        let span = self.width.map(|width| width.saturating_mul(self.inner));
+        let offsets = Offsets { is_mirrored: span.is_none(), ..self.offsets.clone() };
+        (Self { offsets, ..self.clone() }, span)
     }
 
     /// The segments of `items` as rows, if they have one width.

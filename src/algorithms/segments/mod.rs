@@ -2,6 +2,7 @@
 
 mod balance;
 mod cuts;
+mod ranges;
 mod restarts;
 mod winners;
 
@@ -45,12 +46,15 @@ pub fn reduce(
     initial: &Option<Words>,
     output: &View,
 ) {
+    if cuts.ranges.is_some() {
+        return ranges::reduce(planner, op, input, cuts, initial, output);
+    }
     if let Some(rows) = cuts.rows(input) {
         return rows.reduce(planner, op, initial, args!(Results::Plain { output }));
     }
     let (restarts, len) = (Restarts::new(op, input, initial), &cuts.slots());
     let tile = restarts.reducing_tile(planner, Kind::SegmentedReduce, len);
-    let balance = cuts.balance(planner, tile, None);
+    let balance = cuts.balance(planner, tile);
     let op = &restarts.pairs();
     Chained { op, tile, len, in_place: false }.dispatch(planner, |launch, chain| {
         args!(ReduceSegments { launch, chain, balance, restarts, output })
@@ -70,7 +74,7 @@ pub fn arg_reduce(planner: &mut Planner, order: Order, input: &View, winners: Wi
     winners.store(planner, args!(Found::Picked { best }));
 }
 
-/// Scans each segment.
+/// Scans each segment. Ranges must have been put in order.
 pub fn scan(planner: &mut Planner, cuts: &Cuts, job: Job) {
     // A scan of long rows reads them twice, so looking back is faster. But that groups terms by
     // where a row lies, which only an exact operator hides.
@@ -84,7 +88,7 @@ pub fn scan(planner: &mut Planner, cuts: &Cuts, job: Job) {
     }
     let (restarts, len) = (Restarts::new(job.op, job.input, &job.initial), &cuts.slots());
     let tile = restarts.scanning_tile(planner, len);
-    let balance = cuts.balance(planner, tile, None);
+    let balance = cuts.balance(planner, tile);
     let (op, Job { exclusive, output, .. }) = (&restarts.pairs(), job);
     Chained { op, tile, len, in_place }.dispatch(planner, |launch, chain| {
         args!(ScanSegments { launch, chain, balance, restarts, exclusive, output })

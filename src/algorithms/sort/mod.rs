@@ -1,10 +1,11 @@
 //! Stable sorts of numbers, in whole inputs and in segments: a network, a sample sort, and a radix sort.
 
 mod columns;
+mod gaps;
 mod network;
 mod passes;
 mod sample;
-pub mod segmented;
+mod segmented;
 mod splitters;
 mod survey;
 mod tile;
@@ -13,6 +14,7 @@ mod transpose;
 use std::ops::Range;
 
 pub use columns::Columns;
+pub use gaps::in_order;
 use passes::passes;
 
 use crate::algorithms::blocks::*;

@@ -61,7 +61,7 @@ pub(super) fn append(
     sorted_rows: &Formula,
 ) {
     let (keys, widest) = (&job.keys.from, width.bound().max(1));
-    let rows = keys.len.tiles(widest * inner).times(inner);
+    let rows = keys.len.tiles(widest.saturating_mul(inner)).times(inner);
     let launch = Groups::new(tile, rows.tiles(tile.threads / widest.div_ceil(tile.items())));
     let (entries, columns) = (job.entries(), TileColumns::of(job));
     let inner = Some(inner).filter(|&inner| inner > 1);

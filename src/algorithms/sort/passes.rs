@@ -69,9 +69,9 @@ wgsl! {
     /// Tells a tile how many keys of each digit lie in the tiles before it.
     enum DigitPrefix: Part("sort/digit_prefix.wgsl") {
         /// `Histogram` has filled `totals[segment][pass][digit]`, and `statuses[tile][digit]` starts as zeros.
-        /// The kernel clears `next_statuses` for the next pass. If the sort `is_whole` and has several passes,
-        /// the `totals` have a spare row, and the passes leave the others as zeros for the next execution.
-        LookBack { is_whole: bool, totals: Write, statuses: Atomic, next_statuses: Write },
+        /// The kernel clears `next_statuses` for the next pass. If the `totals` `are_kept` by the plan, they
+        /// have a spare row, and two or more passes leave the others as zeros for the next execution.
+        LookBack { are_kept: Param, totals: Write, statuses: Atomic, next_statuses: Write },
         /// `ScanCounts` has filled `totals[pass][digit]`, and left prefixes in `tile_counts[digit][tile]`.
         Counted { totals: Read, tile_counts: Read },
     }
@@ -116,11 +116,17 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
     }
 
     let (spans, totals) = long.map(|long| (&long.spans, long.totals.clone())).unzip();
-    let tiles_of = |tile: Tile| spans.map_or(len.tiles(tile.size()), |spans| spans.len.clone());
+    let tiles_of = |tile: Tile| spans.map_or(len.div_ceil(tile.size()), |spans| spans.len.clone());
     let tile = pass_tile(planner, job, spans.is_some());
     let (tiles, looks_back) = (tiles_of(tile), planner.hardware().single_pass);
-    let clears_itself = looks_back && passes > 1;
-    let totals = totals.unwrap_or_else(|| match clears_itself {
+    // Totals that the plan keeps take a binding besides that of the statuses.
+    let arrays = |stops: &[View]| stops.windows(2).map(|it| it[0].arrays() + it[1].arrays()).max();
+    let bindings =
+        arrays(&keys).into_iter().chain(values.as_deref().and_then(arrays)).sum::<usize>() + 2;
+    let has_room =
+        bindings <= planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
+    let are_kept = looks_back && long.is_none() && passes > 1 && has_room;
+    let totals = totals.unwrap_or_else(|| match are_kept {
         true => planner.state((passes + 1) * RADIX),
         false => planner.small_scratch(1, passes * RADIX),
     });
@@ -131,7 +137,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
         let mut tile = tile;
         if spans.is_none() {
             tile = planner.tile(Kind::SortHistogram, job.order.words(), len);
-            if !clears_itself {
+            if !are_kept {
                 planner.clear(&totals);
             }
         }
@@ -144,8 +150,12 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
     for (pass, pass_number) in (0..passes).enumerate() {
         let spans = args!(Spans { digits, keys: keys[pass], spans });
         let prefix = if looks_back {
-            let is_whole = long.is_none();
-            args!(DigitPrefix::LookBack { is_whole, totals, statuses: own, next_statuses: next })
+            args!(DigitPrefix::LookBack {
+                are_kept: u32::from(are_kept),
+                totals,
+                statuses: own,
+                next_statuses: next
+            })
         } else {
             let (tile_counts, acc) = (&own, RawMonoid::count());
             planner.dispatch(args!(Count { launch, tiles, spans, pass_number, tile_counts }));

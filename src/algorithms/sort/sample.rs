@@ -110,6 +110,7 @@ pub(super) fn most_items(planner: &Planner, job: &Job) -> u32 {
         0 | 1 => 0,
         2 => usual / 8,
         3 => usual / 2,
+        4 if job.values.is_none() => usual / 4 * 3,
         4 | 5 => usual,
         _ => usual.saturating_mul(2),
     };

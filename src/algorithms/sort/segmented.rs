@@ -73,7 +73,7 @@ impl Method {
 }
 
 /// Sorts each segment of `job`.
-pub fn append(planner: &mut Planner, job: &Job, cuts: &Cuts) {
+pub(super) fn append(planner: &mut Planner, job: &Job, cuts: &Cuts) {
     sort(planner, job, cuts, cuts.inner);
 }
 
@@ -137,12 +137,10 @@ fn transposed(planner: &mut Planner, job: &Job, cuts: &Cuts, width: u32) {
 /// The mean width below which a tile's segments are sorted by comparing all pairs.
 fn counted_width(planner: &Planner, cuts: &Cuts, tile: Tile) -> u32 {
     let fills_gpu = cuts.items.bound() / tile.size() > planner.tuning().resident_groups;
-    match cuts.width {
-        // A second way to sort would cost FXC seconds.
-        _ if planner.hardware().may_be_fxc() => 0,
-        Some(_) => 0,
-        // A subgroup works as long as its widest segment takes, which is about twice the mean.
-        None if fills_gpu => COUNTED_WIDTH / 2,
-        _ => COUNTED_WIDTH,
+    // A second way to sort would cost FXC seconds, and short rows have the network.
+    if planner.hardware().may_be_fxc() || cuts.width.is_some() {
+        return 0;
     }
+    // A subgroup works as long as its widest segment takes, which is about twice the mean.
+    if fills_gpu { COUNTED_WIDTH / 2 } else { COUNTED_WIDTH }
 }

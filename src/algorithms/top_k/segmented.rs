@@ -35,9 +35,8 @@ pub fn append(planner: &mut Planner, options: &KeyOptions, items: View, winners:
     let sorted = planner.scratch(1, &items.len);
     let columns =
         Columns { input: items, output: None, values: Vec::new(), indices: Some(sorted.clone()) };
-    columns.append(planner, options, order.bits(), |planner, job| {
-        sort::segmented::append(planner, job, cuts)
-    });
+    let in_order = sort::in_order(planner, cuts);
+    columns.append_segments(planner, options, order.bits(), &in_order);
     winners.store(planner, args!(Found::Sorted { order: sorted }));
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::flow::{F64, INTEGER, Kinds, NAMES, PLAIN, kind_of};
 use crate::data::{Layout, Owner, Shape};
 use crate::linker::chain::{Chains, function_name};
+use crate::linker::effects::effects;
 use crate::linker::library;
 use crate::linker::operator::{ArgType, Body, Form};
 use crate::linker::tokens::tokens;
@@ -58,16 +59,23 @@ impl Given {
                     ArgType::Param(layout) => given.add_value(decl.variable(), layout, || {
                         format!(".param::<f32>({:?})` and an argument such as `0.5f32", decl.name)
                     }),
-                    ArgType::Table(layout) => {
+                    ArgType::Table(layout) | ArgType::Output(layout) | ArgType::Atomic(layout) => {
                         let (takes, gives) = (PLAIN, given.add(layout));
                         let table = Signature { takes, gives, is_checked: false };
                         given.functions.insert(decl.variable(), table);
                     }
-                    ArgType::Texture(..) | ArgType::Sampler => {}
+                    _ => {}
                 }
             }
-            let words = operator.helpers.iter().chain(body).flat_map(|text| tokens(text));
-            for called in words.filter_map(|word| library.get(word.text)) {
+            for effect in effects(operator) {
+                let (takes, gives) = (given.add(effect.item), PLAIN);
+                given
+                    .functions
+                    .insert(effect.function(), Signature { takes, gives, is_checked: false });
+            }
+            for called in
+                operator.texts().flat_map(tokens).filter_map(|word| library.get(word.text))
+            {
                 given.kinds |= called.takes | called.gives;
             }
         }

@@ -42,6 +42,16 @@ impl Accumulator {
         results.stored_through(self.round.as_ref())
     }
 
+    /// `emit`, for what kernels accumulate. No small float is rounded on its way there.
+    pub fn ahead_of(&self, emit: &Arc<Operator>) -> Arc<Operator> {
+        let Some(round) = self.round.as_deref() else { return emit.clone() };
+        let (wide, item) = (round.input(), round.output());
+        // A map rounds a result that is a small float by itself, and WGSL has the same type for both.
+        let form =
+            Form::Map(wide.clone(), if item.small().is_some() { wide } else { item }.clone());
+        Operator { form, ..round.clone() }.then(Operator::clone(emit)).into()
+    }
+
     /// What they start from in place of any item `initial`.
     pub fn initial(&self, planner: &mut Planner, initial: Option<Words>) -> Option<Words> {
         if self.widen.is_none() {

@@ -7,7 +7,7 @@ use crate::runtime::{Call, Formula, View, Words, args};
 
 /// Checks `segments` of so many `items`.
 pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula) -> Result<Cuts> {
-    let mut inner = 1;
+    let (mut inner, mut ranges) = (1, None);
     let (starts, all, width) = match &segments.spacing {
         Spacing::Every(0) => {
             return Err(Error::argument("segments", "have width 0: pass at least 1"));
@@ -27,6 +27,14 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             inner = step.max(1);
             (args!(Starts::Even { width: width.max(1) }), outer.times(step), Some(width.max(1)))
         }
+        Spacing::Ranges([begins, ends]) => {
+            let begins = call.input("begins", begins)?;
+            let ends = call.companion("ends", ends, &begins.len)?;
+            // In order, they make twice as many segments.
+            Cuts::new(args!(Starts::Listed { offsets: begins }), items, begins.len.times(2))?;
+            ranges = Some(begins.zip(&ends));
+            (args!(Starts::Ranges { offsets: begins, ends }), begins.len, None)
+        }
         Spacing::Offsets(offsets) if has_gpu_length(offsets) => {
             let problem =
                 "have offsets with a GPU length: give the number of segments to `.with_count`";
@@ -39,10 +47,14 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
         }
     };
     let count = call.optional_scalar("segment count", &segments.count)?;
-    let most =
-        if let Spacing::Axis(..) = segments.spacing { all.clone() } else { all.bound().into() };
+    let most = if let Spacing::Axis(..) | Spacing::Ranges(_) = segments.spacing {
+        all.clone()
+    } else {
+        all.bound().into()
+    };
     let count = count.map_or(all, |count| count[0].min(most));
-    Ok(Cuts { width, inner, ..Cuts::new(starts, items, count)? })
+    let ranges = ranges.map(|ranges| ranges.take(&count));
+    Ok(Cuts { width, inner, ranges, ..Cuts::new(starts, items, count)? })
 }
 
 /// The items before, along and after an `axis` of a `shape`, which must come to any `capacity`.

@@ -9,7 +9,7 @@ use crate::data::Storable;
 use crate::error::Result;
 use crate::linker::Operator;
 use crate::ops::{Map, Monoid};
-use crate::runtime::{Planner, View, Words};
+use crate::runtime::{Call, Planner, View, Words};
 
 /// What a builder had `first`, and `then` a map.
 pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A, B>) -> Mapping {
@@ -22,13 +22,16 @@ pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A,
 pub(crate) struct ScanOptions {
     pub totals: Accumulator,
     pub map: Mapping,
+    pub emit: Mapping,
     pub exclusive: bool,
+    pub reverse: bool,
     pub monotonic: bool,
 }
 
 impl ScanOptions {
     pub fn new<T: Storable>(op: Monoid<T>) -> Self {
-        Self { totals: Accumulator::new(op), map: None, exclusive: false, monotonic: false }
+        let (map, emit, exclusive, reverse, monotonic) = Default::default();
+        Self { totals: Accumulator::new(op), map, emit, exclusive, reverse, monotonic }
     }
 
     /// What is combined in place of `items`.
@@ -36,19 +39,39 @@ impl ScanOptions {
         self.totals.input(&items.map(self.map.as_ref()))
     }
 
+    /// What totals are stored to in place of `output`.
+    pub fn results(&self, output: &View) -> View {
+        match &self.emit {
+            Some(emit) => output.stored_through(Some(&self.totals.ahead_of(emit))),
+            None => self.totals.output(output),
+        }
+    }
+
+    /// If the host knows that there are no `terms`, has a reduction only fill its `output`. An `emit` needs a kernel.
+    pub fn if_empty(&self, call: &mut Call, terms: &View, output: &View, initial: &Option<Words>) {
+        if self.emit.is_none() {
+            call.if_empty(&terms.len, [(output, self.totals.of_nothing(initial))]);
+        }
+    }
+
+    /// `items` in the order in which a scan takes them, if its segments are rows of this `span`, or are not rows.
+    pub fn in_turn(&self, items: &View, span: Option<u32>) -> View {
+        if self.reverse { items.reversed(span) } else { items.clone() }
+    }
+
     /// Has `scan` take `items` to `output` and any `total`: once, or twice if it must be monotonic.
     pub fn append(
         &self,
         planner: &mut Planner,
-        items: &View,
+        (items, span): (&View, Option<u32>),
         initial: Option<Words>,
         (output, total): (&View, Option<&View>),
         scan: impl Fn(&mut Planner, Job),
     ) -> Result<()> {
         let job = Job {
             op: &self.totals.op,
-            input: &self.terms(items),
-            output: &self.totals.output(output),
+            input: &self.in_turn(&self.terms(items), span),
+            output: &self.in_turn(&self.results(output), span),
             exclusive: self.exclusive,
             initial: self.totals.initial(planner, initial),
             total: total.map(|total| self.totals.output(total)),
@@ -108,7 +131,7 @@ macro_rules! reduce_constructors {
             Self::builder(op).build(cx)
         }
 
-        /// Starts a reduction by `op` that may have a `map`.
+        /// Starts a reduction by `op` that may have a `map` and an `emit`.
         pub fn builder(op: Monoid<T>) -> Builder<Self> {
             Builder::new(ScanOptions::new(op))
         }
@@ -128,7 +151,8 @@ macro_rules! scan_constructors {
             Self::builder(op).exclusive().build(cx)
         }
 
-        /// Starts a scan by `op` that may be `exclusive`, be `monotonic` and have a `map`.
+        /// Starts a scan by `op` that may be `exclusive` or `monotonic`, run in `reverse`, and have a `map` and
+        /// an `emit`.
         pub fn builder(op: Monoid<T>) -> Builder<Self> {
             Builder::new(ScanOptions::new(op))
         }
@@ -204,6 +228,29 @@ macro_rules! nan_last {
     };
 }
 
+/// `emit`, for a builder with `ScanOptions`. It is given the primitive with `E` for its results.
+macro_rules! emit_option {
+    ($built:ty) => {
+        /// Applies `map` to each result as it is stored, such as to make a mean of a sum. Its `i` is the
+        /// result's index in the output. An `initial` value and a `total` do not go through it. It sees
+        /// the built-in sums and products of `f16` and `bf16` before they are rounded.
+        pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<$built> {
+            self.with_options(|options| options.emit = followed_by(options.emit.take(), map))
+        }
+    };
+}
+
+/// `reverse`, for the builder of a scan.
+macro_rules! reverse_option {
+    () => {
+        options! {
+            /// Scans from the last item to the first. The monoid's `a` is then the total of the later items.
+            /// Each result still lies where its item does, and maps see the usual indices.
+            reverse() => options.reverse = true;
+        }
+    };
+}
+
 /// `monotonic`, for a builder with `ScanOptions`.
 macro_rules! monotonic_option {
     () => {
@@ -218,6 +265,6 @@ macro_rules! monotonic_option {
 }
 
 pub(crate) use {
-    arg_constructors, key_constructors, monotonic_option, nan_last, options, reduce_constructors,
-    scan_constructors, top_k_constructors,
+    arg_constructors, emit_option, key_constructors, monotonic_option, nan_last, options,
+    reduce_constructors, reverse_option, scan_constructors, top_k_constructors,
 };

@@ -36,16 +36,23 @@ impl<const N: usize> Values<N> {
 }
 
 impl Values<1> {
-    /// Checks columns that go from `from_len` items to `to_len`.
+    /// Checks columns that go from `from_len` items to `to_len`, and that perhaps may do so `in_place`.
     pub fn declare(
         &self,
         call: &mut Call,
         from_len: &Formula,
         to_len: &Formula,
+        in_place: bool,
     ) -> Result<Vec<Column>> {
         let declare = |(nth, [from], to): (Nth, &[Source; 1], &Region)| {
             let from = call.companion(&nth.name("values"), from, from_len)?;
-            Ok(Column { from, to: call.output(&nth.name("output_values"), to, to_len)? })
+            let to = call.output_over(
+                &nth.name("output_values"),
+                to,
+                to_len,
+                in_place.then_some(&from),
+            )?;
+            Ok(Column { from, to })
         };
         self.iter().map(declare).collect()
     }

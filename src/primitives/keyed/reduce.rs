@@ -23,7 +23,7 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&sums.with_len(&count))?, [3.0, 5.0]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct ReduceByKey<K, T, In = T>(ScanOptions);
+    pub struct ReduceByKey<K, T, In = T, Out = T>(ScanOptions);
 }
 
 #[derive(Clone, Debug)]
@@ -41,14 +41,16 @@ impl<K: Storable, T: Storable> ReduceByKey<K, T> {
     reduce_constructors!();
 }
 
-impl<K: Storable, T: Storable, In: Storable> Builder<ReduceByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Builder<ReduceByKey<K, T, In, Out>> {
     /// Applies `map` to each value as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S, Out>> {
         self.with_map("map", |options| &mut options.map, map)
     }
+
+    emit_option!(ReduceByKey<K, T, In, E>);
 }
 
-impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ReduceByKey<K, T, In, Out> {
     /// Writes each run's total to `output`, and the number of runs to `count`.
     ///
     /// Options on the [`Bound`]: `initial`, `keys` and `written`.
@@ -56,7 +58,7 @@ impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
         &self,
         keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
-        output: &Slice<T>,
+        output: &Slice<Out>,
         count: &Scalar<u32>,
     ) -> Bound<'_, Self> {
         let (keys, values) = (keys.into().source, values.into().source);
@@ -66,7 +68,7 @@ impl<K: Storable, T: Storable, In: Storable> ReduceByKey<K, T, In> {
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable> Bound<'_, ReduceByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Bound<'_, ReduceByKey<K, T, In, Out>> {
     options! {
         /// Starts each run from this value instead of the identity.
         initial(&Scalar<T>);
@@ -80,7 +82,9 @@ impl<K: Storable, T: Storable, In: Storable> Bound<'_, ReduceByKey<K, T, In>> {
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Primitive
+    for ReduceByKey<K, T, In, Out>
+{
     const NAME: &str = "reduce by key";
     type Args = Args;
 
@@ -97,7 +101,7 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ReduceByKey<K, T, In>
         let (planner, totals) = (&mut call.planner, &self.options.totals);
         let keys = Keys::new(planner, &keys, &layout_of::<K>())?;
         let restarts = Restarts::new(&totals.op, &terms, &totals.initial(planner, initial));
-        let output = &totals.output(&output.expect("it was given"));
+        let output = &self.options.results(&output.expect("it was given"));
         let to = Totals { output, unique: unique.as_ref(), count: &count };
         runs::reduce(planner, &keys, restarts, to);
         Ok(())

@@ -19,7 +19,7 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&values)?, [1, 3, 5, 6]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct ScanByKey<K, T, In = T>(ScanOptions);
+    pub struct ScanByKey<K, T, In = T, Out = T>(ScanOptions);
 }
 
 #[derive(Clone, Debug)]
@@ -34,20 +34,23 @@ impl<K: Storable, T: Storable> ScanByKey<K, T> {
     scan_constructors!();
 }
 
-impl<K: Storable, T: Storable, In: Storable> Builder<ScanByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Builder<ScanByKey<K, T, In, Out>> {
     options! {
         /// Leaves each value out of its own output, so that runs start with the identity.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each value as it is read.
-        map(Map<S, In>) -> ScanByKey<K, T, S>;
+        map(Map<S, In>) -> ScanByKey<K, T, S, Out>;
     }
+
+    emit_option!(ScanByKey<K, T, In, E>);
+    reverse_option!();
 }
 
-impl<K: Storable, In: Storable> Builder<ScanByKey<K, f32, In>> {
+impl<K: Storable, In: Storable, Out: Storable> Builder<ScanByKey<K, f32, In, Out>> {
     monotonic_option!();
 }
 
-impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ScanByKey<K, T, In, Out> {
     /// Scans `values` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -55,21 +58,21 @@ impl<K: Storable, T: Storable, In: Storable> ScanByKey<K, T, In> {
         &self,
         keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
-        output: &Slice<T>,
+        output: &Slice<Out>,
     ) -> Bound<'_, Self> {
         let (keys, values) = (keys.into().source, values.into().source);
         Bound::new(self, Args { keys, values, output: output.region(), initial: None })
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable> Bound<'_, ScanByKey<K, T, In>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Bound<'_, ScanByKey<K, T, In, Out>> {
     /// Starts each run from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> Primitive for ScanByKey<K, T, In, Out> {
     const NAME: &str = "scan by key";
     type Args = Args;
 
@@ -79,10 +82,15 @@ impl<K: Storable, T: Storable, In: Storable> Primitive for ScanByKey<K, T, In> {
         let output = call.output_over("output", &args.output, &keys.len, &values)?;
         let initial = call.optional_scalar("initial", &args.initial)?;
         call.if_empty(&keys.len, []);
-        let keys = Keys::new(&mut call.planner, &keys, &layout_of::<K>())?;
-        self.options.append(&mut call.planner, &values, initial, (&output, None), |planner, job| {
-            runs::scan(planner, &keys, job)
-        })
+        let keys =
+            Keys::new(&mut call.planner, &self.options.in_turn(&keys, None), &layout_of::<K>())?;
+        self.options.append(
+            &mut call.planner,
+            (&values, None),
+            initial,
+            (&output, None),
+            |planner, job| runs::scan(planner, &keys, job),
+        )
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {

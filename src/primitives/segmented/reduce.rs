@@ -19,21 +19,23 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&output)?, [3, 0, 5]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct SegmentedReduce<T, In = T>(ScanOptions);
+    pub struct SegmentedReduce<T, In = T, Out = T>(ScanOptions);
 }
 
 impl<T: Storable> SegmentedReduce<T> {
     reduce_constructors!();
 }
 
-impl<T: Storable, In: Storable> Builder<SegmentedReduce<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Builder<SegmentedReduce<T, In, Out>> {
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S, Out>> {
         self.with_map("map", |options| &mut options.map, map)
     }
+
+    emit_option!(SegmentedReduce<T, In, E>);
 }
 
-impl<T: Storable, In: Storable> SegmentedReduce<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedReduce<T, In, Out> {
     /// Reduces the `segments` of `input` into `output`, which needs an entry for each.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -41,21 +43,21 @@ impl<T: Storable, In: Storable> SegmentedReduce<T, In> {
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
-        output: &Slice<T>,
+        output: &Slice<Out>,
     ) -> Bound<'_, Self> {
         let (input, segments) = (input.into().source, segments.clone());
         Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Storable, In: Storable> Bound<'_, SegmentedReduce<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Bound<'_, SegmentedReduce<T, In, Out>> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
-impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Primitive for SegmentedReduce<T, In, Out> {
     const NAME: &str = "segmented reduce";
     type Args = Args;
 
@@ -65,9 +67,9 @@ impl<T: Storable, In: Storable> Primitive for SegmentedReduce<T, In> {
         let cuts = declare_cuts(call, &args.segments, &terms.len)?;
         let output = call.output("output", &args.output, &cuts.segments)?;
         let initial = call.optional_scalar("initial", &args.initial)?;
-        call.if_empty(&terms.len, [(&output, totals.of_nothing(&initial))]);
+        self.options.if_empty(call, &terms, &output, &initial);
         let (initial, output) =
-            (totals.initial(&mut call.planner, initial), totals.output(&output));
+            (totals.initial(&mut call.planner, initial), self.options.results(&output));
         segments::reduce(&mut call.planner, &totals.op, &terms, &cuts, &initial, &output);
         Ok(())
     }

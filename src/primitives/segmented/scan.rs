@@ -1,7 +1,7 @@
 //! Running totals within each segment.
 
 use super::Args;
-use crate::algorithms::segments;
+use crate::algorithms::{segments, sort};
 use crate::primitives::common::*;
 
 primitive! {
@@ -19,27 +19,30 @@ primitive! {
     /// assert_eq!(gpu.read_blocking(&rows)?, [1, 3, 6, 10, 30, 60]);
     /// # Ok::<(), upsweep::Error>(())
     /// ```
-    pub struct SegmentedScan<T, In = T>(ScanOptions);
+    pub struct SegmentedScan<T, In = T, Out = T>(ScanOptions);
 }
 
 impl<T: Storable> SegmentedScan<T> {
     scan_constructors!();
 }
 
-impl<T: Storable, In: Storable> Builder<SegmentedScan<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Builder<SegmentedScan<T, In, Out>> {
     options! {
         /// Leaves each item out of its own output, so that segments start with the identity.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-        map(Map<S, In>) -> SegmentedScan<T, S>;
+        map(Map<S, In>) -> SegmentedScan<T, S, Out>;
     }
+
+    emit_option!(SegmentedScan<T, In, E>);
+    reverse_option!();
 }
 
-impl<In: Storable> Builder<SegmentedScan<f32, In>> {
+impl<In: Storable, Out: Storable> Builder<SegmentedScan<f32, In, Out>> {
     monotonic_option!();
 }
 
-impl<T: Storable, In: Storable> SegmentedScan<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedScan<T, In, Out> {
     /// Scans the `segments` of `input` into `output`, which may be the same slice.
     ///
     /// Options on the [`Bound`]: `initial`.
@@ -47,21 +50,21 @@ impl<T: Storable, In: Storable> SegmentedScan<T, In> {
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
-        output: &Slice<T>,
+        output: &Slice<Out>,
     ) -> Bound<'_, Self> {
         let (input, segments) = (input.into().source, segments.clone());
         Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Storable, In: Storable> Bound<'_, SegmentedScan<T, In>> {
+impl<T: Storable, In: Storable, Out: Storable> Bound<'_, SegmentedScan<T, In, Out>> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())
     }
 }
 
-impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
+impl<T: Storable, In: Storable, Out: Storable> Primitive for SegmentedScan<T, In, Out> {
     const NAME: &str = "segmented scan";
     type Args = Args;
 
@@ -71,9 +74,15 @@ impl<T: Storable, In: Storable> Primitive for SegmentedScan<T, In> {
         let output = call.output_over("output", &args.output, &input.len, &input)?;
         let initial = call.optional_scalar("initial", &args.initial)?;
         call.if_empty(&input.len, []);
-        self.options.append(&mut call.planner, &input, initial, (&output, None), |planner, job| {
-            segments::scan(planner, &cuts, job)
-        })
+        let cuts = sort::in_order(&mut call.planner, &cuts);
+        let (cuts, span) = if self.options.reverse { cuts.mirrored() } else { (cuts, None) };
+        self.options.append(
+            &mut call.planner,
+            (&input, span),
+            initial,
+            (&output, None),
+            |planner, job| segments::scan(planner, &cuts, job),
+        )
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {

@@ -2,7 +2,7 @@
 
 use crate::algorithms::blocks::{KeyOptions, Order};
 use crate::algorithms::moves::Column;
-use crate::algorithms::sort::segmented;
+use crate::algorithms::sort::in_order;
 use crate::primitives::common::*;
 
 primitive! {
@@ -105,9 +105,8 @@ impl<K: Key, In: Storable> Primitive for SegmentedSort<K, In> {
             .transpose()?
             .map(|to| Column { from: columns.indices.get_or_insert(to.clone()).clone(), to });
         call.if_empty(&cuts.items, []);
-        columns.append(&mut call.planner, &self.options, bits, |planner, job| {
-            segmented::append(planner, job, &cuts)
-        });
+        let cuts = in_order(&mut call.planner, &cuts);
+        columns.append_segments(&mut call.planner, &self.options, bits, &cuts);
         if let Some(local) = local {
             cuts.to_local_indices(&mut call.planner, &local);
         }

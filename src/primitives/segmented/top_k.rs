@@ -89,7 +89,7 @@ impl<K: Key, In: Storable> Primitive for SegmentedTopK<K, In> {
         let places = cuts.segments.times(args.k);
         let mut columns =
             vec![Column { from: items.clone(), to: call.output("output", &args.output, &places)? }];
-        columns.extend(args.values.declare(call, &items.len, &places)?);
+        columns.extend(args.values.declare(call, &items.len, &places, false)?);
         let mut winners =
             declare_winners(call, &cuts, args.k, [&args.indices, &args.local_indices])?;
         winners.columns = columns;

@@ -25,27 +25,31 @@ pub(crate) struct Launches {
 }
 
 impl Launches {
-    /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read.
-    pub fn new(hardware: &Hardware, prologue: Vec<Step>, steps: Vec<Step>) -> Self {
+    /// A formula's `before` is an index of `steps`. The `prologue` runs ahead of every read. The first step
+    /// computes the formulas only if it `may_inline` them.
+    pub fn new(
+        hardware: &Hardware,
+        prologue: Vec<Step>,
+        steps: Vec<Step>,
+        may_inline: bool,
+    ) -> Self {
         let [mut params, mut first_params] =
             [Backing::Params, Backing::FirstParams].map(|it| Params::new(it, hardware.alignment()));
-        let may_inline = |step: &Step| match (&step.code, &step.grid) {
-            (Code::Kernel(..), Grid::Direct([x, y, _])) => {
-                prologue.is_empty() && x.saturating_mul(*y) <= hardware.tuning.inlined_groups
-            }
-            _ => false,
-        };
-        let mut steps = steps.into_iter().map(with_lengths).peekable();
-        let first = steps.next_if(may_inline);
-        let mut plain = |step| lay_out(hardware, &mut params, step, Inlined::default());
-        let mut all = Vec::from_iter(prologue.into_iter().map(with_lengths).map(&mut plain));
-        let rest = Vec::from_iter(steps.map(plain));
-
+        let plain = |step| lay_out(hardware, &mut params, with_lengths(step), Inlined::default());
+        let mut all = Vec::from_iter(prologue.into_iter().map(plain));
+        // The first step comes last, since it may compute for the others.
+        let mut steps = steps.into_iter().map(with_lengths);
+        let (first, mut rest) = (steps.next(), Vec::new());
+        for (mut step, now) in steps.zip(1..) {
+            let inlined = try_to_inline(hardware, &mut params, &mut step, now);
+            rest.push(lay_out(hardware, &mut params, step, inlined.unwrap_or_default()));
+        }
         let later = setups(hardware, &mut params, 1);
         let first = first.map(|mut step| {
-            let Code::Kernel(kernel, _) = &mut step.code else { unreachable!("it may inline") };
-            let bindings = hardware.limits.max_storage_buffers_per_shader_stage;
-            match inline(kernel, &mut params, bindings) {
+            match (may_inline && all.is_empty())
+                .then(|| try_to_inline(hardware, &mut params, &mut step, 0))
+                .flatten()
+            {
                 Some(inlined) => lay_out(hardware, &mut first_params, step, inlined),
                 None => lay_out(hardware, &mut params, step, Inlined::default()),
             }
@@ -105,7 +109,13 @@ impl Launches {
                 }
                 Grid::Computed(_) => unreachable!("it has been laid out"),
             };
-            Ok(Command { pipeline: ready.1.raw.clone(), groups, launch, shader: ready.0 })
+            Ok(Command {
+                pipeline: ready.1.raw.clone(),
+                groups,
+                launch,
+                shader: ready.0,
+                label: None,
+            })
         };
         let commands = self.steps.into_iter().zip(pipelines).map(command).collect::<Result<_>>()?;
         Ok(Plan::new(vec![name], commands, dynamic))
@@ -120,6 +130,20 @@ fn with_lengths(mut step: Step) -> Step {
         );
     }
     step
+}
+
+fn try_to_inline(
+    hardware: &Hardware,
+    params: &mut Params,
+    step: &mut Step,
+    now: usize,
+) -> Option<Inlined> {
+    let (Code::Kernel(kernel, _), Grid::Direct([x, y, _])) = (&mut step.code, &step.grid) else {
+        return None;
+    };
+    let bindings = hardware.limits.max_storage_buffers_per_shader_stage;
+    (x.saturating_mul(*y) <= hardware.tuning.inlined_groups)
+        .then(|| inline(kernel, now, params, bindings))?
 }
 
 fn lay_out(hardware: &Hardware, params: &mut Params, mut step: Step, inlined: Inlined) -> Step {

@@ -42,10 +42,6 @@ impl Params {
         &self.pending
     }
 
-    pub fn take_pending(&mut self) -> Vec<(u32, Formula)> {
-        std::mem::take(&mut self.pending)
-    }
-
     /// The last pending word that is `wanted`.
     pub fn pop_pending(&mut self, wanted: impl Fn(&Formula) -> bool) -> Option<(u32, Formula)> {
         let last = self.pending.iter().rposition(|(_, formula)| wanted(formula))?;

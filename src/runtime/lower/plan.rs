@@ -64,6 +64,8 @@ pub(super) struct Command {
     pub launch: Launch,
     /// Keeps the pipeline in the context's cache.
     pub shader: Arc<Shader>,
+    /// The user's.
+    pub label: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,7 +81,7 @@ pub(super) struct Group {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Dispatch {
-    /// That of its pipeline, as a profiler shows it.
+    /// That of its pipeline, as a profiler shows it, after any from [`Plan::labelled`].
     pub label: String,
     /// Its grid, unless the GPU decides that.
     pub workgroups: Option<[u32; 3]>,
@@ -122,7 +124,15 @@ mod sealed {
 
     impl Sealed for wgpu::ComputePass<'_> {
         fn append(&mut self, plan: &Plan, offsets: &[(&str, u32)], _: Token) {
+            let mut open = None;
+            let mut enter = |pass: &mut Self, label| {
+                if open != label {
+                    open.inspect(|_| pass.pop_debug_group());
+                    open = label.inspect(|label: &&str| pass.push_debug_group(label));
+                }
+            };
             for command in plan.commands() {
+                enter(self, command.label.as_deref());
                 self.set_pipeline(&command.pipeline);
                 for (group, index) in command.groups.iter().zip(0..) {
                     let offsets = Vec::from_iter(group.movable.iter().map(|it| it.offset(offsets)));
@@ -135,6 +145,7 @@ mod sealed {
                     }
                 }
             }
+            enter(self, None);
         }
     }
 }
@@ -189,10 +200,25 @@ impl Plan {
 
     /// Its dispatches, in order. They may change with any release, and from device to device.
     pub fn steps(&self) -> impl Iterator<Item = Dispatch> {
-        self.commands().map(|Command { launch, shader, .. }| Dispatch {
-            label: shader.label.clone(),
+        self.commands().map(|Command { launch, shader, label, .. }| Dispatch {
+            label: label
+                .as_ref()
+                .map_or(shader.label.clone(), |it| format!("{it}: {}", shader.label)),
             workgroups: if let Launch::Direct(size) = launch { Some(*size) } else { None },
         })
+    }
+
+    /// The same work under a name of your own. A GPU debugger shows it on the compute pass and as a debug
+    /// group, and [`steps`](Self::steps) puts it in front of each label. Labels nest.
+    pub fn labelled(&self, label: &str) -> Self {
+        let nested = |command: &Command| {
+            let inner = command.label.as_ref();
+            let label = inner.map_or(label.into(), |inner| format!("{label}: {inner}").into());
+            Command { label: Some(label), ..command.clone() }
+        };
+        let dynamic = self.works().flat_map(|work| &work.dynamic).cloned().collect();
+        let plan = Self::new(self.names.clone(), self.commands().map(nested).collect(), dynamic);
+        Self { label: label.into(), ..plan }
     }
 
     /// This plan followed by `next`, in one compute pass. The two are shared, not copied.

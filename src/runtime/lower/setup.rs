@@ -48,8 +48,8 @@ pub(super) fn setups(hardware: &Hardware, params: &mut Params, first: usize) -> 
     // Two bindings are the shader's own.
     let most_sources = hardware.limits.max_storage_buffers_per_shader_stage.saturating_sub(2);
     let mut batches: BTreeMap<usize, Vec<Batch>> = BTreeMap::new();
-    while let Some((index, formula)) = params.pop_pending(|it| latest_read(it) >= first) {
-        let now = latest_read(&formula);
+    while let Some((index, formula)) = params.pop_pending(|it| it.latest_read() >= first) {
+        let now = formula.latest_read();
         let mut assemble = |sources| {
             let mut assembler = Assembler { hardware, params, now, sources, code: Vec::new() };
             assembler.emit(&formula, 1);
@@ -69,15 +69,6 @@ pub(super) fn setups(hardware: &Hardware, params: &mut Params, first: usize) -> 
     let results = params.whole();
     let batches = batches.into_iter().flat_map(|(now, all)| all.into_iter().map(move |b| (now, b)));
     batches.map(|(now, batch)| (now, batch.step(hardware, params, &results))).collect()
-}
-
-/// The earliest point at which all that `formula` reads is there.
-fn latest_read(formula: &Formula) -> usize {
-    match formula.node() {
-        None => 0,
-        Some(Node::Read { before, .. }) => *before,
-        Some(Node::Apply(_, a, b)) => latest_read(a).max(latest_read(b)),
-    }
 }
 
 /// Writes the program for a formula that is computed before dispatch number `now`.

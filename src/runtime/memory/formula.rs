@@ -12,6 +12,7 @@ use super::Window;
 pub(crate) struct Formula {
     bound: u32,
     node: Option<Arc<Node>>,
+    latest_read: usize,
 }
 
 /// The words of an item.
@@ -43,7 +44,11 @@ pub(crate) enum Op {
 
 impl Formula {
     pub(super) fn read(name: String, word: Window, before: usize) -> Self {
-        Self { bound: u32::MAX, node: Some(Arc::new(Node::Read { name, word, before })) }
+        Self {
+            bound: u32::MAX,
+            node: Some(Arc::new(Node::Read { name, word, before })),
+            latest_read: before,
+        }
     }
 
     /// The greatest value that it can have: the value of a host's number, or a length's capacity.
@@ -54,6 +59,11 @@ impl Formula {
     /// How the GPU computes it, unless the host knows it.
     pub fn node(&self) -> Option<&Node> {
         self.node.as_deref()
+    }
+
+    /// The number of the first dispatch ahead of which all that it reads is there.
+    pub fn latest_read(&self) -> usize {
+        self.latest_read
     }
 
     pub fn is_on_gpu(&self) -> bool {
@@ -116,14 +126,18 @@ impl Formula {
             _ if bound == 0 => 0.into(),
             (false, false) => bound.into(),
             (true, false) if changes_nothing => self.clone(),
-            _ => Self { bound, node: Some(Arc::new(Node::Apply(op, self.clone(), other))) },
+            _ => Self {
+                bound,
+                latest_read: self.latest_read.max(other.latest_read),
+                node: Some(Arc::new(Node::Apply(op, self.clone(), other))),
+            },
         }
     }
 }
 
 impl From<u32> for Formula {
     fn from(bound: u32) -> Self {
-        Self { bound, node: None }
+        Self { bound, node: None, latest_read: 0 }
     }
 }
 

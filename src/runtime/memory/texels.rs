@@ -29,9 +29,13 @@ pub(crate) fn texels(device: &wgpu::Device, name: &str, mip: &Mip) -> Result<Vie
     };
     let view = checked(device, || texture.create_view(&descriptor))
         .map_err(|error| Error::argument(name, format!("cannot be viewed: {error}")))?;
-    let numbers = vec![("width", size.width.into()), ("height", size.height.into())];
+    let numbers = vec![
+        ("width", size.width.into()),
+        ("height", size.height.into()),
+        ("samples", texture.sample_count().into()),
+    ];
     let content = Content::Computed {
-        reader: Reader::Texels(*component, shape),
+        reader: Reader::Texels(*component, Some(shape).filter(|_| texture.sample_count() == 1)),
         parts: vec![],
         numbers,
         texture: Some(view),
@@ -50,8 +54,8 @@ pub(crate) fn extent(
         return Err(Error::argument(name, problem));
     }
     let size = texture.size().mip_level_size(*level, texture.dimension());
-    let texels =
-        u64::from(size.width) * u64::from(size.height) * u64::from(size.depth_or_array_layers);
+    let sides = [size.width, size.height, size.depth_or_array_layers, texture.sample_count()];
+    let texels: u64 = sides.into_iter().map(u64::from).product();
     if texels > u32::MAX.into() {
         return Err(Error::argument(name, format!("has {texels} texels, more than a u32 counts")));
     }
@@ -67,9 +71,6 @@ pub(crate) fn check_texture(
 ) -> Result<()> {
     if !texture.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING) {
         return Err(Error::Usage { argument: name.into(), usage: "TEXTURE_BINDING" });
-    }
-    if texture.sample_count() > 1 {
-        return Err(Error::argument(name, "is multisampled: resolve it first"));
     }
     let format = texture.format();
     let actual = match format.sample_type(aspect, None) {

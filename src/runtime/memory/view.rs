@@ -41,11 +41,16 @@ pub(crate) enum Content {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Reader {
     Indices,
-    Texels(Number, wgpu::TextureViewDimension),
+    /// A texture without a shape is multisampled.
+    Texels(Number, Option<wgpu::TextureViewDimension>),
     Words,
     Mapped(Arc<Operator>),
     Zipped,
     Clamped,
+    /// Backwards: all the items, or each block of them.
+    Reversed {
+        in_blocks: bool,
+    },
     /// Only for stores, which go through a map.
     Stored(Arc<Operator>),
     /// The first part, whose stores also go to the second, held to a limit.
@@ -113,8 +118,24 @@ impl View {
 
     /// Each item, which is a `u32`, held to `most`.
     pub fn clamped(&self, most: u32) -> Self {
-        let (parts, numbers) = (vec![self.clone()], vec![("most", most.into())]);
-        let content = Content::Computed { reader: Reader::Clamped, parts, numbers, texture: None };
+        self.with_numbers(Reader::Clamped, [], [("most", most.into())])
+    }
+
+    /// The items backwards, for loads and stores alike. With a `span`, each so many are reversed by themselves.
+    pub fn reversed(&self, span: Option<u32>) -> Self {
+        let numbers = [("end", self.len.clone()), ("span", span.unwrap_or(0).into())];
+        self.with_numbers(Reader::Reversed { in_blocks: span.is_some() }, [], numbers)
+    }
+
+    /// As many items of the same size, which a `reader` gets from these, any `more` views and some `numbers`.
+    fn with_numbers<const M: usize, const N: usize>(
+        &self,
+        reader: Reader,
+        more: [&Self; M],
+        numbers: [(&'static str, Formula); N],
+    ) -> Self {
+        let parts = [self].into_iter().chain(more).cloned().collect();
+        let content = Content::Computed { reader, parts, numbers: numbers.into(), texture: None };
         Self { content, ..self.clone() }
     }
 
@@ -127,9 +148,7 @@ impl View {
 
     /// An output of `u32` whose stores also go to `echo`, held to `most`.
     pub fn echoed(&self, echo: &Self, most: &Formula) -> Self {
-        let (parts, numbers) = (vec![self.clone(), echo.clone()], vec![("most", most.clone())]);
-        let content = Content::Computed { reader: Reader::Echoed, parts, numbers, texture: None };
-        Self { content, ..self.clone() }
+        self.with_numbers(Reader::Echoed, [echo], [("most", most.clone())])
     }
 
     /// Its item number `order[i]`, for each `i`. Those must be in range.
@@ -241,7 +260,25 @@ impl View {
 
     /// The view before any map.
     pub fn source(&self) -> &Self {
-        self.mapped().map_or(self, |(_, source)| source.source())
+        match &self.content {
+            Content::Computed {
+                reader: Reader::Mapped(_) | Reader::Reversed { .. },
+                parts,
+                ..
+            } => parts[0].source(),
+            _ => self,
+        }
+    }
+
+    /// The memory that it reads item for item, through maps and zips.
+    pub fn columns(&self) -> Vec<&Self> {
+        match &self.content {
+            Content::Memory { .. } => vec![self],
+            Content::Computed { reader: Reader::Mapped(_) | Reader::Zipped, parts, .. } => {
+                parts.iter().flat_map(Self::columns).collect()
+            }
+            Content::Computed { .. } => Vec::new(),
+        }
     }
 
     /// The width of item to choose a tile for. That is the `usual` one, unless its items are long or are
@@ -259,10 +296,13 @@ impl View {
 
     /// How many arrays it is made of.
     pub fn arrays(&self) -> usize {
-        self.starts().len()
+        match &self.content {
+            Content::Memory { .. } => 1,
+            Content::Computed { parts, .. } => parts.iter().map(Self::arrays).sum(),
+        }
     }
 
-    /// Where each of those starts.
+    /// Where each starts, counting joined ones as one.
     fn starts(&self) -> Vec<(&Backing, u64)> {
         match &self.content {
             Content::Memory { backing, offset, .. } => vec![(backing, *offset)],

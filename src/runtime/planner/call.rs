@@ -48,6 +48,8 @@ pub(crate) struct Call<'a> {
     footprints: Footprints<wgpu::Buffer>,
     epilogue: Epilogue,
     inputs: usize,
+    /// The first input that was declared.
+    pub(super) first: Option<View>,
 }
 
 impl<'a> Call<'a> {
@@ -59,7 +61,7 @@ impl<'a> Call<'a> {
     ) -> Self {
         let (planner, named) = (Planner::new(&device.hardware), Named::new(named));
         let (footprints, epilogue) = (Footprints::new(), Epilogue::default());
-        Self { name, planner, named, device, mode, footprints, epilogue, inputs: 0 }
+        Self { name, planner, named, device, mode, footprints, epilogue, inputs: 0, first: None }
     }
 
     /// Whether its inputs are cut short, to find the shaders of smaller calls.
@@ -69,7 +71,9 @@ impl<'a> Call<'a> {
 
     /// An input, with its own length.
     pub fn input(&mut self, name: &str, source: &Source) -> Result<View> {
-        self.read(name, source, None)
+        let view = self.read(name, source, None)?;
+        self.first.get_or_insert_with(|| view.clone());
+        Ok(view)
     }
 
     /// An input that goes with `len` items of another. Its own GPU length is ignored.
@@ -92,7 +96,7 @@ impl<'a> Call<'a> {
         region.as_ref().map(|region| self.output(name, region, len)).transpose()
     }
 
-    /// An output that may also be the very same slice as `input`.
+    /// An output that may also be the very same slice as `input`, or as a part of a zipped one.
     pub fn output_over<'b>(
         &mut self,
         name: &str,
@@ -103,12 +107,14 @@ impl<'a> Call<'a> {
         self.check(name, region, STORAGE)?;
         let view = with_room(name, view_of(name, region), len)?;
         let is_same = |input: &&View| {
-            (input.is_memory() && input.is_at(&view))
-                && (input.item_words, input.packing()) == (view.item_words, view.packing())
+            (input.item_words, input.packing()) == (view.item_words, view.packing())
         };
-        match input.into().map(View::source).filter(is_same) {
-            Some(input) => self.footprints.make_written(&region.buffer, &input.name),
-            None => _ = self.reserve(name, &region.room(len.bound()), true),
+        let room = region.room(len.bound());
+        let columns = input.into().into_iter().flat_map(View::columns);
+        let there = Vec::from_iter(columns.filter(|input| input.is_at(&view)));
+        match there.first().filter(|_| there.iter().all(is_same)) {
+            Some(input) => self.footprints.make_written(&region.buffer, &input.name, room.bytes()),
+            None => _ = self.reserve(name, &room, true),
         }
         Ok(view)
     }

@@ -88,8 +88,11 @@ impl Planner<'_> {
 
     /// As [`copy`](Self::copy), for only as many items as `count` holds by then.
     pub fn copy_counted(&mut self, from: &View, to: &View, count: &View) {
-        let limit = Some(args!(Limit { count, item_words: to.item_words }));
-        self.copy_items("copy", Kind::Copy, Some(&from.words()), limit, &to.words());
+        let (kind, item_words, [from, to]) = match from.has_words() {
+            true => (Kind::Copy, to.item_words, [from, to].map(View::words)),
+            false => (Kind::Transform, 1, [from, to].map(View::clone)),
+        };
+        self.copy_items("copy", kind, Some(&from), Some(args!(Limit { count, item_words })), &to);
     }
 
     fn copy_items(

@@ -10,6 +10,8 @@ struct Footprint {
     name: String,
     bytes: Range<u64>,
     written: bool,
+    /// Whether it stands for a second argument too.
+    is_shared: bool,
 }
 
 pub(super) struct Footprints<Buffer> {
@@ -29,17 +31,21 @@ impl<Buffer: Eq + Hash + Clone> Footprints<Buffer> {
     }
 
     pub fn add(&mut self, buffer: &Buffer, name: &str, bytes: Range<u64>, written: bool) {
-        let footprint = Footprint { name: name.into(), bytes, written };
+        let footprint = Footprint { name: name.into(), bytes, written, is_shared: false };
         match *self.numbers.entry(buffer.clone()).or_insert(self.by_buffer.len()) {
             known if known < self.by_buffer.len() => self.by_buffer[known].push(footprint),
             _ => self.by_buffer.push(vec![footprint]),
         }
     }
 
-    /// Lets the work on the argument `name` be in place.
-    pub fn make_written(&mut self, buffer: &Buffer, name: &str) {
-        let mut all = self.by_buffer[self.numbers[buffer]].iter_mut();
-        all.rfind(|footprint| footprint.name == name).expect("it was added").written = true;
+    /// Lets the work on the argument `name` be in place, in these `bytes`, which start where it does.
+    pub fn make_written(&mut self, buffer: &Buffer, name: &str, mut bytes: Range<u64>) {
+        let all = &mut self.by_buffer[self.numbers[buffer]];
+        let is_same = |it: &Footprint| it.name == name && it.bytes.start == bytes.start;
+        // A zip may have one slice twice. If another output has it already, the two overlap.
+        let own = Vec::from_iter(all.extract_if(.., |it| is_same(it) && !it.is_shared));
+        bytes.end = own.iter().map(|it| it.bytes.end).fold(bytes.end, u64::max);
+        all.push(Footprint { name: name.into(), bytes, written: true, is_shared: true });
     }
 
     /// Sweeps each buffer from its start, with the read and the write that reach furthest so far.

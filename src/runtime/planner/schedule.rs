@@ -20,12 +20,14 @@ pub(crate) struct Planner<'a> {
     pub(super) steps: Vec<Step>,
     /// The largest grid.
     most_groups: u32,
+    /// Whether it has only the fills of an empty input, which must need no shader of their own.
+    only_fills: bool,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(hardware: &'a Hardware) -> Self {
-        let (scratch, prologue, steps, most_groups) = Default::default();
-        Self { hardware, scratch, prologue, steps, most_groups }
+        let (scratch, prologue, steps, most_groups, only_fills) = Default::default();
+        Self { hardware, scratch, prologue, steps, most_groups, only_fills }
     }
 
     pub fn hardware(&self) -> &'a Hardware {
@@ -111,6 +113,7 @@ impl<'a> Planner<'a> {
             self.prologue.clear();
         }
         self.steps.clear();
+        self.only_fills = true;
         fills.into_iter().for_each(|(view, words)| self.fill(&view, words));
     }
 
@@ -162,7 +165,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn lower(self) -> (Launches, Scratch) {
-        (Launches::new(self.hardware, self.prologue, self.steps), self.scratch)
+        (Launches::new(self.hardware, self.prologue, self.steps, !self.only_fills), self.scratch)
     }
 }
 

@@ -9,13 +9,14 @@ use crate::data::bits_type;
 use crate::runtime::memory::{Access, Reader};
 use crate::wgpu::TextureViewDimension;
 
-pub(super) fn wgsl(variant: &Variant) -> String {
+/// `users` is the text that may call them.
+pub(super) fn wgsl(variant: &Variant, users: [&str; 2]) -> String {
     let mut text = String::new();
     for port in &variant.ports {
         let (load, store) = match &port.kind {
             &PortKind::Memory(number, item_bytes) => {
                 let memory = Memory { port, number, storage: &variant.storage[number] };
-                text += &memory.atomics();
+                text += &memory.atomics(users);
                 match item_bytes {
                     Some(bytes) => memory.packed(bytes, &mut text),
                     None => memory.whole(),
@@ -134,17 +135,25 @@ impl Memory<'_> {
         (Some(load), Some(store))
     }
 
-    /// Each returns the word from before, and needs an `i` that is in range.
-    fn atomics(&self) -> String {
-        let function = |operation: &str| {
-            let (verb, name, word) =
-                (operation.to_ascii_lowercase(), &self.port.name, self.element("i"));
-            format!(
-                "fn {verb}_{name}(i: u32, n: u32) -> u32 {{ return atomic{operation}(&{word}, n); }}\n"
-            )
-        };
-        let operations = ["Add", "Min", "Max", "And", "Or", "Xor"].into_iter();
-        operations.filter(|_| self.port.access == Access::Atomic).map(function).collect()
+    /// Those that their `users` name. Each returns the word from before, and needs an `i` that is in range.
+    fn atomics(&self, users: [&str; 2]) -> String {
+        if self.port.access != Access::Atomic {
+            return String::new();
+        }
+        let (name, word) = (&self.port.name, self.element("i"));
+        let plain = ["Add", "Min", "Max", "And", "Or", "Xor", "Exchange"].map(|operation| {
+            let rest =
+                format!("i: u32, n: u32) -> u32 {{ return atomic{operation}(&{word}, n); }}");
+            (format!("{}_{name}(", operation.to_ascii_lowercase()), rest)
+        });
+        let conditional = format!(
+            "i: u32, expected: u32, n: u32) -> u32 {{ var seen = expected; loop {{ \
+             let tried = atomicCompareExchangeWeak(&{word}, expected, n); seen = tried.old_value; \
+             if tried.exchanged | (seen != expected) {{ break; }} }} return seen; }}"
+        );
+        let all = plain.into_iter().chain([(format!("compare_exchange_{name}("), conditional)]);
+        let called = all.filter(|(call, _)| users.iter().any(|text| text.contains(call)));
+        called.map(|(call, rest)| format!("fn {call}{rest}\n")).collect()
     }
 }
 
@@ -164,26 +173,45 @@ fn computed(port: &PortShape, reader: &Reader, all: &[PortShape]) -> Statements 
             words_of(0)
         ),
         Reader::Zipped => {
-            let [first, second] = [("first", words_of(0)), ("second", words_of(1))]
+            let [first, second] = [0, 1].map(words_of);
+            let [a, b] = [("first", first), ("second", second)]
                 .map(|(side, words)| listed(words, |k| word_of(side, words, k)));
-            format!(
-                "let first = load_{name}_0(i); let second = load_{name}_1(i); \
-                 return {}({first}, {second});",
+            let load = format!(
+                "let first = load_{name}_0(i); let second = load_{name}_1(i); return {}({a}, {b});",
                 bits_type(port.words)
-            )
+            );
+            let store = [(0, 0, first), (1, first, second)].map(|(part, skipped, words)| {
+                let list = listed(words, |k| format!("bits[{}]", skipped + k));
+                format!("store_{name}_{part}_unchecked(i, {}({list}));", bits_type(words))
+            });
+            return (Some(load), Some(store.join(" ")));
+        }
+        Reader::Reversed { in_blocks } => {
+            let (end, span) = (format!("param_{name}_end()"), format!("params.{name}_span"));
+            let at = match in_blocks {
+                true => format!(
+                    "let skipped = i % {span}; let start = i - skipped; \
+                                 let at = start + min({span}, {end} - start) - 1u - skipped;"
+                ),
+                false => format!("let at = {end} - 1u - i;"),
+            };
+            let load = format!("{at} return load_{name}_0_clamped(at);");
+            let store = format!("{at} store_{name}_0_unchecked(at, bits);");
+            return (Some(load).filter(|_| port.access == Access::Read), Some(store));
         }
         Reader::Texels(_, shape) => {
-            let texel = match shape {
-                TextureViewDimension::D1 => "at.x",
-                TextureViewDimension::D2 => "at.xy",
-                TextureViewDimension::D2Array => "at.xy, at.z",
-                _ => "at",
+            let (samples, texel) = match shape {
+                None => (format!("params.{name}_samples"), "at.xy, i % samples"),
+                Some(TextureViewDimension::D1) => ("1u".into(), "at.x, 0"),
+                Some(TextureViewDimension::D2) => ("1u".into(), "at.xy, 0"),
+                Some(TextureViewDimension::D2Array) => ("1u".into(), "at.xy, at.z, 0"),
+                Some(_) => ("1u".into(), "at, 0"),
             };
             let (width, height) = (format!("params.{name}_width"), format!("params.{name}_height"));
             format!(
-                "let line = i / {width}; let layer = line / {height}; \
-                 let at = vec3(i - line * {width}, line - layer * {height}, layer); \
-                 return bitcast<vec4u>(textureLoad({name}_texture, {texel}, 0));"
+                "let samples = {samples}; let line = i / samples / {width}; let layer = line / {height}; \
+                 let at = vec3(i / samples - line * {width}, line - layer * {height}, layer); \
+                 return bitcast<vec4u>(textureLoad({name}_texture, {texel}));"
             )
         }
         Reader::Stored(_) => {

@@ -36,7 +36,8 @@ pub(crate) fn render(
         let entry = wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         variables.push(Variable { name, group: 0, entry, contents: None });
     }
-    text.extend([params::wgsl(variant), ports::wgsl(variant), Text::of(workgroup, template)]);
+    let kernel = Text::of(workgroup, template);
+    text.extend([params::wgsl(variant), ports::wgsl(variant, [&wgsl.text, &kernel]), kernel]);
     wgsl.text += &with_arrays_spelt_out(&wgsl.text, text);
     Ok((Wgsl { subgroups: workgroup.SUBGROUPS, ..wgsl }, variables))
 }
@@ -83,14 +84,16 @@ fn resources(variant: &Variant) -> Vec<(String, BindingType, String)> {
         all.push((format!("storage{k}"), buffer(ty), format!("array<{element}>")));
     }
     for port in &variant.ports {
-        if let PortKind::Computed(Reader::Texels(component, view_dimension)) = port.kind {
+        if let PortKind::Computed(Reader::Texels(component, shape)) = port.kind {
             let sample_type = match component {
                 Number::U32 => TextureSampleType::Uint,
                 Number::I32 => TextureSampleType::Sint,
                 _ => TextureSampleType::Float { filterable: false },
             };
-            let ty = BindingType::Texture { sample_type, view_dimension, multisampled: false };
-            let wgsl_type = texture_type(component, view_dimension);
+            let view_dimension = shape.unwrap_or(wgpu::TextureViewDimension::D2);
+            let ty =
+                BindingType::Texture { sample_type, view_dimension, multisampled: shape.is_none() };
+            let wgsl_type = texture_type(component, shape);
             all.push((format!("{}_texture", port.name), ty, wgsl_type));
         }
     }

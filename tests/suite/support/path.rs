@@ -47,7 +47,7 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 32] = [
+const SMALL_TILES: [(&str, &str); 34] = [
     ("Axis", "64x1x2"),
     ("axis_steps", "3"),
     ("axis_team", "4"),
@@ -79,6 +79,8 @@ const SMALL_TILES: [(&str, &str); 32] = [
     ("SortOneTile", "256x1x2"),
     ("SortShortSegments", "256x1x2"),
     ("Merge", "256x1x3"),
+    ("Pyramid", "32x2x1"),
+    ("ForEach", "128x2x1"),
     ("TopKRank", "128x4x1"),
 ];
 

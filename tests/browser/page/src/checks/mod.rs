@@ -1,6 +1,7 @@
 //! The checks, by family of primitives.
 
 mod folds;
+mod frames;
 mod groups;
 mod maps;
 mod order;
@@ -26,5 +27,6 @@ pub const ALL: &[(&str, Check)] = checks! {
     runs: run_length_encode, run_length_decode;
     groups: reduce_by_key, scan_by_key, segmented_reduce, segmented_scan, segmented_sort,
         histogram;
+    frames: for_each, flat_map, select_columns, suffix_sums;
     tensors: small_keys, doubles, axis, top_of_rows, group_sums, merge_sort;
 };
