@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use upsweep::__private::naga::back::hlsl::{self, ShaderModel};
 
@@ -59,13 +59,17 @@ fn write_all(
 /// Returns each file's seconds of CPU.
 fn compile(command: &[&str], compiler: &str, files: &[PathBuf]) -> Result<Vec<f64>> {
     let (program, arguments) = command.split_first().ok_or("no command runs the compiler")?;
-    let mut command = Command::new(program);
-    let output =
-        command.args(arguments).arg(compiler).args(files).stderr(Stdio::inherit()).output()?;
-    if !output.status.success() {
-        return Err(format!("{compiler} did not compile every shader ({})", output.status).into());
+    let mut seconds = String::new();
+    // A command line on Windows holds 32,767 characters.
+    for files in files.chunks(100) {
+        let mut command = Command::new(program);
+        command.args(arguments).arg(compiler).args(files).stderr(Stdio::inherit());
+        let Output { status, stdout, .. } = command.output()?;
+        if !status.success() {
+            return Err(format!("{compiler} did not compile every shader ({status})").into());
+        }
+        seconds += str::from_utf8(&stdout)?;
     }
-    let seconds = String::from_utf8(output.stdout)?;
     Ok(seconds.split_whitespace().map(str::parse).collect::<std::result::Result<_, _>>()?)
 }
 
