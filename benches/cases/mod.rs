@@ -30,7 +30,7 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
 const OTHERS: &str = "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random
     sort_in_place segmented_reduce segmented_scan segmented_sort frame broad_phase isosurface top_8_of_256 top_8_axis_256
     top_50_of_128000 arg_max_of_256 reduce_axis_256 reduce_rows_256 scan_axis_256 scan_rows_256
-    argsort_axis_256 argsort_rows_256 sum_256_groups sum_256_groups_f32 sum_1m_groups_f32 merge_sort
+    argsort_axis_256 argsort_rows_256 argsort_rows_100 sum_256_groups sum_256_groups_f32 sum_1m_groups_f32 merge_sort
     sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64 scan_monotonic select_flagged
     histogram_rgba8 argsort sort_pairs:depths sort_pairs:morton sort_pairs:cells sort_pairs:nearly_sorted
     sort_pairs:16_distinct copy";

@@ -277,7 +277,7 @@ int main(int argc, char** argv) {
     selections_and_runs();
     sorts();
     merges_and_searches();
-    for (int width : {32, 256, 4096}) segments(width, false);
+    for (int width : {32, 100, 256, 4096}) segments(width, false);
     for (int width : {16, 256}) segments(width, true);
     tops_of_rows();
     other_types();
