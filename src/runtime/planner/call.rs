@@ -275,14 +275,19 @@ impl<'a> Call<'a> {
         Ok((view, staged))
     }
 
-    fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Formula> {
-        let capacity = match self.mode {
-            Mode::Real { most, only } if only.is_none_or(|only| only == self.inputs) => {
-                most.min(capacity)
-            }
-            _ => capacity,
-        };
+    /// A `capacity` that sets how much work there is. `prepare` shrinks each such to find the shaders of
+    /// smaller calls.
+    pub fn extent(&mut self, capacity: u32) -> u32 {
+        let number = self.inputs;
         self.inputs += 1;
+        match self.mode {
+            Mode::Real { most, only } if only.is_none_or(|it| it == number) => most.min(capacity),
+            _ => capacity,
+        }
+    }
+
+    fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Formula> {
+        let capacity = self.extent(capacity);
         let Some(Count { scalar, skipped }) = count else { return Ok(capacity.into()) };
         Ok(self.scalar(&format!("{name}'s length"), scalar)?[0].minus(skipped).min(capacity))
     }
