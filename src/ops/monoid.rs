@@ -115,6 +115,9 @@ impl<T: Storable> Monoid<T> {
 
     fn with_nan(mut self, nan: Nan) -> Self {
         place_nan(nan, Arc::make_mut(&mut self.raw.combine), &mut self.raw.identity);
+        if let Some(BuiltIn::Min(place) | BuiltIn::Max(place)) = &mut self.raw.built_in {
+            *place = nan;
+        }
         self
     }
 

@@ -8,8 +8,12 @@ primitive! {
     /// Combines item `i` into `output[indices[i]]` by a [`Monoid`], in the order of the input: a
     /// group-by, or a weighted histogram. Indices out of range are dropped.
     ///
-    /// Every run gives the same bits. It takes one read of the input for the built-in monoids of `u32`
-    /// and `i32` but the product, and for sums of `f32`, `f16` and `bf16` into at most 1,024 places.
+    /// Every run gives the same bits. These monoids take one read of the input:
+    ///
+    /// - the built-in ones of `u32`, `i32` and their vectors, except the product;
+    /// - the minimum and maximum of `f32` and its vectors;
+    /// - sums of `f32`, `f16` and `bf16` into at most 1,024 places.
+    ///
     /// Others sort the items by their indices, in scratch memory.
     ///
     /// ```

@@ -83,6 +83,7 @@ catalogue! { |cx|
     largest_of_rows: segmented_top_k::exercise::<f32>(cx, true, (segmented::fixed, 9)),
     least_of_segments: segmented_top_k::arg_exercise::<f32>(cx, false, segmented::by_offsets),
     sums_by_atomics: scatter_reduce::exercise(cx, Op::<u32>::sum(), 300),
+    least_by_exchanges: scatter_reduce::exercise(cx, Op::new(upsweep::Monoid::min(), i32::MAX, Ord::min), 9000),
     float_sums_by_group: scatter_reduce::exercise(cx, Op::<f32>::sum(), 200),
     sort_by_less: merge_sort::exercise::<1>(cx, true),
     for_each_item: for_each::exercise(cx),

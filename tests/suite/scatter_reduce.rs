@@ -2,8 +2,8 @@
 
 use upsweep::*;
 
-use crate::monoids;
 use crate::support::{Exercise, Op, Path, Rng, assert_refused, spread};
+use crate::{monoids, reference};
 
 /// Into at `most` so many groups, with some indices out of range.
 pub fn exercise<T: Element>(cx: &Context, op: Op<T>, most: u32) -> Exercise {
@@ -31,6 +31,67 @@ fn every_monoid_of_signed_integers() {
     for op in Op::<i32>::built_in() {
         rig.fuzz(10, &exercise(rig.context(), op, 20_000));
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn extremes_of_floats_and_vectors_take_one_dispatch() -> Result<()> {
+    let rig = spread(0);
+    let corner = |a: [f32; 3], b: [f32; 3]| [0, 1, 2].map(|k| reference::max_f32(a[k], b[k]));
+    let add = |a: [i32; 2], b: [i32; 2]| [0, 1].map(|k| a[k].wrapping_add(b[k]));
+    let least = Op::new(Monoid::min(), f32::INFINITY, reference::min_f32);
+    let corner = Op::new(Monoid::max(), [f32::NEG_INFINITY; 3], corner);
+    for most in [3, 20_000] {
+        rig.fuzz(6, &exercise(rig.context(), least.clone(), most));
+        rig.fuzz(6, &exercise(rig.context(), corner.clone(), most));
+        rig.fuzz(6, &exercise(rig.context(), Op::new(Monoid::sum(), [0; 2], add), most));
+    }
+    let reduce = ScatterReduce::new(rig.context(), corner.monoid)?;
+    let plan = reduce.bind(&rig.zeroed(9000)?, &rig.zeroed(9000)?, &rig.zeroed(5000)?).plan()?;
+    assert_eq!(plan.dispatches(), (1, 0));
+    Ok(())
+}
+
+/// The last place gets no item, so it keeps even the bits of its NaN.
+#[test]
+#[ignore = "slow"]
+fn extremes_place_nan_and_zeros_as_a_reduction_does() -> Result<()> {
+    let (rig, nan, up) = (spread(0), f32::from_bits(u32::MAX), f32::INFINITY);
+    let items = rig.upload(&[nan, 1.0, nan, 0.0, -0.0, up, 2.0])?;
+    let indices = rig.upload(&[0, 0, 1, 2, 2, 3, 4])?;
+    let cases = [
+        (Monoid::min(), "[1.0, 5.0, -0.0, inf, 2.0]"),
+        (Monoid::max(), "[5.0, 5.0, 5.0, inf, 2.0]"),
+        (Monoid::min().nan_first(), "[NaN, NaN, -0.0, NaN, NaN]"),
+        (Monoid::max().nan_last(), "[NaN, NaN, 5.0, NaN, NaN]"),
+        (Monoid::min().nan_last(), "[1.0, 5.0, -0.0, inf, 2.0]"),
+    ];
+    for (monoid, expected) in cases {
+        let reduce = ScatterReduce::new(rig.context(), monoid)?;
+        for places in [6, 5000] {
+            let output = rig.upload(&[vec![5.0; 3], vec![nan; places - 3]].concat())?;
+            rig.run(&reduce.bind(&items, &indices, &output).plan()?)?;
+            let found = rig.read_blocking(&output)?;
+            assert_eq!(format!("{:?}", &found[..5]), expected, "in {places} places");
+            assert_eq!(found[places - 1].to_bits(), u32::MAX);
+        }
+    }
+    Ok(())
+}
+
+/// Nearly every item beats all before it, so threads keep displacing each other's.
+#[test]
+#[ignore = "slow"]
+fn no_extreme_is_lost_when_all_items_meet_in_one_place() -> Result<()> {
+    let rig = spread(0);
+    let (items, indices) = (rig.upload(&Vec::from_iter(-100_000..100_000))?, rig.zeroed(200_000)?);
+    let greatest = ScatterReduce::new(rig.context(), Monoid::<i32>::max())?;
+    for places in [1, 5000] {
+        let output = rig.upload(&vec![i32::MIN; places])?;
+        rig.run(&greatest.bind(&items, &indices, &output).plan()?)?;
+        assert_eq!(rig.read_blocking(&output)?[0], 99_999);
+    }
+    Ok(())
 }
 
 #[test]

@@ -120,6 +120,10 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     );
     call!(ScatterReduce::new(cx, sum())?.bind(&input, &words(), &Any(any.0, 256).slice()));
     call!(ScatterReduce::new(cx, real())?.bind(&reals, &words(), &Any(any.0, 1024).slice()));
+    for places in [256, 5000] {
+        let least = ScatterReduce::new(cx, Monoid::min())?;
+        call!(least.bind(&reals, &words(), &Any(any.0, places).slice::<f32>()));
+    }
     call!(MergeSort::new(cx, Less::wgsl("return a < b;"))?.bind(&input), values(&floats()));
     call!(RadixSort::new(cx)?.bind(&input), values(&floats()));
     call!(RadixSort::new(cx)?.bind(&wide), values(&floats()).values(&words()));

@@ -1,30 +1,36 @@
-//! Integers, by atomics.
+//! Monoids whose order does not matter, by atomics on each 32-bit number of an item.
 
 use super::Job;
 use crate::algorithms::histogram::COUNTERS;
-use crate::linker::BuiltIn;
-use crate::ops::Map;
+use crate::linker::{BuiltIn, RawMonoid};
 use crate::runtime::*;
 use crate::tuning::Kind;
 
 wgsl! {
-    /// Its workgroups loop over the `tiles`. It takes all numbers as unsigned.
+    /// Its workgroups loop over the `tiles`. The input's items have so many `words`, and the output's have one.
     struct ByAtomics: Kernel("scatter/atomic.wgsl", "scatter reduce: atomics") {
         launch: Tiles,
         tiles: Param,
-        operation: &'static str,
-        /// These bits of each item are inverted, as they already are in `identity` and in `output`.
-        flip: u32,
-        identity: u32,
-        /// Those in workgroup memory, which must be more than the places, or else 0.
+        update: Update,
+        words: u32,
+        /// What a counter holds until an item comes. It is the identity, or bits that no total has.
+        empty: u32,
+        /// Those in workgroup memory, which must have room for one place more than there are, or else 0.
         counters: u32,
         input: Read,
         indices: Read,
         output: Atomic,
     }
+
+    pub(super) enum Update: Argument {
+        /// By WGSL's function, whose name is `atomic` and then this.
+        Native { operation: &'static str },
+        /// By a minimum or maximum of one number.
+        Exchange { acc: RawMonoid },
+    }
 }
 
-/// What follows `atomic` in the name of WGSL's function for it, if there is one.
+/// What follows `atomic` in the name of WGSL's function for it on unsigned words, if there is one.
 pub(super) fn operation(built_in: BuiltIn) -> Option<&'static str> {
     Some(match built_in {
         BuiltIn::Sum => "Add",
@@ -37,26 +43,14 @@ pub(super) fn operation(built_in: BuiltIn) -> Option<&'static str> {
     })
 }
 
-pub(super) fn append(planner: &mut Planner, job: &Job, operation: &'static str) {
-    let Job { op, input, indices, output, .. } = job;
-    // Signed numbers are compared with their signs flipped.
-    let flips = op.layout().number().is_signed()
-        && matches!(op.built_in, Some(BuiltIn::Min(_) | BuiltIn::Max(_)));
-    let flip_output = |planner: &mut Planner| {
-        if flips {
-            let map = Map::<u32, u32>::own("return x ^ (1u << 31u);").operator.into();
-            planner.copy(&output.map(Some(&map)), output);
-        }
-    };
+pub(super) fn append(planner: &mut Planner, job: &Job, update: Update) {
+    let (Job { op, input, indices, output, .. }, words) = (job, job.op.words());
     let (launch, tiles) =
-        planner.resident_tiles(planner.tile(Kind::ScatterReduce, 1, &input.len), &input.len);
-    let flip = u32::from(flips) << 31;
-    let (identity, counters) =
-        (op.identity[0] ^ flip, if job.places() < COUNTERS { COUNTERS } else { 0 });
-    let kernel = args! { ByAtomics {
-        launch, tiles, operation, flip, identity, counters, input, indices, output,
-    } };
-    flip_output(planner);
-    planner.dispatch(kernel);
-    flip_output(planner);
+        planner.resident_tiles(planner.tile(Kind::ScatterReduce, words, &input.len), &input.len);
+    // An item that equals the identity still replaces a NaN in the output.
+    let empty = if op.layout().number().is_float() { u32::MAX } else { op.identity[0] };
+    let counters = if job.places() < COUNTERS / words { COUNTERS } else { 0 };
+    planner.dispatch(args! { ByAtomics {
+        launch, tiles, update, words, empty, counters, input, indices, output: output.words(),
+    } });
 }

@@ -4,8 +4,10 @@ mod atomic;
 mod sorted;
 mod sums;
 
+use atomic::Update;
+
 use crate::algorithms::moves::by_words;
-use crate::data::{Number, Shape};
+use crate::data::{Layout, Number, Shape};
 use crate::linker::{BuiltIn, RawMonoid};
 use crate::runtime::*;
 use crate::tuning::Kind;
@@ -64,6 +66,8 @@ impl Job<'_> {
 enum Method {
     /// By the atomic operation of WGSL that has this name.
     Atomic(&'static str),
+    /// This minimum or maximum of these numbers, by atomic exchanges.
+    Exchanges(BuiltIn, Number),
     /// Floats are summed in fixed point, in workgroup memory.
     Sums,
     Sorted,
@@ -71,12 +75,18 @@ enum Method {
 
 impl Method {
     fn choose(job: &Job) -> Self {
-        let (Shape::Number(number), Some(built_in)) = (&job.op.layout().shape, job.op.built_in)
+        let (&(Shape::Number(number) | Shape::Vector(number, _)), Some(built_in)) =
+            (&job.op.layout().shape, job.op.built_in)
         else {
             return Self::Sorted;
         };
         match (number, built_in) {
-            (Number::F32, BuiltIn::Sum) if job.places() <= SUMMED_PLACES => Self::Sums,
+            (Number::F32, BuiltIn::Sum) if job.op.words() == 1 && job.places() <= SUMMED_PLACES => {
+                Self::Sums
+            }
+            (Number::F32 | Number::I32, BuiltIn::Min(_) | BuiltIn::Max(_)) => {
+                Self::Exchanges(built_in, number)
+            }
             (Number::U32 | Number::I32, _) => {
                 atomic::operation(built_in).map_or(Self::Sorted, Self::Atomic)
             }
@@ -87,7 +97,11 @@ impl Method {
 
 pub fn reduce(planner: &mut Planner, job: &Job) {
     match Method::choose(job) {
-        Method::Atomic(operation) => atomic::append(planner, job, operation),
+        Method::Atomic(operation) => atomic::append(planner, job, Update::Native { operation }),
+        Method::Exchanges(extreme, number) => {
+            let acc = extreme.monoid(Layout::of(Shape::Number(number)));
+            atomic::append(planner, job, Update::Exchange { acc });
+        }
         Method::Sums => sums::append(planner, job),
         Method::Sorted => sorted::append(planner, job),
     }
