@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use super::device::{Device, Hardware, Pool, lock};
@@ -104,6 +105,27 @@ impl Context {
     /// Plans from before it grew keep the smaller buffers, which this does not count.
     pub fn scratch_bytes(&self) -> u64 {
         self.0.pool.buffers().iter().map(wgpu::Buffer::size).sum()
+    }
+
+    /// How many pipelines the context has compiled, including those that [`trim`](Self::trim) has dropped.
+    ///
+    /// If it rises during a frame, that frame has compiled. [`Bound::prepare`](crate::Bound::prepare) moves
+    /// such work to load time.
+    ///
+    /// ```
+    /// # use upsweep::{Gpu, Monoid, Reduce};
+    /// # let gpu = Gpu::new_blocking()?;
+    /// let sum = Reduce::new(gpu.context(), Monoid::<u32>::sum())?;
+    /// let (items, total) = (gpu.zeroed(5000)?, gpu.scalar(0)?);
+    /// sum.bind(&items, &total).prepare()?;
+    ///
+    /// let at_load = gpu.context().pipelines_compiled();
+    /// gpu.run(&sum.bind(&items.take(77), &total).plan()?)?;
+    /// assert_eq!(gpu.context().pipelines_compiled(), at_load);
+    /// # Ok::<(), upsweep::Error>(())
+    /// ```
+    pub fn pipelines_compiled(&self) -> u64 {
+        self.handle().pipelines_compiled.load(Ordering::Relaxed)
     }
 
     /// Lets go of the scratch memory, and of the pipelines that no primitive or plan uses.
@@ -213,7 +235,9 @@ impl ContextBuilder {
     /// Makes the context.
     pub fn build(self) -> Context {
         let (shaders, pool) = Default::default();
-        Context(Arc::new(Shared { device: self.device, shaders, pool }))
+        // Clones of one builder must not share a count.
+        let device = Device { pipelines_compiled: Arc::default(), ..self.device };
+        Context(Arc::new(Shared { device, shaders, pool }))
     }
 }
 

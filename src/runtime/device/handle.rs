@@ -1,6 +1,8 @@
 //! What the crate does to a device besides compiling and binding.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard};
 
 use super::{Hardware, checked, lock};
@@ -12,6 +14,7 @@ pub(crate) struct Device {
     pub raw: wgpu::Device,
     pub hardware: Hardware,
     pub pipeline_cache: Option<wgpu::PipelineCache>,
+    pub pipelines_compiled: Arc<AtomicU64>,
     /// How the crate's own tests change its shaders, and the textures that they add.
     #[cfg(feature = "_testing")]
     pub rewrites: Vec<Rewrite>,
@@ -20,7 +23,7 @@ pub(crate) struct Device {
 }
 
 #[cfg(feature = "_testing")]
-type Rewrite = std::sync::Arc<dyn Fn(String) -> String + Send + Sync>;
+type Rewrite = Arc<dyn Fn(String) -> String + Send + Sync>;
 
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -35,6 +38,7 @@ impl Device {
             raw: raw.clone(),
             hardware: Hardware::of(raw),
             pipeline_cache: None,
+            pipelines_compiled: Arc::default(),
             #[cfg(feature = "_testing")]
             rewrites: Vec::new(),
             #[cfg(feature = "_testing")]

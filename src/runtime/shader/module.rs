@@ -213,6 +213,7 @@ impl Shader {
         device: &Device,
         layout: &wgpu::PipelineLayout,
     ) -> wgpu::ComputePipeline {
+        device.pipelines_compiled.fetch_add(1, Ordering::Relaxed);
         device.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&self.label),
             layout: Some(layout),
