@@ -7,9 +7,11 @@ mod folds;
 mod frame;
 mod geometry;
 mod grouped;
+mod groups;
 mod order;
 mod rig;
 mod tensors;
+mod wide;
 
 use data::{Case, Data};
 pub use rig::Rig;
@@ -28,12 +30,13 @@ const EVERYDAY: &str = "copy reduce scan scan_in_place scan_u64 select_half sele
 
 /// `copy` comes again, to show whether the GPU's clock has held.
 const OTHERS: &str = "select_in_place rle_run1 rld_run8 arg_min top_10000_indices scatter_random
-    sort_in_place segmented_reduce segmented_scan segmented_sort frame broad_phase isosurface top_8_of_256 top_8_axis_256
-    top_50_of_128000 arg_max_of_256 reduce_axis_256 reduce_rows_256 scan_axis_256 scan_rows_256
-    argsort_axis_256 argsort_rows_256 argsort_rows_100 sum_256_groups sum_256_groups_f32 sum_1m_groups_f32 merge_sort
-    sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64 scan_monotonic select_flagged
-    histogram_rgba8 argsort sort_pairs:depths sort_pairs:morton sort_pairs:cells sort_pairs:nearly_sorted
-    sort_pairs:16_distinct copy";
+    sort_in_place segmented_reduce segmented_scan segmented_sort frame broad_phase isosurface
+    top_8_of_256 top_8_axis_256 top_50_of_128000 arg_max_of_256 reduce_axis_256 reduce_rows_256
+    scan_axis_256 scan_rows_256 argsort_axis_256 argsort_rows_256 argsort_rows_100 sum_256_groups
+    sum_256_groups_f32 sum_1m_groups_f32 sum_many_groups_f32 min_many_groups_f32
+    sum_many_groups_vec3 merge_sort sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64
+    scan_monotonic select_flagged histogram_rgba8 argsort sort_pairs:depths sort_pairs:morton
+    sort_pairs:cells sort_pairs:nearly_sorted sort_pairs:16_distinct copy";
 
 pub fn everyday() -> impl Iterator<Item = &'static str> {
     EVERYDAY.split_whitespace()
@@ -69,6 +72,14 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
             let inner = if kind == "axis" { tensors::INNER } else { 1 };
             return tensors::top_along(data, k.parse()?, width.parse()?, inner);
         }
+        ["top", k, "indices"] => return order::top_k(data, k.parse()?),
+        [verb, groups, "groups", ref kind @ ..] => {
+            return groups::combine(data, verb, groups, kind);
+        }
+        [verb, words, "words"] => return wide::items(data, verb, words.parse()?),
+        ["histogram", bins] if bins.parse::<u32>().is_ok() => {
+            return folds::histogram(data, bins.parse()?);
+        }
         _ => {}
     }
     match name {
@@ -82,7 +93,6 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         "scan_u64" => folds::scan(data, wide_keys, false, u64::wrapping_add),
         "scan_f32" => folds::scan_floats(data),
         "scan_affine" => folds::scan_affine(data),
-        "histogram_256" => folds::histogram(data, 256),
         "histogram_16k" => folds::histogram(data, 1 << 14),
         "histogram_1m" => folds::histogram(data, 1 << 20),
 
@@ -124,17 +134,12 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         ),
         "argsort" => order::argsort_keys(data),
         "argsort_depths" => order::argsort_depths(data),
-        "top_100_indices" => order::top_k(data, 100),
-        "top_10000_indices" => order::top_k(data, 10_000),
         "merge_pairs" => order::merge(data),
         "search_random" => order::search(data, false),
         "search_sorted" => order::search(data, true),
         "scatter_random" => order::scatter(data),
 
         "arg_max_of_256" => tensors::arg_max_of_rows(data, 256),
-        "sum_256_groups" => tensors::group_sums::<u32>(data, "mix(x) % 16u", 256),
-        "sum_256_groups_f32" => tensors::group_sums::<f32>(data, "f32(mix(x) % 16u)", 256),
-        "sum_1m_groups_f32" => tensors::group_sums::<f32>(data, "f32(mix(x) % 16u)", 1 << 20),
         "merge_sort" => tensors::merge_sort(data),
         "sort_keys_u8" => order::sort_keys(data, data.input("mix(x)")?, u8::cmp),
         "sort_keys_f16" => order::sort_keys(data, data.input(data::UNIT)?, half::f16::total_cmp),

@@ -85,21 +85,6 @@ pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
     })
 }
 
-/// Sums the WGSL `item`, which is a small whole number, into so many random `groups`.
-pub fn group_sums<T: Arithmetic + Into<f64>>(data: &Data, item: &str, groups: u32) -> Result<Case> {
-    let (items, indices) =
-        (data.input::<T>(item)?, data.filled::<u32>(&format!("mix(~x) % {groups}u"))?);
-    let (sums, add) =
-        (data.gpu.zeroed(groups)?, ScatterReduce::new(data.gpu.context(), Monoid::sum())?);
-    data.case(add.bind(&items, &indices, &sums).plan()?, async move |gpu| {
-        let mut expected = vec![0.0; groups as usize];
-        for (item, at) in gpu.read(&items).await?.into_iter().zip(gpu.read(&indices).await?) {
-            expected[at as usize] += item.into();
-        }
-        Ok(gpu.read(&sums).await?.into_iter().map(Into::<f64>::into).eq(expected))
-    })
-}
-
 pub fn merge_sort(data: &Data) -> Result<Case> {
     let (keys, output) = (data.random()?, data.output()?);
     let sort = MergeSort::new(data.gpu.context(), Less::wgsl("return a < b;"))?;

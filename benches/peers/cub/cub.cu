@@ -261,6 +261,33 @@ void other_types() {
       t, s, (uint8_t*)a, counts, Four{257, 257, 257, 257}, Four{}, Four{256, 256, 256, 256}, n, stream));
 }
 
+// CUB has no call for these, so the peer is a kernel with an atomic for each number. Its sums change from run to run.
+template <int WIDTH, bool IS_MIN> __global__ void combine_into(const float* items, const u32* indices, float* totals, int n) {
+  int i = blockIdx.x * 256 + threadIdx.x;
+  for (int k = 0; k < WIDTH && i < n; k++) {
+    float* total = totals + WIDTH * indices[i] + k;
+    // No item is negative, so floats compare as their bits do.
+    if (IS_MIN) atomicMin((int*)total, __float_as_int(items[WIDTH * i + k]));
+    else atomicAdd(total, items[WIDTH * i + k]);
+  }
+}
+
+struct Places {
+  u32 places;
+  __device__ u32 operator()(u32 i) const { return mix(~i) % places; }
+};
+
+void groups() {
+  load(a, Floats{}), load(c, Places{u32(n + 15) / 16});
+  auto run = [](auto kernel) {
+    kernel<<<(n + 255) / 256, 256, 0, stream>>>((float*)a, c, (float*)b, n);
+    return cudaGetLastError();
+  };
+  CASE("sum_many_groups_f32", run(combine_into<1, false>));
+  CASE("min_many_groups_f32", run(combine_into<1, true>));
+  CASE("sum_many_groups_vec3", run(combine_into<3, false>));
+}
+
 int main(int argc, char** argv) {
   std::vector<int> sizes = {16, 20, 24};
   if (argc > 1) sizes.resize(argc - 1), std::transform(argv + 1, argv + argc, sizes.begin(), atoi);
@@ -281,5 +308,6 @@ int main(int argc, char** argv) {
     for (int width : {16, 256}) segments(width, true);
     tops_of_rows();
     other_types();
+    groups();
   }
 }
