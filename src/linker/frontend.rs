@@ -1,4 +1,4 @@
-//! naga's parser and validator, behind pointers.
+//! naga's parser and validator, and all that reads their results, behind pointers.
 //!
 //! Only the calls that take WGSL from a user name [`Frontend::NAGA`]. So a web build that makes none
 //! leaves naga out. Native wgpu has it anyway, and there it checks the crate's own shaders too.
@@ -7,11 +7,13 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::chain::Chains;
+use super::interface::{Interface, Variable};
 use super::{Wgsl, review, wording};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::naga::front::wgsl::{self, Options, ParseError};
 use crate::naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use crate::naga::{Module, Span, WithSpan};
+use crate::wgpu::Features;
 
 /// What is wrong, what its places are labelled, where they are, and what to do.
 pub(super) struct Complaint {
@@ -27,6 +29,8 @@ pub(crate) struct Frontend {
     pub(super) validate: fn(&Module, Capabilities) -> Result<ModuleInfo, Complaint>,
     /// Checks a module of nothing but these operators.
     pub(super) review: fn(&Wgsl, &Chains<'_>) -> Result<()>,
+    pub(super) reflect: fn(&Wgsl, &str, Vec<Variable>, bool) -> Result<Interface>,
+    pub(super) lack: fn(&Wgsl, Features) -> Option<Error>,
 }
 
 impl Frontend {
@@ -40,6 +44,8 @@ impl Frontend {
             validator.validate(module).map_err(|it| invalid(&it, module))
         },
         review: review::review,
+        reflect: Interface::reflect,
+        lack: Wgsl::find_lack,
     };
 
     /// For the crate's own WGSL.

@@ -61,7 +61,10 @@ impl Wgsl {
 
     /// Why a device with these `features` refuses the text, if that is for want of an ability.
     pub fn lack(&self, features: Features) -> Option<Error> {
-        self.frontend?;
+        (self.frontend?.lack)(self, features)
+    }
+
+    pub(super) fn find_lack(&self, features: Features) -> Option<Error> {
         let complaint = |capabilities| {
             let module = self.parse_with(capabilities);
             module.and_then(|module| self.validate_with(&module, capabilities)).err()

@@ -1,6 +1,6 @@
 //! Appends operators to a module, each in its own scope.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::chain::{Chains, function_name};
 use super::codec::{decoded, encoded, literal};
@@ -146,7 +146,8 @@ impl<'a> Writer<'a> {
         let mut texts = Vec::new();
         for module in operator.helpers.iter().map(|module| without_mark(module)) {
             let text = without_twins(module, |name| self.elements.get(name));
-            let kept = HashSet::<_>::from_iter(declared(&text));
+            let mut kept = BTreeSet::new();
+            kept.extend(declared(&text));
             for name in declared(module).into_iter().filter(|name| kept.contains(name)) {
                 declare(name, owner, false);
             }

@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use super::device::{Device, Hardware, Pool, lock};
-use super::shader::{Shader, Variable};
+use super::shader::Shader;
 use crate::data::{Storable, bytes_in};
 use crate::error::Result;
-use crate::linker::Wgsl;
+use crate::linker::{Variable, Wgsl};
 use crate::wgpu;
 
 /// A device, its capabilities, its compiled pipelines and the scratch memory that plans share.

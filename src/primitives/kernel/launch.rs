@@ -2,7 +2,8 @@
 
 use crate::data::{Region, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Backing, Binding, Call, Grid, Interface, Resource};
+use crate::linker::Interface;
+use crate::runtime::{Backing, Binding, Call, Grid, Resource};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// The variable behind `upsweep_item` and `upsweep_len`.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::data::{ArgKind, Layout, Region, Shape, Source};
 use crate::error::{Error, Result};
-use crate::runtime::{Backing, Binding, Call, Contents, Resource, Variable, Window};
+use crate::linker::{Contents, Variable};
+use crate::runtime::{Backing, Binding, Call, Resource, Window};
 use crate::wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 /// A buffer variable.

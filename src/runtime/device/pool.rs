@@ -3,7 +3,6 @@
 //! Plans run one after another on a queue and keep nothing here between runs, so they can all use
 //! the same buffers.
 
-use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::{Device, lock};
@@ -15,13 +14,15 @@ use crate::wgpu;
 const STEPS: u64 = 32;
 
 #[derive(Default)]
-pub(crate) struct Pool(Mutex<HashMap<usize, wgpu::Buffer>>);
+pub(crate) struct Pool(Mutex<Vec<Option<wgpu::Buffer>>>);
 
 impl Pool {
     /// The buffer with this `number`, replaced by a larger one if it has fewer than `bytes`.
     pub fn at_least(&self, device: &Device, number: usize, bytes: u64) -> Result<wgpu::Buffer> {
         let mut buffers = lock(&self.0);
-        if let Some(buffer) = buffers.get(&number).filter(|buffer| buffer.size() >= bytes) {
+        let len = buffers.len().max(number + 1);
+        buffers.resize(len, None);
+        if let Some(buffer) = buffers[number].as_ref().filter(|buffer| buffer.size() >= bytes) {
             return Ok(buffer.clone());
         }
         let most = device.hardware.limits.max_buffer_size;
@@ -29,12 +30,11 @@ impl Pool {
         let step = (bytes.next_power_of_two() / 2 / STEPS).max(1024);
         let size = bytes.next_multiple_of(step).min(most & !3);
         let buffer = device.zeroed(&format!("upsweep scratch {number}"), size)?;
-        buffers.insert(number, buffer.clone());
-        Ok(buffer)
+        Ok(buffers[number].insert(buffer).clone())
     }
 
     pub fn buffers(&self) -> Vec<wgpu::Buffer> {
-        lock(&self.0).values().cloned().collect()
+        lock(&self.0).iter().flatten().cloned().collect()
     }
 
     pub fn clear(&self) {

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use super::offsets::Movable;
 use super::plan::Group;
 use crate::error::{Error, Result};
+use crate::linker::Interface;
 use crate::runtime::context::Context;
 use crate::runtime::device::checked;
 use crate::runtime::memory::{Backing, Binding, Resource, Window};
-use crate::runtime::shader::{Interface, LayoutKey, Ready, Shader};
+use crate::runtime::shader::{LayoutKey, Ready, Shader};
 use crate::wgpu::{self, BindingResource, BindingType, BufferBindingType, TextureSampleType};
 
 /// What `bindings` ask of a pipeline of `shader`. A dry run has no textures, and asks nothing.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 
+use super::argsort;
 use crate::error::{Error, Result};
 
 struct Footprint {
@@ -51,10 +52,9 @@ impl<Buffer: Eq + Hash + Clone> Footprints<Buffer> {
     /// Sweeps each buffer from its start, with the read and the write that reach furthest so far.
     pub fn check(&self) -> Result<()> {
         for all in &self.by_buffer {
-            let mut order = Vec::from_iter((0..all.len()).filter(|&k| !all[k].bytes.is_empty()));
-            order.sort_by_key(|&k| all[k].bytes.start);
+            let order = argsort(all.iter().map(|it| it.bytes.start));
             let mut furthest: [Option<usize>; 2] = [None; 2];
-            for k in order {
+            for k in order.filter(|&k| !all[k].bytes.is_empty()) {
                 let Footprint { bytes, written, .. } = &all[k];
                 let mut rivals = furthest[usize::from(!written)..].iter().flatten();
                 if let Some(&other) = rivals.find(|&&other| all[other].bytes.end > bytes.start) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Call, Mode};
+use super::{Call, Mode, argsort};
 use crate::data::{ArgKind, Region, Source};
 use crate::error::{Error, Result};
 use crate::linker::{ArgDecl, ArgType, merged_decls};
@@ -28,13 +28,15 @@ pub(crate) fn supply_operators(call: &mut Call<'_>) -> Result<()> {
         _ => Ok(Vec::new()),
     });
     let each = each.collect::<Result<Vec<_>>>()?;
-    let mut all = merged_decls(each.iter().flatten())?;
+    let all = merged_decls(each.iter().flatten())?;
     let bound = all.iter().filter(|decl| decl.kind != ArgType::Length);
     call.named.declare(bound.map(|decl| &decl.name))?;
     // An output must find the input that it replaces before a table of the same name can pass for that.
-    all.sort_by_key(|decl| matches!(decl.kind, ArgType::Table(_)));
-    let values = all.iter().map(|decl| Ok((&decl.name, resolve(call, decl)?)));
-    let values = values.collect::<Result<HashMap<_, _>>>()?;
+    let tables_last = argsort(all.iter().map(|it| matches!(it.kind, ArgType::Table(_)).into()));
+    let mut values = HashMap::new();
+    for decl in tables_last.map(|k| &all[k]) {
+        values.insert(&decl.name, resolve(call, decl)?);
+    }
 
     for (step, decls) in call.planner.steps.iter_mut().zip(&each) {
         let Code::Kernel(kernel, _) = &mut step.code else { continue };

@@ -3,9 +3,9 @@
 //! An array's scope runs from the first dispatch that uses it to the last. Arrays whose scopes do
 //! not meet share a buffer. Nothing is released by hand, so nothing can be used after that.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use super::argsort;
 use crate::error::Result;
 use crate::runtime::context::Context;
 use crate::runtime::memory::Backing;
@@ -53,13 +53,11 @@ impl Scratch {
     /// Each place with its buffer's number and its own size. The largest arrays come first and get
     /// the lowest numbers, so that the buffers of different plans match.
     fn assign(&self) -> Vec<(Backing, usize, u64)> {
-        let mut arrays = Vec::from_iter(self.arrays.iter().enumerate());
-        arrays.sort_by_key(|(_, (bytes, _))| Reverse(bytes));
         let mut places =
             Vec::from_iter((self.small_bytes > 0).then_some((Backing::Small, 0, self.small_bytes)));
         let mut scopes: Vec<BTreeMap<usize, usize>> = Vec::new();
-        for (array, &(bytes, scope)) in arrays {
-            let Some((first, last)) = scope else { continue };
+        for array in argsort(self.arrays.iter().map(|(bytes, _)| !bytes)) {
+            let (bytes, Some((first, last))) = self.arrays[array] else { continue };
             let is_free = |taken: &BTreeMap<_, _>| {
                 taken.range(..=last).next_back().is_none_or(|(_, &end)| end < first)
             };

@@ -2,8 +2,6 @@
 
 mod args;
 mod argument;
-mod contents;
-mod interface;
 mod launch;
 mod module;
 mod params;
@@ -13,6 +11,5 @@ mod render;
 mod template;
 
 pub(crate) use self::{
-    args::*, argument::*, contents::*, interface::*, launch::*, module::*, program::*, render::*,
-    template::*,
+    args::*, argument::*, launch::*, module::*, program::*, render::*, template::*,
 };

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::{Interface, Variable};
 use crate::error::{Error, Result};
-use crate::linker::Wgsl;
+use crate::linker::{Interface, Variable, Wgsl};
 use crate::naga;
 use crate::runtime::device::{Device, awaited, checked, lock};
 use crate::wgpu::{self, BindingType, TextureSampleType};

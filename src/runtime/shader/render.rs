@@ -1,12 +1,11 @@
 //! Turns a variant into WGSL: its operators, constants, bindings, parameters and ports, and its template.
 
 use super::{
-    Argument, PortKind, Program, Signature, Template, Text, Variable, Variant, Workgroup, params,
-    ports,
+    Argument, PortKind, Program, Signature, Template, Text, Variant, Workgroup, params, ports,
 };
 use crate::data::{Number, bits_type};
 use crate::error::Result;
-use crate::linker::{Wgsl, renamed, texture_type};
+use crate::linker::{Variable, Wgsl, renamed, texture_type};
 use crate::runtime::device::Hardware;
 use crate::runtime::memory::{Access, Reader};
 use crate::tuning::Tile;

@@ -2,10 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use super::Contents;
+use super::{Contents, Wgsl, check_calls};
 use crate::bridge;
 use crate::error::{Error, Result};
-use crate::linker::{Wgsl, check_calls};
 use crate::naga::{self, AddressSpace, ImageClass, ImageDimension, StorageAccess, TypeInner};
 use crate::wgpu::{self, BindingType, BufferBindingType, TextureViewDimension};
 
@@ -25,7 +24,7 @@ pub(crate) struct Interface {
     pub workgroup_size: [u32; 3],
     /// Whether `workgroup_size` is only a lower bound, since an `override` sets it.
     pub size_is_overridden: bool,
-    pub(super) workgroup_bytes: u32,
+    pub workgroup_bytes: u32,
     /// Whether a user declared some of that memory, who may count on WGSL's zeros.
     pub needs_zeros: bool,
 }
@@ -44,12 +43,21 @@ impl Interface {
     pub fn of(
         wgsl: &Wgsl,
         entry_point: &str,
+        variables: Vec<Variable>,
+        on_lavapipe: bool,
+    ) -> Result<Self> {
+        match wgsl.frontend {
+            Some(frontend) => (frontend.reflect)(wgsl, entry_point, variables, on_lavapipe),
+            None => Ok(Self { variables, ..Self::default() }),
+        }
+    }
+
+    pub(super) fn reflect(
+        wgsl: &Wgsl,
+        entry_point: &str,
         mut variables: Vec<Variable>,
         on_lavapipe: bool,
     ) -> Result<Self> {
-        if wgsl.frontend.is_none() {
-            return Ok(Self { variables, ..Self::default() });
-        }
         let module = wgsl.parse()?;
         check_calls(wgsl, &module, entry_point, on_lavapipe)?;
         let info = wgsl.validate(&module)?;
