@@ -16,7 +16,7 @@ enum Value {
     Param(Words),
     Port(Access, View),
     /// Its items, its length, and how many of the counted items lie before them.
-    Queue(View, View, u32),
+    Queue(View, Box<View>, u32),
     /// Missing in a dry run.
     Resource(Option<Resource>),
 }
@@ -106,7 +106,7 @@ fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Valu
             ArgType::Param(layout) => Value::Param(vec![0.into(); layout.words() as usize]),
             ArgType::Table(it) => Value::Port(Access::Read, any(it.words())),
             ArgType::Output(it) | ArgType::Atomic(it) => Value::Port(access, any(it.words())),
-            ArgType::Queue(it) => Value::Queue(any(it.words()), any(1), 0),
+            ArgType::Queue(it) => Value::Queue(any(it.words()), any(1).into(), 0),
             _ => Value::Resource(None),
         });
     }
@@ -139,7 +139,7 @@ fn resolve(call: &mut Call<'_>, ArgDecl { name, kind }: &ArgDecl) -> Result<Valu
         ) if wanted == layout => {
             let items = written(call, name, region, false)?;
             let len = call.output(&format!("{name}'s length"), &count.scalar, &1.into())?;
-            Value::Queue(items, len, count.skipped)
+            Value::Queue(items, len.into(), count.skipped)
         }
         (ArgType::StorageTexture(format, _), ArgKind::Texture(view)) => {
             call.named.check_written(name)?;
