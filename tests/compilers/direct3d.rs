@@ -1,79 +1,90 @@
-//! Microsoft's two compilers.
+//! Microsoft's two compilers. What they make of a text is kept, since FXC takes an hour for all shaders.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use rayon::prelude::*;
 use upsweep::__private::naga::back::hlsl::{self, ShaderModel};
 
 use crate::{Result, Shader, barriers};
 
 pub fn dxc(shaders: &[Shader], command: &[&str]) -> Result<Vec<String>> {
-    let files = write_all(shaders, ShaderModel::V6_0, "hlsl", |text| text)?;
-    report("DXC", shaders, &compile(command, "dxc", &files)?);
+    let files = write_all(shaders, ShaderModel::V6_0, "dxc", |text| text)?;
+    compile(command, "dxc", &files)?;
+    report("DXC", shaders, &files)?;
     Ok(Vec::new())
 }
 
 /// Also finds the barriers that FXC should not have deleted.
 pub fn fxc(shaders: &[Shader], command: &[&str]) -> Result<Vec<String>> {
-    let plain = write_all(shaders, ShaderModel::V5_1, "hlsl", |text| text)?;
-    let marked = write_all(shaders, ShaderModel::V5_1, "marked", barriers::mark)?;
-    let (seconds, marking) = std::thread::scope(|scope| {
-        let marking = scope.spawn(|| compile(command, "fxc", &marked).map_err(|e| e.to_string()));
-        (compile(command, "fxc", &plain), marking.join().expect("it does not panic"))
-    });
-    report("FXC", shaders, &seconds?);
-    marking?;
+    let plain = write_all(shaders, ShaderModel::V5_1, "fxc", |text| text)?;
+    let marked = write_all(shaders, ShaderModel::V5_1, "fxc", barriers::mark)?;
+    compile(command, "fxc", &[&plain[..], &marked].concat())?;
+    report("FXC", shaders, &plain)?;
 
     let mut faults = Vec::new();
     for ((shader, plain), marked) in shaders.iter().zip(plain).zip(marked) {
-        let listing = |path: PathBuf| fs::read_to_string(format!("{}.asm", path.display()));
+        let listing = |path: PathBuf| fs::read_to_string(path.with_extension("hlsl.asm"));
         let races = barriers::races(&listing(plain)?, &listing(marked)?);
         faults.extend(races.into_iter().map(|race| format!("{}: {race}", shader.name())));
     }
     Ok(faults)
 }
 
-/// Writes each shader's HLSL beside it, as wgpu would make it and `edit` leaves it.
+/// Writes each shader's HLSL, as wgpu would make it and `edit` leaves it, to a file that is named by its hash.
 fn write_all(
     shaders: &[Shader],
     shader_model: ShaderModel,
-    extension: &str,
+    compiler: &str,
     edit: fn(String) -> String,
 ) -> Result<Vec<PathBuf>> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(compiler);
+    fs::create_dir_all(&folder)?;
     let options = hlsl::Options {
         shader_model,
         zero_initialize_workgroup_memory: false,
         ..Default::default()
     };
-    let write = |Shader { path, module, info }: &Shader| {
+    let write = |shader @ Shader { module, info, .. }: &Shader| {
         let mut text = String::new();
         hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
-        let path = path.with_extension(extension);
-        fs::write(&path, edit(text))?;
+        let text = edit(text);
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&text);
+        let path = folder.join(format!("{hash:016x}.hlsl"));
+        fs::write(&path, format!("{text}// {}\n", shader.name()))?;
         Ok(path)
     };
     shaders.iter().map(write).collect()
 }
 
-/// Returns each file's seconds of CPU.
-fn compile(command: &[&str], compiler: &str, files: &[PathBuf]) -> Result<Vec<f64>> {
+/// The file that holds the seconds of CPU that `file` took, once it has compiled.
+fn receipt(file: &Path) -> PathBuf {
+    file.with_extension("seconds")
+}
+
+/// Compiles the files that have no receipt, on every core.
+fn compile(command: &[&str], compiler: &str, files: &[PathBuf]) -> Result {
     let (program, arguments) = command.split_first().ok_or("no command runs the compiler")?;
-    let mut seconds = String::new();
-    // A command line on Windows holds 32,767 characters.
-    for files in files.chunks(100) {
+    let new = BTreeSet::from_iter(files.iter().filter(|file| !receipt(file).exists()));
+    let compile_some = |files: &[&PathBuf]| {
         let mut command = Command::new(program);
         command.args(arguments).arg(compiler).args(files).stderr(Stdio::inherit());
         let Output { status, stdout, .. } = command.output()?;
-        if !status.success() {
-            return Err(format!("{compiler} did not compile every shader ({status})").into());
+        for (file, seconds) in files.iter().zip(String::from_utf8_lossy(&stdout).lines()) {
+            fs::write(receipt(file), seconds.trim())?;
         }
-        seconds += str::from_utf8(&stdout)?;
-    }
-    Ok(seconds.split_whitespace().map(str::parse).collect::<std::result::Result<_, _>>()?)
+        let failure = format!("{compiler} did not compile every shader ({status})");
+        status.success().then_some(()).ok_or(std::io::Error::other(failure))
+    };
+    Ok(Vec::from_iter(new).par_chunks(20).try_for_each(compile_some)?)
 }
 
-fn report(compiler: &str, shaders: &[Shader], seconds: &[f64]) {
+fn report(compiler: &str, shaders: &[Shader], files: &[PathBuf]) -> Result {
+    let seconds = files.iter().map(|file| Ok(fs::read_to_string(receipt(file))?.parse()?));
+    let seconds = seconds.collect::<Result<Vec<f64>>>()?;
     let mut times = Vec::from_iter(seconds.iter().zip(shaders));
     times.sort_by(|a, b| b.0.total_cmp(a.0));
     let total: f64 = seconds.iter().sum();
@@ -81,4 +92,5 @@ fn report(compiler: &str, shaders: &[Shader], seconds: &[f64]) {
     for (seconds, shader) in times.iter().take(8) {
         println!("{seconds:6.2} s  {}", shader.name());
     }
+    Ok(())
 }
