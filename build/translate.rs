@@ -7,7 +7,7 @@
 const OPENING: &str = "|this: &Self, out: &mut crate::runtime::Text<'_>| { \
     use crate::runtime::{either, padded_len}; \
     let crate::runtime::Workgroup { THREADS, ROUNDS, CHUNK, ITEMS, TILE, SUBGROUPS, MIN_SUBGROUP, \
-    MAX_SUBGROUP, HAS_LANES, PASSES_ON, hardware } = out.workgroup; ";
+    MAX_SUBGROUP, HAS_LANES, PASSES_ON, REPORTS, hardware } = out.workgroup; ";
 
 /// The closure for `source`, or the number of the line that is wrong and the reason.
 ///

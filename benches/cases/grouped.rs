@@ -122,7 +122,7 @@ pub fn scan_by_key(data: &Data) -> Result<Case> {
     })
 }
 
-/// Reduces, scans, sorts or argsorts segments of floats, as `verb` says.
+/// Reduces, scans, sorts or argsorts segments of floats, or finds their argmax, as `verb` says.
 pub fn rows(data: &Data, verb: &str, (offsets, segments): (Vec<u32>, Segments)) -> Result<Case> {
     let (cx, input, output, indices) =
         (data.gpu.context(), data.floats()?, data.output()?, data.output()?);
@@ -135,9 +135,17 @@ pub fn rows(data: &Data, verb: &str, (offsets, segments): (Vec<u32>, Segments)) 
         "scan" => {
             SegmentedScan::inclusive(cx, Monoid::sum())?.bind(&input, &segments, &output).plan()
         }
+        "argmax" => SegmentedArgReduce::max(cx)?
+            .bind(&input, &segments, &indices)
+            .local_indices(&indices)
+            .plan(),
         "sort" => sort()?.bind(&input, &segments).output(&output).plan(),
         "argsort" => sort()?.bind(&input, &segments).output(&output).indices(&indices).plan(),
-        _ => return Err(format!("rows cannot {verb}: try reduce, scan, sort or argsort").into()),
+        _ => {
+            return Err(
+                format!("rows cannot {verb}: try reduce, scan, argmax, sort or argsort").into()
+            );
+        }
     };
     let verb = verb.to_owned();
     data.case(plan?, async move |gpu| {
@@ -149,6 +157,11 @@ pub fn rows(data: &Data, verb: &str, (offsets, segments): (Vec<u32>, Segments)) 
             "reduce" => return is_near(gpu, &totals, &Vec::from_iter(rows.map(sum))).await,
             "scan" => {
                 return is_near(gpu, &output, &Vec::from_iter(rows.flat_map(running_sums))).await;
+            }
+            "argmax" => {
+                let best = |row| super::order::argsort(row, |x: f32| !x.to_bits()).first().copied();
+                let expected = Vec::from_iter(rows.map(|row| best(row).unwrap_or(u32::MAX)));
+                return starts_with(gpu, &indices, &expected).await;
             }
             _ => {}
         }

@@ -34,7 +34,9 @@ const OTHERS: &str = "select_in_place rle_run1 rld_run8 arg_min top_10000_indice
     top_8_of_256 top_8_axis_256 top_50_of_128000 arg_max_of_256 reduce_axis_256 reduce_rows_256
     scan_axis_256 scan_rows_256 argsort_axis_256 argsort_rows_256 argsort_rows_100 sum_256_groups
     sum_256_groups_f32 sum_1m_groups_f32 sum_many_groups_f32 min_many_groups_f32
-    sum_many_groups_vec3 merge_sort sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64
+    sum_many_groups_vec3 sum_many_groups_f32:skewed sum_32_groups_f64 totals_32_groups top_200_of_12000
+    top_2048_of_128000 top_1000_indices reduce_ragged_60 scan_ragged_60 argmax_ragged_60
+    reduce_columns_3 reduce_axis_2048 reduce_rows_2048 mergesort_3_words merge_sort sort_keys_u8 sort_keys_f16 narrow_to_f16 reduce_f64
     scan_monotonic select_flagged histogram_rgba8 argsort sort_pairs:depths sort_pairs:morton
     sort_pairs:cells sort_pairs:nearly_sorted sort_pairs:16_distinct copy";
 
@@ -67,7 +69,14 @@ pub fn prepare(gpu: &Gpu, name: &str, n: u32) -> Result<Case> {
         return grouped::rows(data, verb, data.rows(width.parse()?, kind == "ragged")?);
     }
     match Vec::from_iter(name.split('_'))[..] {
-        [verb, "axis", width] => return tensors::axis(data, verb, width.parse()?),
+        [verb, "axis", width] => {
+            let width = width.parse()?;
+            return tensors::axis(data, verb, width, (n / width).clamp(1, tensors::INNER));
+        }
+        [verb, "columns", inner] => {
+            let inner = inner.parse()?;
+            return tensors::axis(data, verb, n / inner, inner);
+        }
         ["top", k, kind @ ("of" | "axis"), width] => {
             let inner = if kind == "axis" { tensors::INNER } else { 1 };
             return tensors::top_along(data, k.parse()?, width.parse()?, inner);

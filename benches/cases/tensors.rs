@@ -11,7 +11,7 @@ pub const INNER: u32 = 64;
 
 /// The `k` greatest floats along the middle axis of `[_, width, inner]`, with their places on it.
 pub fn top_along(data: &Data, k: u32, width: u32, inner: u32) -> Result<Case> {
-    let width = width.min(data.n);
+    let (width, k) = (width.min(data.n), k.min(data.n));
     let inner = inner.min(data.n / width);
     let shape = [data.n / (width * inner), width, inner];
     let (keys, lines) = (data.floats()?.take(shape.iter().product()), Segments::axis(&shape, 1));
@@ -23,7 +23,8 @@ pub fn top_along(data: &Data, k: u32, width: u32, inner: u32) -> Result<Case> {
             let line = |first| Vec::from_iter(block[first..].iter().copied().step_by(inner));
             let orders =
                 Vec::from_iter((0..inner).map(|first| argsort(&line(first), |it| !it.to_bits())));
-            expected.extend((0..k as usize).flat_map(|nth| orders.iter().map(move |it| it[nth])));
+            let nth_of_each = |nth| orders.iter().map(move |it| *it.get(nth).unwrap_or(&u32::MAX));
+            expected.extend((0..k as usize).flat_map(nth_of_each));
         }
         starts_with(gpu, &at, &expected).await
     })
@@ -46,9 +47,8 @@ pub fn arg_max_of_rows(data: &Data, width: u32) -> Result<Case> {
     )
 }
 
-/// Reduces, scans or argsorts the middle axis of `[_, width, INNER]`, as `verb` says.
-pub fn axis(data: &Data, verb: &str, width: u32) -> Result<Case> {
-    let inner = (data.n / width).clamp(1, INNER);
+/// Reduces, scans or argsorts the middle axis of `[_, width, inner]`, as `verb` says.
+pub fn axis(data: &Data, verb: &str, width: u32, inner: u32) -> Result<Case> {
     let (cx, block) = (data.gpu.context(), width * inner);
     let (input, lines) = (
         data.floats()?.take(data.n / block * block),

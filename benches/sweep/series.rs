@@ -17,7 +17,7 @@ const BY_SIZE: &str = "copy reduce arg_min bounding_box scan scan_f32 scan_in_pl
     scan_ragged_60 argsort_ragged_60 sum_many_groups_f32 min_many_groups_f32";
 
 /// Cases with a `#` for a number, and its least and greatest value.
-const BY_NUMBER: [(&str, u32, u32); 17] = [
+const BY_NUMBER: [(&str, u32, u32); 20] = [
     ("reduce_rows_#", 3, 50_000),
     ("scan_rows_#", 3, 50_000),
     ("argsort_rows_#", 3, 50_000),
@@ -27,12 +27,15 @@ const BY_NUMBER: [(&str, u32, u32); 17] = [
     ("reduce_axis_#", 3, 50_000),
     ("scan_axis_#", 3, 50_000),
     ("argsort_axis_#", 3, 50_000),
+    ("reduce_columns_#", 3, 50_000),
+    ("scan_columns_#", 3, 50_000),
     ("top_8_of_#", 11, 50_000),
     ("top_200_of_#", 211, 50_000),
     ("top_#_of_12000", 3, 2048),
     ("top_#_indices", 3, 10_000),
     ("sum_#_groups", 3, 1_000_000),
     ("sum_#_groups_f32", 3, 1_000_000),
+    ("sum_#_groups_f64", 3, 1000),
     ("min_#_groups_f32", 3, 1_000_000),
     ("histogram_#", 3, 1_000_000),
 ];

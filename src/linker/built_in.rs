@@ -51,7 +51,7 @@ impl BuiltIn {
         RawMonoid {
             exact: !number.is_float() || is_extreme,
             commutative: true,
-            built_in: Some(self),
+            made_as: vec![Some(self)],
             ..raw
         }
     }

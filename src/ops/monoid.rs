@@ -92,7 +92,7 @@ impl<T: Storable> Monoid<T> {
             identity: [a.identity, b.identity].concat(),
             exact: a.exact && b.exact,
             commutative: a.commutative && b.commutative,
-            built_in: None,
+            made_as: [a.made_as, b.made_as].concat(),
         };
         Monoid { raw, element: PhantomData }
     }
@@ -115,8 +115,10 @@ impl<T: Storable> Monoid<T> {
 
     fn with_nan(mut self, nan: Nan) -> Self {
         place_nan(nan, Arc::make_mut(&mut self.raw.combine), &mut self.raw.identity);
-        if let Some(BuiltIn::Min(place) | BuiltIn::Max(place)) = &mut self.raw.built_in {
-            *place = nan;
+        for made_as in self.raw.made_as.iter_mut().flatten() {
+            if let BuiltIn::Min(place) | BuiltIn::Max(place) = made_as {
+                *place = nan;
+            }
         }
         self
     }

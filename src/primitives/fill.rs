@@ -64,7 +64,7 @@ impl Primitive for Fill {
             _ => unreachable!("`FillValue` is sealed"),
         };
         call.if_empty(&len, []);
-        call.planner.fill(&output, words);
+        call.planner.fill_from_anywhere(&output, words);
         Ok(())
     }
 

@@ -8,13 +8,15 @@ primitive! {
     /// Combines item `i` into `output[indices[i]]` by a [`Monoid`], in the order of the input: a
     /// group-by, or a weighted histogram. Indices out of range are dropped.
     ///
-    /// Every run gives the same bits. These monoids take one read of the input:
+    /// Every run gives the same bits. These need no sort:
     ///
-    /// - the built-in ones of `u32`, `i32` and their vectors, except the product;
+    /// - the built-in monoids of `u32`, `i32` and their vectors, except the product;
     /// - the minimum and maximum of `f32` and its vectors;
-    /// - sums of `f32`, `f16` and `bf16` into at most 1,024 places.
+    /// - sums of `f32`, its vectors, `f16` and `bf16` into a few thousand places, or more if the items are few;
+    /// - any monoid of up to 64 bytes into at most 64 places;
+    /// - a [`zip`](Monoid::zip) of any number of those.
     ///
-    /// Others sort the items by their indices, in scratch memory.
+    /// Other calls sort the items by their indices, in scratch memory.
     ///
     /// ```
     /// # use upsweep::{Gpu, Monoid, ScatterReduce};
@@ -81,8 +83,10 @@ impl<T: Storable, In: Storable, Index: Storable> Primitive for ScatterReduce<T, 
         let output = call.output("output", output, &output.capacity.into())?;
         call.if_empty(&input.len.min(&output.len), []);
 
-        let (op, earlier, output) = (&totals.op, totals.input(&output), totals.output(&output));
-        scatter::reduce(&mut call.planner, &scatter::Job { op, input, indices, earlier, output });
+        let (op, earlier, output) =
+            (totals.op.clone(), totals.input(&output), totals.output(&output));
+        let job = scatter::Job { op, input, indices, earlier, output, first_word: 0 };
+        scatter::reduce(&mut call.planner, &job);
         Ok(())
     }
 

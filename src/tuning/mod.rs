@@ -71,7 +71,9 @@ pub(crate) enum Kind {
     /// Folds along an axis that is not the last.
     Axis,
     RowTopK,
-    /// A thread has one item. Also the reduction of ranges.
+    /// Selects from a row. `threads` is a power of two.
+    RowSelect,
+    /// A thread has one item. Also the reduction of ranges, and the survey of a sort's segments.
     Winners,
     /// Its size is a power of 8.
     Pyramid,
@@ -81,6 +83,8 @@ pub(crate) enum Kind {
     ByteHistogram,
     /// Its size is at most 4,096.
     ScatterReduce,
+    /// The same by teams, for any monoid. `threads` is a power of two from 64.
+    ScatterTeams,
     /// Its size must be a power of two.
     Search,
     /// An odd `chunk` starts the threads in different banks.
@@ -112,7 +116,6 @@ pub(crate) enum Kind {
     /// The same for short rows. A thread's items are a power of two.
     SortNetwork,
     SortShortSegments,
-    SortSurvey,
     /// Its items are single words, and its size is a power of two.
     Transpose,
 }
@@ -175,14 +178,12 @@ tuning! {
     searching_tiles: u32,
     /// Without look-back, up to so many tiles each add up the aggregates before them.
     summed_tiles: u32,
-    /// The tiles that a workgroup takes of one row, before rows are shared among several.
+    /// The steps that a team takes through one row, before a few rows are shared among several teams.
     row_steps: u32,
-    /// The same along an axis with rows enough to fill the GPU. Rounding errors grow with it.
-    axis_steps: u32,
-    /// The most threads that share a segment along an axis that is not the last. A power of two.
-    axis_team: u32,
-    /// The same for too few items to fill the GPU, where steps cost more than scattered loads.
-    few_axis_team: u32,
+    /// The same with rows enough to fill the GPU. Rounding errors grow with it.
+    most_row_steps: u32,
+    /// Up to so many items, a few uneven segments get a workgroup each. One may then have to take all items.
+    unbalanced_items: u32,
 
     /// The tiles of a supertile, whose aggregate a look-back publishes too.
     supertile: u32,
@@ -201,6 +202,8 @@ tuning! {
     /// Each tile of a merge sort's pass makes every cut of its two lists, which spares a dispatch, if that
     /// takes at most so many searches in all.
     merge_searches: u32,
+    /// The most tiles that a workgroup of such a pass merges in turn, each while the next one loads.
+    merged_tiles: u32,
 
     /// For tests: every nth tile publishes nothing, which forces the fallback. 0 withholds none.
     withhold_every: u32,

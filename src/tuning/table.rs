@@ -29,9 +29,8 @@ pub(super) const DEFAULT: Tuning = Tuning {
     searching_tiles: 256,
     summed_tiles: 1024,
     row_steps: 8,
-    axis_steps: 32,
-    axis_team: 8,
-    few_axis_team: 16,
+    most_row_steps: 32,
+    unbalanced_items: 1 << 16,
     supertile: 64,
     words_in_flight: 32,
     listed_items: 4,
@@ -40,6 +39,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     segment_groups: 384,
     ranked_by_group: 16,
     merge_searches: 4096,
+    merged_tiles: 8,
     #[cfg(feature = "_testing")]
     least_capacity: 0,
     withhold_every: 0,
@@ -112,6 +112,8 @@ const DEFAULT_TILES: &[Rule] = rules! {
     RowTopK,           ANY,  64 => 256, 1, 4;
     RowTopK,             2, ANY => 256, 1, 16;
     RowTopK,           ANY, ANY => 256, 1, 8;
+    RowSelect,           1, ANY => 256, 1, 8;
+    RowSelect,         ANY, ANY => 256, 1, 4;
     Winners,           ANY, ANY => 256, 1, 1;
     Pyramid,           ANY, ANY => 256, 16, 1;
     Expand,            ANY, 1 << 18 => 256, 4, 1;
@@ -124,6 +126,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     Histogram,         ANY, ANY => 256, 1, 1;
     ByteHistogram,     ANY, ANY => 256, 4, 1;
     ScatterReduce,     ANY, ANY => 256, 16, 1;
+    ScatterTeams,      ANY, ANY => 256, 4, 1;
     Search,            ANY, 1 << 17 => 256, 1, 1;
     Search,              1, ANY => 256, 8, 1;
     Search,            ANY, ANY => 256, 4, 1;
@@ -169,7 +172,6 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortRows,          ANY, ANY => 256, 2, 8;
     // Fills 16 KiB of workgroup memory.
     SortShortSegments, ANY, ANY => 256, 1, 14;
-    SortSurvey,        ANY, ANY => 256, 1, 8;
     Transpose,         ANY, ANY => 256, 8, 1;
 };
 
@@ -248,7 +250,6 @@ pub(super) const H100: Tuning = Tuning {
     direct_groups: 10_000,
     resident_groups: 4 * 132,
     searching_tiles: 1536,
-    few_axis_team: 32,
     supertile: 128,
     listed_items: 8,
     segment_groups: 3 * 132,

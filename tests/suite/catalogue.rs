@@ -80,11 +80,12 @@ catalogue! { |cx|
     largest_keys: top_k::exercise::<u32>(cx, true),
     merge_pairs: merge::exercise::<u32, u32>(cx, false),
     scan_along_axis: axes::scan_exercise(cx, Op::<u32>::sum(), scan::EXCLUSIVE),
-    largest_of_rows: segmented_top_k::exercise::<f32>(cx, true, (segmented::fixed, 9)),
+    largest_of_rows: segmented_top_k::exercise::<f32>(cx, true, (segmented::fixed, 1..10)),
     least_of_segments: segmented_top_k::arg_exercise::<f32>(cx, false, segmented::by_offsets),
     sums_by_atomics: scatter_reduce::exercise(cx, Op::<u32>::sum(), 300),
     least_by_exchanges: scatter_reduce::exercise(cx, Op::new(upsweep::Monoid::min(), i32::MAX, Ord::min), 9000),
     float_sums_by_group: scatter_reduce::exercise(cx, Op::<f32>::sum(), 200),
+    maps_by_group: scatter_reduce::exercise(cx, monoids::affine(), 64),
     sort_by_less: merge_sort::exercise::<1>(cx, true),
     for_each_item: for_each::exercise(cx),
     fill_vectors: for_each::fill_exercise(cx),
@@ -103,5 +104,6 @@ catalogue! { |cx|
     [stalls folded_grids shared_buffers]
     sort_short_rows: segmented::sort_exercise::<u32, u32>(cx, sort::Options { bits: false, ..sort::PAIRS }, segmented::short_rows),
     sort_along_axis: axes::sort_exercise::<u32>(cx, axes::long_lines),
+    many_of_each_row: segmented_top_k::exercise::<u32>(cx, true, (segmented::long_rows, 100..500)),
     largest_along_axis: segmented_top_k::axis_exercise(cx, axes::long_lines, &[3]),
 }

@@ -3,7 +3,7 @@
 use upsweep::wgpu::{self, BufferUsages};
 use upsweep::*;
 
-use crate::support::{NOOP, Path, REAL, Rig, assert_refused, buffer};
+use crate::support::{NOOP, Path, REAL, Rig, Rng, assert_refused, buffer};
 
 /// Asserts that each primitive has its shaders at once for inputs of these `lens`.
 fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
@@ -276,10 +276,113 @@ fn no_dispatch_is_only_for_plumbing() -> Result<()> {
         (sum.bind(&items, &Segments::ranges(&a, &b), &c).plan(), &["pyramid", "reduce ranges"]),
         (sort.argsort(&items, &a).plan(), &["draw", "deal", "buckets"]),
         (sort.bind(&many).bits(0..16).plan(), &["histogram", "scatter", "scatter"]),
+        (sort.bind(&many).bits(0..8).output(&counted(1 << 20)).plan(), &["histogram", "scatter"]),
+        (
+            Histogram::new(cx)?.bind(&many, &rig.zeroed(5000)?, Bins::even(0..5000)).plan(),
+            &["histogram"],
+        ),
+        (Fill::new(cx)?.bind(&items, &count).plan(), &["fill"]),
+        (
+            Merge::new(cx)?.bind(&items, &a, &rig.zeroed(200_000)?).written(&written).plan(),
+            &["merge"],
+        ),
+        (
+            TopK::largest(cx)?.bind(&items, &rig.zeroed(1000)?).written(&written).plan(),
+            &["narrow", "narrow", "narrow", "narrow", "narrow", "rank"],
+        ),
+        (
+            SegmentedSort::new(cx)?
+                .bind(&items, &Segments::offsets(&rig.zeroed(99)?))
+                .bits(0..16)
+                .plan(),
+            &["survey", "short", "histogram", "scatter", "scatter"],
+        ),
+        (
+            RunLengthEncode::new(cx)?.bind(&rig.zeroed::<[u32; 20]>(9000)?, &count).plan(),
+            &["heads of runs", "encode"],
+        ),
     ] {
         let steps = Vec::from_iter(plan?.steps().map(|step| step.label));
         let agree = steps.iter().zip(labels).all(|(step, label)| step.contains(label));
         assert!(agree && steps.len() == labels.len(), "{steps:?}");
+    }
+    Ok(())
+}
+
+/// These keep counts between executions, in place of a dispatch that would clear them.
+#[test]
+#[ignore = "slow"]
+fn what_a_plan_keeps_never_shows_in_its_next_run() -> Result<()> {
+    let (rig, mut rng) = (Path::SUBGROUPS_SINGLE_PASS.small_tiles().rig(), Rng(12));
+    let (cx, len) = (rig.context(), rig.scalar(0)?);
+    let [items, sorted, best, counts] =
+        [20_000, 20_000, 100, 3000].map(|it| rig.zeroed::<u32>(it).unwrap());
+    let items = items.with_len(&len);
+    let plan = Plan::from_iter([
+        RadixSort::new(cx)?.bind(&items).bits(0..8).output(&sorted).plan()?,
+        TopK::smallest(cx)?.bind(&items, &best).plan()?,
+        Histogram::new(cx)?.bind(&items, &counts, Bins::even(0..3000)).plan()?,
+    ]);
+    for live in [20_000, 7000, 0, 20_000, 200, 9000] {
+        let mut given = Vec::from_iter((0..live).map(|_| rng.below(3000)));
+        rig.write(&items, &given)?;
+        rig.write(&len.as_slice(), &[live])?;
+        rig.run(&plan)?;
+        given.sort_by_key(|x| x % 256);
+        assert!(rig.read_blocking(&sorted)?.starts_with(&given));
+        given.sort();
+        assert!(rig.read_blocking(&best)?.starts_with(&given[..given.len().min(100)]));
+        let count = |bin| {
+            (given.partition_point(|&x| x <= bin) - given.partition_point(|&x| x < bin)) as u32
+        };
+        assert!(rig.read_blocking(&counts)?.into_iter().eq((0..3000).map(count)));
+    }
+    Ok(())
+}
+
+/// Arrays of many shapes, along each axis. All shaders come from preparing the largest.
+#[test]
+#[ignore = "slow"]
+fn a_few_pipelines_serve_every_shape() -> Result<()> {
+    let sizes = [1, 2, 3, 5, 12, 33, 64, 100, 700, 2100, 9000, 70_000];
+    let shapes = sizes
+        .into_iter()
+        .flat_map(|a| sizes.map(|b| [a, b]))
+        .filter(|[a, b]| u64::from(*a) * u64::from(*b) < 900_000);
+    for path in [Path::OTHER_GPUS, Path::NVIDIA] {
+        let rig = path.by_capacity().private_rig(&NOOP, |_| ());
+        let (cx, [items, output]) =
+            (rig.context(), [(); 2].map(|()| rig.zeroed::<f32>(1 << 20).unwrap()));
+        let indices = rig.zeroed(1 << 20)?;
+        macro_rules! check {
+            ($build:expr, $output:expr) => {{
+                let (primitive, built) = ($build?, cx.pipelines_compiled());
+                let call = |shape: [u32; 2], axis| {
+                    primitive.bind(
+                        &items.take(shape[0] * shape[1]),
+                        &Segments::axis(&shape, axis),
+                        $output,
+                    )
+                };
+                for (shape, axis) in [([70_000, 12], 0), ([12, 70_000], 1)] {
+                    call(shape, axis).prepare()?;
+                }
+                let prepared = cx.pipelines_compiled();
+                assert!(prepared - built <= 6, "{}: {}", stringify!($build), prepared - built);
+                for (shape, axis) in shapes.clone().flat_map(|shape| [(shape, 0), (shape, 1)]) {
+                    drop(call(shape, axis).plan()?);
+                    assert_eq!(
+                        cx.pipelines_compiled(),
+                        prepared,
+                        "{}: {shape:?}, {axis}",
+                        stringify!($build)
+                    );
+                }
+            }};
+        }
+        check!(SegmentedScan::inclusive(cx, Monoid::sum()), &output);
+        check!(SegmentedReduce::new(cx, Monoid::max()), &output);
+        check!(SegmentedArgReduce::max(cx), &indices);
     }
     Ok(())
 }

@@ -66,6 +66,8 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
         let top = TopK::largest(cx).unwrap();
         check(top.bind(&input, &b.take(1000)).plan());
         assert_scratch(&rig, top.bind(&input, &b.take(256)).plan(), 0.15 * f64::from(BYTES));
+        let rows = Segments::fixed(128_000);
+        check(SegmentedTopK::largest(cx).unwrap().bind(&input, &rows, 1024, &b).plan());
         check(Merge::new(cx).unwrap().bind(&input.take(half), &a.take(half), &b).plan());
         check(SortedSearch::lower_bound(cx).unwrap().bind(&input, &a, &b).plan());
     }

@@ -11,7 +11,7 @@ use crate::support::{
 };
 use crate::{
     axes, catalogue, histogram, keyed, merge, monoids, reduce, run_length_decode,
-    run_length_encode, scan, scatter, segmented, sort,
+    run_length_encode, scan, scatter, scatter_reduce, segmented, sort,
 };
 
 /// The catalogue, and the usual calls that take other kernels.
@@ -27,6 +27,7 @@ fn usual_calls(cx: &Context) -> Vec<Exercise> {
         sort::exercise::<u64, u32>(cx, keys),
         segmented::sort_exercise::<u32, u32>(cx, keys, segmented::by_offsets),
         axes::sort_exercise::<i64>(cx, axes::any_lines),
+        scatter_reduce::exercise(cx, scatter_reduce::vector_sums(), 3000),
         histogram::edges_exercise::<f32>(cx),
     ];
     catalogue::all(cx).into_iter().chain(more).collect()

@@ -57,7 +57,7 @@ fn sorts_leave_the_gaps_as_they_are() {
     let rig = Path::PLAIN.small_tiles().rig();
     let (cx, cases) = (rig.context(), || Case::strategy(3000));
     rig.fuzz_with(12, cases(), &sort_exercise::<f32, u32>(cx, sort::PAIRS.descending(), apart));
-    rig.fuzz_with(8, cases(), &segmented_top_k::exercise::<f32>(cx, true, (apart, 5)));
+    rig.fuzz_with(8, cases(), &segmented_top_k::exercise::<f32>(cx, true, (apart, 1..6)));
 }
 
 #[test]

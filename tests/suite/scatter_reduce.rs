@@ -2,7 +2,7 @@
 
 use upsweep::*;
 
-use crate::support::{Exercise, Op, Path, Rng, assert_refused, spread};
+use crate::support::{Exercise, Op, Path, Rng, spread};
 use crate::{monoids, reference};
 
 /// Into at `most` so many groups, with some indices out of range.
@@ -99,7 +99,7 @@ fn no_extreme_is_lost_when_all_items_meet_in_one_place() -> Result<()> {
 fn other_monoids_go_in_the_order_of_the_input() {
     let rig = spread(1);
     rig.fuzz(20, &exercise(rig.context(), monoids::affine(), 70_000));
-    rig.fuzz(20, &exercise(rig.context(), Op::<f32>::sum(), 3000));
+    rig.fuzz(20, &exercise(rig.context(), Op::<f32>::sum(), 70_000));
 }
 
 fn sums(path: &Path, items: &[f32], indices: &[u32], output: &[f32]) -> Vec<f32> {
@@ -162,7 +162,7 @@ fn what_a_sum_leaves_after_cancelling_keeps_its_bits() {
         (&[f32::MAX, f32::MAX], f32::INFINITY),
     ];
     for (items, sum) in cases {
-        for places in [1, 1024, 1025] {
+        for places in [1, 1025, 500_000] {
             let found = sums(
                 &Path::SUBGROUPS.small_tiles(),
                 items,
@@ -200,25 +200,77 @@ fn a_tile_of_float_sums_is_right_to_the_last_bit_or_so() {
     }
 }
 
+fn sorts(plan: &Plan) -> bool {
+    plan.steps().any(|step| step.label.contains("sort"))
+}
+
 #[test]
 #[ignore = "slow"]
-fn a_zip_of_five_is_summed_and_one_of_eight_is_refused_by_name() -> Result<()> {
-    let rig = spread(1);
-    let (sum, column) = (Monoid::<u32>::sum, || rig.upload(&[1u32; 5000]).unwrap());
-    let (pair, two) = (|| sum().zip(sum()), || Input::zip(&column(), &column()));
-    let (quad, four) = (|| pair().zip(pair()), || Input::zip(two(), two()));
-    let (add, totals) = (ScatterReduce::new(rig.context(), quad().zip(sum()))?, rig.zeroed(2)?);
-    rig.run(&add.bind(Input::zip(four(), &column()), &column(), &totals).plan()?)?;
-    assert_eq!(rig.read_blocking(&totals)?[1], (((5000, 5000), (5000, 5000)), 5000));
+fn a_zip_of_twelve_is_combined_with_a_sort_or_without() -> Result<()> {
+    let (rig, sum) = (spread(1), Monoid::<u32>::sum);
+    let column = |x: u32| rig.upload(&[x; 5000]).unwrap();
+    let three = |x| Input::zip(Input::zip(&column(x), &column(x + 1)), &column(x + 2));
+    let six = |x| Input::zip(three(x), three(x + 3));
+    let sums = |x: u32| ((5000 * x, 5000 * (x + 1)), 5000 * (x + 2));
+    // Only a sort takes a monoid of one's own into many places.
+    for (last, is_sorted) in [(sum(), false), (Monoid::wgsl(0, "return a + b;"), true)] {
+        let triple = |last| sum().zip(sum()).zip(last);
+        let half = |last| triple(sum()).zip(triple(last));
+        let (add, totals) =
+            (ScatterReduce::new(rig.context(), half(sum()).zip(half(last)))?, rig.zeroed(100)?);
+        let plan = add.bind(Input::zip(six(1), six(7)), &column(99), &totals).plan()?;
+        rig.run(&plan)?;
+        assert_eq!(rig.read_blocking(&totals)?[99], ((sums(1), sums(4)), (sums(7), sums(10))));
+        assert_eq!(sorts(&plan), is_sorted);
+    }
+    Ok(())
+}
 
-    let add = ScatterReduce::new(rig.context(), quad().zip(quad()))?;
-    let call = add.bind(Input::zip(four(), four()), &column(), &rig.zeroed(2)?);
-    assert_refused!(
-        call.plan(),
-        Limit,
-        "scatter reduce, which binds the 8 slices of `input`",
-        "zipping fewer"
+/// The last place gets no item, and keeps bits that each identity would change.
+#[test]
+#[ignore = "slow"]
+fn zipped_totals_of_any_types_take_no_sort_into_few_places() -> Result<()> {
+    let (rig, mut rng) = (spread(0), Rng(11));
+    let terms = Map::<i32, _>::wgsl(
+        "let wide = f64_from_f32(f32(x)); return pair(pair(1u, vec2(f32(x), 1.0)), pair(wide, pair(wide, x)));",
     );
+    let extremes = Monoid::min_f64().zip(Monoid::<i32>::max());
+    let monoid =
+        Monoid::<u32>::sum().zip(Monoid::<[f32; 2]>::sum()).zip(Monoid::sum_f64().zip(extremes));
+    let totals = ScatterReduce::builder(monoid).map(terms).build(rig.context())?;
+    for places in [2, 37, 64] {
+        let (items, indices): (Vec<i32>, Vec<u32>) =
+            (0..9000).map(|_| (rng.below(2001) as i32 - 1000, rng.below(places - 1))).unzip();
+        let mut expected = vec![((0, [-0.0; 2]), (-0.0, (f64::NAN, i32::MIN))); places as usize];
+        let output = rig.upload(&expected)?;
+        for (&x, &at) in items.iter().zip(&indices) {
+            let ((count, [sum, ones]), (wide, (least, most))) = &mut expected[at as usize];
+            (*count, *sum, *ones) = (*count + 1, *sum + x as f32, *ones + 1.0);
+            (*wide, *least, *most) = (*wide + f64::from(x), least.min(x.into()), x.max(*most));
+        }
+        let plan = totals.bind(&rig.upload(&items)?, &rig.upload(&indices)?, &output).plan()?;
+        rig.run(&plan)?;
+        assert_eq!(format!("{:?}", rig.read_blocking(&output)?), format!("{expected:?}"));
+        assert!(!sorts(&plan));
+    }
+    Ok(())
+}
+
+pub fn vector_sums() -> Op<[f32; 3]> {
+    Op::new(Monoid::sum(), [0.0; 3], |a: [f32; 3], b| [0, 1, 2].map(|k| a[k] + b[k]))
+        .tamed(|rng, items| items.fill_with(|| [(); 3].map(|()| rng.below(17) as f32 - 8.0)))
+}
+
+#[test]
+#[ignore = "slow"]
+fn thousands_of_places_are_summed_a_slice_at_a_time() -> Result<()> {
+    let rig = spread(2);
+    for most in [2, 9000] {
+        rig.fuzz(10, &exercise(rig.context(), vector_sums(), most));
+    }
+    let (items, indices, totals) = (rig.zeroed(100_000)?, rig.zeroed(100_000)?, rig.zeroed(4000)?);
+    let add = ScatterReduce::new(rig.context(), vector_sums().monoid)?;
+    assert!(!sorts(&add.bind(&items, &indices, &totals).plan()?));
     Ok(())
 }
 

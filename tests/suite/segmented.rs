@@ -29,6 +29,12 @@ pub fn short_rows(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
     rows(t, width, len, capacity)
 }
 
+/// Rows from which a top-k selects.
+pub fn long_rows(t: &mut Trial<'_>, len: u32, capacity: u32) -> Cuts {
+    let width = 1500 + t.rng.magnitude(len);
+    rows(t, width, len, capacity)
+}
+
 fn rows(t: &mut Trial<'_>, width: u32, len: u32, capacity: u32) -> Cuts {
     let (mut segments, mut count) = (Segments::fixed(width), len.div_ceil(width));
     let most = capacity.div_ceil(width);

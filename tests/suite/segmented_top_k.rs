@@ -1,24 +1,30 @@
 //! `SegmentedTopK` and `SegmentedArgReduce`.
 
+use std::ops::Range;
+
 use upsweep::*;
 
 use crate::axes::{Array, Sizes, any_lines};
 use crate::reference::{self, Ordered, gather};
-use crate::segmented::{Cutter, by_offsets, fixed};
-use crate::support::{Case, Exercise, Path, Shape, assert_refused, spread};
+use crate::segmented::{Cutter, by_offsets, fixed, long_rows};
+use crate::support::{Case, Exercise, Path, Rng, Shape, assert_refused, spread};
 
-/// With values and both kinds of index, for a k of at `most` so much.
+/// With values and both kinds of index, for one of the `ks`. The GPU may ask for fewer.
 pub fn exercise<K: Key + Ordered>(
     cx: &Context,
     largest: bool,
-    (cut, most): (Cutter, u32),
+    (cut, ks): (Cutter, Range<u32>),
 ) -> Exercise {
     let top = if largest { SegmentedTopK::<K>::largest(cx) } else { SegmentedTopK::smallest(cx) }
         .unwrap();
     Box::new(move |t| {
         let (input, keys) = t.input::<K>("keys");
         let cuts = cut(t, keys.len() as u32, input.capacity());
-        let k = 1 + t.rng.below(most.min(1 + 100_000 / cuts.most.max(1)));
+        let k = (ks.start + t.rng.below(ks.len() as u32)).min(1 + 100_000 / cuts.most.max(1));
+        let [has_own, has_common] = [(); 2].map(|()| t.rng.one_in(4));
+        let mut lower = |is_given: bool| if is_given { t.rng.below(k + 2) } else { k };
+        let (common, own) =
+            (lower(has_common), Vec::from_iter((0..cuts.most).map(|_| lower(has_own))));
         let (items, room) = (t.rng.items::<u32>(Shape::Uniform, keys.len() as u32), cuts.most * k);
         let (mut best, mut carried) = (t.items::<K>(room), t.items::<u32>(room));
         let (output, chosen) =
@@ -26,7 +32,9 @@ pub fn exercise<K: Key + Ordered>(
         let [mut all, mut local] = [(); 2].map(|()| vec![u32::MAX; cuts.ranges.len() * k as usize]);
         for (segment, range) in cuts.ranges.iter().enumerate() {
             let order = reference::sort_order(&keys[range.clone()], largest, None);
-            for (place, at) in (segment * k as usize..).zip(order).take(k as usize) {
+            for (place, at) in
+                (segment * k as usize..).zip(order).take(k.min(common).min(own[segment]) as usize)
+            {
                 let index = range.start + at as usize;
                 (best[place], carried[place], all[place], local[place]) =
                     (keys[index], items[index], index as u32, at);
@@ -38,11 +46,14 @@ pub fn exercise<K: Key + Ordered>(
             .iter()
             .for_each(|it| t.expect(it.0, &it.1));
         t.expect(&output, &best);
-        top.bind(&input, &cuts.segments, k, &output)
-            .values(&values, &chosen)
-            .indices(&indices)
-            .local_indices(&at)
-            .plan()
+        let mut call = top.bind(&input, &cuts.segments, k, &output);
+        if has_own {
+            call = call.ks(&t.companion("ks", &own, cuts.most));
+        }
+        if has_common {
+            call = call.k(&t.at_most("k", common, cuts.most.min(input.capacity())));
+        }
+        call.values(&values, &chosen).indices(&indices).local_indices(&at).plan()
     })
 }
 
@@ -71,17 +82,41 @@ pub fn arg_exercise<K: Key + Ordered>(cx: &Context, greatest: bool, cut: Cutter)
 #[ignore = "slow"]
 fn keys_are_picked_from_rows_or_else_sorted() {
     let rig = spread(1);
-    rig.fuzz(20, &exercise::<i64>(rig.context(), false, (fixed, 60)));
-    rig.fuzz_with(16, Case::strategy(4000), &exercise::<u32>(rig.context(), true, (by_offsets, 5)));
+    rig.fuzz(20, &exercise::<i64>(rig.context(), false, (fixed, 1..61)));
+    rig.fuzz_with(
+        16,
+        Case::strategy(4000),
+        &exercise::<u32>(rig.context(), true, (by_offsets, 1..6)),
+    );
     let rig = Path::OTHER_GPUS.rig();
-    rig.fuzz_with(10, Case::strategy(50_000), &exercise::<u32>(rig.context(), true, (fixed, 16)));
+    rig.fuzz_with(
+        10,
+        Case::strategy(50_000),
+        &exercise::<u32>(rig.context(), true, (fixed, 1..17)),
+    );
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_keys_are_selected_from_long_rows() {
+    let rig = spread(0);
+    let exercises = [
+        exercise::<f32>(rig.context(), true, (long_rows, 65..700)),
+        exercise::<i64>(rig.context(), false, (long_rows, 65..300)),
+    ];
+    let mut rng = Rng(3);
+    for exercise in exercises {
+        for (shape, len) in Shape::ALL.into_iter().zip([1600, 30_000, 9000].into_iter().cycle()) {
+            rig.check(Case { shape, ..Case::random(len, &mut rng) }, &exercise);
+        }
+    }
 }
 
 /// The first keys all lie with a few threads, so nearly all of theirs reach the first bar.
 #[test]
 #[ignore = "slow"]
 fn rows_whose_first_keys_share_their_columns_overflow_the_list() -> Result<()> {
-    for (rig, width, k) in [(Path::OTHER_GPUS.rig(), 256, 8), (Path::NVIDIA.rig(), 9000, 128)] {
+    for (rig, width, k) in [(Path::OTHER_GPUS.rig(), 256, 8), (Path::NVIDIA.rig(), 9000, 64)] {
         let key = |i: u32| i % (2 * k) * 100_000 + i.wrapping_mul(7919) % 9973;
         let keys = Vec::from_iter((0..3 * width).map(key));
         let (input, output) = (rig.upload(&keys)?, rig.zeroed(3 * k)?);

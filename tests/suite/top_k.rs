@@ -85,3 +85,15 @@ fn ties_go_to_the_lowest_indices_however_many_there_are() {
     rig.run(&top.bind(&input, &output).plan().unwrap()).unwrap();
     assert_eq!(rig.read_blocking(&output).unwrap(), gather(&keys, &expected));
 }
+
+#[test]
+#[ignore = "slow"]
+fn many_winners_are_selected_and_then_sorted() {
+    let (rig, mut rng) = (spread(0), Rng(6));
+    let (floats, wide) = (exercise_up_to::<f32>, exercise_up_to::<u64>);
+    for exercise in [floats(rig.context(), true, 3000), wide(rig.context(), false, 3000)] {
+        for shape in Shape::ALL.into_iter().chain(Shape::ALL) {
+            rig.check(Case { shape, ..Case::random(20_000, &mut rng) }, &exercise);
+        }
+    }
+}

@@ -94,6 +94,11 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
         call!(SegmentedSort::new(cx)?.bind(&input, &cuts).indices(&words()));
     }
     call!(SegmentedTopK::largest(cx)?.bind(&input, &Segments::fixed(3000), 3, &words()));
+    call!(
+        SegmentedTopK::largest(cx)?
+            .bind(&input, &Segments::fixed(3000), 100, &Any(any.0, any.1 + 100).slice())
+            .ks(&words())
+    );
     call!(SegmentedArgReduce::min(cx)?.bind(&reals, &Segments::fixed(100), &words()));
     for width in [64, 4096].into_iter().filter(|width| any.1.is_multiple_of(2 * width)) {
         let axis = Segments::axis(&[any.1 / width / 2, width, 2], 1);
@@ -120,7 +125,12 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     );
     call!(ScatterReduce::new(cx, sum())?.bind(&input, &words(), &Any(any.0, 256).slice()));
     call!(ScatterReduce::new(cx, real())?.bind(&reals, &words(), &Any(any.0, 1024).slice()));
-    for places in [256, 5000] {
+    call!(ScatterReduce::new(cx, Monoid::sum_f64())?.bind(
+        &any.input(),
+        &words(),
+        &Any(any.0, 9).slice()
+    ));
+    for places in [256, 50_000] {
         let least = ScatterReduce::new(cx, Monoid::min())?;
         call!(least.bind(&reals, &words(), &Any(any.0, places).slice::<f32>()));
     }

@@ -1,13 +1,17 @@
 // A histogram of `param_bytes()` bytes, which come four to a word, after `param_skipped()` others.
 // A workgroup counts how often each value occurs in each channel, and only then finds their bins.
 
-//# use launch, binning
+//# use launch, binning, totals
 
 const VALUES = 256u * CHANNELS;
 
 // The last counter of each array takes what belongs to no other, which spares a branch.
 var<workgroup> by_value: array<atomic<u32>, VALUES + 1u>;
 var<workgroup> tallies: array<atomic<u32>, VALUES + 1u>;
+
+fn count_for(counter: u32) -> u32 {
+    return counter;
+}
 
 fn process(group: u32) {
     for (var counter = thread; counter < VALUES; counter += THREADS) {
@@ -35,10 +39,5 @@ fn process(group: u32) {
         atomicAdd(&tallies[min(count_of(counter << 24u, counter / 256u), VALUES)], atomicLoad(&by_value[counter]));
     }
     workgroupBarrier();
-    for (var counter = thread; counter < param_counts_len(); counter += THREADS) {
-        let tally = atomicLoad(&tallies[counter]);
-        if tally > 0u {
-            add_counts(counter, tally);
-        }
-    }
+    pass_on(0u, param_counts_len());
 }

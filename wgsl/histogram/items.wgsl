@@ -4,7 +4,7 @@
 // With too many slices, it CACHES counts instead: a bin gets the counter that it maps to if it comes first,
 // and goes straight to the result if not. Frequent bins tend to come first, so none becomes a queue.
 
-//# use launch, binning
+//# use launch, binning, totals
 
 // The last counter takes what belongs to no other, which spares a branch.
 var<workgroup> tallies: array<atomic<u32>, COUNTERS + 1u>;
@@ -25,6 +25,10 @@ fn count(bin: u32) {
     }
 }
 //# end
+
+fn count_for(counter: u32) -> u32 {
+    return {{ either(caches, "atomicLoad(&owners[counter]) - 1u", "counter") }};
+}
 
 fn process(group: u32) {
     let first = group % param_slices() * COUNTERS;
@@ -54,12 +58,5 @@ fn process(group: u32) {
 //# end
     }
     workgroupBarrier();
-    for (var counter = thread; counter < counters; counter += THREADS) {
-        let tally = atomicLoad(&tallies[counter]);
-        if param_overwrites() != 0u {
-            store_counts(first + counter, tally);
-        } else if tally > 0u {
-            add_counts({{ either(caches, "atomicLoad(&owners[counter]) - 1u", "first + counter") }}, tally);
-        }
-    }
+    pass_on(first, counters);
 }

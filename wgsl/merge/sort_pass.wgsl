@@ -1,9 +1,8 @@
-// Declares the `process` of a pass of a merge sort. The kernel declares `sort_tile(tile, count)`, which
-// leaves the tile's keys in order in `staged`.
+// What the passes of a merge sort share. Each loads a tile's keys, puts them in order in `staged`, and stores them.
 
 //# use keys, TileMerge {}
 
-// Once any cuts have crossed, the tile stays as it is.
+// Once any cuts have crossed, the workgroup's tiles stay as they are.
 var<workgroup> have_crossed: atomic<u32>;
 
 // Merges `start..middle` with `middle..end` of `staged`, where they lie. Each thread has ITEMS of them.
@@ -22,25 +21,28 @@ fn merge_in_place(start: u32, middle: u32, end: u32) {
     workgroupBarrier();
 }
 
-// Stages `count` keys: `from_a` of them from `starts.x` on, and the others from `starts.y + from_a` on.
-fn load_tile(count: u32, from_a: u32, starts: vec2u) {
+// The thread's share of `count` keys: `from_a` of them from `starts.x` on, and the others from `starts.y + from_a` on.
+fn load_tile(count: u32, from_a: u32, starts: vec2u) -> array<Key, ITEMS> {
     var keys: array<Key, ITEMS>;
 //# unroll k < ITEMS
     let at = min(k * THREADS + thread, count - 1u);
     keys[k] = load_keys(select(starts.y, starts.x, at < from_a) + at);
 //# end
+    return keys;
+}
+
+fn stage_loaded(keys: array<Key, ITEMS>) {
     staged[k * THREADS + thread] = keys[k]; //# unroll k < ITEMS
     workgroupBarrier();
 }
 
-fn process(tile: u32) {
-    if has_no_items() {
-        return;
-    }
+fn reset_crossings() {
     if thread == 0u {
         atomicStore(&have_crossed, 0u);
     }
-    sort_tile(tile, items_in(tile));
+}
+
+fn store_tile(tile: u32) {
 //# unroll k < ITEMS
     let i = tile * TILE + k * THREADS + thread;
     let key = staged[k * THREADS + thread];

@@ -2,11 +2,16 @@
 
 //# use launch, pass
 
-fn sort_tile(tile: u32, count: u32) {
+fn process(tile: u32) {
+    if has_no_items() {
+        return;
+    }
+    let count = items_in(tile);
+    reset_crossings();
     if tile == 0u {
         store_faults(thread, 0u);
     }
-    load_tile(count, count, vec2(tile * TILE));
+    stage_loaded(load_tile(count, count, vec2(tile * TILE)));
     var keys: array<Key, ITEMS>;
     keys[k] = staged[thread * ITEMS + k]; //# unroll k < ITEMS
     // Each thread sorts its own keys by odd-even transposition, which is stable.
@@ -28,4 +33,5 @@ fn sort_tile(tile: u32, count: u32) {
         let bounds = min(start + vec3(0u, 1u, 2u) * threads * ITEMS, vec3(count));
         merge_in_place(bounds.x, bounds.y, bounds.z);
     }
+    store_tile(tile);
 }

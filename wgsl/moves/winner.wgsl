@@ -2,6 +2,13 @@
 
 //# use column.as_ref().map(Carried::mover)
 
+fn is_within_k(segment: u32, nth: u32) -> bool {
+    var is_within = true;
+    is_within &= nth < param_common_k(); //# if common_k.is_some()
+    is_within &= nth < load_own_ks(segment); //# if own_ks.is_some()
+    return is_within;
+}
+
 // A place that has no winner gets the `index` ~0, and in the column `param_none()` if there is that.
 fn store_winner(place: u32, index: u32, local: u32) {
     store_indices(place, index); //# if indices.is_some()

@@ -1,13 +1,15 @@
-// Reduces each row, or each part of one, by a tree that the width alone decides.
+// Reduces each row, or each part of one.
 
-//# use launch, teams, results, TeamScan { acc: &teams.acc, team: teams.team }
+//# use launch, teams, results
+//# let (is_strided, in_any_order) = (matches!(teams.layout, RowLayout::Strided { .. }), teams.acc.commutative)
+//# use is_strided.then_some(StridedScan {}), (!is_strided).then_some(TeamScan { acc: &teams.acc })
 
-// The total of the thread's items among the STEP from `first`. They are neighbours only if order matters.
+// The total of the thread's items in the step from `first`. They are neighbours only if order matters.
 fn own_total(part: Part, first: u32) -> Acc {
     var items: array<Acc, ITEMS>;
 //# unroll k < ITEMS
-    let at = first + {{ either(teams.acc.commutative, "k * TEAM + member()", "member() * ITEMS + k") }};
-    items[k] = Acc_from(load_input(min(part.start + at, param_items() - 1u)));
+    let at = first + {{ either(in_any_order, "k * param_team() + member", "member * ITEMS + k") }};
+    items[k] = Acc_from(load_input(min(part.start + at * spacing(), param_items() - 1u)));
     if at >= part.count {
         items[k] = Acc_identity();
     }
@@ -18,13 +20,16 @@ fn own_total(part: Part, first: u32) -> Acc {
 }
 
 fn process(group: u32) {
-    let team = group * TEAMS + own_team();
+    join_team();
+    let team = group * param_teams_each() + own_team;
     let part = part_of(team);
-    var total = initial();
-    for (var first = 0u; first < select(param_part_width(), 0u, param_items() == 0u); first += STEP) {
-        total = Acc_combine(total, team_scan(own_total(part, first)).total);
+    let end = longest(part);
+    var total = Acc_identity();
+    for (var first = 0u; first < end; first += param_team() * ITEMS) {
+        total = Acc_combine(total, {{ either(in_any_order, "own_total(part, first)", "team_scan(own_total(part, first), param_team()).total") }});
     }
-    if member() == 0u {
-        store_result(team, 0u, 1u, total);
+    total = team_scan(total, param_team()).total; //# if in_any_order
+    if member == 0u {
+        store_result(team, 0u, 1u, Acc_combine(Acc_from(param_initial()), total));
     }
 }

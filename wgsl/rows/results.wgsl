@@ -9,7 +9,7 @@ fn store_result(team: u32, nth: u32, k: u32, result: Acc) {
         let place = (team / spacing() * k + nth) * spacing() + team % spacing();
 //# if let Self::Winners { index_word, .. } = this
         let index = result[{{ index_word }}];
-        store_winner(place, index, index / spacing() % param_span());
+        store_winner(place, select(~0u, index, is_within_k(team, nth)), (index - row_start(team)) / spacing() % param_span());
 //# else
         store_output(place, Acc_bits(result));
 //# end

@@ -1,7 +1,7 @@
-// Scans each row, or each part of one from its entry in `prefixes`. A workgroup's items lie side by
-// side, and go through its memory both ways, so that loads and stores coalesce at any width.
+// Scans each row, or each part of one. A workgroup's items lie side by side, and go through its memory both
+// ways, so that loads and stores coalesce at any width.
 
-//# use launch, teams, TeamScan { acc: &teams.acc, team: teams.team }
+//# use launch, teams, scan, TeamScan { acc: &teams.acc }
 
 var<workgroup> staged: array<AccBits, {{ padded_len(TILE) }}>;
 
@@ -12,7 +12,7 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     staged[padded(k * THREADS + thread)] = moving[k]; //# unroll k < ITEMS
     workgroupBarrier();
 
-    let first = thread % TEAM * ITEMS;
+    let first = member * ITEMS;
     var through: array<Acc, ITEMS>;
 //# unroll k < ITEMS
     through[k] = Acc_identity();
@@ -21,7 +21,7 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     }
 //# end
     through[k + 1u] = Acc_combine(through[k], through[k + 1u]); //# unroll k < ITEMS - 1
-    let scanned = team_scan(through[ITEMS - 1u]);
+    let scanned = team_scan(through[ITEMS - 1u], param_team());
     let before = Acc_combine(carry, scanned.before);
     var shifted = before;
 //# unroll k < ITEMS
@@ -43,19 +43,19 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     return Acc_combine(carry, scanned.total);
 }
 
+// A workgroup has several rows only if they fit its tile together.
 fn process(group: u32) {
-    let first = part_of(group * TEAMS);
-//# if teams.team == THREADS
-    var carry = {{ either(scan.prefixes.is_some(), "Acc_from(load_prefixes(group))", "initial()") }};
-    for (var done = 0u; done < first.count; done += STEP) {
-        let count = min(first.count - done, STEP);
-        carry = scan_step(first.start + done, count, Part(0u, count), carry);
-    }
+    join_team();
+    let first = part_of(group * param_teams_each());
+    let mine = part_of(group * param_teams_each() + own_team);
+//# if let RowLayout::Listed { .. } = teams.layout
+    let end = longest(first);
 //# else
-    let mine = part_of(group * TEAMS + thread / TEAM);
-    if first.count > 0u {
-        let count = min(param_items() - first.start, TEAMS * param_width());
-        scan_step(first.start, count, Part(mine.start - first.start, mine.count), initial());
-    }
+    let end = select(min(param_items() - first.start, param_teams_each() * param_width()), first.count, param_teams_each() == 1u);
 //# end
+    var carry = carry_into(group);
+    for (var done = 0u; done < end; done += TILE) {
+        let ahead = Part(mine.start - first.start, mine.count - done);
+        carry = scan_step(first.start + done, min(end - done, TILE), ahead, carry);
+    }
 }

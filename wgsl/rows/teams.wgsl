@@ -1,55 +1,75 @@
-// Deals rows of `param_width()` items out to teams of TEAM threads. A team has a whole row, or one of
-// its `param_parts()` parts if it is long, and takes STEP items of that at a time. How terms are
-// grouped follows from the width alone, so equal rows give equal bits wherever they lie.
-
-const_assert THREADS % TEAM == 0u;
-const TEAMS = THREADS / TEAM;
-const STEP = TEAM * ITEMS;
+// Deals rows of `param_width()` items out to teams of `param_team()` threads, of which a workgroup has
+// `param_teams_each()`. A team has a whole row, or one of its `param_parts()` parts if it is long. It takes ITEMS
+// for each member at a time. All rows group their terms alike, so equal rows give equal bits wherever they lie.
+//
+//   own_team         the number of the thread's team within its workgroup, once it has called `join_team`
+//   member           the number of the thread within that team
+//   teammate(nth)    the thread that is member `nth` of the team
+//   spacing()        how far apart the items of a row lie
+//   part_of(team)    the items of a team of the whole dispatch, which may be none
 
 struct Part {
     start: u32,
     count: u32,
 }
 
-//   own_team()       the number of the thread's team within its workgroup
-//   member()         the number of the thread within its team
-//   teammate(nth)    the thread that is member `nth` of this team
-//   spacing()        how far apart the items of a row lie
-//   part_of(team)    the items of a team of the whole dispatch, which may be none
+var<private> own_team: u32;
+var<private> member: u32;
+
 //# if let RowLayout::Strided { .. } = layout
 // Along an axis, loads coalesce if neighbouring threads are in neighbouring teams. Teams are numbered by
-// the earlier axes, then by part, and then by the later axes.
-fn own_team() -> u32 { return thread % TEAMS; }
-fn member() -> u32 { return thread / TEAMS; }
-fn teammate(nth: u32) -> u32 { return nth * TEAMS + own_team(); }
+// the earlier axes, then by part, and then by the later axes. Threads that are left over get no items.
+fn join_team() {
+    member = thread / param_teams_each();
+    own_team = thread - member * param_teams_each();
+}
+
+fn teammate(nth: u32) -> u32 { return nth * param_teams_each() + own_team; }
 fn spacing() -> u32 { return param_inner(); }
 
 fn part_of(team: u32) -> Part {
     let line = team / param_inner();
     let skipped = line % param_parts() * param_part_width();
     let start = (line / param_parts() * param_width() + skipped) * param_inner() + team % param_inner();
-    let is_there = (team < param_teams()) & (start < param_items());
+    let is_there = (team < param_teams()) & (start < param_items()) & (member < param_team());
     return Part(start, select(0u, min(param_part_width(), param_width() - skipped), is_there));
 }
 //# else
-fn own_team() -> u32 { return thread / TEAM; }
-fn member() -> u32 { return thread % TEAM; }
-fn teammate(nth: u32) -> u32 { return own_team() * TEAM + nth; }
+// The size of a team is a power of two.
+fn join_team() {
+    member = thread & (param_team() - 1u);
+    own_team = thread >> firstTrailingBit(param_team());
+}
+
+fn teammate(nth: u32) -> u32 { return thread - member + nth; }
 fn spacing() -> u32 { return 1u; }
 
+//#   if let RowLayout::Listed { .. } = layout
+fn part_of(team: u32) -> Part {
+    let ends = min(vec2(load_offsets_clamped(team), load_offsets_clamped(team + 1u)), vec2(param_items()));
+    return Part(ends.x, select(0u, formula_subtract(ends.y, ends.x), team < param_teams()));
+}
+//#   else
 fn part_of(team: u32) -> Part {
     var row = team;
-    var skipped = 0u;
-//#   if may_be_cut
-    row = team / param_parts();
-    skipped = team % param_parts() * param_part_width();
-//#   end
+    if param_parts() > 1u {
+        row = team / param_parts();
+    }
+    let skipped = (team - row * param_parts()) * param_part_width();
     let start = select(param_items(), min(row * param_width(), param_items()), team < param_teams());
     let in_row = min(param_width(), param_items() - start);
     return Part(start + min(skipped, in_row), min(in_row - min(skipped, in_row), param_part_width()));
 }
+//#   end
 //# end
 
-fn initial() -> Acc {
-    return {{ either(initial.is_some(), "Acc_from(param_initial())", "Acc_identity()") }};
-}
+// The most items that a team of this workgroup has, given the thread's own `part`. All threads must call it.
+//# if let RowLayout::Listed { .. } = layout
+//#   use Broadcast {}
+fn longest(part: Part) -> u32 { return broadcast(part.count); }
+fn row_start(team: u32) -> u32 { return part_of(team).start; }
+//# else
+fn longest(part: Part) -> u32 { return select(param_part_width(), 0u, param_items() == 0u); }
+// An index that counts from here is right within its row, but for whole rows.
+fn row_start(team: u32) -> u32 { return 0u; }
+//# end

@@ -11,6 +11,7 @@ fn process(tile: u32) {
     }
 //# end
     var items: array<{{ output.bits() }}, ITEMS>;
+    items[k] = param_item(); //# unroll k < either(item.is_some(), ITEMS, 0)
 //# full_tile_if is_full(tile) unless limit.is_some()
 //#   unroll k < either(input.is_some(), ITEMS, 0)
     if in_bounds(first + k * THREADS) {

@@ -56,6 +56,11 @@ fn main(
     if group < param_groups() {
         process(group);
     }
+//# if REPORTS
+    if (group == 0u) & (index == 0u) {
+        store_reported(0u, param_reported());
+    }
+//# end
 //# if PASSES_ON
     // Each order names a formula in its low byte, and above that the parameter which a later kernel reads it from.
     if (id.x == param_grid_width() - 1u) & (id.y == 0u) {

@@ -1,5 +1,5 @@
 // Combines each of an item's WORDS numbers into the output by atomics. With COUNTERS, each workgroup combines many
-// tiles in its own memory, and passes that on once.
+// tiles in its own memory, and passes that on once. That memory holds one of `param_slices()` slices of the places.
 //
 // WGSL has no atomic minimum or maximum for signed numbers in unsigned words, nor any for floats. So a thread whose
 // number beats the one that it has seen exchanges them. If that displaces a better one, it puts that back in the same
@@ -52,50 +52,56 @@ fn update_{{ memory }}(word: u32, x: u32) {
 //#   end
 //# end
 
+fn word_of(place: u32, component: u32) -> u32 {
+    return place * param_place_words() + param_first_word() + component;
+}
+
 fn process(group: u32) {
-    let end = param_output_len();
+    let first = group % param_slices() * (COUNTERS / WORDS);
+    let places = {{ either(counters > 0, "min(param_places() - first, COUNTERS / WORDS)", "param_places()") }};
 //# if counters > 0
-    for (var word = thread; word < end + WORDS; word += THREADS) {
-        atomicStore(&totals[word], EMPTY);
+    for (var counter = thread; counter < places * WORDS; counter += THREADS) {
+        atomicStore(&totals[counter], EMPTY);
     }
     workgroupBarrier();
 //# end
-    for (var tile = group; tile < param_tiles(); tile += param_groups()) {
-        // Each number, and its word of the output. What has no place gets a word from the end on.
-        var numbers: array<vec2u, ITEMS * WORDS>;
+    for (var tile = group / param_slices(); tile < param_tiles(); tile += param_groups() / param_slices()) {
+        // Each item, and its place within the slice.
+        var items: array<{{ input.bits() }}, ITEMS>;
+        var at: array<u32, ITEMS>;
 //# unroll k < ITEMS
         let i = tile * TILE + k * THREADS + thread;
-        let first = select(end, min(load_indices(clamped(i)), end / WORDS) * WORDS, in_bounds(i));
-        let item = load_input(clamped(i));
-        numbers[k] = vec2(first, item); //# if words == 1
-        numbers[k * WORDS + {{ c }}u] = vec2(first + {{ c }}u, item[{{ c }}]); //# for c in (0..words).filter(|_| words > 1)
+        at[k] = select(~0u, load_indices(clamped(i)) - first, in_bounds(i));
+        items[k] = load_input(clamped(i));
 //# end
-//# if counters > 0
-        // The counters after the last place take what has none, which spares a branch.
-        update_totals(numbers[k].x, numbers[k].y); //# unroll k < ITEMS * words
-//# else if matches!(update, Update::Native { .. })
-//#   unroll k < ITEMS * words
-        if numbers[k].x < end {
-            update_output(numbers[k].x, numbers[k].y);
-        }
-//#   end
-//# else
+//# let (component, looks_first) = (either(words > 1, "[c]", ""), counters == 0 && matches!(update, Update::Exchange { .. }))
+//# if looks_first
         // All loads are under way before the first exchange.
-        var seen: array<u32, ITEMS * WORDS>;
-        seen[k] = load_output_clamped(numbers[k].x); //# unroll k < ITEMS * words
-//#   unroll k < ITEMS * words
-        if numbers[k].x < end {
-            improve_output(numbers[k].x, seen[k], numbers[k].y);
-        }
+        var seen: array<{{ input.bits() }}, ITEMS>;
+//#   unroll k < ITEMS
+        seen[k]{{ component }} = load_output_clamped(word_of(min(at[k], places), c)); //# unroll c < words
 //#   end
+//# end
+//# unroll k < ITEMS
+        if at[k] < places {
+//#   unroll c < words
+//#     if counters > 0
+            update_totals(at[k] * WORDS + c, items[k]{{ component }});
+//#     else if looks_first
+            improve_output(word_of(at[k], c), seen[k]{{ component }}, items[k]{{ component }});
+//#     else
+            update_output(word_of(at[k], c), items[k]{{ component }});
+//#     end
+//#   end
+        }
 //# end
     }
 //# if counters > 0
     workgroupBarrier();
-    for (var word = thread; word < end; word += THREADS) {
-        let total = load_totals(word);
+    for (var counter = thread; counter < places * WORDS; counter += THREADS) {
+        let total = load_totals(counter);
         if total != EMPTY {
-            update_output(word, total);
+            update_output(word_of(first + counter / WORDS, counter % WORDS), total);
         }
     }
 //# end

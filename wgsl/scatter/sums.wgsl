@@ -1,4 +1,4 @@
-// Sums floats into `param_places()` places by integer atomics, whose order does not matter.
+// Sums floats into a slice of the places by integer atomics, whose order does not matter.
 //
 // A tile first finds the greatest exponent at each place. Then it adds that place's items in fixed point,
 // with 38 bits below that: 19 in each of two words, which leaves them room for a tile's carries. If a
@@ -22,10 +22,11 @@ const UNFINISHED = GOES_ON - 1u;
 const LOW = (1i << 19u) - 1i;
 const STEP = 12u;
 
-// The counter after the last place takes what has none.
-var<workgroup> states: array<atomic<u32>, COUNTERS + 1u>;
-var<workgroup> highs: array<atomic<i32>, COUNTERS + 1u>;
-var<workgroup> lows: array<atomic<u32>, COUNTERS + 1u>;
+// The counters after the last place take what has none. There is one for each bank, since that may be most items.
+const SPARE = 32u;
+var<workgroup> states: array<atomic<u32>, COUNTERS + SPARE>;
+var<workgroup> highs: array<atomic<i32>, COUNTERS + SPARE>;
+var<workgroup> lows: array<atomic<u32>, COUNTERS + SPARE>;
 
 // Subnormals have the exponent of the least normal float.
 fn exponent_of(bits: u32) -> u32 {
@@ -104,19 +105,29 @@ fn take_sum(counter: u32) -> f32 {
     return scaled(f32(high) * 0x1p19 + f32(low), state);
 }
 
+// The first place of the workgroup's slice, and which component of the items it sums.
+var<private> first_place: u32;
+var<private> component: u32;
+
 // Each item's counter, and its bits.
 fn load_tile(tile: u32) -> array<vec2u, ITEMS> {
     var items: array<vec2u, ITEMS>;
     if tile < param_tiles() {
 //# unroll k < ITEMS
         let i = tile * TILE + k * THREADS + thread;
-        items[k] = vec2(select(COUNTERS, min(load_indices(clamped(i)), COUNTERS), in_bounds(i)), load_input(clamped(i)));
+        let counter = load_indices(clamped(i)) - first_place;
+        let bits = load_input(clamped(i)){{ either(components > 1, "[component]", "") }};
+        items[k] = vec2(select(COUNTERS + thread % SPARE, counter, in_bounds(i) & (counter < COUNTERS)), bits);
 //# end
     }
     return items;
 }
 
 fn process(group: u32) {
+    let row = group / param_slices();
+    let rows = param_groups() / param_slices();
+    first_place = group % param_slices() / COMPONENTS * COUNTERS;
+    component = group % COMPONENTS;
     var sums: array<f32, COUNTERS / THREADS>;
 //# unroll k < counters / THREADS
     atomicStore(&states[k * THREADS + thread], 0u);
@@ -124,12 +135,12 @@ fn process(group: u32) {
     atomicStore(&lows[k * THREADS + thread], 0u);
 //# end
     reset_max();
-    var ahead = load_tile(group);
+    var ahead = load_tile(row);
     workgroupBarrier();
-    for (var tile = group; tile < param_tiles(); tile += param_groups()) {
+    for (var tile = row; tile < param_tiles(); tile += rows) {
         // The next tile arrives while this one goes through its barriers.
         var items = ahead;
-        ahead = load_tile(tile + param_groups());
+        ahead = load_tile(tile + rows);
         note(items[k].x, items[k].y); //# unroll k < ITEMS
         workgroupBarrier();
         add(items[k].x, items[k].y); //# unroll k < ITEMS
@@ -150,8 +161,9 @@ fn process(group: u32) {
         }
     }
 //# unroll k < counters / THREADS
-    if k * THREADS + thread < param_places() {
-        store_partial(group * param_places() + k * THREADS + thread, bitcast<u32>(sums[k]));
+    let place = first_place + k * THREADS + thread;
+    if place < param_places() {
+        store_partial((row * param_places() + place) * COMPONENTS + component, bitcast<u32>(sums[k]));
     }
 //# end
 }

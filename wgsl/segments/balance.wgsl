@@ -1,6 +1,6 @@
 // Splits work evenly however items fall into segments (Baxter's load-balancing search). Tiles cover
 // `param_len()` slots: the merge of `param_items()` items with the `param_cuts()` cuts that start and end
-// segments. Cut j takes slot `offset_of(j) + j`.
+// segments.
 
 //# use CutPath { offsets: &offsets, by: Probes::Workgroup }
 //# use Instance { prefix: "cuts_", monoid: "Count", block: &WorkgroupScan { acc: &count } }
@@ -22,23 +22,29 @@ fn lay_out(tile: u32) {
         atomicStore(&cut_bits[thread], 0u);
     }
     workgroupBarrier();
-    let first = {{ either(splits.is_some(), "load_splits(tile)", "cuts_before_slot(tile * TILE, param_cuts(), param_len())") }};
+    let first = {{ either(splits.is_some(), "load_splits(tile)", "cut_near(tile * TILE)") }};
+    var earlier = 0u;
     // The bound on the steps matters only if the offsets are malformed.
-    for (var cut = first + thread; cut < min(param_cuts(), first + TILE); cut += THREADS) {
-        let at = offset_of(cut) + cut - tile * TILE;
-        if at >= TILE {
+    for (var cut = first + thread; cut < min(param_cuts(), first + CUT_STRIDE + TILE); cut += THREADS) {
+        let slot = offset_of(cut) + cut;
+        let at = slot - tile * TILE;
+        if slot < tile * TILE {
+            earlier++;
+        } else if at < TILE {
+            atomicOr(&cut_bits[at / 32u], 1u << (at % 32u));
+        } else {
             break;
         }
-        atomicOr(&cut_bits[at / 32u], 1u << (at % 32u));
     }
     workgroupBarrier();
     var cuts = 0u;
     if has_slots {
         cuts = atomicLoad(&cut_bits[thread]);
     }
-    let cuts_before = first + cuts_workgroup_scan(countOneBits(cuts)).before;
+    // The top half counts the cuts that lie before the tile.
+    let scanned = cuts_workgroup_scan(countOneBits(cuts) | (earlier << 16u));
     if has_slots {
-        laid_out[thread] = Slots(cuts, cuts_before);
+        laid_out[thread] = Slots(cuts, first + (scanned.total >> 16u) + (scanned.before & 0xffffu));
     }
     workgroupBarrier();
 }

@@ -34,18 +34,13 @@ const PREFIX = 0x80000000u;
 fn open_chain(span: Span) -> u32 {
     // Passes use two arrays of statuses by turns.
     store_next_statuses(span.tile * RADIX + thread, 0u);
-    let nth = param_pass_number();
-    let last = param_passes() - 1u;
-    // A pass clears the totals of the one before. None follows the last, so the first moves those to the spare row.
-    let tidies = param_are_kept() != 0u;
-    if tidies & (span.tile == 0u) {
-        let spent = select(nth - 1u, last, nth == 0u) * RADIX + thread;
-        if nth == 0u {
-            store_totals(spent + RADIX, load_totals(spent));
-        }
-        store_totals(spent, 0u);
+    let kept = param_kept();
+    if (kept > 0u) & (span.tile + param_pass_number() + thread == 0u) {
+        store_totals(2u * kept, load_totals(2u * kept) + 1u);
     }
-    return load_totals(span.totals + (nth + u32(tidies & (nth == last))) * RADIX + thread);
+    // Of two sets of totals, one is all zeros.
+    let at = span.totals + param_pass_number() * RADIX + thread;
+    return load_totals(at) | load_totals(at + kept);
 }
 
 fn publish(tile: u32, word: u32) {

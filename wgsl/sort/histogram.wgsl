@@ -21,18 +21,22 @@ fn count_tile(span: Span) {
 //# end
 }
 
-fn flush_counts(span: Span) {
+fn flush_counts(totals: u32) {
     workgroupBarrier();
     for (var at = thread; at < param_passes() * RADIX; at += THREADS) {
         let count = atomicExchange(&counts[at / RADIX][at % RADIX], 0u);
         if count > 0u {
-            add_totals(span.totals + at, count);
+            add_totals(totals + at, count);
         }
     }
     workgroupBarrier();
 }
 
 fn process(group: u32) {
+    let own_set = load_totals(2u * param_kept()) % 2u * param_kept();
+    for (var at = group * THREADS + thread; at < param_kept(); at += param_groups() * THREADS) {
+        store_totals(param_kept() - own_set + at, 0u);
+    }
     for (var at = group * THREADS + thread; at < param_statuses_len(); at += param_groups() * THREADS) {
         store_statuses(at, 0u);
     }
@@ -42,10 +46,12 @@ fn process(group: u32) {
     workgroupBarrier();
     for (var tile = group; tile < param_tiles(); tile += param_groups()) {
         let span = span_of(tile);
-        count_tile(span);
         let next = tile + param_groups();
-        if next >= param_tiles() || span_of(next).totals != span.totals {
-            flush_counts(span);
+        if span.count > 0u {
+            count_tile(span);
+            if next >= param_tiles() || span_of(next).totals != span.totals {
+                flush_counts(own_set + span.totals);
+            }
         }
     }
 }

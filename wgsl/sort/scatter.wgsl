@@ -177,6 +177,11 @@ fn move_values(span: Span) {
 
 fn process(tile: u32) {
     let span = span_of(tile);
+//# if spans.spans.is_some()
+    if span.count == 0u {
+        return;
+    }
+//# end
     join_team();
     choose_pass(param_pass_number());
     load_tile(span);

@@ -45,7 +45,9 @@ fn process(group: u32) {
         }
         var count = last_head(heads & bits_below(TILE + 1u, first));
         if count == 0u {
-            // The segment is long.
+            if thread == 0u {
+                store_has_long(0u, 1u);
+            }
             start += TILE;
             continue;
         }

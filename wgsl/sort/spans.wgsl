@@ -1,5 +1,6 @@
 // Says which of the `keys` a tile of a radix sort holds. With `spans`, the sort runs within each long segment,
-// which has tiles of its own. If the offsets were malformed those may overlap, but they still lie within the keys.
+// which has tiles of its own. The tiles between those are empty.
+// If the offsets were malformed, segments may overlap or lack tiles, but all tiles still lie within the keys.
 
 //# use digits
 
@@ -18,11 +19,10 @@ fn span_of(tile: u32) -> Span {
 //# if spans.is_some()
     // The segment's start, end, first tile and number.
     let segment = load_spans(tile);
-    let first_tile = min(segment.z, tile);
-    let start = min(segment.x + (tile - first_tile) * TILE, segment.y - 1u);
+    let start = segment.x + (tile - segment.z) * TILE;
     let count = min(segment.y - start, TILE);
     let totals = segment.w * param_passes() * RADIX;
-    return Span(tile, start, count, first_tile, segment.x, segment.y - segment.x, totals);
+    return Span(tile, start, count, segment.z, segment.x, segment.y - segment.x, totals);
 //# else
     return Span(tile, tile * TILE, items_in(tile), 0u, 0u, param_len(), 0u);
 //# end

@@ -1,71 +1,69 @@
-// Prepares a segmented sort. It sets a bit of `heads` where each segment starts that has items, and
-// gives each segment of more than SHORT items its own tiles of `param_long_tile()`.
+// Prepares a segmented sort. The first threads each give a tile of the passes its segment, and the others each set a
+// word of `heads`. All find their cuts by a search, so nothing has to be counted or cleared first.
+//
+// A segment of more than SHORT items is long. Its number and its first tile follow from where it starts, and leave
+// room for those of all segments before it.
 
 //# use launch, offsets
+//# use PartitionPoint { name: "cuts_before", below: "is_before", sought: "u32", by: Probes::Three }
+//# use PartitionPoint { name: "segments_begun", below: "has_begun", sought: "u32", by: Probes::Three }
 
-// The words of `counts`.
-const LONG_TILES = 0u;
-const LONG_SEGMENTS = 1u;
+const_assert ITEMS == 1u;
 
-// A segment with more tiles than this joins a queue, and the whole workgroup lists them.
-const MANY_TILES = 16u;
-const QUEUE = THREADS / 4u;
-var<workgroup> queue: array<vec4u, QUEUE>;
-var<workgroup> queued: atomic<u32>;
-
-fn tiles_between(start: u32, end: u32) -> u32 {
-    return (end - start - 1u) / param_long_tile() + 1u;
+fn is_before(cut: u32, item: u32) -> bool {
+    return offset_of(cut) < item;
 }
 
-// `segment` is as `spans.wgsl` reads it. Only malformed offsets overrun the table.
-fn list_tiles(segment: vec4u, first: u32, step: u32) {
-    let end = min(segment.z + tiles_between(segment.x, segment.y), param_spans_len());
-    for (var tile = segment.z + first; tile < end; tile += step) {
-        store_spans(tile, segment);
+// A bit for each of 32 items that has a cut before it.
+fn heads_from(first: u32) -> u32 {
+    var bits = 0u;
+    for (var cut = cuts_before(0u, param_cuts(), first); cut < param_cuts();) {
+        let at = offset_of(cut) - first;
+        if at >= 32u {
+            break;
+        }
+        cut++;
+        if (bits & (1u << at)) != 0u {
+            // Any number of empty segments may follow.
+            cut = cuts_before(cut, param_cuts(), first + at + 1u);
+        }
+        bits |= 1u << at;
     }
+    return bits;
 }
 
-fn list_segment(start: u32, end: u32) {
-    let tiles = tiles_between(start, end);
-    let nth = min(add_counts(LONG_SEGMENTS, 1u), param_most_long() - 1u);
-    let segment = vec4(start, end, add_counts(LONG_TILES, tiles), nth);
-    var at = QUEUE;
-    if tiles > MANY_TILES {
-        at = atomicAdd(&queued, 1u);
+// A segment's start and end, and the first tile and the number that it has if it is long.
+fn entry_of(segment: u32) -> vec4u {
+    let start = offset_of(segment);
+    let number = min(segment, start / (SHORT + 1u));
+    return vec4(start, offset_of(segment + 1u), start / param_long_tile() + number, number);
+}
+
+fn has_begun(segment: u32, tile: u32) -> bool {
+    return entry_of(segment).z <= tile;
+}
+
+fn span_for(tile: u32) -> vec4u {
+    let begun = segments_begun(0u, param_cuts() - 1u, tile);
+    if begun > 0u {
+        let entry = entry_of(begun - 1u);
+        let len = formula_subtract(entry.y, entry.x);
+        if (len > SHORT) & (tile - entry.z <= (len - 1u) / param_long_tile()) {
+            return entry;
+        }
     }
-    if at < QUEUE {
-        queue[at] = segment;
-    } else {
-        list_tiles(segment, 0u, 1u);
-    }
+    return vec4(0u, 0u, tile, ~0u);
 }
 
 fn process(group: u32) {
-    if thread == 0u {
-        atomicStore(&queued, 0u);
+    let i = group * THREADS + thread;
+    for (var at = i; at < param_totals_len(); at += param_groups() * THREADS) {
+        store_totals(at, 0u);
     }
-    workgroupBarrier();
-    let first = (group * THREADS + thread) * ITEMS;
-    var offsets: array<u32, ITEMS + 1u>;
-    offsets[k] = offset_of(min(first + k, param_cuts() - 1u)); //# unroll k < ITEMS + 1
-    var bits = 0u;
-    var long = 0u;
-//# unroll k < ITEMS
-    bits |= u32(offsets[k] < offsets[k + 1u]) << (offsets[k] % 32u);
-    long |= u32(offsets[k] + SHORT < offsets[k + 1u]) << k;
-    if bits != 0u && (k + 1u == ITEMS || offsets[k] / 32u != offsets[k + 1u] / 32u) {
-        add_heads(offsets[k] / 32u, bits);
-        bits = 0u;
-    }
-//# end
-
-    for (; long != 0u; long &= long - 1u) {
-        let segment = first + firstTrailingBit(long);
-        list_segment(offset_of(segment), offset_of(segment + 1u));
-    }
-    workgroupBarrier();
-    let count = min(atomicLoad(&queued), QUEUE);
-    for (var at = 0u; at < count; at++) {
-        list_tiles(queue[at], thread, THREADS);
+    store_has_long(i, 0u);
+    if i < param_spans_len() {
+        store_spans(i, span_for(i));
+    } else if i - param_spans_len() < param_heads_len() {
+        store_heads(i - param_spans_len(), heads_from(32u * (i - param_spans_len())));
     }
 }

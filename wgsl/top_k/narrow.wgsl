@@ -4,14 +4,11 @@
 // A step reads the last one's counts to narrow the range that holds the kth key, and then counts
 // the next digit within that range. Every workgroup does the narrowing, which spares a dispatch.
 // Once all keys up to the range's end fit the room for candidates, the step collects them instead,
-// and later steps do nothing.
+// and later steps only clear counts.
 
-//# use launch, Broadcast {}, encoding, WorkgroupScan { acc: &acc }
+//# use launch, Broadcast {}, encoding, Choose { acc: &acc }
 
-//# let share = (1 << digit_bits) / THREADS
-const DIGITS = 1u << DIGIT_BITS;
-const SHARE = DIGITS / THREADS;
-const_assert SHARE * THREADS == DIGITS && ITEMS <= 32u;
+const_assert ITEMS <= 32u;
 
 // The index, and then the key's words from low to high.
 alias Indexed = vec{{ encoding.key_words + 1 }}u;
@@ -28,9 +25,6 @@ struct Range {
     step: u32,
 }
 
-// The digit that holds the kth key, and how many keys lie below it and in it.
-var<workgroup> chosen: array<atomic<u32>, 3>;
-var<workgroup> tallies: array<atomic<u32>, DIGITS>;
 var<private> keys: array<Key, ITEMS>;
 
 fn is_settled(range: Range) -> bool {
@@ -42,11 +36,6 @@ fn open_mask(open: u32) -> Indexed {
     return select((Indexed(1u) << bits) - 1u, ~Indexed(0u), bits >= Indexed(32u));
 }
 
-// The bits that are still open after the next digit, which does not straddle words.
-fn next_open(open: u32) -> u32 {
-    return open - min((open - 1u) % 32u + 1u, DIGIT_BITS);
-}
-
 fn last_range() -> Range {
     if param_step() <= 1u {
         return Range(Indexed(0u), 32u * (KEY_WORDS + 1u), 0u, select(param_len(), 0u, param_k() == 0u), 0u);
@@ -55,27 +44,16 @@ fn last_range() -> Range {
     return Range(load_lows(param_step() - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
 }
 
+fn count_of(digit: u32) -> u32 {
+    return load_counts((param_step() - 1u) * DIGITS + digit);
+}
+
 fn narrowed(range: Range) -> Range {
-    var counts: array<u32, SHARE>;
-    var mine = 0u;
-//# unroll k < share
-    counts[k] = load_counts((param_step() - 1u) * DIGITS + thread * SHARE + k);
-    mine += counts[k];
-//# end
-    var below = range.below + workgroup_scan(mine).before;
-//# unroll k < share
-    if below < param_k() && param_k() <= below + counts[k] {
-        atomicStore(&chosen[0], thread * SHARE + k);
-        atomicStore(&chosen[1], below);
-        atomicStore(&chosen[2], counts[k]);
-    }
-    below += counts[k];
-//# end
-    workgroupBarrier();
+    let choice = choose_digit(param_k() - range.below);
     let open = next_open(range.open);
-    let digit = Indexed(atomicLoad(&chosen[0]) << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
+    let digit = Indexed(choice.digit << (open % 32u)) & open_mask(range.open) & ~open_mask(open);
     let still_open = select(open, param_index_bits(), open == 32u);
-    return Range(range.low | digit, still_open, atomicLoad(&chosen[1]), atomicLoad(&chosen[2]), param_step());
+    return Range(range.low | digit, still_open, range.below + choice.below, choice.inside, param_step());
 }
 
 // Returns the tile. Each step starts with what the one before left in the cache.
@@ -89,8 +67,7 @@ fn count_digits(group: u32, range: Range) {
     let shift = next_open(range.open);
     let digit_mask = (1u << (range.open - shift)) - 1u;
     let fixed = ~open_mask(range.open);
-    atomicStore(&tallies[k * THREADS + thread], 0u); //# unroll k < share
-    workgroupBarrier();
+    clear_tallies();
     for (var nth = group; nth < param_tiles(); nth += param_groups()) {
         let tile = load_tile(nth);
 //# full_tile_if is_full(tile)
@@ -144,14 +121,25 @@ fn process(group: u32) {
         range = narrowed(range);
     }
     let count = range.below + range.inside;
-    if group == 0u && thread == 0u {
-        store_lows(param_step(), range.low);
-        store_sizes(param_step(), vec4(range.open, range.below, range.inside, range.step));
-        store_count(0u, count);
+    if group == 0u {
+        if thread == 0u {
+            store_lows(param_step(), range.low);
+            store_sizes(param_step(), vec4(range.open, range.below, range.inside, range.step));
+        }
+        // These are the next step's, or after the last those of the first.
+        for (var digit = thread; digit < DIGITS; digit += THREADS) {
+            store_counts((param_step() + 1u) * DIGITS % param_counts_len() + digit, 0u);
+        }
     }
     if !is_settled(range) {
         count_digits(group, range);
-    } else if range.step == param_step() && count > 0u {
-        collect(group, range.low | open_mask(range.open));
+    } else if range.step == param_step() {
+        if count > 0u {
+            collect(group, range.low | open_mask(range.open));
+        }
+        for (var at = count + group * THREADS + thread; at < param_room(); at += param_groups() * THREADS) {
+            store_candidates(at, decode(LAST_KEY));
+            store_origins(at, ~0u);
+        }
     }
 }

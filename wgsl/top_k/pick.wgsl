@@ -6,13 +6,13 @@
 
 //# use launch, Broadcast {}, Ranked { encoding: &encoding }, teams, results
 
-const_assert TEAM % 4u == 0u && ITEMS <= 32u;
+const_assert ITEMS <= 32u;
 
 // A team has an entry of `listed` and of `in_order` for each of its threads. k is at most half as many.
 var<workgroup> listed: array<Ranked, THREADS>;
 var<workgroup> in_order: array<Ranked, THREADS>;
 // How many keys each team has wanted to list, in all its tries.
-var<workgroup> wanted: array<atomic<u32>, TEAMS>;
+var<workgroup> wanted: array<atomic<u32>, THREADS / 4u>;
 
 var<private> held: array<Ranked, ITEMS>;
 
@@ -21,7 +21,7 @@ fn load_keys(part: Part) -> Ranked {
     held[k] = NOBODY; //# unroll k < ITEMS
     if part.count > 0u {
 //# unroll k < ITEMS
-        let at = k * TEAM + member();
+        let at = k * param_team() + member;
         held[k] = select(held[k], load_input(part.start + min(at, part.count - 1u) * spacing()), at < part.count);
 //# end
     }
@@ -33,7 +33,7 @@ fn load_keys(part: Part) -> Ranked {
 // Sorts the first `count` keys of the team's list.
 fn rank_list(count: u32) {
     let mine = listed[thread];
-    if (member() < count) & (index_in(mine) != ~0u) {
+    if (member < count) & (index_in(mine) != ~0u) {
         var rank = 0u;
         for (var at = 0u; at < count; at += 4u) {
             rank += u32(beats(listed[teammate(at + j)], mine) & (at + j < count)); //# unroll j < 4
@@ -50,40 +50,41 @@ fn list_keys(threshold: Ranked, earlier: u32) -> bool {
     if reach == 0u {
         return false;
     }
-    var at = atomicAdd(&wanted[own_team()], countOneBits(reach)) - earlier;
+    var at = atomicAdd(&wanted[own_team], countOneBits(reach)) - earlier;
 //# unroll k < ITEMS
     if (reach & (1u << k)) != 0u {
-        if at < TEAM {
+        if at < param_team() {
             listed[teammate(at)] = held[k];
         }
         at++;
     }
 //# end
-    return at > TEAM;
+    return at > param_team();
 }
 
 fn process(group: u32) {
-    let team = group * TEAMS + own_team();
+    join_team();
+    let team = group * param_teams_each() + own_team;
     listed[thread] = load_keys(part_of(team));
     in_order[thread] = NOBODY;
-    atomicStore(&wanted[own_team()], 0u);
+    atomicStore(&wanted[own_team], 0u);
     reset_max();
     workgroupBarrier();
 
-    var count = TEAM;
+    var count = param_team();
     var earlier = 0u;
     var is_complete = false;
     loop {
-        rank_list(min(count, TEAM));
+        rank_list(min(count, param_team()));
         if is_complete {
             break;
         }
         let overflows = list_keys(in_order[teammate(param_k() - 1u)], earlier);
         is_complete = workgroup_max(u32(overflows)) == 0u;
-        count = atomicLoad(&wanted[own_team()]) - earlier;
+        count = atomicLoad(&wanted[own_team]) - earlier;
         earlier += count;
     }
-    if member() < param_k() {
-        store_result(team, member(), param_k(), in_order[thread]);
+    if member < param_k() {
+        store_result(team, member, param_k(), in_order[thread]);
     }
 }

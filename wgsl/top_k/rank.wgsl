@@ -11,7 +11,7 @@ fn candidate(number: u32) -> Ranked {
     let is_there = (subrange < param_subranges_len()) & (i < param_candidates_len());
 //# else
     let i = number;
-    let is_there = (i < param_candidates_len()) {{ either(matches!(among, Among::Counted { .. }), "& (i < load_count(0u))", "") }};
+    let is_there = i < param_candidates_len();
 //# end
     return select(NOBODY, ranked(load_candidates_clamped(i), load_origins_clamped(i)), is_there);
 }

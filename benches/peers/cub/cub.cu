@@ -1,4 +1,4 @@
-// Times NVIDIA CUB 3.5 on the cases of `gpu_time`, with the same inputs.
+// Times NVIDIA CUB 3.5 or 3.6 on the cases of `gpu_time`, with the same inputs.
 //
 //   nvcc -O3 -std=c++17 -arch=native -I CCCL_HEADERS cub.cu -o cub && ./cub [SIZE]...
 //
@@ -90,6 +90,9 @@ struct alignas(16) Particle { u32 words[8]; };
 struct Alive {
   __device__ bool operator()(const Particle& p) const { return p.words[0] < 1u << 31; }
 };
+struct FirstIsLess {
+  __device__ bool operator()(uint3 p, uint3 q) const { return p.x < q.x; }
+};
 struct Compose {
   __device__ float2 operator()(float2 f, float2 g) const { return {f.x * g.x, f.y * g.x + g.y}; }
 };
@@ -177,7 +180,7 @@ void sorts() {
   namespace ex = cuda::execution;
   auto unordered = cuda::std::execution::env{
       cuda::stream_ref{stream}, ex::require(ex::determinism::not_guaranteed, ex::output_ordering::unsorted)};
-  for (int k : {100, 10000}) {
+  for (int k : {100, 1000, 10000}) {
     CASE("top_" + std::to_string(k) + "_indices", DeviceTopK::MaxPairs(t, s, a, b, c, d, n, k, unordered));
   }
 }
@@ -205,10 +208,12 @@ void segments(int width, bool ragged) {
   int* ends = offsets + 1;
   if (ragged) {
     CASE("reduce" + kind, DeviceSegmentedReduce::Sum(t, s, input, output, rows, offsets, ends, stream));
+    CASE("argmax" + kind,
+         DeviceSegmentedReduce::ArgMax(t, s, input, (KeyValuePair<int, float>*)b, rows, offsets, ends, stream));
   } else {
     CASE("reduce" + kind, DeviceSegmentedReduce::Sum(t, s, input, output, rows, width, stream));
-    CASE("scan" + kind, DeviceSegmentedScan::InclusiveSegmentedSum(t, s, input, output, offsets, ends, rows, stream));
   }
+  CASE("scan" + kind, DeviceSegmentedScan::InclusiveSegmentedSum(t, s, input, output, offsets, ends, rows, stream));
   WAITING_CASE("argsort" + kind,
                DeviceSegmentedSort::StableSortPairs(t, s, input, output, c, d, n, rows, offsets, ends, stream));
 }
@@ -218,7 +223,22 @@ template <class T> auto rows_of(T* items, int width) {
   return cuda::make_strided_iterator(cuda::make_counting_iterator(items), width);
 }
 
-// CUB's top-k gives no order, where ours is sorted. The batched one takes only short rows.
+// From CUB 3.6 on, the batched top-k takes long rows and can sort its results.
+template <int K, int WIDTH> void top_of_long_rows() {
+#if CUB_VERSION >= 300600
+  namespace ex = cuda::execution;
+  auto sorted = cuda::std::execution::env{
+      cuda::stream_ref{stream},
+      ex::require(ex::determinism::not_guaranteed, ex::tie_break::unspecified, ex::output_ordering::sorted)};
+  const int width = std::min(n, WIDTH);
+  CASE("top_" + std::to_string(K) + "_of_" + std::to_string(WIDTH), DeviceBatchedTopK::MaxPairs(
+      t, s, rows_of((float*)a, width), rows_of((float*)b, K), rows_of(c, width), rows_of(d, K),
+      cuda::args::immediate{width, cuda::args::bounds<1, WIDTH>()}, cuda::args::constant<K>{},
+      cuda::args::immediate{int64_t(n / width)}, sorted));
+#endif
+}
+
+// These give no order, where ours is sorted.
 void tops_of_rows() {
   namespace ex = cuda::execution;
   auto unordered = cuda::std::execution::env{
@@ -244,6 +264,8 @@ void tops_of_rows() {
         t, s, keys, top, c, d, rows * width, rows, offsets, offsets + 1, 0, 32, stream);
   };
   report("top_50_of_128000", n, true, row_by_row, by_sorting);
+  top_of_long_rows<200, 12000>();
+  top_of_long_rows<2048, 128000>();
 }
 
 void other_types() {
@@ -254,6 +276,7 @@ void other_types() {
   load(a, Random{}), load(c, Random{1, 0x01010101});
   CASE("sort_keys_u8", DeviceRadixSort::SortKeys(t, s, (uint8_t*)a, (uint8_t*)b, n, 0, 8, stream));
   CASE("merge_sort", DeviceMergeSort::StableSortKeysCopy(t, s, a, b, n, cuda::std::less<>{}, stream));
+  CASE("mergesort_3_words", DeviceMergeSort::StableSortKeysCopy(t, s, (uint3*)a, (uint3*)b, n, FirstIsLess{}, stream));
   CASE("select_flagged", DeviceSelect::Flagged(t, s, a, (uint8_t*)c, b, count, n, stream));
   using Four = cuda::std::array<int, 4>;
   const cuda::std::array<u32*, 4> counts{b, b + 256, b + 512, b + 768};
@@ -273,19 +296,25 @@ template <int WIDTH, bool IS_MIN> __global__ void combine_into(const float* item
 }
 
 struct Places {
-  u32 places;
-  __device__ u32 operator()(u32 i) const { return mix(~i) % places; }
+  u32 items;
+  bool skewed;
+  __device__ u32 operator()(u32 i) const { return mix(~i) % ((items + 15) / 16) >> (skewed ? mix(i + items) % 24 : 0); }
 };
 
 void groups() {
-  load(a, Floats{}), load(c, Places{u32(n + 15) / 16});
-  auto run = [](auto kernel) {
-    kernel<<<(n + 255) / 256, 256, 0, stream>>>((float*)a, c, (float*)b, n);
+  load(a, Floats{});
+  // A minimum starts from a great number each time, as ours does.
+  auto run = [](void* t, auto kernel, bool resets) {
+    if (t && resets) CHECK(cudaMemsetAsync(b, 0x7f, (n + 15) / 16 * 4, stream));
+    if (t) kernel<<<(n + 255) / 256, 256, 0, stream>>>((float*)a, c, (float*)b, n);
     return cudaGetLastError();
   };
-  CASE("sum_many_groups_f32", run(combine_into<1, false>));
-  CASE("min_many_groups_f32", run(combine_into<1, true>));
-  CASE("sum_many_groups_vec3", run(combine_into<3, false>));
+  for (std::string skew : {"", ":skewed"}) {
+    load(c, Places{u32(n), !skew.empty()});
+    CASE("sum_many_groups_f32" + skew, run(t, combine_into<1, false>, false));
+    CASE("min_many_groups_f32" + skew, run(t, combine_into<1, true>, true));
+    CASE("sum_many_groups_vec3" + skew, run(t, combine_into<3, false>, false));
+  }
 }
 
 int main(int argc, char** argv) {
@@ -304,8 +333,8 @@ int main(int argc, char** argv) {
     selections_and_runs();
     sorts();
     merges_and_searches();
-    for (int width : {32, 100, 256, 4096}) segments(width, false);
-    for (int width : {16, 256}) segments(width, true);
+    for (int width : {32, 100, 256, 2048, 4096}) segments(width, false);
+    for (int width : {16, 60, 256}) segments(width, true);
     tops_of_rows();
     other_types();
     groups();

@@ -20,7 +20,7 @@ wgsl! {
     /// `acc` is the shader's monoid `Acc`, here and in every other block.
     pub struct WorkgroupScan<'a>: Block("blocks/workgroup_scan.wgsl") { acc: &'a RawMonoid }
 
-    pub struct TeamScan<'a>: Block("blocks/team_scan.wgsl") { acc: &'a RawMonoid, team: u32 }
+    pub struct TeamScan<'a>: Block("blocks/team_scan.wgsl") { acc: &'a RawMonoid }
 
     pub struct Chunks: Block("blocks/chunks.wgsl") {
         /// A function of the tile and the round, to call before a chunk's items.

@@ -111,10 +111,14 @@ impl Order {
     pub fn ranked(self, planner: &Planner, keys: &View, skips_nan: bool) -> View {
         let body =
             if skips_nan { "return ranked_unless_nan(x, i);" } else { "return ranked(x, i);" };
-        let (encoding, form) =
-            (&self.encoding(), Form::Map(bits(self.words()), bits(self.words() + 1)));
+        self.map(planner, keys, self.words() + 1, body)
+    }
+
+    /// So many `words` for each of `items`, by a `body` that can call what `blocks/ranked.wgsl` has.
+    pub fn map(self, planner: &Planner, items: &View, words: u32, body: &str) -> View {
+        let (encoding, form) = (&self.encoding(), Form::Map(bits(items.item_words), bits(words)));
         let helpers = vec![helpers(planner.hardware(), encoding, &Ranked { encoding })];
-        keys.map(Some(&Operator { helpers, ..Operator::new(form, body) }.into()))
+        items.map(Some(&Operator { helpers, ..Operator::new(form, body) }.into()))
     }
 }
 

@@ -23,9 +23,7 @@ wgsl! {
         counters: u32,
         caches: bool,
         slices: Param,
-        /// If this is not 0, each count has one workgroup, which stores it instead of adding to it.
-        overwrites: Param,
-        counts: Atomic,
+        totals: Totals,
     }
 
     /// The launch and `input` are over words, which hold so many `bytes` after the `skipped` ones.
@@ -36,8 +34,15 @@ wgsl! {
         input: Read,
         bytes: Param,
         skipped: Param,
-        counts: Atomic,
+        totals: Totals,
     }
+
+    /// Without `tickets`, workgroups add to the `counts`.
+    struct Totals: Part("histogram/totals.wgsl") { counts: Atomic, tickets: Option<Tickets> }
+
+    /// A word for each count, which is 0 between executions. So many `sharers` each add a ticket to it, and their
+    /// tally in the bits below the ticket's `shift`.
+    struct Tickets: Argument { gathered: Atomic, sharers: Param, shift: Param }
 
     /// So many `bins` for each of the interleaved `channels`.
     pub struct Binning: Part("histogram/bins.wgsl") {
@@ -101,31 +106,39 @@ pub fn append(
         input = planner.stored(&input);
     }
     let (method, len) = (Method::choose(&input, &binning, counts.len.bound()), &input.len);
-    let tile = planner.tile(Kind::Histogram, input.source().item_words, len);
-    let overwrites =
-        matches!(method, Method::Slices(_)) && len.bound() <= tile.size() && !accumulates;
-    if !overwrites && !accumulates {
-        planner.clear(counts);
-    }
-    if let Method::Bytes { skipped } = method {
-        let words = input.whole_words();
-        let (launch, tiles) =
-            planner.resident_tiles(planner.tile(Kind::ByteHistogram, 1, &words.len), &words.len);
-        let (input, bytes) = (words, len);
-        planner.dispatch(args! { CountBytes {
-            launch, tiles, binning, input, bytes, skipped, counts,
-        } });
-        return Ok(());
-    }
     // Half of a cache holds the bin that owns each counter.
     let (slices, counters) =
         if let Method::Slices(slices) = method { (slices, COUNTERS) } else { (1, COUNTERS / 2) };
-    let tiles = len.div_ceil(tile.size());
-    let groups = tiles.min(planner.tuning().resident_groups / slices).max(1).times(slices);
-    let (launch, caches, overwrites) =
-        (Tiles::new(tile, len, groups), method == Method::Cached, u32::from(overwrites));
-    planner.dispatch(args! { CountItems {
-        launch, tiles, binning, input, counters, caches, slices, overwrites, counts,
-    } });
+    let (kind, items) = match method {
+        Method::Bytes { .. } => (Kind::ByteHistogram, input.whole_words()),
+        _ => (Kind::Histogram, input.clone()),
+    };
+    let tile = planner.tile(kind, items.source().item_words, &items.len);
+    let tiles = items.len.div_ceil(tile.size());
+    let mut sharers = planner.resident(&tiles, slices);
+
+    // Tickets spare a dispatch that clears the counts, if a word has room for those of enough workgroups.
+    let shift = u32::BITS - len.bound().max(1).leading_zeros();
+    let most_tickets = u32::MAX.checked_shr(shift).unwrap_or(0);
+    let has_room =
+        input.arrays() as u32 + tables + 3 <= bindings && 2 * most_tickets > sharers.bound();
+    let tickets = (!accumulates && method != Method::Cached && has_room).then(|| {
+        sharers = sharers.min(most_tickets);
+        args!(Tickets { gathered: planner.state(counts.len.bound()), sharers, shift })
+    });
+    if !accumulates && tickets.is_none() {
+        planner.clear(counts);
+    }
+
+    let (launch, totals) =
+        (Tiles::new(tile, &items.len, sharers.times(slices)), args!(Totals { counts, tickets }));
+    match method {
+        Method::Bytes { skipped } => planner.dispatch(args! { CountBytes {
+            launch, tiles, binning, input: items, bytes: len, skipped, totals,
+        } }),
+        _ => planner.dispatch(args! { CountItems {
+            launch, tiles, binning, input, counters, caches: method == Method::Cached, slices, totals,
+        } }),
+    }
     Ok(())
 }

@@ -8,6 +8,9 @@ use crate::data::bits_type;
 use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
 
+/// A pass keeps at least so many times the workgroups that fill the GPU.
+const WAVES: u32 = 3;
+
 wgsl! {
     /// It also clears `faults`, which has a word for each level.
     struct SortTiles: Kernel("merge/sort_tiles.wgsl", "merge sort") { launch: Tiles, pass: Pass, faults: Write }
@@ -29,8 +32,8 @@ wgsl! {
         splits: Option<Splits>,
     }
 
-    /// What `SplitLists` has stored.
-    struct Splits: Argument { splits: Read, faults: Read }
+    /// What `SplitLists` has stored. A workgroup then has `tiles_each` tiles.
+    struct Splits: Argument { splits: Read, faults: Read, tiles_each: Param }
 
     struct Lists: Part("merge/lists.wgsl") { level: Param }
 
@@ -86,14 +89,27 @@ fn passes(
             let launch = Tiles::each(first_tile, len);
             planner.dispatch(args!(SortTiles { launch, pass, faults }));
         } else {
-            let searches = planner.tuning().merge_searches;
-            let splits =
-                (1 << level >= tile.threads || tiles.bound() > searches >> level).then(|| {
-                    let launch = Tiles::new(tile, len, tiles.div_ceil(tile.threads - 1));
-                    planner.dispatch(args!(SplitLists { launch, keys, lists, splits, faults }));
-                    args!(Splits { splits, faults })
+            let (tuning, mut launch) = (planner.tuning(), Tiles::each(tile, len));
+            let splits = (1 << level >= tile.threads
+                || tiles.bound() > tuning.merge_searches >> level)
+                .then(|| {
+                    let splitting = Tiles::new(tile, len, tiles.div_ceil(tile.threads - 1));
+                    planner.dispatch(args!(SplitLists {
+                        launch: splitting,
+                        keys,
+                        lists,
+                        splits,
+                        faults
+                    }));
+                    // Several waves of workgroups remain, so that the last one leaves little of the GPU idle.
+                    let tiles_each = tiles
+                        .div_floor(WAVES * tuning.resident_groups)
+                        .min(tuning.merged_tiles)
+                        .max(1);
+                    launch = Tiles::new(tile, len, tiles.div_ceil(&tiles_each));
+                    args!(Splits { splits, faults, tiles_each })
                 });
-            planner.dispatch(MergeLists { launch: Tiles::each(tile, len), pass, lists, splits });
+            planner.dispatch(MergeLists { launch, pass, lists, splits });
         }
         keys.keys = side.to_argument();
     }

@@ -21,6 +21,9 @@ wgsl! {
         column: Option<Carried>,
         /// What the column gets where there is no winner. Without this, it is left as it is.
         none: Option<Param>,
+        /// The most winners that are wanted of every segment, and of each.
+        common_k: Option<Param>,
+        own_ks: Option<Read>,
     }
 
     /// The launch, `input` and `output` are over words. Every index in `order` must be in range.

@@ -1,8 +1,10 @@
-//! Reduces and scans rows, which are segments of one width.
+//! Reduces and scans rows, which are segments of one width, with a team of threads for each.
+//!
+//! All that follows from the width is a parameter, but for the tile. So a few shaders serve every shape.
 
 mod teams;
 
-use teams::Parts;
+use teams::{Parts, RowLayout};
 pub use teams::{Results, Teams};
 
 use crate::algorithms::blocks::{TeamScan, fitted};
@@ -12,22 +14,18 @@ use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
 
 wgsl! {
-    /// Its rows are contiguous.
     struct ReduceRows: Kernel("rows/reduce.wgsl", "reduce rows") { launch: Groups, teams: Teams, results: Results }
 
-    /// Its rows are contiguous.
+    /// Its rows are not strided.
     struct ScanRows: Kernel("rows/scan.wgsl", "scan rows") { launch: Groups, teams: Teams, scan: RowScan }
 
     /// Its rows are strided.
-    struct AlongAxis: Kernel("rows/axis.wgsl", "along an axis") { launch: Groups, teams: Teams, job: AxisJob }
+    struct ScanAxis: Kernel("rows/axis.wgsl", "scan along an axis") { launch: Groups, teams: Teams, scan: RowScan }
 
-    enum AxisJob: Argument {
-        Reduce { results: Results },
-        Scan { scan: RowScan },
-    }
+    /// If rows are cut, `prefixes` has the same scan of their parts' aggregates. The output may be the input.
+    struct RowScan: Part("rows/carry.wgsl") { exclusive: bool, prefixes: Read, output: Write }
 
-    /// If rows are cut, each part starts from its entry in `prefixes`. The output may be the input.
-    struct RowScan: Argument { exclusive: bool, prefixes: Option<Read>, output: Write }
+    struct StridedScan: Block("rows/strided_scan.wgsl") {}
 }
 
 /// The first `count` rows of `items`. The last ones may be short, or empty.
@@ -38,6 +36,8 @@ pub struct Rows {
     pub count: Formula,
     /// How far apart a row's items lie. So many rows are interleaved.
     pub inner: u32,
+    /// Where they start and end, if the width is only the most that they can have.
+    pub offsets: Option<Read>,
 }
 
 impl Rows {
@@ -54,25 +54,29 @@ impl Rows {
         if parts.count > 1 {
             return self.aggregates(planner, op, parts).reduce(planner, op, initial, results);
         }
-        self.reduce_parts(planner, self.teams(op, initial, tile, parts), results);
+        let (launch, teams) = self.teams(op, initial, tile, parts);
+        planner.dispatch(ReduceRows { launch, teams, results });
     }
 
     /// Scans each row. These are the rows of the `job`'s input.
     pub fn scan(&self, planner: &mut Planner, job: Job) {
-        let Job { op, output, exclusive, mut initial, .. } = job;
-        let tile = self.scanning_tile(planner, op);
-        let parts = self.parts(planner, tile);
-        let prefixes = (parts.count > 1).then(|| {
+        let (op, tile) = (job.op, self.scanning_tile(planner, job.op));
+        let (parts, mut prefixes) = (self.parts(planner, tile), planner.scratch(op.words(), 0));
+        if parts.count > 1 {
             let rows = self.aggregates(planner, op, parts);
-            let job = Job::exclusive(op, &rows.items, &rows.items);
-            rows.scan(planner, Job { initial: initial.take(), ..job });
-            rows.items
-        });
-        let (launch, teams) = self.teams(op, &initial, tile, parts);
-        let scan = args!(RowScan { exclusive, prefixes, output });
+            // They are in place only if the items are, so that one shader serves both.
+            prefixes = match job.is_in_place() {
+                true => rows.items.clone(),
+                false => planner.scratch(op.words(), &rows.items.len),
+            };
+            let (input, output, initial) = (&rows.items, &prefixes, job.initial.clone());
+            rows.scan(planner, Job { input, output, initial, total: None, ..job });
+        }
+        let (launch, teams) = self.teams(op, &job.initial, tile, parts);
+        let scan = args!(RowScan { exclusive: job.exclusive, prefixes, output: job.output });
         match self.inner {
             1 => planner.dispatch(ScanRows { launch, teams, scan }),
-            _ => planner.dispatch(AlongAxis { launch, teams, job: AxisJob::Scan { scan } }),
+            _ => planner.dispatch(ScanAxis { launch, teams, scan }),
         }
     }
 
@@ -96,24 +100,13 @@ impl Rows {
 
     /// The aggregates of each row's `parts`, which are rows themselves.
     fn aggregates(&self, planner: &mut Planner, op: &RawMonoid, parts: Parts) -> Self {
-        let items = planner.small_scratch(op.words(), self.count.times(parts.count));
+        let items = planner.scratch(op.words(), self.count.times(parts.count));
         // The parts may have been cut for a scan's tile.
         let tile = self.reducing_tile(planner, op);
         let team = if self.inner == 1 { tile.threads } else { parts.team };
-        let teams = self.teams(op, &None, tile, Parts { team, ..parts });
-        self.reduce_parts(planner, teams, args!(Results::Plain { output: items }));
+        let (launch, teams) = self.teams(op, &None, tile, Parts { team, ..parts });
+        let results = args!(Results::Plain { output: items });
+        planner.dispatch(ReduceRows { launch, teams, results });
         Self { items, width: parts.count, ..self.clone() }
-    }
-
-    fn reduce_parts(
-        &self,
-        planner: &mut Planner,
-        (launch, teams): (Groups, Teams),
-        results: Results,
-    ) {
-        match self.inner {
-            1 => planner.dispatch(ReduceRows { launch, teams, results }),
-            _ => planner.dispatch(AlongAxis { launch, teams, job: AxisJob::Reduce { results } }),
-        }
     }
 }

@@ -1,26 +1,30 @@
 //! Cuts rows into parts, and deals those out to teams of threads.
 
 use super::Rows;
+use crate::algorithms::blocks::Broadcast;
 use crate::algorithms::moves::WinnerOutputs;
 use crate::linker::RawMonoid;
 use crate::runtime::*;
 use crate::tuning::Tile;
+
+/// The words of a line of the cache, and of the least that is fetched of one.
+const LINE: u32 = 32;
+const SECTOR: u32 = 8;
 
 wgsl! {
     /// Each of so many `teams` has one of the `parts` of a row. Only the first `items` of `input` are read.
     pub struct Teams: Part("rows/teams.wgsl") {
         acc: RawMonoid,
         /// What each row's total starts from.
-        initial: Option<Param>,
+        initial: Param,
         input: Read,
         items: Param,
         layout: RowLayout,
         width: Param,
-        /// The threads of a team.
-        team: u32,
+        /// The threads of a team, and the teams of a workgroup.
+        team: Param,
+        teams_each: Param,
         teams: Param,
-        /// Whether a contiguous row can have more than one part.
-        may_be_cut: bool,
         parts: Param,
         part_width: Param,
     }
@@ -29,6 +33,8 @@ wgsl! {
         Contiguous,
         /// So many rows are interleaved, as along an axis that is not the last.
         Strided { inner: Param },
+        /// Each lies between two `offsets`, which may be malformed, and has a workgroup to itself.
+        Listed { offsets: Read },
     }
 
     pub enum Results: Part("rows/results.wgsl") {
@@ -50,25 +56,22 @@ pub struct Parts {
 impl Rows {
     /// The parts of a reduction or a scan whose workgroups take `tile` at a time.
     pub(super) fn parts(&self, planner: &Planner, tile: Tile) -> Parts {
+        if self.offsets.is_some() {
+            return self.cut(self.width, tile.threads);
+        }
         let (tuning, team) = (planner.tuning(), self.team(planner, tile));
-        let step = team * tile.items();
-        let steps = if self.inner == 1 {
-            tuning.row_steps
-        } else if self.count.bound() >= tuning.resident_groups * tile.threads / (2 * team) {
-            // So many interleaved rows fill the GPU as they are.
-            tuning.axis_steps
-        } else if self.are_few(planner, tile) && self.width.div_ceil(step) > tuning.row_steps {
-            1
-        } else {
-            tuning.row_steps
-        };
-        self.cut(steps.saturating_mul(step), team)
-    }
-
-    /// Whether they have too few items to fill the GPU.
-    fn are_few(&self, planner: &Planner, tile: Tile) -> bool {
-        self.count.bound().saturating_mul(self.width) / tile.size()
-            < planner.tuning().resident_groups
+        let (step, resident) = (team * tile.items(), tuning.resident_groups);
+        let groups = self.count.bound().div_ceil(tile.threads / team).clamp(1, resident);
+        // Cutting takes more dispatches. The better whole rows fill the GPU, the longer they may be instead.
+        let longest =
+            tuning.row_steps + (tuning.most_row_steps - tuning.row_steps) * groups / resident;
+        match self.width.div_ceil(step) {
+            steps if steps <= longest => self.cut(self.width, team),
+            steps => {
+                let steps = steps.div_ceil(resident.div_ceil(groups)).min(tuning.row_steps);
+                self.cut(steps * step, team)
+            }
+        }
     }
 
     /// Parts of at `most` so many items.
@@ -78,12 +81,11 @@ impl Rows {
 
     /// The fewest threads that take a row in one step, as far as a workgroup has them.
     pub fn team(&self, planner: &Planner, tile: Tile) -> u32 {
-        let most = match self.inner {
-            1 => tile.threads,
-            _ if self.are_few(planner, tile) => planner.tuning().few_axis_team.min(tile.threads),
-            _ => planner.tuning().axis_team,
-        };
-        self.width.div_ceil(tile.items()).min(most).next_power_of_two()
+        // Strided rows get larger teams until they fill the GPU, as long as loads still use whole sectors.
+        let [least, most] = [LINE, SECTOR].map(|words| tile.threads / self.inner.min(words));
+        let threads = planner.tuning().resident_groups * tile.threads;
+        let filling = threads.div_ceil(self.count.bound().max(1)).next_power_of_two();
+        self.width.div_ceil(tile.items()).next_power_of_two().min(filling.clamp(least, most))
     }
 
     /// A team for each of the `parts` of each row, and the workgroups that hold them.
@@ -94,20 +96,23 @@ impl Rows {
         tile: Tile,
         parts: Parts,
     ) -> (Groups, Teams) {
-        let (teams, inner) = (self.count.times(parts.count), self.inner);
-        let launch = Groups::new(tile, teams.tiles(tile.threads / parts.team));
-        let layout =
-            if inner > 1 { args!(RowLayout::Strided { inner }) } else { RowLayout::Contiguous };
+        let (teams, teams_each) = (self.count.times(parts.count), tile.threads / parts.team);
+        let layout = match (&self.offsets, self.inner) {
+            (Some(offsets), _) => args!(RowLayout::Listed { offsets }),
+            (None, 1) => RowLayout::Contiguous,
+            (None, inner) => args!(RowLayout::Strided { inner }),
+        };
+        let launch = Groups::new(tile, teams.tiles(teams_each));
         let teams = args!(Teams {
             acc: op,
-            initial,
+            initial: initial.clone().unwrap_or(op.identity.iter().map(Into::into).collect()),
             input: self.items,
             items: self.items.len.min(self.count.times(self.width)),
             layout,
             width: self.width,
             team: parts.team,
+            teams_each,
             teams,
-            may_be_cut: parts.team == tile.threads,
             parts: parts.count,
             part_width: parts.width
         });

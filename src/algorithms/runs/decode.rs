@@ -56,8 +56,13 @@ pub fn append(planner: &mut Planner, lengths: &View, items: Items) -> Result<()>
         lengths.len.bound().div_ceil((planner.hardware().max_array_bytes() / 4) as u32).max(1);
     let sums = planner.scratch(1, lengths.len.div_ceil(stride));
     let between = (stride > 1).then(|| {
-        let rows =
-            Rows { items: lengths.clone(), width: stride, count: sums.len.clone(), inner: 1 };
+        let rows = Rows {
+            items: lengths.clone(),
+            width: stride,
+            count: sums.len.clone(),
+            inner: 1,
+            offsets: None,
+        };
         rows.reduce(planner, &saturating, &None, args!(Results::Plain { output: sums }));
         args!(Between { lengths, stride })
     });

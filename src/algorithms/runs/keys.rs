@@ -23,9 +23,10 @@ wgsl! {
         Marked,
     }
 
-    /// The launch is over the `words` of the keys.
+    /// Each workgroup has `keys_each` keys, whose `words` it reads.
     struct MarkHeads: Kernel("runs/long_keys.wgsl", "heads of runs") {
-        launch: Tiles,
+        launch: Groups,
+        keys_each: Param,
         words: Read,
         item_words: Param,
         rules: Param,
@@ -64,10 +65,11 @@ impl Keys {
         }
         let keys = if keys.has_words() { keys.clone() } else { planner.stored(keys) };
         let (heads, words) = (planner.scratch(1, &keys.len), keys.words());
-        let launch = Tiles::each(planner.tile(Kind::Gather, 1, &words.len), &words.len);
-        planner.clear(&heads);
+        let tile = planner.tile(Kind::Gather, 1, &words.len);
+        let keys_each = (tile.size() / keys.item_words).max(1);
+        let launch = Groups::new(tile, keys.len.tiles(keys_each));
         planner.dispatch(args! { MarkHeads {
-            launch, words, item_words: keys.item_words, rules, heads,
+            launch, keys_each, words, item_words: keys.item_words, rules, heads,
         } });
         Ok(Self { loaded: heads, equality: Equality::Marked, long: Some(keys) })
     }

@@ -21,7 +21,7 @@ pub fn append(
     Job { op, input, output, exclusive, initial, total }: Job,
     scan: impl Fn(&mut Planner, Job),
 ) -> Result<()> {
-    if op.built_in != Some(BuiltIn::Sum) {
+    if op.built_in() != Some(BuiltIn::Sum) {
         return Err(Error::argument("op", "must be `Monoid::sum()` for a monotonic scan"));
     }
     let sums = planner.scratch(1, &input.len);

@@ -1,8 +1,10 @@
 //! Stores items at given places, or combines them into those.
 
 mod atomic;
+mod partials;
 mod sorted;
 mod sums;
+mod teams;
 
 use atomic::Update;
 
@@ -14,9 +16,6 @@ use crate::tuning::Kind;
 
 /// Wider items are scattered a word to a thread, so that their loads coalesce.
 const SCATTERED_WORDS: u32 = 4;
-
-/// The most places whose float sums a workgroup keeps, in three words each.
-const SUMMED_PLACES: u32 = 1024;
 
 wgsl! {
     /// The items of `output` must not share words.
@@ -47,18 +46,37 @@ pub fn store(planner: &mut Planner, input: &View, indices: &View, output: &View)
 }
 
 /// Items to combine by `op` into the places that their `indices` name.
-pub struct Job<'a> {
-    pub op: &'a RawMonoid,
+#[derive(Clone)]
+pub struct Job {
+    pub op: RawMonoid,
     pub input: View,
     pub indices: View,
     /// What the output holds, to be loaded.
     pub earlier: View,
     pub output: View,
+    /// Where the words of `op` start in an item of the output.
+    pub first_word: u32,
 }
 
-impl Job<'_> {
+impl Job {
     fn places(&self) -> u32 {
         self.output.len.bound()
+    }
+
+    /// What the words of `op` hold in the output, and where they are stored.
+    fn fields(&self) -> [View; 2] {
+        [&self.earlier, &self.output].map(|view| view.field(self.first_word, self.op.words()))
+    }
+
+    /// One for each of the monoids that were zipped into `op`, unless any would have to sort.
+    fn unzipped(&self, planner: &Planner) -> Option<Vec<Self>> {
+        let parts = self.op.unzipped().filter(|all| all.len() > 1 && self.output.is_memory())?;
+        let part = |(first_word, op): (u32, RawMonoid)| {
+            let input = self.input.field(first_word, op.words());
+            let job = Self { op, input, first_word, ..self.clone() };
+            (!matches!(Method::choose(planner, &job), Method::Sorted)).then_some(job)
+        };
+        parts.into_iter().map(part).collect()
     }
 }
 
@@ -70,39 +88,53 @@ enum Method {
     Exchanges(BuiltIn, Number),
     /// Floats are summed in fixed point, in workgroup memory.
     Sums,
+    /// Each of a few places has a team of threads.
+    Teams,
     Sorted,
 }
 
 impl Method {
-    fn choose(job: &Job) -> Self {
+    fn choose(planner: &Planner, job: &Job) -> Self {
+        let other = if teams::suit(job) { Self::Teams } else { Self::Sorted };
         let (&(Shape::Number(number) | Shape::Vector(number, _)), Some(built_in)) =
-            (&job.op.layout().shape, job.op.built_in)
+            (&job.op.layout().shape, job.op.built_in())
         else {
-            return Self::Sorted;
+            return other;
         };
         match (number, built_in) {
-            (Number::F32, BuiltIn::Sum) if job.op.words() == 1 && job.places() <= SUMMED_PLACES => {
-                Self::Sums
-            }
+            (Number::F32, BuiltIn::Sum) if sums::beat_a_sort(planner, job) => Self::Sums,
             (Number::F32 | Number::I32, BuiltIn::Min(_) | BuiltIn::Max(_)) => {
                 Self::Exchanges(built_in, number)
             }
             (Number::U32 | Number::I32, _) => {
-                atomic::operation(built_in).map_or(Self::Sorted, Self::Atomic)
+                atomic::operation(built_in).map_or(other, Self::Atomic)
             }
-            _ => Self::Sorted,
+            _ => other,
         }
     }
 }
 
 pub fn reduce(planner: &mut Planner, job: &Job) {
-    match Method::choose(job) {
+    let Some(parts) = job.unzipped(planner) else { return reduce_whole(planner, job) };
+    // Each part reads the indices in a shader of its own, and those may round a map differently.
+    let indices = match job.indices.mapped() {
+        Some(_) => planner.stored(&job.indices),
+        None => job.indices.clone(),
+    };
+    for part in parts {
+        reduce_whole(planner, &Job { indices: indices.clone(), ..part });
+    }
+}
+
+fn reduce_whole(planner: &mut Planner, job: &Job) {
+    match Method::choose(planner, job) {
         Method::Atomic(operation) => atomic::append(planner, job, Update::Native { operation }),
         Method::Exchanges(extreme, number) => {
             let acc = extreme.monoid(Layout::of(Shape::Number(number)));
             atomic::append(planner, job, Update::Exchange { acc });
         }
         Method::Sums => sums::append(planner, job),
+        Method::Teams => teams::append(planner, job),
         Method::Sorted => sorted::append(planner, job),
     }
 }

@@ -46,7 +46,12 @@ pub(super) fn append(planner: &mut Planner, job: &Job) {
     let count =
         if values.is_memory() { planner.scratch(1, 1) } else { planner.small_scratch(1, 1) };
     let outputs = Totals { output: &totals, unique: Some(&places), count: &count };
-    runs::reduce(planner, &Keys::of_bits(&indices), Restarts::new(job.op, &values, &None), outputs);
+    runs::reduce(
+        planner,
+        &Keys::of_bits(&indices),
+        Restarts::new(&job.op, &values, &None),
+        outputs,
+    );
 
     let totals = totals.take(planner.load(&count));
     let launch =
@@ -65,7 +70,7 @@ fn carry(planner: &mut Planner, items: &View) -> (Column, View) {
         return (Column { from: View::indices(&items.len), to: order }, sorted);
     }
     if items.arrays() > CARRIED_ARRAYS {
-        planner.copy(items, &sorted);
+        planner.copy_in_parts(items, &sorted);
         return (Column::in_place(&sorted), sorted);
     }
     (Column { from: items.clone(), to: sorted.clone() }, sorted)

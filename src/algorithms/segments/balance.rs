@@ -12,7 +12,7 @@ wgsl! {
         offsets: Offsets,
         /// The sum of `u32`.
         count: RawMonoid,
-        /// The cuts before each tile. Without these, a tile searches for its first.
+        /// A cut near the start of each tile. Without these, a tile searches for one.
         splits: Option<Read>,
     }
 

@@ -67,6 +67,16 @@ impl Cuts {
         Ok(Self::unchecked(starts, items, segments))
     }
 
+    /// So many `segments` of one `width`.
+    pub fn even(width: u32, segments: &Formula) -> Self {
+        let cuts = Self::unchecked(
+            args!(Starts::Even { width }),
+            &segments.times(width),
+            segments.clone(),
+        );
+        Self { width: Some(width), ..cuts }
+    }
+
     fn unchecked(starts: Starts, items: &Formula, segments: Formula) -> Self {
         let offsets = args!(Offsets {
             items,
@@ -94,8 +104,28 @@ impl Cuts {
 
     /// The segments of `items` as rows, if they have one width.
     pub fn rows(&self, items: &View) -> Option<Rows> {
-        let width = self.width?.min(items.len.bound().max(1));
-        Some(Rows { items: items.clone(), width, count: self.segments.clone(), inner: self.inner })
+        let (width, count) = (self.width?.min(items.len.bound().max(1)), self.segments.clone());
+        Some(Rows { items: items.clone(), width, count, inner: self.inner, offsets: None })
+    }
+
+    /// The same, or else if they are so few and small that balancing them would take longer than it saves.
+    pub fn unbalanced(&self, planner: &Planner, items: &View) -> Option<Rows> {
+        let Offsets {
+            starts: Starts::Listed { offsets }, has_gaps: false, is_mirrored: false, ..
+        } = &self.offsets
+        else {
+            return self.rows(items);
+        };
+        let (tuning, width, count) = (planner.tuning(), items.len.bound(), self.segments.clone());
+        ((1..=tuning.unbalanced_items).contains(&width)
+            && count.bound() <= 2 * tuning.resident_groups)
+            .then(|| Rows {
+                items: items.clone(),
+                width,
+                count,
+                inner: 1,
+                offsets: Some(offsets.clone()),
+            })
     }
 
     /// The number of items and cuts together.

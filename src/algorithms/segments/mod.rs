@@ -49,7 +49,7 @@ pub fn reduce(
     if cuts.ranges.is_some() {
         return ranges::reduce(planner, op, input, cuts, initial, output);
     }
-    if let Some(rows) = cuts.rows(input) {
+    if let Some(rows) = cuts.unbalanced(planner, input) {
         return rows.reduce(planner, op, initial, args!(Results::Plain { output }));
     }
     let (restarts, len) = (Restarts::new(op, input, initial), &cuts.slots());
@@ -65,7 +65,7 @@ pub fn reduce(
 pub fn arg_reduce(planner: &mut Planner, order: Order, input: &View, winners: Winners) {
     let (first, cuts) = (order.first(), winners.cuts);
     let ranked = order.ranked(planner, &order.keys(input), order.nan == Nan::Apart);
-    if let Some(rows) = cuts.rows(&ranked) {
+    if let Some(rows) = cuts.unbalanced(planner, &ranked) {
         let find = |planner: &mut Planner, results| rows.reduce(planner, &first, &None, results);
         return winners.store_within(planner, order, rows.width, find);
     }
@@ -83,7 +83,7 @@ pub fn scan(planner: &mut Planner, cuts: &Cuts, job: Job) {
         (job.op.exact && rows.inner == 1 && planner.hardware().single_pass && !in_place)
             && rows.are_scanned_in_parts(planner, job.op)
     };
-    if let Some(rows) = cuts.rows(job.input).filter(|rows| !looks_back(rows)) {
+    if let Some(rows) = cuts.unbalanced(planner, job.input).filter(|rows| !looks_back(rows)) {
         return rows.scan(planner, job);
     }
     let (restarts, len) = (Restarts::new(job.op, job.input, &job.initial), &cuts.slots());

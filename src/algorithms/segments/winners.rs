@@ -35,6 +35,9 @@ pub struct Winners<'a> {
     pub columns: Vec<Column>,
     /// What a column gets where there is no winner. Without this, it is left as it is.
     pub none: Option<Words>,
+    /// A smaller k for every segment, and one for each.
+    pub common_k: Option<Words>,
+    pub own_ks: Option<View>,
 }
 
 impl Winners<'_> {
@@ -64,9 +67,9 @@ impl Winners<'_> {
 
     /// A dispatch has the bindings for the indices and one column.
     fn first_outputs(&self) -> WinnerOutputs {
-        let Self { indices, local_indices, columns, none, .. } = self;
+        let Self { indices, local_indices, columns, none, common_k, own_ks, .. } = self;
         args! { WinnerOutputs {
-            indices, local_indices, column: columns.first().map(Carried::new), none,
+            indices, local_indices, column: columns.first().map(Carried::new), none, common_k, own_ks,
         } }
     }
 

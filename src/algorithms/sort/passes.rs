@@ -22,6 +22,7 @@ wgsl! {
         launch: Tiles,
         tiles: Param,
         spans: Spans,
+        kept: Param,
         totals: Atomic,
         statuses: Write,
     }
@@ -63,15 +64,17 @@ wgsl! {
 
     struct PassValues: Argument { values: Read, sorted_values: Write }
 
-    /// Any `spans` have an entry for each tile: its segment's start, end, first tile and number.
+    /// Any `spans` have an entry for each tile: its segment's start, end, first tile and number. Some are empty.
     struct Spans: Part("sort/spans.wgsl") { digits: Digits, keys: Read, spans: Option<Read> }
 
     /// Tells a tile how many keys of each digit lie in the tiles before it.
     enum DigitPrefix: Part("sort/digit_prefix.wgsl") {
         /// `Histogram` has filled `totals[segment][pass][digit]`, and `statuses[tile][digit]` starts as zeros.
-        /// The kernel clears `next_statuses` for the next pass. If the `totals` `are_kept` by the plan, they
-        /// have a spare row, and two or more passes leave the others as zeros for the next execution.
-        LookBack { are_kept: Param, totals: Write, statuses: Atomic, next_statuses: Write },
+        /// The kernel clears `next_statuses` for the next pass.
+        ///
+        /// If the plan has `kept` so many totals, it has two such sets and then a count of its executions.
+        /// `Histogram` adds to the sets by turns and clears the other, and the first pass counts the execution.
+        LookBack { kept: Param, totals: Write, statuses: Atomic, next_statuses: Write },
         /// `ScanCounts` has filled `totals[pass][digit]`, and left prefixes in `tile_counts[digit][tile]`.
         Counted { totals: Read, tile_counts: Read },
     }
@@ -90,8 +93,9 @@ pub(super) struct LongSegments {
 
 impl LongSegments {
     /// The length of the `totals` for so many `segments`.
-    pub fn total_words(planner: &Planner, job: &Job, segments: u32) -> u32 {
-        job.passes() * RADIX * if planner.hardware().single_pass { segments } else { 1 }
+    pub fn total_words(planner: &Planner, job: &Job, segments: &Formula) -> Formula {
+        if planner.hardware().single_pass { segments.clone() } else { 1.into() }
+            .times(job.passes() * RADIX)
     }
 }
 
@@ -125,10 +129,10 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
         arrays(&keys).into_iter().chain(values.as_deref().and_then(arrays)).sum::<usize>() + 2;
     let has_room =
         bindings <= planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
-    let are_kept = looks_back && long.is_none() && passes > 1 && has_room;
-    let totals = totals.unwrap_or_else(|| match are_kept {
-        true => planner.state((passes + 1) * RADIX),
-        false => planner.small_scratch(1, passes * RADIX),
+    let kept = either(looks_back && long.is_none() && has_room, passes * RADIX, 0);
+    let totals = totals.unwrap_or_else(|| match kept {
+        0 => planner.small_scratch(1, passes * RADIX),
+        _ => planner.state(2 * kept + 1),
     });
     // These have a word for each digit of each tile. Look-backs take the two by turns.
     let mut own = planner.small_scratch(1, tiles.times(RADIX));
@@ -137,25 +141,20 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
         let mut tile = tile;
         if spans.is_none() {
             tile = planner.tile(Kind::SortHistogram, job.order.words(), len);
-            if !are_kept {
+            if kept == 0 {
                 planner.clear(&totals);
             }
         }
         let (tiles, spans) = (tiles_of(tile), args!(Spans { digits, keys: keys[0], spans }));
-        let launch = Tiles::new(tile, len, planner.resident(&tiles));
-        planner.dispatch(args!(Histogram { launch, tiles, spans, totals, statuses: own }));
+        let launch = Tiles::new(tile, len, planner.resident(&tiles, 1));
+        planner.dispatch(args!(Histogram { launch, tiles, spans, kept, totals, statuses: own }));
     }
 
     let (launch, sum) = (Tiles::new(tile, len, &tiles), BuiltIn::Sum.monoid(<[u32; 2]>::layout()));
     for (pass, pass_number) in (0..passes).enumerate() {
         let spans = args!(Spans { digits, keys: keys[pass], spans });
         let prefix = if looks_back {
-            args!(DigitPrefix::LookBack {
-                are_kept: u32::from(are_kept),
-                totals,
-                statuses: own,
-                next_statuses: next
-            })
+            args!(DigitPrefix::LookBack { kept, totals, statuses: own, next_statuses: next })
         } else {
             let (tile_counts, acc) = (&own, RawMonoid::count());
             planner.dispatch(args!(Count { launch, tiles, spans, pass_number, tile_counts }));

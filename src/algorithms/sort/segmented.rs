@@ -1,6 +1,6 @@
 //! Sorts each segment by itself: short ones within a workgroup, and long ones in passes.
 
-use super::passes::{LongSegments, passes};
+use super::passes::passes;
 use super::survey::Survey;
 use super::tile::TileSort;
 use super::{Job, Rank, network, transpose};
@@ -16,6 +16,9 @@ const GROUPS_PER_TILE: u32 = 2;
 /// Narrower segments are sorted faster by comparing all pairs than by digits.
 const COUNTED_WIDTH: u32 = 26;
 
+/// Up to so many times the workgroups that fill the GPU are launched for long segments, even if there are none.
+const IDLE_WAVES: u32 = 2;
+
 wgsl! {
     /// Each workgroup has the segments that start in its `stretch` of items. It skips long ones.
     struct ShortSegments: Kernel("sort/short_segments.wgsl", "segmented sort: short") {
@@ -27,8 +30,8 @@ wgsl! {
     }
 
     enum Sharing: Argument {
-        /// `heads` has a bit for each item that starts a segment.
-        Surveyed { heads: Read },
+        /// `heads` has a bit for each item that starts a segment. `has_long` gets a 1 if any is long.
+        Surveyed { heads: Read, has_long: Write },
         /// Each workgroup has so many segments, which fit its tile together.
         Contiguous { rows: Param },
     }
@@ -96,14 +99,19 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
                 (tile, 1.into(), rows.into(), args!(Sharing::Contiguous { rows }))
             }
             Method::Surveyed(tile) => {
-                let Survey { heads, .. } =
+                let Survey { heads, has_long, .. } =
                     survey.insert(Survey::append(planner, job, cuts, tile.size()));
                 // Each workgroup's stretch ends in a tile that is part empty. So stretches are long, once
                 // there are enough of them to fill the GPU.
                 let [least, most] = [tile.size() * TILES_PER_GROUP, tile.size() / GROUPS_PER_TILE]
                     .map(|items| len.tiles(items));
                 let groups = least.max(planner.tuning().segment_groups).min(most);
-                (tile, groups.clone(), len.div_ceil(groups), args!(Sharing::Surveyed { heads }))
+                (
+                    tile,
+                    groups.clone(),
+                    len.div_ceil(groups),
+                    args!(Sharing::Surveyed { heads, has_long }),
+                )
             }
         };
     let counted = counted_width(planner, cuts, tile);
@@ -112,10 +120,13 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
     let (launch, offsets) = (Groups::new(tile, groups), &cuts.offsets);
     planner.dispatch(args!(ShortSegments { launch, sort, offsets, stretch, sharing }));
 
-    let Some(Survey { long, long_tiles, .. }) = survey else { return };
+    let Some(Survey { mut long, has_long, .. }) = survey else { return };
+    // Each empty tile has to find that it is. If those are many, a dispatch that may spare them all costs less.
+    if long.spans.len.bound() > IDLE_WAVES * planner.tuning().resident_groups {
+        long.spans = long.spans.take(planner.load(&has_long).times(&long.spans.len));
+    }
     if long.spans.len.bound() > 0 {
-        let spans = long.spans.take(planner.load(&long_tiles));
-        passes(planner, job, Some(&LongSegments { spans, ..long }));
+        passes(planner, job, Some(&long));
     }
 }
 

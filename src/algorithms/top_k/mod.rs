@@ -3,17 +3,26 @@
 mod delegates;
 mod radix;
 mod rank;
+mod rows;
 pub mod segmented;
 
 use rank::{Outputs, Ranker};
 
-use crate::algorithms::blocks::KeyOptions;
+use crate::algorithms::blocks::{KeyOptions, WorkgroupScan};
 use crate::algorithms::moves::{Column, gather};
-use crate::runtime::{Formula, Planner, View};
+use crate::linker::RawMonoid;
+use crate::runtime::*;
 
 /// The fewest keys that are worth a delegate, and the most that share one.
 const SMALLEST_SUBRANGE: u32 = 8;
 const LARGEST_SUBRANGE: u32 = 32;
+
+/// The bits that a step of a radix selection settles. Three steps settle a word, with 8 KiB of counters.
+const DIGIT_BITS: u32 = 11;
+
+wgsl! {
+    struct Choose<'a>: Block("top_k/choose.wgsl") { acc: &'a RawMonoid }
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Method {

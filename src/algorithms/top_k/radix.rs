@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::rank::{Among, Candidates, Outputs, Ranker};
+use super::{Choose, DIGIT_BITS};
 use crate::algorithms::blocks::*;
 use crate::algorithms::moves::Column;
 use crate::algorithms::sort::{self, Job, index_bits};
@@ -10,35 +11,36 @@ use crate::linker::RawMonoid;
 use crate::runtime::*;
 use crate::tuning::Kind;
 
-/// The bits that a step settles. Three steps settle a word of the key, with 8 KiB of counters.
-const DIGIT_BITS: u32 = 11;
-
 /// There is room for k / `SLACK` spare candidates, which lets the selection stop early.
 const SLACK: u32 = 8;
 
+/// So many more cost a sort less than another read of the keys would.
+const CHEAP_CANDIDATES: u32 = 1 << 14;
+
+/// Up to so many times the candidates, all keys are sorted sooner than those are selected.
+const WORTH_SELECTING: u32 = 10;
+
 wgsl! {
-    /// Its workgroups loop over the `tiles`. Every `step` from 0 must have run before it.
+    /// Its workgroups loop over the `tiles`. Every `step` must run, in order from 0.
     struct Narrow: Kernel("top_k/narrow.wgsl", "top k: narrow") {
         launch: Tiles,
         tiles: Param,
         acc: RawMonoid,
         encoding: Encoding,
-        digit_bits: u32,
         step: Param,
         keys: Read,
         /// The bits that tell the indices of the keys apart.
         index_bits: Param,
         k: Param,
-        /// It starts as zeros, with a count for each digit of each step.
+        /// A count for each digit of each step. Those of the first are zeros between executions.
         counts: Atomic,
         /// Each step's range of keys, for the next step.
         lows: Write,
         sizes: Write,
-        /// The `candidates` and their `origins` get `count` entries, which is at most `room`.
+        /// The `candidates` and their `origins` get so many entries, in no order but with the padding last.
         room: Param,
         candidates: Write,
         origins: Write,
-        count: Write,
     }
 }
 
@@ -51,53 +53,72 @@ pub(super) fn append(
     outputs: Outputs,
 ) {
     let (order, few) = (ranker.order, ranker.room());
-    let room = k.plus(k.div_ceil(SLACK)).max(few);
-    let mut candidates = Candidates::all(keys);
-    if keys.len.bound() > if room.is_on_gpu() { few } else { room.bound() } {
-        candidates = select(planner, ranker, keys, k, &room.min(keys.len.bound()));
+    let (mut room, mut unselected) = (k.plus(k.div_ceil(SLACK)).max(few), few);
+    if room.bound() > few {
+        room = room.plus(k.times(2).min(CHEAP_CANDIDATES));
+        if !room.is_on_gpu() {
+            let quick = planner.hardware().sampled_items() / 2;
+            unselected = room.times(WORTH_SELECTING).min(room.plus(quick)).bound();
+        }
+    }
+    let (mut candidates, mut shuffled) = (Candidates::all(keys), None);
+    if keys.len.bound() > unselected {
+        candidates = select(planner, ranker, keys, k, &room.min(&keys.len));
+        shuffled = Some(index_bits(&keys.len));
     } else if keys.mapped().is_some() {
         // What follows would compute each key several times.
         candidates.keys = planner.stored(keys);
     }
-    let among =
-        candidates.count.as_ref().map_or(Among::All, |count| args!(Among::Counted { count }));
-    match candidates.keys.len.bound() {
-        count if count <= few => ranker.append(planner, &candidates, count, among, outputs),
-        _ => sort(planner, order, candidates, index_bits(&keys.len), outputs),
+    let count = candidates.keys.len.bound();
+    if count <= few {
+        return ranker.append(planner, &candidates, count, Among::All, outputs);
     }
+    // Which of two equal keys comes first shows only in their indices.
+    let (from, to) = match outputs {
+        [keys, Some(indices)] => {
+            let ranked = in_order(planner, order, candidates, shuffled);
+            let all = keys.map(|keys| (ranked.clone(), keys.zip(&indices)));
+            all.unwrap_or((ranked.field(order.words(), 1), indices))
+        }
+        [keys, None] => {
+            (sorted(planner, order, &candidates.keys, None), keys.expect("there is an output"))
+        }
+    };
+    planner.copy(&from.take(&to.len), &to);
 }
 
-/// Sorts many candidates, and copies the first ones out.
-fn sort(
+/// A sorted copy of `keys`. Any `values` go with them.
+fn sorted(planner: &mut Planner, order: Order, keys: &View, values: Option<Column>) -> View {
+    let to = planner.scratch(order.words(), &keys.len);
+    let keys = Column { from: keys.clone(), to: to.clone() };
+    sort::append(planner, &Job { keys, values, order, bits: order.bits(), wants_keys: true });
+    to
+}
+
+/// Each key and then its index, in order of both. If those are `shuffled`, they differ in these bits.
+fn in_order(
     planner: &mut Planner,
     order: Order,
-    candidates: Candidates,
-    index_bits: Range<u32>,
-    outputs: Outputs,
-) {
-    let Candidates { mut keys, mut origins, count } = candidates;
-    // Which of two equal keys comes first shows only in their indices.
-    let wants_order = outputs[1].is_some();
-    if let Some(count) = count.map(|count| planner.load(&count)) {
-        (keys, origins) = (keys.take(&count), origins.take(&count));
-        if wants_order {
-            let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&keys)));
-            let order = Order::ascending::<u32>();
-            sort::append(planner, &Job { keys, values, order, bits: index_bits, wants_keys: true });
-        }
+    Candidates { keys, origins }: Candidates,
+    shuffled: Option<Range<u32>>,
+) -> View {
+    if shuffled.is_some() && order.words() == 1 {
+        // A key above its index is one number, which takes one sort.
+        let wide = order.map(planner, &keys.zip(&origins), 2, "return vec2(x.y, encode(x.x));");
+        let wide = sorted(planner, Order::ascending::<u64>(), &wide, None);
+        return order.map(planner, &wide, 2, "return vec2(decode(x.y), x.x);");
     }
-    let columns = [keys, origins]
-        .map(|from| Column { to: planner.scratch(from.item_words, &from.len), from });
-    let (keys, values) = (columns[0].clone(), wants_order.then(|| columns[1].clone()));
-    sort::append(planner, &Job { keys, values, order, bits: order.bits(), wants_keys: true });
-    for (Column { to: sorted, .. }, output) in columns.iter().zip(&outputs) {
-        if let Some(output) = output {
-            planner.copy(&sorted.take(&output.len), output);
-        }
+    if let Some(bits) = shuffled {
+        let (keys, values) = (Column::in_place(&origins), Some(Column::in_place(&keys)));
+        let order = Order::ascending::<u32>();
+        sort::append(planner, &Job { keys, values, order, bits, wants_keys: true });
     }
+    let to = planner.scratch(1, &origins.len);
+    sorted(planner, order, &keys, Some(Column { from: origins, to: to.clone() })).zip(&to)
 }
 
-/// At most `room` of `keys`, which include the first `k`. The room is at least the `ranker`'s.
+/// So many candidates as there is `room` for, among them the first `k` of `keys`. The room is at least the
+/// `ranker`'s, or takes all keys.
 fn select(
     planner: &mut Planner,
     ranker: Ranker,
@@ -111,34 +132,27 @@ fn select(
     let index_bits = index_bits(len).end;
     let steps = words * 32_u32.div_ceil(DIGIT_BITS)
         + (index_bits - (few / (SLACK + 1)).ilog2()).div_ceil(DIGIT_BITS);
-    let (counts, count) =
-        (planner.small_scratch(1, (steps + 1) << DIGIT_BITS), planner.small_scratch(1, 1));
-    let (candidates, origins) =
-        (planner.scratch(words, room.bound()), planner.scratch(1, room.bound()));
+    let [candidates, origins] = [words, 1].map(|words| planner.scratch(words, room));
 
-    let tile = planner.tile(Kind::TopK, words, len);
-    let tiles = len.tiles(tile.size());
+    let (launch, tiles) = planner.resident_tiles(planner.tile(Kind::TopK, words, len), len);
     let first = args!(Narrow {
-        launch: Tiles::new(tile, len, planner.resident(&tiles)),
+        launch,
         tiles,
         acc: RawMonoid::count(),
         encoding: order.encoding(),
-        digit_bits: DIGIT_BITS,
         step: 0u32,
         keys,
         index_bits,
         k,
-        counts,
+        counts: planner.state((steps + 1) << DIGIT_BITS),
         lows: planner.small_scratch(words + 1, steps + 1),
         sizes: planner.small_scratch(4, steps + 1),
         room,
         candidates,
         origins,
-        count,
     });
-    planner.clear(&counts);
     for step in 0..=steps {
         planner.dispatch(Narrow { step: step.to_argument(), ..first.clone() });
     }
-    Candidates { keys: candidates, origins, count: Some(count) }
+    Candidates { keys: candidates, origins }
 }

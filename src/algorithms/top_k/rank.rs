@@ -21,8 +21,6 @@ wgsl! {
     /// Which of the candidates are ranked. They must fit a tile.
     pub(super) enum Among: Argument {
         All,
-        /// As many as `count` holds.
-        Counted { count: Read },
         /// Those in the `subranges` with these numbers, whose size is a power of two.
         Subranges { subranges: Read, subrange_size: Param, threshold: Option<Threshold> },
     }
@@ -34,17 +32,15 @@ wgsl! {
 /// Where the first keys go, and their indices in the input.
 pub(super) type Outputs = [Option<View>; 2];
 
-/// Keys that include the first k, in no order, with their indices in the input.
+/// Keys that include the first k, with their indices in the input. Padding has the last key and the index `u32::MAX`.
 pub(super) struct Candidates {
     pub keys: View,
     pub origins: View,
-    /// How many of those there are, if not all.
-    pub count: Option<View>,
 }
 
 impl Candidates {
     pub fn all(keys: &View) -> Self {
-        Self { keys: keys.clone(), origins: View::indices(&keys.len), count: None }
+        Self { keys: keys.clone(), origins: View::indices(&keys.len) }
     }
 }
 
@@ -77,7 +73,7 @@ impl Ranker {
         let launch = Groups::new(self.tile, count.div_ceil(own).max(1));
         let (keys, indices) =
             (View::or_discarded(keys, self.order.words()), View::or_discarded(indices, 1));
-        let Candidates { keys: candidates, origins, .. } = candidates;
+        let Candidates { keys: candidates, origins } = candidates;
         planner.dispatch(args! { RankCandidates {
             launch, encoding, own, candidates, origins, among, keys, indices,
         } });

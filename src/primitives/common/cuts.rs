@@ -13,7 +13,9 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             return Err(Error::argument("segments", "have width 0: pass at least 1"));
         }
         &Spacing::Every(width) => {
-            (args!(Starts::Even { width }), items.div_ceil(width), Some(width))
+            // Narrower rows are no more of them, or the outputs would be too small.
+            let (all, width) = (items.div_ceil(width), call.extent(width).max(1));
+            (args!(Starts::Even { width }), all, Some(width))
         }
         Spacing::Axis(shape, axis) => {
             let [outer, width, step] =
@@ -24,8 +26,9 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             }
             let outer =
                 if items.bound() == 0 { outer.into() } else { items.div_floor(width * step) };
+            let [width, step] = [call.extent(width).max(1), call.extent(step)];
             inner = step.max(1);
-            (args!(Starts::Even { width: width.max(1) }), outer.times(step), Some(width.max(1)))
+            (args!(Starts::Even { width }), outer.times(step), Some(width))
         }
         Spacing::Ranges([begins, ends]) => {
             let begins = call.input("begins", begins)?;
@@ -97,7 +100,8 @@ pub(crate) fn declare_winners<'a>(
         .map(|it| call.output_over("local_indices", it, &places, &all))
         .transpose()?;
     let indices = all.filter(|all| local_indices.iter().all(|local| !all.is_at(local)));
-    Ok(Winners { cuts, k: k.max(1), indices, local_indices, columns: Vec::new(), none: None })
+    let (columns, none, common_k, own_ks) = Default::default();
+    Ok(Winners { cuts, k: k.max(1), indices, local_indices, columns, none, common_k, own_ks })
 }
 
 /// What the outputs for `winners` hold if there are no items.

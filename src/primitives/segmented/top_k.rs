@@ -9,7 +9,8 @@ primitive! {
     /// A [`TopK`](crate::TopK) of each segment, with k places for each in the outputs. Where a segment
     /// is shorter, the places left over stay as they are, and their indices are `u32::MAX`.
     ///
-    /// Segments of one width are read once if k is at most 16, or 64 for long ones. Others are sorted.
+    /// Segments of one width are read once if k is at most 64. For a greater k, the winners of long
+    /// rows are selected in a few reads, and only those are sorted. Other segments are sorted whole.
     ///
     /// ```
     /// # use upsweep::{Gpu, SegmentedTopK, Segments};
@@ -29,7 +30,9 @@ primitive! {
 pub(crate) struct Args {
     keys: Source,
     segments: Segments,
-    k: u32,
+    most: u32,
+    k: Option<Region>,
+    ks: Option<Source>,
     output: Region,
     values: Values<1>,
     indices: Option<Region>,
@@ -54,7 +57,7 @@ impl<K: Key, In: Storable> Builder<SegmentedTopK<K, In>> {
 impl<K: Key, In: Storable> SegmentedTopK<K, In> {
     /// Writes the first `k` of each of the `segments` of `keys` to `output`.
     ///
-    /// Options on the [`Bound`]: `values`, `indices` and `local_indices`.
+    /// Options on the [`Bound`]: `k`, `ks`, `values`, `indices` and `local_indices`.
     pub fn bind(
         &self,
         keys: impl Into<Input<In>>,
@@ -63,13 +66,24 @@ impl<K: Key, In: Storable> SegmentedTopK<K, In> {
         output: &Slice<In>,
     ) -> Bound<'_, Self> {
         let (keys, segments, output) = (keys.into().source, segments.clone(), output.region());
-        let (values, indices, local_indices) = Default::default();
-        Bound::new(self, Args { keys, segments, k, output, values, indices, local_indices })
+        let (most, (k, ks, values, indices, local_indices)) = (k, Default::default());
+        Bound::new(
+            self,
+            Args { keys, segments, most, k, ks, output, values, indices, local_indices },
+        )
     }
 }
 
 impl<K: Key, In: Storable> Bound<'_, SegmentedTopK<K, In>> {
+    /// Takes a k for each segment, as a batch of samplers has. Each is clamped to the `k` of
+    /// [`bind`](SegmentedTopK::bind), which is still the number of places for a segment.
+    pub fn ks(self, ks: impl Into<Input<u32>>) -> Self {
+        self.once("ks", |args| &mut args.ks, ks.into().source)
+    }
+
     options! {
+        /// Takes one k for all segments from the GPU, and clamps it as [`ks`](Self::ks) does.
+        k(&Scalar<u32>);
         /// Writes the index that each chosen key has in the input.
         indices(&Slice<u32>);
         /// Writes the index that each chosen key has within its segment.
@@ -86,13 +100,14 @@ impl<K: Key, In: Storable> Primitive for SegmentedTopK<K, In> {
     fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let items = call.input("keys", &args.keys)?;
         let cuts = declare_cuts(call, &args.segments, &items.len)?;
-        let places = cuts.segments.times(args.k);
+        let ks = args.ks.as_ref().map(|ks| call.companion("ks", ks, &cuts.segments)).transpose()?;
+        let (k, places) = (call.optional_scalar("k", &args.k)?, cuts.segments.times(args.most));
         let mut columns =
             vec![Column { from: items.clone(), to: call.output("output", &args.output, &places)? }];
         columns.extend(args.values.declare(call, &items.len, &places, false)?);
         let mut winners =
-            declare_winners(call, &cuts, args.k, [&args.indices, &args.local_indices])?;
-        winners.columns = columns;
+            declare_winners(call, &cuts, args.most, [&args.indices, &args.local_indices])?;
+        (winners.columns, winners.common_k, winners.own_ks) = (columns, k, ks);
         call.if_empty(&items.len.min(&places), no_winners(&winners));
         top_k::segmented::append(&mut call.planner, &self.options, items, winners);
         Ok(())

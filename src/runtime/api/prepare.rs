@@ -13,8 +13,8 @@ impl<P: Primitive> Bound<'_, P> {
     /// Compiles all that this call needs, with inputs of any capacity up to theirs. After it, such
     /// a call is planned without waiting for a compiler.
     ///
-    /// Other options, other widths of segments, or arguments that share buffers in another way may
-    /// still need other shaders. Of an array, only the axes before the segments' own may shrink.
+    /// That includes narrower segments, and smaller arrays along the same axis. Other options, or
+    /// arguments that share buffers in another way, may still need other shaders.
     ///
     /// # Errors
     ///

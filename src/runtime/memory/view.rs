@@ -46,6 +46,8 @@ pub(crate) enum Reader {
     Words,
     Mapped(Arc<Operator>),
     Zipped,
+    /// Some words of each item, from this one on. A store loads the other words, and puts them back.
+    Field(u32),
     Clamped,
     /// Backwards: all the items, or each block of them.
     Reversed {
@@ -114,6 +116,23 @@ impl View {
     pub fn zip(&self, other: &Self) -> Self {
         let (words, len) = (self.item_words + other.item_words, self.len.min(&other.len));
         Self::computed(Reader::Zipped, vec![self.clone(), other.clone()], words, len)
+    }
+
+    /// So many `words` of each item, from the `first`. A part of a zip needs none of the others.
+    pub fn field(&self, first: u32, words: u32) -> Self {
+        let len = self.len.clone();
+        if let Content::Computed { reader: Reader::Zipped, parts, .. } = &self.content {
+            let boundary = parts[0].item_words;
+            if first >= boundary {
+                return Self { len, ..parts[1].field(first - boundary, words) };
+            } else if first + words <= boundary {
+                return Self { len, ..parts[0].field(first, words) };
+            }
+        }
+        match words == self.item_words {
+            true => self.clone(),
+            false => Self::computed(Reader::Field(first), vec![self.clone()], words, len),
+        }
     }
 
     /// Each item, which is a `u32`, held to `most`.

@@ -3,19 +3,24 @@
 use std::sync::Arc;
 
 use super::Planner;
-use crate::runtime::memory::{Binding, Resource, View, Window, Words};
+use crate::data::LONG_WORDS;
+use crate::runtime::memory::{Binding, Content, Formula, Reader, Resource, View, Window, Words};
 use crate::runtime::shader::{Buffer, Groups, Param, Read, Tiles, Write, args, wgsl};
 use crate::tuning::Kind;
 use crate::wgpu::BufferBindingType;
 
 const READ_ONLY: BufferBindingType = BufferBindingType::Storage { read_only: true };
 
+/// A default device binds so many slices besides the output of a copy.
+const COPIED_ARRAYS: usize = 7;
+
 wgsl! {
-    /// Copies the items of `input`, or with none writes zeros. The output may be where they come from.
+    /// Copies the items of `input`, or else stores the `item` or zeros. The output may be where they come from.
     struct Copy: Kernel("runtime/copy.wgsl", label) {
         launch: Tiles,
         label: &'static str,
         input: Option<Read>,
+        item: Option<Param>,
         limit: Option<Limit>,
         output: Write,
     }
@@ -63,6 +68,23 @@ impl Planner<'_> {
         self.dispatch(args!(Fill { launch, pattern, period, output }));
     }
 
+    /// As [`fill`](Self::fill). If the words are on the GPU, the kernel can read them itself.
+    pub fn fill_from_anywhere(&mut self, output: &View, words: Words) {
+        if !words.iter().any(Formula::is_on_gpu) || output.item_words > LONG_WORDS {
+            return self.fill(output, words);
+        }
+        let tile = self.tile(Kind::Transform, output.item_words, &output.len);
+        let (launch, input, limit) = (Tiles::each(tile, &output.len), None::<View>, None::<Limit>);
+        self.dispatch(args!(Copy {
+            launch,
+            label: "fill",
+            input,
+            item: Some(words),
+            limit,
+            output
+        }));
+    }
+
     /// A copy of `view` in scratch memory. A map may round differently in each shader that has it,
     /// so what several of them must agree on is stored first.
     pub fn stored(&mut self, view: &View) -> View {
@@ -86,6 +108,22 @@ impl Planner<'_> {
         }
     }
 
+    /// As [`copy`](Self::copy), from a zip of more slices than a dispatch can bind.
+    pub fn copy_in_parts(&mut self, from: &View, to: &View) {
+        match &from.content {
+            Content::Computed { reader: Reader::Zipped, parts, .. }
+                if from.arrays() > COPIED_ARRAYS =>
+            {
+                for (first, words) in
+                    [(0, parts[0].item_words), (parts[0].item_words, parts[1].item_words)]
+                {
+                    self.copy_in_parts(&from.field(first, words), &to.field(first, words));
+                }
+            }
+            _ => self.copy(from, to),
+        }
+    }
+
     /// As [`copy`](Self::copy), for only as many items as `count` holds by then.
     pub fn copy_counted(&mut self, from: &View, to: &View, count: &View) {
         let (kind, item_words, [from, to]) = match from.has_words() {
@@ -106,7 +144,7 @@ impl Planner<'_> {
         let items = input.unwrap_or(output);
         let tile = self.tile(kind, items.tiled_as(items.source().item_words), &items.len);
         self.dispatch(args! { Copy {
-            launch: Tiles::each(tile, &output.len), label, input, limit, output,
+            launch: Tiles::each(tile, &output.len), label, input, item: None::<Words>, limit, output,
         } });
     }
 

@@ -2,9 +2,9 @@
 
 use super::Planner;
 use crate::runtime::device::Hardware;
-use crate::runtime::lower::{Code, Launches};
+use crate::runtime::lower::{Code, Grid, Launches};
 use crate::runtime::memory::{Access, Backing, Formula, Port, View, Words};
-use crate::runtime::shader::{Groups, Param, Read, Write, args, wgsl};
+use crate::runtime::shader::{Groups, Param, REPORTED, Read, Write, args, wgsl};
 
 wgsl! {
     /// Stores the words of `input`, each held to `limit`. With no input it stores the limit itself.
@@ -28,25 +28,35 @@ pub(super) struct CopyOut {
 
 impl CopyOut {
     /// Has the last kernel that writes the word `from` store the copy too, if it can bind that as it binds the rest.
+    /// With no such word, the very last stores the limit.
     fn hand_to_its_kernel(&self, planner: &mut Planner<'_>) -> Option<()> {
         let is_word = |view: &View| {
             view.memory().is_some_and(|it| it.size() == 4) && view.packing().is_none()
         };
-        let from = self.from.as_ref().filter(|from| is_word(from) && is_word(&self.to))?.window();
+        self.from.iter().chain([&self.to]).all(is_word).then_some(())?;
+        let from = self.from.as_ref().map(View::window);
         let bindings = planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
         let writes = |port: &Port| {
-            port.access != Access::Read && port.view.memory().is_some_and(|it| it.overlaps(&from))
+            let memory = port.view.memory().filter(|_| port.access != Access::Read);
+            memory.is_some_and(|it| from.as_ref().is_none_or(|from| it.overlaps(from)))
         };
         let mut kernels = planner.steps.iter_mut().rev().map_while(|step| match &mut step.code {
-            Code::Kernel(kernel, _) => Some(kernel),
+            Code::Kernel(kernel, _) => Some((kernel, &step.grid)),
             _ => None,
         });
-        let kernel = kernels.find(|kernel| kernel.ports.iter().any(writes))?;
+        let (kernel, grid) = kernels.find(|(kernel, _)| kernel.ports.iter().any(writes))?;
         let memory = || kernel.ports.iter().filter_map(|port| port.view.memory());
         if memory().count() >= bindings || memory().any(|it| it.backing == self.to.window().backing)
         {
             return None;
         }
+        let Some(from) = from else {
+            // An indirect launch may have no workgroup.
+            matches!(grid, Grid::Direct(_)).then_some(())?;
+            kernel.add_param(REPORTED.into(), &self.limit);
+            kernel.add_port(REPORTED.into(), Access::Write, &self.to);
+            return Some(());
+        };
         let is_plain =
             |port: &Port| port.access == Access::Write && port.view.memory() == Some(from.clone());
         let Port { name, access, view } =

@@ -43,15 +43,20 @@ impl<'a> Planner<'a> {
         self.hardware.tile(kind, words, len.bound())
     }
 
-    /// The workgroups of a kernel that loops over so many `tiles`.
-    pub fn resident(&self, tiles: &Formula) -> Formula {
-        tiles.min(self.tuning().resident_groups).max(1)
+    /// The launch of a kernel that loops over the tiles of `len` items, and the number of those.
+    pub fn resident_tiles(&self, tile: Tile, len: &Formula) -> (Tiles, Formula) {
+        self.sliced_tiles(tile, len, 1)
     }
 
-    /// The launch of such a kernel over `len` items, and the number of its tiles.
-    pub fn resident_tiles(&self, tile: Tile, len: &Formula) -> (Tiles, Formula) {
+    /// The same where each of so many `slices` of the work has workgroups of its own, which read all tiles.
+    pub fn sliced_tiles(&self, tile: Tile, len: &Formula, slices: u32) -> (Tiles, Formula) {
         let tiles = len.div_ceil(tile.size());
-        (Tiles::new(tile, len, self.resident(&tiles)), tiles)
+        (Tiles::new(tile, len, self.resident(&tiles, slices).times(slices)), tiles)
+    }
+
+    /// The workgroups that each slice then has.
+    pub fn resident(&self, tiles: &Formula, slices: u32) -> Formula {
+        tiles.min(self.tuning().resident_groups / slices).max(1)
     }
 
     /// `len` items of garbage, which have a buffer to themselves while they are in use. If one

@@ -186,6 +186,18 @@ fn computed(port: &PortShape, reader: &Reader, all: &[PortShape]) -> Statements 
             });
             return (Some(load), Some(store.join(" ")));
         }
+        Reader::Field(first) => {
+            let own = listed(port.words, |k| format!("item[{}]", first + k));
+            let load =
+                format!("let item = load_{name}_0(i); return {}({own});", bits_type(port.words));
+            let stores = (0..port.words)
+                .map(|k| format!("item[{}] = {}; ", first + k, word_of("bits", port.words, k)));
+            let store = format!(
+                "var item = load_{name}_0(i); {}store_{name}_0_unchecked(i, item);",
+                String::from_iter(stores)
+            );
+            return (Some(load), Some(store));
+        }
         Reader::Reversed { in_blocks } => {
             let (end, span) = (format!("param_{name}_end()"), format!("params.{name}_span"));
             let at = match in_blocks {

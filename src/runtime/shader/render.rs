@@ -1,7 +1,8 @@
 //! Turns a variant into WGSL: its operators, constants, bindings, parameters and ports, and its template.
 
 use super::{
-    Argument, PortKind, Program, Signature, Template, Text, Variant, Workgroup, params, ports,
+    Argument, PortKind, Program, REPORTED, Signature, Template, Text, Variant, Workgroup, params,
+    ports,
 };
 use crate::data::{Number, bits_type};
 use crate::error::Result;
@@ -19,7 +20,11 @@ pub(crate) fn render(
 ) -> Result<(Wgsl, Vec<Variable>)> {
     let program = &variant.program;
     let workgroup = Workgroup::new(hardware, program.tile, program.linker.has_monoid());
-    let workgroup = Workgroup { PASSES_ON: !variant.inlined.passed_on.is_empty(), ..workgroup };
+    let workgroup = Workgroup {
+        PASSES_ON: !variant.inlined.passed_on.is_empty(),
+        REPORTS: variant.ports.iter().any(|port| port.name == REPORTED),
+        ..workgroup
+    };
     let mut wgsl = program.linker.link(program.label, hardware.features)?;
     let (mut text, mut variables) = (constants(workgroup, program), Vec::new());
     for ((name, ty, wgsl_type), binding) in resources(variant).into_iter().zip(0..) {

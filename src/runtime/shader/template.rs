@@ -7,6 +7,9 @@ use crate::runtime::device::Hardware;
 use crate::tuning::Tile;
 use crate::wgpu::WasmNotSendSync;
 
+/// A call's last kernel stores the parameter of this name in the port of this name, if it is given them.
+pub(crate) const REPORTED: &str = "reported";
+
 /// A struct with a file of `wgsl/`, in which its fields are in scope.
 pub(crate) trait Template {
     fn write(&self, out: &mut Text<'_>);
@@ -133,6 +136,8 @@ pub(crate) struct Workgroup<'a> {
     pub HAS_LANES: bool,
     /// Whether the kernel computes the formulas of those after it.
     pub PASSES_ON: bool,
+    /// Whether it has the port and the parameter [`REPORTED`].
+    pub REPORTS: bool,
     pub hardware: &'a Hardware,
 }
 
@@ -152,6 +157,7 @@ impl<'a> Workgroup<'a> {
             MAX_SUBGROUP: widest,
             HAS_LANES: widths.is_some() && has_monoid,
             PASSES_ON: false,
+            REPORTS: false,
             hardware,
         }
     }

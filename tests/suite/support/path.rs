@@ -47,11 +47,12 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 34] = [
+const SMALL_TILES: [(&str, &str); 35] = [
     ("Axis", "64x1x2"),
-    ("axis_steps", "3"),
-    ("axis_team", "4"),
-    ("few_axis_team", "8"),
+    ("most_row_steps", "3"),
+    ("unbalanced_items", "1000"),
+    ("RowSelect", "128x1x2"),
+    ("ScatterTeams", "64x2x1"),
     ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x5"),
     ("merge_searches", "512"),
@@ -238,10 +239,11 @@ impl Path {
             // Kernels that read their own scalars would double what each test has it compile.
             builder = builder.tune("inlined_groups", "0").unwrap();
         }
-        // So that inputs of a test's size reach both ways to sort. Arm's row has only the passes.
+        // So that inputs of a test's size reach both ways to sort, and to fold segments. Arm's row only sorts in passes.
         if !matches!(self.rows, Rows::Of(0x13b5, _)) {
             builder = builder.tune("sampled_items", "17000").unwrap();
         }
+        builder = builder.tune("unbalanced_items", "5000").unwrap();
         if let Some(backend) = self.dialect {
             builder = builder.in_dialect_of(backend);
         }
