@@ -39,9 +39,14 @@ pub fn combine(data: &Data, verb: &str, groups: &str, kind: &[&str]) -> Result<C
             let items = data.input("bitcast<i32>(mix(x))")?;
             case(data, places, items, Monoid::min(), i32::min, Some(i32::MAX))
         }
-        ("min", ["f32"]) => {
-            case(data, places, floats(large)?, Monoid::min(), f32::min, Some(f32::MAX))
-        }
+        ("min", ["f32"]) => case(
+            data,
+            places,
+            data.input("f32(bitcast<i32>(mix(x)))")?,
+            Monoid::min(),
+            f32::min,
+            Some(f32::MAX),
+        ),
         ("totals", []) => {
             let items = Input::zip(
                 &floats(small)?,

@@ -54,6 +54,7 @@ pub(crate) enum Kind {
     ForEach,
     /// Also what makes indices local.
     Gather,
+    /// Also a `ScatterReduce` by atomics into many places.
     Scatter,
     Reduce,
     /// Needs `rounds` to be a multiple of `chunk`.
@@ -83,8 +84,8 @@ pub(crate) enum Kind {
     ByteHistogram,
     /// Its size is at most 4,096.
     ScatterReduce,
-    /// The same by teams, for any monoid. `threads` is a power of two from 64.
-    ScatterTeams,
+    /// The same for any monoid, and what adds up partial totals. `threads` is a power of two from 64.
+    ScatterFew,
     /// Its size must be a power of two.
     Search,
     /// An odd `chunk` starts the threads in different banks.

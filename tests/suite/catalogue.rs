@@ -83,7 +83,7 @@ catalogue! { |cx|
     largest_of_rows: segmented_top_k::exercise::<f32>(cx, true, (segmented::fixed, 1..10)),
     least_of_segments: segmented_top_k::arg_exercise::<f32>(cx, false, segmented::by_offsets),
     sums_by_atomics: scatter_reduce::exercise(cx, Op::<u32>::sum(), 300),
-    least_by_exchanges: scatter_reduce::exercise(cx, Op::new(upsweep::Monoid::min(), i32::MAX, Ord::min), 9000),
+    least_floats_by_group: scatter_reduce::exercise(cx, Op::new(upsweep::Monoid::min(), f32::INFINITY, reference::min_f32), 30_000),
     float_sums_by_group: scatter_reduce::exercise(cx, Op::<f32>::sum(), 200),
     maps_by_group: scatter_reduce::exercise(cx, monoids::affine(), 64),
     sort_by_less: merge_sort::exercise::<1>(cx, true),

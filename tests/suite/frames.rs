@@ -275,6 +275,10 @@ fn no_dispatch_is_only_for_plumbing() -> Result<()> {
         ),
         (sum.bind(&items, &Segments::ranges(&a, &b), &c).plan(), &["pyramid", "reduce ranges"]),
         (sort.argsort(&items, &a).plan(), &["draw", "deal", "buckets"]),
+        (
+            sort.argsort(&many, &counted(1 << 20)).plan(),
+            &["draw", "rank samples", "deal", "buckets"],
+        ),
         (sort.bind(&many).bits(0..16).plan(), &["histogram", "scatter", "scatter"]),
         (sort.bind(&many).bits(0..8).output(&counted(1 << 20)).plan(), &["histogram", "scatter"]),
         (
@@ -355,7 +359,7 @@ fn a_few_pipelines_serve_every_shape() -> Result<()> {
             (rig.context(), [(); 2].map(|()| rig.zeroed::<f32>(1 << 20).unwrap()));
         let indices = rig.zeroed(1 << 20)?;
         macro_rules! check {
-            ($build:expr, $output:expr) => {{
+            ($build:expr, $output:expr, $most:expr) => {{
                 let (primitive, built) = ($build?, cx.pipelines_compiled());
                 let call = |shape: [u32; 2], axis| {
                     primitive.bind(
@@ -368,7 +372,7 @@ fn a_few_pipelines_serve_every_shape() -> Result<()> {
                     call(shape, axis).prepare()?;
                 }
                 let prepared = cx.pipelines_compiled();
-                assert!(prepared - built <= 6, "{}: {}", stringify!($build), prepared - built);
+                assert!(prepared - built <= $most, "{}: {}", stringify!($build), prepared - built);
                 for (shape, axis) in shapes.clone().flat_map(|shape| [(shape, 0), (shape, 1)]) {
                     drop(call(shape, axis).plan()?);
                     assert_eq!(
@@ -380,9 +384,9 @@ fn a_few_pipelines_serve_every_shape() -> Result<()> {
                 }
             }};
         }
-        check!(SegmentedScan::inclusive(cx, Monoid::sum()), &output);
-        check!(SegmentedReduce::new(cx, Monoid::max()), &output);
-        check!(SegmentedArgReduce::max(cx), &indices);
+        check!(SegmentedScan::inclusive(cx, Monoid::sum()), &output, 6);
+        check!(SegmentedReduce::new(cx, Monoid::max()), &output, 6);
+        check!(SegmentedArgReduce::max(cx), &indices, 12);
     }
     Ok(())
 }

@@ -79,17 +79,27 @@ fn extremes_place_nan_and_zeros_as_a_reduction_does() -> Result<()> {
     Ok(())
 }
 
-/// Nearly every item beats all before it, so threads keep displacing each other's.
+/// Nearly every item beats all before it, and they change their sign.
 #[test]
 #[ignore = "slow"]
 fn no_extreme_is_lost_when_all_items_meet_in_one_place() -> Result<()> {
     let rig = spread(0);
     let (items, indices) = (rig.upload(&Vec::from_iter(-100_000..100_000))?, rig.zeroed(200_000)?);
     let greatest = ScatterReduce::new(rig.context(), Monoid::<i32>::max())?;
-    for places in [1, 5000] {
+    for places in [1, 5000, 50_000] {
         let output = rig.upload(&vec![i32::MIN; places])?;
         rig.run(&greatest.bind(&items, &indices, &output).plan()?)?;
         assert_eq!(rig.read_blocking(&output)?[0], 99_999);
+    }
+    let floats = rig.upload(&Vec::from_iter((-100_000..100_000).map(|x| x as f32)))?;
+    let extremes = [(Monoid::min(), 7.0, -100_000.0), (Monoid::max(), -f32::INFINITY, 99_999.0)];
+    for (monoid, start, expected) in extremes {
+        let reduce = ScatterReduce::new(rig.context(), monoid)?;
+        for places in [1, 5000, 50_000] {
+            let output = rig.upload(&vec![start; places])?;
+            rig.run(&reduce.bind(&floats, &indices, &output).plan()?)?;
+            assert_eq!(rig.read_blocking(&output)?[0], expected);
+        }
     }
     Ok(())
 }
@@ -232,7 +242,8 @@ fn a_zip_of_twelve_is_combined_with_a_sort_or_without() -> Result<()> {
 fn zipped_totals_of_any_types_take_no_sort_into_few_places() -> Result<()> {
     let (rig, mut rng) = (spread(0), Rng(11));
     let terms = Map::<i32, _>::wgsl(
-        "let wide = f64_from_f32(f32(x)); return pair(pair(1u, vec2(f32(x), 1.0)), pair(wide, pair(wide, x)));",
+        "let wide = f64_from_f32(f32(x));
+        return pair(pair_u32_f32_2(1u, vec2(f32(x), 1.0)), pair_f64_pair_f64_i32(wide, pair_f64_i32(wide, x)));",
     );
     let extremes = Monoid::min_f64().zip(Monoid::<i32>::max());
     let monoid =
@@ -268,9 +279,44 @@ fn thousands_of_places_are_summed_a_slice_at_a_time() -> Result<()> {
     for most in [2, 9000] {
         rig.fuzz(10, &exercise(rig.context(), vector_sums(), most));
     }
-    let (items, indices, totals) = (rig.zeroed(100_000)?, rig.zeroed(100_000)?, rig.zeroed(4000)?);
+    let (items, indices, totals) = (rig.zeroed(50_000)?, rig.zeroed(50_000)?, rig.zeroed(4000)?);
     let add = ScatterReduce::new(rig.context(), vector_sums().monoid)?;
     assert!(!sorts(&add.bind(&items, &indices, &totals).plan()?));
+    Ok(())
+}
+
+/// On a GPU this small, all but the fewest places are worth grouping by.
+fn grouped_sums() -> Path {
+    Path::SUBGROUPS_SINGLE_PASS
+        .small_tiles()
+        .tune("resident_groups", "4")
+        .tune("ScatterReduce", "256x2x1")
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_places_are_summed_once_their_items_are_grouped() -> Result<()> {
+    let (rig, mut rng) = (grouped_sums().rig(), Rng(13));
+    let add = ScatterReduce::new(rig.context(), Monoid::<[f32; 2]>::sum())?;
+    for (places, len, skew) in [(4096, 20_000, 1), (6001, 18_500, 14), (3073, 3, 1), (5000, 0, 1)] {
+        let (items, indices): (Vec<[f32; 2]>, Vec<u32>) = (0..20_000)
+            .map(|_| ([1.0, rng.below(99) as f32], rng.below(places + 9) >> rng.below(skew)))
+            .unzip();
+        let mut expected = vec![[-0.0, 0.5]; places as usize];
+        let (input, output) =
+            (rig.upload(&items)?.with_len(&rig.scalar(len)?), rig.upload(&expected)?);
+        let plan = add.bind(&input, &rig.upload(&indices)?, &output).plan()?;
+        assert!(plan.steps().any(|step| step.label.ends_with("sorted search")));
+        rig.run(&plan)?;
+        for (item, &at) in items.iter().zip(&indices).take(len as usize).filter(|it| *it.1 < places)
+        {
+            expected[at as usize] = [0, 1].map(|k| expected[at as usize][k] + item[k]);
+        }
+        assert!(
+            format!("{:?}", rig.read_blocking(&output)?) == format!("{expected:?}"),
+            "{places} places"
+        );
+    }
     Ok(())
 }
 

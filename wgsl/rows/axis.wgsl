@@ -5,11 +5,11 @@
 
 fn process(group: u32) {
     join_team();
-    let team = group * param_teams_each() + own_team;
+    let team = group * teams_each() + own_team;
     let part = part_of(team);
     let end = longest(part);
     var carry = carry_into(team);
-    for (var done = 0u; done < end; done += param_team() * ITEMS) {
+    for (var done = 0u; done < end; done += team_size() * ITEMS) {
         let first = done + member * ITEMS;
         var through: array<Acc, ITEMS>;
 //# unroll k < ITEMS
@@ -20,7 +20,7 @@ fn process(group: u32) {
         }
 //# end
         through[k + 1u] = Acc_combine(through[k], through[k + 1u]); //# unroll k < ITEMS - 1
-        let scanned = team_scan(through[ITEMS - 1u], param_team());
+        let scanned = team_scan(through[ITEMS - 1u], team_size());
         let before = Acc_combine(carry, scanned.before);
         carry = Acc_combine(carry, scanned.total);
         var shifted = before;

@@ -21,7 +21,7 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     }
 //# end
     through[k + 1u] = Acc_combine(through[k], through[k + 1u]); //# unroll k < ITEMS - 1
-    let scanned = team_scan(through[ITEMS - 1u], param_team());
+    let scanned = team_scan(through[ITEMS - 1u], team_size());
     let before = Acc_combine(carry, scanned.before);
     var shifted = before;
 //# unroll k < ITEMS
@@ -43,19 +43,22 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
     return Acc_combine(carry, scanned.total);
 }
 
-// A workgroup has several rows only if they fit its tile together.
 fn process(group: u32) {
     join_team();
-    let first = part_of(group * param_teams_each());
-    let mine = part_of(group * param_teams_each() + own_team);
-//# if let RowLayout::Listed { .. } = teams.layout
-    let end = longest(first);
-//# else
-    let end = select(min(param_items() - first.start, param_teams_each() * param_width()), first.count, param_teams_each() == 1u);
-//# end
+    let first = part_of(group * teams_each());
+//# if teams.is_alone
+    let end = {{ either(matches!(teams.layout, RowLayout::Listed { .. }), "longest(first)", "first.count") }};
     var carry = carry_into(group);
     for (var done = 0u; done < end; done += TILE) {
-        let ahead = Part(mine.start - first.start, mine.count - done);
-        carry = scan_step(first.start + done, min(end - done, TILE), ahead, carry);
+        let count = min(end - done, TILE);
+        carry = scan_step(first.start + done, count, Part(0u, count), carry);
     }
+//# else
+    // The workgroup's rows fit its tile together.
+    let mine = part_of(group * teams_each() + own_team);
+    if first.count > 0u {
+        let count = min(param_items() - first.start, teams_each() * param_width());
+        scan_step(first.start, count, Part(mine.start - first.start, mine.count), carry_into(group));
+    }
+//# end
 }

@@ -7,30 +7,26 @@ struct Scanned {
 
 var<workgroup> member_totals: array<AccBits, THREADS>;
 
+// Each round joins eight blocks of members, all of whom know the total of their own.
 fn team_scan(x: Acc, team: u32) -> Scanned {
-    if team == 1u {
-        return Scanned(Acc_identity(), x);
-    }
-    workgroupBarrier();
-    member_totals[thread] = Acc_bits(x);
-    workgroupBarrier();
-    var all = Scanned(Acc_identity(), Acc_identity());
-    // Each eight is added up apart, or rounding errors would grow with their number.
-    for (var first = 0u; first < team; first += 8u) {
+    var all = Scanned(Acc_identity(), x);
+    for (var shift = 0u; (1u << shift) < team; shift += 3u) {
+        workgroupBarrier();
+        member_totals[thread] = Acc_bits(all.total);
+        workgroupBarrier();
+        let own = member >> shift;
         var eight = Scanned(Acc_identity(), Acc_identity());
 //# unroll k < 8
-        let other = Acc_from(member_totals[teammate(min(first + k, team - 1u))]);
-        if first + k == member {
+        let other = ((own & ~7u) + k) << shift;
+        let total = Acc_from(member_totals[teammate(min(other, team - 1u))]);
+        if k == own % 8u {
             eight.before = eight.total;
         }
-        if first + k < team {
-            eight.total = Acc_combine(eight.total, other);
+        if other < team {
+            eight.total = Acc_combine(eight.total, total);
         }
 //# end
-        if member - first < 8u {
-            all.before = Acc_combine(all.total, eight.before);
-        }
-        all.total = Acc_combine(all.total, eight.total);
+        all = Scanned(Acc_combine(eight.before, all.before), eight.total);
     }
     return all;
 }

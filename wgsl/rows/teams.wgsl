@@ -1,5 +1,5 @@
-// Deals rows of `param_width()` items out to teams of `param_team()` threads, of which a workgroup has
-// `param_teams_each()`. A team has a whole row, or one of its `param_parts()` parts if it is long. It takes ITEMS
+// Deals rows of `param_width()` items out to teams of `team_size()` threads, of which a workgroup has
+// `teams_each()`. A team has a whole row, or one of its `param_parts()` parts if it is long. It takes ITEMS
 // for each member at a time. All rows group their terms alike, so equal rows give equal bits wherever they lie.
 //
 //   own_team         the number of the thread's team within its workgroup, once it has called `join_team`
@@ -13,6 +13,9 @@ struct Part {
     count: u32,
 }
 
+fn team_size() -> u32 { return select(param_team(), THREADS, IS_ALONE); }
+fn teams_each() -> u32 { return select(param_teams_each(), 1u, IS_ALONE); }
+
 var<private> own_team: u32;
 var<private> member: u32;
 
@@ -20,25 +23,25 @@ var<private> member: u32;
 // Along an axis, loads coalesce if neighbouring threads are in neighbouring teams. Teams are numbered by
 // the earlier axes, then by part, and then by the later axes. Threads that are left over get no items.
 fn join_team() {
-    member = thread / param_teams_each();
-    own_team = thread - member * param_teams_each();
+    member = thread / teams_each();
+    own_team = thread - member * teams_each();
 }
 
-fn teammate(nth: u32) -> u32 { return nth * param_teams_each() + own_team; }
+fn teammate(nth: u32) -> u32 { return nth * teams_each() + own_team; }
 fn spacing() -> u32 { return param_inner(); }
 
 fn part_of(team: u32) -> Part {
     let line = team / param_inner();
     let skipped = line % param_parts() * param_part_width();
     let start = (line / param_parts() * param_width() + skipped) * param_inner() + team % param_inner();
-    let is_there = (team < param_teams()) & (start < param_items()) & (member < param_team());
+    let is_there = (team < param_teams()) & (start < param_items()) & (member < team_size());
     return Part(start, select(0u, min(param_part_width(), param_width() - skipped), is_there));
 }
 //# else
 // The size of a team is a power of two.
 fn join_team() {
-    member = thread & (param_team() - 1u);
-    own_team = thread >> firstTrailingBit(param_team());
+    member = thread & (team_size() - 1u);
+    own_team = thread >> firstTrailingBit(team_size());
 }
 
 fn teammate(nth: u32) -> u32 { return thread - member + nth; }
@@ -52,10 +55,11 @@ fn part_of(team: u32) -> Part {
 //#   else
 fn part_of(team: u32) -> Part {
     var row = team;
-    if param_parts() > 1u {
-        row = team / param_parts();
-    }
-    let skipped = (team - row * param_parts()) * param_part_width();
+    var skipped = 0u;
+//#     if may_be_cut
+    row = team / param_parts();
+    skipped = team % param_parts() * param_part_width();
+//#     end
     let start = select(param_items(), min(row * param_width(), param_items()), team < param_teams());
     let in_row = min(param_width(), param_items() - start);
     return Part(start + min(skipped, in_row), min(in_row - min(skipped, in_row), param_part_width()));

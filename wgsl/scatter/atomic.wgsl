@@ -1,108 +1,100 @@
-// Combines each of an item's WORDS numbers into the output by atomics. With COUNTERS, each workgroup combines many
-// tiles in its own memory, and passes that on once. That memory holds one of `param_slices()` slices of the places.
+// Combines numbers by atomics: into COUNTERS `totals` of the workgroup, and a BATCH at a time into the output.
 //
-// WGSL has no atomic minimum or maximum for signed numbers in unsigned words, nor any for floats. So a thread whose
-// number beats the one that it has seen exchanges them. If that displaces a better one, it puts that back in the same
-// way. Each round leaves it with a better number, so there are few rounds however many threads meet.
+// WGSL has no atomics for floats. Those of one sign compare as their bits do, or the other way round, so an atomic
+// minimum or maximum of the bits mostly leaves the better number. A thread sees from the old bits whether it has.
+// If not, it tries again with the better of the two, which is the old number if it has displaced that.
 
-//# use launch
+//# let is_signed = signed_atomics && matches!(update, Update::Native { .. })
+alias Total = {{ either(is_signed, "i32", "u32") }};
 
-//# if counters > 0
-var<workgroup> totals: array<atomic<u32>, COUNTERS>;
+var<workgroup> totals: array<atomic<Total>, COUNTERS>;
 
-fn load_totals(word: u32) -> u32 {
-    return atomicLoad(&totals[word]);
+fn clear_total(counter: u32) {
+    atomicStore(&totals[counter], bitcast<Total>(EMPTY));
 }
 
-fn exchange_totals(word: u32, x: u32) -> u32 {
-    return atomicExchange(&totals[word], x);
+fn total_in(counter: u32) -> u32 {
+    return u32(atomicLoad(&totals[counter]));
 }
-//# end
+
+const NOWHERE = ~0u;
+
+// The `bits` of a number that is bound for this `word` of the output, or for NOWHERE.
+struct Number {
+    word: u32,
+    bits: u32,
+}
+
+fn bound_for(place: u32, component: u32, bits: u32) -> Number {
+    return Number(select(NOWHERE, place * param_place_words() + param_first_word() + component, place < param_places()), bits);
+}
+
+// What a counter has for a place. With no items, it has nothing.
+fn total_for(place: u32, component: u32, counter: u32) -> Number {
+    let bits = total_in(counter);
+    return bound_for(select(place, NOWHERE, bits == EMPTY), component, bits);
+}
+
+var<private> numbers: array<Number, BATCH>;
 
 //# if let Update::Native { operation } = &update
-fn update_output(word: u32, x: u32) {
-    if x != EMPTY {
-        {{ operation.to_ascii_lowercase() }}_output(word, x);
+fn update_total(counter: u32, x: u32) {
+    atomic{{ operation }}(&totals[counter], Total(x));
+}
+
+fn update_output() {
+//#   unroll k < batch
+    if numbers[k].word != NOWHERE {
+        {{ operation.to_ascii_lowercase() }}_output(numbers[k].word, numbers[k].bits);
     }
+//#   end
 }
-
-fn update_totals(word: u32, x: u32) { atomic{{ operation }}(&totals[word], x); } //# if counters > 0
 //# else
-fn best_in_output(there: u32, x: u32) -> u32 {
-    return Acc_bits(Acc_combine(Acc_from(there), Acc_from(x)));
+fn best_of(a: u32, b: u32) -> u32 {
+    return Acc_bits(Acc_combine(Acc_from(a), Acc_from(b)));
 }
 
-fn best_in_totals(there: u32, x: u32) -> u32 {
-    return best_in_output(select(there, x, there == EMPTY), x);
-}
-
-//#   for memory in &["output", "totals"][..either(counters > 0, 2, 1)]
-fn improve_{{ memory }}(word: u32, seen: u32, x: u32) {
-    var placed = seen;
-    var best = best_in_{{ memory }}(seen, x);
+// In workgroup memory it costs little to look first, and then few threads have to exchange.
+fn update_total(counter: u32, x: u32) {
+    var placed = total_in(counter);
+    var best = best_of(select(placed, x, placed == EMPTY), x);
     while best != placed {
         placed = best;
-        best = best_in_{{ memory }}(exchange_{{ memory }}(word, placed), placed);
+        let old = atomicExchange(&totals[counter], placed);
+        best = best_of(select(old, placed, old == EMPTY), placed);
     }
 }
 
-fn update_{{ memory }}(word: u32, x: u32) {
-    improve_{{ memory }}(word, load_{{ memory }}(word), x);
-}
-//#   end
-//# end
-
-fn word_of(place: u32, component: u32) -> u32 {
-    return place * param_place_words() + param_first_word() + component;
+// Whether the output's atomics take the bits `a` as above `b`. They are signed for a minimum, and else unsigned. So
+// the first try can miss a place of the other sign, but never displaces a better number.
+fn is_above(a: u32, b: u32) -> bool {
+    return {{ either(signed_atomics, "i32(a) > i32(b)", "a > b") }};
 }
 
-fn process(group: u32) {
-    let first = group % param_slices() * (COUNTERS / WORDS);
-    let places = {{ either(counters > 0, "min(param_places() - first, COUNTERS / WORDS)", "param_places()") }};
-//# if counters > 0
-    for (var counter = thread; counter < places * WORDS; counter += THREADS) {
-        atomicStore(&totals[counter], EMPTY);
-    }
-    workgroupBarrier();
-//# end
-    for (var tile = group / param_slices(); tile < param_tiles(); tile += param_groups() / param_slices()) {
-        // Each item, and its place within the slice.
-        var items: array<{{ input.bits() }}, ITEMS>;
-        var at: array<u32, ITEMS>;
-//# unroll k < ITEMS
-        let i = tile * TILE + k * THREADS + thread;
-        at[k] = select(~0u, load_indices(clamped(i)) - first, in_bounds(i));
-        items[k] = load_input(clamped(i));
-//# end
-//# let (component, looks_first) = (either(words > 1, "[c]", ""), counters == 0 && matches!(update, Update::Exchange { .. }))
-//# if looks_first
-        // All loads are under way before the first exchange.
-        var seen: array<{{ input.bits() }}, ITEMS>;
-//#   unroll k < ITEMS
-        seen[k]{{ component }} = load_output_clamped(word_of(min(at[k], places), c)); //# unroll c < words
-//#   end
-//# end
-//# unroll k < ITEMS
-        if at[k] < places {
-//#   unroll c < words
-//#     if counters > 0
-            update_totals(at[k] * WORDS + c, items[k]{{ component }});
-//#     else if looks_first
-            improve_output(word_of(at[k], c), seen[k]{{ component }}, items[k]{{ component }});
-//#     else
-            update_output(word_of(at[k], c), items[k]{{ component }});
-//#     end
-//#   end
+fn update_output() {
+    // Whether each try is by an atomic maximum.
+    var raises: array<bool, BATCH>;
+    raises[k] = (i32(numbers[k].bits) < 0) == SIGNED_ATOMICS; //# unroll k < batch
+    var is_done = false;
+    while !is_done {
+        // All tries are under way before the first is looked at.
+        var found: array<u32, BATCH>;
+//#   unroll k < batch
+        if (numbers[k].word != NOWHERE) & raises[k] {
+            found[k] = max_output(numbers[k].word, numbers[k].bits);
         }
-//# end
-    }
-//# if counters > 0
-    workgroupBarrier();
-    for (var counter = thread; counter < places * WORDS; counter += THREADS) {
-        let total = load_totals(counter);
-        if total != EMPTY {
-            update_output(word_of(first + counter / WORDS, counter % WORDS), total);
+        if (numbers[k].word != NOWHERE) & !raises[k] {
+            found[k] = min_output(numbers[k].word, numbers[k].bits);
         }
+//#   end
+        is_done = true;
+//#   unroll k < batch
+        let left = select(found[k], numbers[k].bits, is_above(numbers[k].bits, found[k]) == raises[k]);
+        let best = best_of(found[k], numbers[k].bits);
+        numbers[k] = Number(select(numbers[k].word, NOWHERE, left == best), best);
+        raises[k] = is_above(best, left);
+        is_done &= numbers[k].word == NOWHERE;
+//#   end
     }
-//# end
 }
+//# end

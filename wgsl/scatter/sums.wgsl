@@ -7,7 +7,7 @@
 //
 // All scaling is done on integers, since a compiler may regroup float products and flush subnormals.
 
-//# use launch, Broadcast {}
+//# use launch, share, Broadcast {}
 
 const_assert TILE <= 1u << 12u;
 
@@ -105,29 +105,22 @@ fn take_sum(counter: u32) -> f32 {
     return scaled(f32(high) * 0x1p19 + f32(low), state);
 }
 
-// The first place of the workgroup's slice, and which component of the items it sums.
-var<private> first_place: u32;
-var<private> component: u32;
-
-// Each item's counter, and its bits.
-fn load_tile(tile: u32) -> array<vec2u, ITEMS> {
+// Each item's counter, and the bits of this `component`.
+fn load_tile(share: Share, nth: u32, component: u32) -> array<vec2u, ITEMS> {
     var items: array<vec2u, ITEMS>;
-    if tile < param_tiles() {
+    if nth < share.tiles {
 //# unroll k < ITEMS
-        let i = tile * TILE + k * THREADS + thread;
-        let counter = load_indices(clamped(i)) - first_place;
-        let bits = load_input(clamped(i)){{ either(components > 1, "[component]", "") }};
-        items[k] = vec2(select(COUNTERS + thread % SPARE, counter, in_bounds(i) & (counter < COUNTERS)), bits);
+        let i = share.start + nth * share.stride + k * THREADS + thread;
+        let counter = load_indices(min(i, share.end - 1u)) - share.slice * COUNTERS;
+        let bits = load_input(min(i, share.end - 1u)){{ either(components > 1, "[component]", "") }};
+        items[k] = vec2(select(COUNTERS + thread % SPARE, counter, (i < share.end) & (counter < COUNTERS)), bits);
 //# end
     }
     return items;
 }
 
 fn process(group: u32) {
-    let row = group / param_slices();
-    let rows = param_groups() / param_slices();
-    first_place = group % param_slices() / COMPONENTS * COUNTERS;
-    component = group % COMPONENTS;
+    let component = group % COMPONENTS;
     var sums: array<f32, COUNTERS / THREADS>;
 //# unroll k < counters / THREADS
     atomicStore(&states[k * THREADS + thread], 0u);
@@ -135,12 +128,13 @@ fn process(group: u32) {
     atomicStore(&lows[k * THREADS + thread], 0u);
 //# end
     reset_max();
-    var ahead = load_tile(row);
+    let share = share_of(group / COMPONENTS);
+    var ahead = load_tile(share, 0u, component);
     workgroupBarrier();
-    for (var tile = row; tile < param_tiles(); tile += rows) {
+    for (var nth = 0u; nth < share.tiles; nth++) {
         // The next tile arrives while this one goes through its barriers.
         var items = ahead;
-        ahead = load_tile(tile + rows);
+        ahead = load_tile(share, nth + 1u, component);
         note(items[k].x, items[k].y); //# unroll k < ITEMS
         workgroupBarrier();
         add(items[k].x, items[k].y); //# unroll k < ITEMS
@@ -161,9 +155,8 @@ fn process(group: u32) {
         }
     }
 //# unroll k < counters / THREADS
-    let place = first_place + k * THREADS + thread;
-    if place < param_places() {
-        store_partial((row * param_places() + place) * COMPONENTS + component, bitcast<u32>(sums[k]));
+    if k * THREADS + thread < share.room {
+        store_partial((share.stored_at + k * THREADS + thread) * COMPONENTS + component, bitcast<u32>(sums[k]));
     }
 //# end
 }

@@ -3,6 +3,16 @@
 //# use launch, balance, restarts, Slots {}
 //# use SegmentTotals { chain: &chain, open_tile: Some("lay_out"), is_empty: "is_empty" }
 
+//# if let Results::Winners { outputs, index_word, .. } = &results
+//#   use outputs
+
+fn store_output(segment: u32, bits: ValueBits) {
+    if segment < param_cuts() - 1u {
+        store_winner(segment, bits[{{ index_word }}], bits[{{ index_word }}] - offset_of(segment));
+    }
+}
+//# end
+
 fn load_chunk(tile: u32, round: u32) -> u32 {
     open_chunk(tile, round);
     let cuts = cuts_ahead & ((1u << CHUNK) - 1u);

@@ -21,7 +21,7 @@ fn load_keys(part: Part) -> Ranked {
     held[k] = NOBODY; //# unroll k < ITEMS
     if part.count > 0u {
 //# unroll k < ITEMS
-        let at = k * param_team() + member;
+        let at = k * team_size() + member;
         held[k] = select(held[k], load_input(part.start + min(at, part.count - 1u) * spacing()), at < part.count);
 //# end
     }
@@ -53,29 +53,29 @@ fn list_keys(threshold: Ranked, earlier: u32) -> bool {
     var at = atomicAdd(&wanted[own_team], countOneBits(reach)) - earlier;
 //# unroll k < ITEMS
     if (reach & (1u << k)) != 0u {
-        if at < param_team() {
+        if at < team_size() {
             listed[teammate(at)] = held[k];
         }
         at++;
     }
 //# end
-    return at > param_team();
+    return at > team_size();
 }
 
 fn process(group: u32) {
     join_team();
-    let team = group * param_teams_each() + own_team;
+    let team = group * teams_each() + own_team;
     listed[thread] = load_keys(part_of(team));
     in_order[thread] = NOBODY;
     atomicStore(&wanted[own_team], 0u);
     reset_max();
     workgroupBarrier();
 
-    var count = param_team();
+    var count = team_size();
     var earlier = 0u;
     var is_complete = false;
     loop {
-        rank_list(min(count, param_team()));
+        rank_list(min(count, team_size()));
         if is_complete {
             break;
         }

@@ -1,6 +1,6 @@
 //! Reduces and scans rows, which are segments of one width, with a team of threads for each.
 //!
-//! All that follows from the width is a parameter, but for the tile. So a few shaders serve every shape.
+//! Nearly all that follows from the width is a parameter. So a few shaders serve every shape.
 
 mod teams;
 
@@ -74,9 +74,9 @@ impl Rows {
         }
         let (launch, teams) = self.teams(op, &job.initial, tile, parts);
         let scan = args!(RowScan { exclusive: job.exclusive, prefixes, output: job.output });
-        match self.inner {
-            1 => planner.dispatch(ScanRows { launch, teams, scan }),
-            _ => planner.dispatch(ScanAxis { launch, teams, scan }),
+        match self.is_strided() {
+            false => planner.dispatch(ScanRows { launch, teams, scan }),
+            true => planner.dispatch(ScanAxis { launch, teams, scan }),
         }
     }
 
@@ -85,12 +85,12 @@ impl Rows {
     }
 
     fn reducing_tile(&self, planner: &Planner, op: &RawMonoid) -> Tile {
-        let kind = if self.inner == 1 { Kind::RowReduce } else { Kind::Axis };
+        let kind = if self.is_strided() { Kind::Axis } else { Kind::RowReduce };
         fitted(planner, planner.tile(kind, op.words(), &self.width.into()), op.words())
     }
 
     fn scanning_tile(&self, planner: &Planner, op: &RawMonoid) -> Tile {
-        if self.inner > 1 {
+        if self.is_strided() {
             return self.reducing_tile(planner, op);
         }
         let tile = planner.tile(Kind::RowScan, op.words(), &self.width.into());
@@ -103,7 +103,7 @@ impl Rows {
         let items = planner.scratch(op.words(), self.count.times(parts.count));
         // The parts may have been cut for a scan's tile.
         let tile = self.reducing_tile(planner, op);
-        let team = if self.inner == 1 { tile.threads } else { parts.team };
+        let team = if self.is_strided() { parts.team } else { tile.threads };
         let (launch, teams) = self.teams(op, &None, tile, Parts { team, ..parts });
         let results = args!(Results::Plain { output: items });
         planner.dispatch(ReduceRows { launch, teams, results });

@@ -11,6 +11,8 @@ use crate::tuning::Tile;
 const LINE: u32 = 32;
 const SECTOR: u32 = 8;
 
+const TINY_WIDTH: u32 = 4;
+
 wgsl! {
     /// Each of so many `teams` has one of the `parts` of a row. Only the first `items` of `input` are read.
     pub struct Teams: Part("rows/teams.wgsl") {
@@ -24,6 +26,9 @@ wgsl! {
         /// The threads of a team, and the teams of a workgroup.
         team: Param,
         teams_each: Param,
+        /// Whether a team is the whole workgroup, and whether a row can have more than one part.
+        is_alone: bool,
+        may_be_cut: bool,
         teams: Param,
         parts: Param,
         part_width: Param,
@@ -54,6 +59,11 @@ pub struct Parts {
 }
 
 impl Rows {
+    /// Tiny rows count as strided, since a thread has each to itself. That spares a shader.
+    pub(super) fn is_strided(&self) -> bool {
+        self.offsets.is_none() && (self.inner > 1 || self.width <= TINY_WIDTH)
+    }
+
     /// The parts of a reduction or a scan whose workgroups take `tile` at a time.
     pub(super) fn parts(&self, planner: &Planner, tile: Tile) -> Parts {
         if self.offsets.is_some() {
@@ -97,10 +107,12 @@ impl Rows {
         parts: Parts,
     ) -> (Groups, Teams) {
         let (teams, teams_each) = (self.count.times(parts.count), tile.threads / parts.team);
-        let layout = match (&self.offsets, self.inner) {
-            (Some(offsets), _) => args!(RowLayout::Listed { offsets }),
-            (None, 1) => RowLayout::Contiguous,
-            (None, inner) => args!(RowLayout::Strided { inner }),
+        let is_strided = self.is_strided();
+        let is_alone = !is_strided && teams_each == 1;
+        let layout = match &self.offsets {
+            Some(offsets) => args!(RowLayout::Listed { offsets }),
+            _ if is_strided => args!(RowLayout::Strided { inner: self.inner }),
+            _ => RowLayout::Contiguous,
         };
         let launch = Groups::new(tile, teams.tiles(teams_each));
         let teams = args!(Teams {
@@ -112,6 +124,8 @@ impl Rows {
             width: self.width,
             team: parts.team,
             teams_each,
+            is_alone,
+            may_be_cut: is_alone || is_strided,
             teams,
             parts: parts.count,
             part_width: parts.width

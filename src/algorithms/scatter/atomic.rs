@@ -2,71 +2,102 @@
 
 use super::Job;
 use crate::algorithms::histogram::COUNTERS;
-use crate::data::Shape;
+use crate::data::{Layout, Number, Shape};
 use crate::linker::{BuiltIn, RawMonoid};
 use crate::runtime::*;
 use crate::tuning::Kind;
 
 /// Up to so many times the places that a workgroup holds are combined there, a slice at a time.
-const MOST_SLICES: u32 = 6;
+const MOST_SLICES: u32 = 8;
 
 wgsl! {
-    /// Its workgroups loop over the `tiles`, and are a multiple of the `slices`. The input's items have so many
-    /// `words`. The `output` is over words, of which each of its `places` has `place_words`.
-    struct ByAtomics: Kernel("scatter/atomic.wgsl", "scatter reduce: atomics") {
+    /// Its workgroups loop over the `tiles`, and are a multiple of the `slices`.
+    struct BySlices: Kernel("scatter/slices.wgsl", "scatter reduce: slices") {
         launch: Tiles,
         tiles: Param,
-        update: Update,
-        words: u32,
-        /// What a counter holds until an item comes. It is the identity, or bits that no total has.
-        empty: u32,
-        /// Those in workgroup memory, or 0.
-        counters: u32,
         slices: Param,
+        atomics: Atomics,
         input: Read,
         indices: Read,
+    }
+
+    struct ByHosts: Kernel("scatter/hosts.wgsl", "scatter reduce: atomics") {
+        launch: Tiles,
+        atomics: Atomics,
+        input: Read,
+        indices: Read,
+    }
+
+    /// An item has so many `words`. In the `output`, which is over words, those start at the `first_word` of
+    /// each of the `places`.
+    struct Atomics: Part("scatter/atomic.wgsl") {
+        update: Update,
+        signed_atomics: bool,
+        words: u32,
+        counters: u32,
+        batch: u32,
+        /// What a counter holds until an item comes. It is the identity, or bits that no total has.
+        empty: u32,
         places: Param,
         place_words: Param,
         first_word: Param,
         output: Atomic,
     }
 
-    pub(super) enum Update: Argument {
+    enum Update: Argument {
         /// By WGSL's function, whose name is `atomic` and then this.
         Native { operation: &'static str },
-        /// By a minimum or maximum of one number.
-        Exchange { acc: RawMonoid },
+        /// By a minimum or maximum of one float.
+        Extreme { acc: RawMonoid },
     }
 }
 
-/// What follows `atomic` in the name of WGSL's function for it on unsigned words, if there is one.
-pub(super) fn operation(built_in: BuiltIn) -> Option<&'static str> {
-    Some(match built_in {
-        BuiltIn::Sum => "Add",
-        BuiltIn::Min(_) => "Min",
-        BuiltIn::Max(_) => "Max",
-        BuiltIn::And => "And",
-        BuiltIn::Or => "Or",
-        BuiltIn::Xor => "Xor",
-        BuiltIn::Product => return None,
-    })
+/// Whether atomics can combine such numbers in this way.
+pub(super) fn serve(built_in: BuiltIn, number: Number) -> bool {
+    match number {
+        Number::U32 | Number::I32 => built_in != BuiltIn::Product,
+        _ => number == Number::F32 && matches!(built_in, BuiltIn::Min(_) | BuiltIn::Max(_)),
+    }
 }
 
-pub(super) fn append(planner: &mut Planner, job: &Job, update: Update) {
+pub(super) fn append(planner: &mut Planner, job: &Job, built_in: BuiltIn) {
     let (Job { op, input, indices, output, first_word, .. }, places) = (job, job.places());
-    // A vector may have padding.
-    let words = if let Shape::Vector(_, width) = op.layout().shape { width } else { 1 };
-    let (counters, slices) = match places.div_ceil(COUNTERS / words).max(1) {
-        slices @ ..=MOST_SLICES => (COUNTERS, slices),
-        _ => (0, 1),
+    let (number, words) = (op.layout().number(), job.components());
+    let (operation, signed_atomics) = match built_in {
+        BuiltIn::Min(_) => ("Min", number != Number::U32),
+        BuiltIn::Max(_) => ("Max", number == Number::I32),
+        BuiltIn::And => ("And", false),
+        BuiltIn::Or => ("Or", false),
+        BuiltIn::Xor => ("Xor", false),
+        BuiltIn::Sum | BuiltIn::Product => ("Add", false),
     };
-    let tile = planner.tile(Kind::ScatterReduce, words, &input.len);
-    let (launch, tiles) = planner.sliced_tiles(tile, &input.len, slices);
-    // An item that equals the identity still replaces a NaN in the output.
-    let empty = if op.layout().number().is_float() { u32::MAX } else { op.identity[0] };
+    let (update, empty) = match number {
+        // An item that equals the identity still replaces a NaN in the output.
+        Number::F32 => {
+            (Update::Extreme { acc: built_in.monoid(Layout::of(Shape::Number(number))) }, u32::MAX)
+        }
+        _ => (Update::Native { operation }, op.identity[0]),
+    };
     let (place_words, output) = (output.item_words, output.words());
-    planner.dispatch(args! { ByAtomics {
-        launch, tiles, update, words, empty, counters, slices, input, indices,
-        places, place_words, first_word, output,
-    } });
+    let atomics = |counters: u32, batch: u32| {
+        args! { Atomics {
+            update, signed_atomics, words, counters, batch, empty, places, place_words, first_word, output,
+        } }
+    };
+
+    let slices = places.div_ceil(COUNTERS / words).max(1);
+    // With few items for each place, atomics seldom meet.
+    if slices == 1
+        || (slices <= MOST_SLICES && input.len.bound() / slices / slices >= COUNTERS * MOST_SLICES)
+    {
+        let tile = planner.tile(Kind::ScatterReduce, words, &input.len);
+        let (launch, tiles) = planner.sliced_tiles(tile, &input.len, slices);
+        let atomics = atomics(COUNTERS, COUNTERS / tile.threads);
+        planner.dispatch(args!(BySlices { launch, tiles, slices, atomics, input, indices }));
+    } else {
+        let tile = planner.tile(Kind::Scatter, words, &input.len);
+        let (launch, atomics) =
+            (Tiles::each(tile, &input.len), atomics(tile.threads * words, tile.items() * words));
+        planner.dispatch(args!(ByHosts { launch, atomics, input, indices }));
+    }
 }

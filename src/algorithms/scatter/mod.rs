@@ -1,15 +1,13 @@
 //! Stores items at given places, or combines them into those.
 
 mod atomic;
+mod few;
 mod partials;
 mod sorted;
 mod sums;
-mod teams;
-
-use atomic::Update;
 
 use crate::algorithms::moves::by_words;
-use crate::data::{Layout, Number, Shape};
+use crate::data::{Number, Shape};
 use crate::linker::{BuiltIn, RawMonoid};
 use crate::runtime::*;
 use crate::tuning::Kind;
@@ -63,6 +61,11 @@ impl Job {
         self.output.len.bound()
     }
 
+    /// The numbers of an item that is a vector, without any padding, or else 1.
+    fn components(&self) -> u32 {
+        if let Shape::Vector(_, width) = self.op.layout().shape { width } else { 1 }
+    }
+
     /// What the words of `op` hold in the output, and where they are stored.
     fn fields(&self) -> [View; 2] {
         [&self.earlier, &self.output].map(|view| view.field(self.first_word, self.op.words()))
@@ -74,7 +77,8 @@ impl Job {
         let part = |(first_word, op): (u32, RawMonoid)| {
             let input = self.input.field(first_word, op.words());
             let job = Self { op, input, first_word, ..self.clone() };
-            (!matches!(Method::choose(planner, &job), Method::Sorted)).then_some(job)
+            (!matches!(Method::choose(planner, &job), Method::GroupedSums | Method::Sorted))
+                .then_some(job)
         };
         parts.into_iter().map(part).collect()
     }
@@ -82,34 +86,28 @@ impl Job {
 
 #[derive(Clone, Copy, Debug)]
 enum Method {
-    /// By the atomic operation of WGSL that has this name.
-    Atomic(&'static str),
-    /// This minimum or maximum of these numbers, by atomic exchanges.
-    Exchanges(BuiltIn, Number),
-    /// Floats are summed in fixed point, in workgroup memory.
+    Atomics(BuiltIn),
+    /// Floats are summed in fixed point in workgroup memory, a slice of the places at a time.
     Sums,
-    /// Each of a few places has a team of threads.
-    Teams,
+    /// The same once a sort has grouped the items by slice.
+    GroupedSums,
+    /// Each tile puts its items in order of their few places.
+    Few,
     Sorted,
 }
 
 impl Method {
     fn choose(planner: &Planner, job: &Job) -> Self {
-        let other = if teams::suit(job) { Self::Teams } else { Self::Sorted };
-        let (&(Shape::Number(number) | Shape::Vector(number, _)), Some(built_in)) =
-            (&job.op.layout().shape, job.op.built_in())
-        else {
-            return other;
+        let number = match job.op.layout().shape {
+            Shape::Number(number) | Shape::Vector(number, _) => Some(number),
+            _ => None,
         };
-        match (number, built_in) {
-            (Number::F32, BuiltIn::Sum) if sums::beat_a_sort(planner, job) => Self::Sums,
-            (Number::F32 | Number::I32, BuiltIn::Min(_) | BuiltIn::Max(_)) => {
-                Self::Exchanges(built_in, number)
-            }
-            (Number::U32 | Number::I32, _) => {
-                atomic::operation(built_in).map_or(other, Self::Atomic)
-            }
-            _ => other,
+        match job.op.built_in().zip(number) {
+            Some((built_in, number)) if atomic::serve(built_in, number) => Self::Atomics(built_in),
+            Some((BuiltIn::Sum, Number::F32)) if sums::need_no_sort(planner, job) => Self::Sums,
+            Some((BuiltIn::Sum, Number::F32)) if sums::are_dense(job) => Self::GroupedSums,
+            _ if few::suit(job) => Self::Few,
+            _ => Self::Sorted,
         }
     }
 }
@@ -128,13 +126,10 @@ pub fn reduce(planner: &mut Planner, job: &Job) {
 
 fn reduce_whole(planner: &mut Planner, job: &Job) {
     match Method::choose(planner, job) {
-        Method::Atomic(operation) => atomic::append(planner, job, Update::Native { operation }),
-        Method::Exchanges(extreme, number) => {
-            let acc = extreme.monoid(Layout::of(Shape::Number(number)));
-            atomic::append(planner, job, Update::Exchange { acc });
-        }
+        Method::Atomics(built_in) => atomic::append(planner, job, built_in),
         Method::Sums => sums::append(planner, job),
-        Method::Teams => teams::append(planner, job),
+        Method::GroupedSums => sums::append_grouped(planner, job),
+        Method::Few => few::append(planner, job),
         Method::Sorted => sorted::append(planner, job),
     }
 }

@@ -25,22 +25,27 @@ wgsl! {
     }
 }
 
-pub(super) fn append(planner: &mut Planner, job: &Job) {
-    let (len, most) = (&job.input.len, job.places());
-    let indices = planner.scratch(1, len);
+/// The indices and the items, in the order of the indices' bits from the `first_bit` up.
+pub(super) fn by_index(planner: &mut Planner, job: &Job, first_bit: u32) -> (View, View) {
+    let indices = planner.scratch(1, &job.input.len);
     // Indices out of range make one group more, so few digits tell all apart.
-    let mut keys = Column { from: job.indices.clamped(most), to: indices.clone() };
+    let mut keys = Column { from: job.indices.clamped(job.places()), to: indices.clone() };
     if job.indices.mapped().is_some() {
         // A sort reads keys in several shaders, which may round a map differently.
         planner.copy(&keys.from, &indices);
         keys = Column::in_place(&indices);
     }
-    let (room, order) = (len.min(most), Order::ascending::<u32>());
-    let bits = sort::index_bits(&most.saturating_add(1).into());
-    let (carried, values) = carry(planner, &job.input);
-    let by_index = sort::Job { keys, values: Some(carried), order, bits, wants_keys: true };
-    sort::append(planner, &by_index);
+    let bits = first_bit..sort::index_bits(&job.places().saturating_add(1).into()).end;
+    let ((carried, items), order) = (carry(planner, &job.input), Order::ascending::<u32>());
+    sort::append(
+        planner,
+        &sort::Job { keys, values: Some(carried), order, bits, wants_keys: true },
+    );
+    (indices, items)
+}
 
+pub(super) fn append(planner: &mut Planner, job: &Job) {
+    let ((indices, values), room) = (by_index(planner, job, 0), job.input.len.min(job.places()));
     let [totals, places] = [job.op.words(), 1].map(|words| planner.scratch(words, &room));
     // In an array of its own, `Finish` can read it itself. That takes the reduction a binding more.
     let count =

@@ -7,6 +7,9 @@ use crate::error::{Error, Result};
 use crate::runtime::*;
 use crate::tuning::Kind;
 
+/// Segments that are longer on average are always balanced.
+const LONGEST_MEAN: u32 = 2048;
+
 wgsl! {
     /// So many `cuts` among so many `items`. Segment k lies between cuts k and k + 1.
     pub struct Offsets: Part("segments/offsets.wgsl") {
@@ -108,8 +111,9 @@ impl Cuts {
         Some(Rows { items: items.clone(), width, count, inner: self.inner, offsets: None })
     }
 
-    /// The same, or else if they are so few and small that balancing them would take longer than it saves.
-    pub fn unbalanced(&self, planner: &Planner, items: &View) -> Option<Rows> {
+    /// The same, or else if balancing them would take longer than it saves. One workgroup may then have to take
+    /// all items, in so many `trips`.
+    pub fn unbalanced(&self, planner: &Planner, items: &View, trips: u32) -> Option<Rows> {
         let Offsets {
             starts: Starts::Listed { offsets }, has_gaps: false, is_mirrored: false, ..
         } = &self.offsets
@@ -117,15 +121,15 @@ impl Cuts {
             return self.rows(items);
         };
         let (tuning, width, count) = (planner.tuning(), items.len.bound(), self.segments.clone());
-        ((1..=tuning.unbalanced_items).contains(&width)
-            && count.bound() <= 2 * tuning.resident_groups)
-            .then(|| Rows {
-                items: items.clone(),
-                width,
-                count,
-                inner: 1,
-                offsets: Some(offsets.clone()),
-            })
+        let suits = (1..=tuning.unbalanced_items / trips).contains(&width)
+            && (width / LONGEST_MEAN..=2 * tuning.resident_groups).contains(&count.bound());
+        suits.then(|| Rows {
+            items: items.clone(),
+            width,
+            count,
+            inner: 1,
+            offsets: Some(offsets.clone()),
+        })
     }
 
     /// The number of items and cuts together.

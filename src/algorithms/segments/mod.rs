@@ -15,13 +15,13 @@ use crate::runtime::*;
 use crate::tuning::Kind;
 
 wgsl! {
-    /// `output` gets an item for each segment.
+    /// There is one of the `results` for each segment.
     struct ReduceSegments: Kernel("segments/reduce.wgsl", "segmented reduce") {
         launch: Tiles,
         chain: Chain,
         balance: Balance,
         restarts: Restarts,
-        output: Write,
+        results: Results,
     }
 
     /// `output` gets nothing for items in no segment. Without a look-back, it may be the values.
@@ -49,15 +49,27 @@ pub fn reduce(
     if cuts.ranges.is_some() {
         return ranges::reduce(planner, op, input, cuts, initial, output);
     }
-    if let Some(rows) = cuts.unbalanced(planner, input) {
-        return rows.reduce(planner, op, initial, args!(Results::Plain { output }));
+    fold(planner, op, input, cuts, initial, args!(Results::Plain { output }));
+}
+
+/// The same for segments that are no ranges.
+fn fold(
+    planner: &mut Planner,
+    op: &RawMonoid,
+    input: &View,
+    cuts: &Cuts,
+    initial: &Option<Words>,
+    results: Results,
+) {
+    if let Some(rows) = cuts.unbalanced(planner, input, 1) {
+        return rows.reduce(planner, op, initial, results);
     }
     let (restarts, len) = (Restarts::new(op, input, initial), &cuts.slots());
     let tile = restarts.reducing_tile(planner, Kind::SegmentedReduce, len);
     let balance = cuts.balance(planner, tile);
     let op = &restarts.pairs();
     Chained { op, tile, len, in_place: false }.dispatch(planner, |launch, chain| {
-        args!(ReduceSegments { launch, chain, balance, restarts, output })
+        args!(ReduceSegments { launch, chain, balance, restarts, results })
     });
 }
 
@@ -65,9 +77,11 @@ pub fn reduce(
 pub fn arg_reduce(planner: &mut Planner, order: Order, input: &View, winners: Winners) {
     let (first, cuts) = (order.first(), winners.cuts);
     let ranked = order.ranked(planner, &order.keys(input), order.nan == Nan::Apart);
-    if let Some(rows) = cuts.unbalanced(planner, &ranked) {
-        let find = |planner: &mut Planner, results| rows.reduce(planner, &first, &None, results);
-        return winners.store_within(planner, order, rows.width, find);
+    // Beside offsets, the tables of a map could leave no bindings for the winners.
+    if cuts.width.is_some() || (cuts.ranges.is_none() && input.is_memory()) {
+        let find =
+            |planner: &mut Planner, results| fold(planner, &first, &ranked, cuts, &None, results);
+        return winners.store_within(planner, order, cuts.width.unwrap_or(u32::MAX), find);
     }
     let best = planner.scratch(first.words(), &cuts.segments);
     reduce(planner, &first, &ranked, cuts, &None, &best);
@@ -83,7 +97,7 @@ pub fn scan(planner: &mut Planner, cuts: &Cuts, job: Job) {
         (job.op.exact && rows.inner == 1 && planner.hardware().single_pass && !in_place)
             && rows.are_scanned_in_parts(planner, job.op)
     };
-    if let Some(rows) = cuts.unbalanced(planner, job.input).filter(|rows| !looks_back(rows)) {
+    if let Some(rows) = cuts.unbalanced(planner, job.input, 2).filter(|rows| !looks_back(rows)) {
         return rows.scan(planner, job);
     }
     let (restarts, len) = (Restarts::new(job.op, job.input, &job.initial), &cuts.slots());

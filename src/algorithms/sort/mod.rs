@@ -139,6 +139,11 @@ impl Method {
         } else if len.bound() <= most {
             sample::Shape::of(planner, words, len).map_or(Self::Passes, Self::Samples)
         } else if len.is_on_gpu() && job.passes() >= PASSES_WORTH_SPARING {
+            // Such a length seldom fills its capacity, and even then idle passes would cost about what they save.
+            let is_near = len.bound() <= most.saturating_mul(2).min(sample::bound_items(planner));
+            if let Some(shape) = sample::Shape::of(planner, words, len).filter(|_| is_near) {
+                return Self::Samples(shape);
+            }
             let few = len.min(most).times(Formula::from(1).minus(len.minus(most)));
             let shape = sample::Shape::of(planner, words, &few);
             shape.map_or(Self::Passes, |shape| Self::SamplesOrPasses { few, shape })

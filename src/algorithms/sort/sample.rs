@@ -102,8 +102,7 @@ pub(super) struct Shape {
 
 /// The most items of a `job` that a sample sort can take, and sorts faster than its radix passes.
 pub(super) fn most_items(planner: &Planner, job: &Job) -> u32 {
-    let hardware = planner.hardware();
-    let usual = hardware.sampled_items();
+    let usual = planner.hardware().sampled_items();
     let most = match job.passes() {
         // Keys alone would need indices to keep their order, and those would double the memory.
         _ if job.values.is_none() && job.bits != job.order.bits() => 0,
@@ -114,7 +113,12 @@ pub(super) fn most_items(planner: &Planner, job: &Job) -> u32 {
         4 | 5 => usual,
         _ => usual.saturating_mul(2),
     };
-    most.min((hardware.max_array_bytes() / 16) as u32)
+    most.min(bound_items(planner))
+}
+
+/// The most that fit a binding once they are dealt.
+pub(super) fn bound_items(planner: &Planner) -> u32 {
+    (planner.hardware().max_array_bytes() / 16) as u32
 }
 
 impl Shape {

@@ -105,7 +105,9 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
                 // there are enough of them to fill the GPU.
                 let [least, most] = [tile.size() * TILES_PER_GROUP, tile.size() / GROUPS_PER_TILE]
                     .map(|items| len.tiles(items));
-                let groups = least.max(planner.tuning().segment_groups).min(most);
+                // They come in whole waves, since a few more would take as long as a full one.
+                let wave = planner.tuning().segment_groups;
+                let groups = least.div_ceil(wave).times(wave).min(most);
                 (
                     tile,
                     groups.clone(),

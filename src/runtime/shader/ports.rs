@@ -15,7 +15,8 @@ pub(super) fn wgsl(variant: &Variant, users: [&str; 2]) -> String {
     for port in &variant.ports {
         let (load, store) = match &port.kind {
             &PortKind::Memory(number, item_bytes) => {
-                let memory = Memory { port, number, storage: &variant.storage[number] };
+                let is_signed = variant.program.has_signed_atomics();
+                let memory = Memory { port, number, storage: &variant.storage[number], is_signed };
                 text += &memory.atomics(users);
                 match item_bytes {
                     Some(bytes) => memory.packed(bytes, &mut text),
@@ -64,6 +65,7 @@ struct Memory<'a> {
     port: &'a PortShape,
     number: usize,
     storage: &'a StorageShape,
+    is_signed: bool,
 }
 
 impl Memory<'_> {
@@ -72,14 +74,24 @@ impl Memory<'_> {
         format!("storage{}[params.{}_at + {index}]", self.number, self.port.name)
     }
 
+    /// The atomic `operation` on that element, with any `operand`. That and its result are `u32`.
+    fn atomic(&self, operation: &str, index: &str, operand: Option<&str>) -> String {
+        let [to, from] = if self.is_signed { ["i32", "u32"] } else { [""; 2] };
+        let operand = operand.map_or(String::new(), |operand| format!(", {to}({operand})"));
+        let call = format!("atomic{operation}(&{}{operand})", self.element(index));
+        if operation == "Store" { call } else { format!("{from}({call})") }
+    }
+
     fn load(&self, index: &str) -> String {
-        let (element, is_atomic) = (self.element(index), self.storage.access == Access::Atomic);
-        if is_atomic { format!("atomicLoad(&{element})") } else { element }
+        match self.storage.access {
+            Access::Atomic => self.atomic("Load", index, None),
+            _ => self.element(index),
+        }
     }
 
     fn store(&self, index: &str, value: &str) -> String {
         match self.storage.access {
-            Access::Atomic => format!("atomicStore(&{}, {value}); ", self.element(index)),
+            Access::Atomic => self.atomic("Store", index, Some(value)) + "; ",
             _ => format!("{} = {value}; ", self.element(index)),
         }
     }
@@ -142,8 +154,10 @@ impl Memory<'_> {
         }
         let (name, word) = (&self.port.name, self.element("i"));
         let plain = ["Add", "Min", "Max", "And", "Or", "Xor", "Exchange"].map(|operation| {
-            let rest =
-                format!("i: u32, n: u32) -> u32 {{ return atomic{operation}(&{word}, n); }}");
+            let rest = format!(
+                "i: u32, n: u32) -> u32 {{ return {}; }}",
+                self.atomic(operation, "i", Some("n"))
+            );
             (format!("{}_{name}(", operation.to_ascii_lowercase()), rest)
         });
         let conditional = format!(

@@ -26,6 +26,11 @@ impl Program {
         let (constants, flags, choices, buffers, linker) = Default::default();
         Self { label, tile: Tile::ONE, constants, flags, choices, buffers, linker }
     }
+
+    /// Whether it has the flag that makes its atomics those of `i32`. Its ports still take and give `u32`.
+    pub fn has_signed_atomics(&self) -> bool {
+        self.flags.contains(&("signed_atomics", true))
+    }
 }
 
 /// A program, and the shape of what one dispatch binds to it.

@@ -83,8 +83,11 @@ fn resources(variant: &Variant) -> Vec<(String, BindingType, String)> {
     }
     for (k, storage) in variant.storage.iter().enumerate() {
         let ty = BufferBindingType::Storage { read_only: storage.access == Access::Read };
-        let is_atomic = storage.access == Access::Atomic;
-        let element = if is_atomic { "atomic<u32>".into() } else { bits_type(storage.vector) };
+        let element = match storage.access {
+            Access::Atomic if variant.program.has_signed_atomics() => "atomic<i32>".into(),
+            Access::Atomic => "atomic<u32>".into(),
+            _ => bits_type(storage.vector),
+        };
         all.push((format!("storage{k}"), buffer(ty), format!("array<{element}>")));
     }
     for port in &variant.ports {

@@ -52,7 +52,7 @@ const SMALL_TILES: [(&str, &str); 35] = [
     ("most_row_steps", "3"),
     ("unbalanced_items", "1000"),
     ("RowSelect", "128x1x2"),
-    ("ScatterTeams", "64x2x1"),
+    ("ScatterFew", "64x2x1"),
     ("RowTopK", "128x1x4"),
     ("MergeSort", "64x1x5"),
     ("merge_searches", "512"),
