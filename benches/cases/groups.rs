@@ -25,7 +25,7 @@ pub fn combine(data: &Data, verb: &str, groups: &str, kind: &[&str]) -> Result<C
         }
         ("sum", ["f32"]) => case(data, places, floats(small)?, Monoid::sum(), |a, b| a + b, None),
         ("sum", ["f64"]) => {
-            let items = data.input(&format!("f64_from_f32(f32({small}))"))?;
+            let items = data.input(&format!("f64_from_f32(f32({large}))"))?;
             case(data, places, items, Monoid::sum_f64(), |a, b| a + b, None)
         }
         ("sum", ["vec3"]) => {

@@ -3,7 +3,7 @@
 // A comparison that is no ordering can make cuts cross, which would lose items and repeat others.
 // So each cut is checked against the next, and lists whose cuts cross stay as they are.
 
-//# use MergePath { name: "split", a_first: "a_first", by: Probes::Three }
+//# use MergePath { name: "split", a_first: "a_first", by: either(are_many, Probes::One, Probes::Three) }
 
 // The two lists that a tile is merged from, and how many results come before its own.
 struct Lists {

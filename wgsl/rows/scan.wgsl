@@ -46,7 +46,7 @@ fn scan_step(start: u32, count: u32, mine: Part, carry: Acc) -> Acc {
 fn process(group: u32) {
     join_team();
     let first = part_of(group * teams_each());
-//# if teams.is_alone
+//# if teams.fixed_team == THREADS
     let end = {{ either(matches!(teams.layout, RowLayout::Listed { .. }), "longest(first)", "first.count") }};
     var carry = carry_into(group);
     for (var done = 0u; done < end; done += TILE) {

@@ -1,5 +1,5 @@
 // Deals rows of `param_width()` items out to teams of `team_size()` threads, of which a workgroup has
-// `teams_each()`. A team has a whole row, or one of its `param_parts()` parts if it is long. It takes ITEMS
+// `teams_each()`. A team has a whole row, or one of its `parts()` if it is long. It takes ITEMS
 // for each member at a time. All rows group their terms alike, so equal rows give equal bits wherever they lie.
 //
 //   own_team         the number of the thread's team within its workgroup, once it has called `join_team`
@@ -13,8 +13,9 @@ struct Part {
     count: u32,
 }
 
-fn team_size() -> u32 { return select(param_team(), THREADS, IS_ALONE); }
-fn teams_each() -> u32 { return select(param_teams_each(), 1u, IS_ALONE); }
+fn team_size() -> u32 { return select(FIXED_TEAM, param_team(), FIXED_TEAM == 0u); }
+fn parts() -> u32 { return select(1u, param_parts(), MAY_BE_CUT); }
+fn teams_each() -> u32 { return select(THREADS / max(FIXED_TEAM, 1u), param_teams_each(), FIXED_TEAM == 0u); }
 
 var<private> own_team: u32;
 var<private> member: u32;
@@ -32,10 +33,13 @@ fn spacing() -> u32 { return param_inner(); }
 
 fn part_of(team: u32) -> Part {
     let line = team / param_inner();
-    let skipped = line % param_parts() * param_part_width();
-    let start = (line / param_parts() * param_width() + skipped) * param_inner() + team % param_inner();
+    let row = line / parts();
+    let skipped = (line - row * parts()) * param_part_width();
+    let start = (row * param_width() + skipped - line) * param_inner() + team;
     let is_there = (team < param_teams()) & (start < param_items()) & (member < team_size());
-    return Part(start, select(0u, min(param_part_width(), param_width() - skipped), is_there));
+    // Only a row whose items are neighbours can be short.
+    let count = min(min(param_part_width(), param_width() - skipped), param_items() - start);
+    return Part(start, select(0u, count, is_there));
 }
 //# else
 // The size of a team is a power of two.
@@ -54,12 +58,8 @@ fn part_of(team: u32) -> Part {
 }
 //#   else
 fn part_of(team: u32) -> Part {
-    var row = team;
-    var skipped = 0u;
-//#     if may_be_cut
-    row = team / param_parts();
-    skipped = team % param_parts() * param_part_width();
-//#     end
+    let row = team / parts();
+    let skipped = (team - row * parts()) * param_part_width();
     let start = select(param_items(), min(row * param_width(), param_items()), team < param_teams());
     let in_row = min(param_width(), param_items() - start);
     return Part(start + min(skipped, in_row), min(in_row - min(skipped, in_row), param_part_width()));

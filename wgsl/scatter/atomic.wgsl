@@ -77,20 +77,22 @@ fn update_output() {
     raises[k] = (i32(numbers[k].bits) < 0) == SIGNED_ATOMICS; //# unroll k < batch
     var is_done = false;
     while !is_done {
-        // All tries are under way before the first is looked at.
-        var found: array<u32, BATCH>;
+        // All tries are under way before the first is looked at. With one variable for both kinds, each would wait.
+        var raised: array<u32, BATCH>;
+        var lowered: array<u32, BATCH>;
 //#   unroll k < batch
         if (numbers[k].word != NOWHERE) & raises[k] {
-            found[k] = max_output(numbers[k].word, numbers[k].bits);
+            raised[k] = max_output(numbers[k].word, numbers[k].bits);
         }
         if (numbers[k].word != NOWHERE) & !raises[k] {
-            found[k] = min_output(numbers[k].word, numbers[k].bits);
+            lowered[k] = min_output(numbers[k].word, numbers[k].bits);
         }
 //#   end
         is_done = true;
 //#   unroll k < batch
-        let left = select(found[k], numbers[k].bits, is_above(numbers[k].bits, found[k]) == raises[k]);
-        let best = best_of(found[k], numbers[k].bits);
+        let found = raised[k] | lowered[k];
+        let left = select(found, numbers[k].bits, is_above(numbers[k].bits, found) == raises[k]);
+        let best = best_of(found, numbers[k].bits);
         numbers[k] = Number(select(numbers[k].word, NOWHERE, left == best), best);
         raises[k] = is_above(best, left);
         is_done &= numbers[k].word == NOWHERE;

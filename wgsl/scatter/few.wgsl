@@ -96,7 +96,7 @@ fn process(group: u32) {
         ahead = load_places(tile + 1u);
         fold_by_place(tile, list_by_place(places));
         if is_owner && atomicExchange(&totals[thread][{{ words }}], 0u) != 0u {
-            var bits: ValueBits;
+            var bits = Value_bits(total);
             bits{{ either(words > 1, "[word]", "") }} = atomicLoad(&totals[thread][word]); //# unroll word < words
             total = Value_combine(total, Value_from(bits));
             is_filled = true;

@@ -2,7 +2,7 @@
 // starts the value again at each (Blelloch). That monoid is `Acc`, and the user's is `Value`.
 
 fn value_at(i: u32) -> Value {
-    return Value_from(load_values(i));
+    return Value_from(load_terms(i));
 }
 
 // A head with no item.

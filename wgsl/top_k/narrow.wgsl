@@ -40,8 +40,8 @@ fn last_range() -> Range {
     if param_step() <= 1u {
         return Range(Indexed(0u), 32u * (KEY_WORDS + 1u), 0u, select(param_len(), 0u, param_k() == 0u), 0u);
     }
-    let sizes = load_sizes(param_step() - 1u);
-    return Range(load_lows(param_step() - 1u), sizes.x, sizes.y, sizes.z, sizes.w);
+    let sizes = load_ranges(2u * param_step() - 1u);
+    return Range(load_ranges(2u * param_step() - 2u).{{ either(encoding.key_words == 1, "xy", "xyz") }}, sizes.x, sizes.y, sizes.z, sizes.w);
 }
 
 fn count_of(digit: u32) -> u32 {
@@ -123,8 +123,8 @@ fn process(group: u32) {
     let count = range.below + range.inside;
     if group == 0u {
         if thread == 0u {
-            store_lows(param_step(), range.low);
-            store_sizes(param_step(), vec4(range.open, range.below, range.inside, range.step));
+            store_ranges(2u * param_step(), range.low.{{ either(encoding.key_words == 1, "xyyy", "xyzz") }});
+            store_ranges(2u * param_step() + 1u, vec4(range.open, range.below, range.inside, range.step));
         }
         // These are the next step's, or after the last those of the first.
         for (var digit = thread; digit < DIGITS; digit += THREADS) {

@@ -35,7 +35,8 @@ wgsl! {
     /// What `SplitLists` has stored. A workgroup then has `tiles_each` tiles.
     struct Splits: Argument { splits: Read, faults: Read, tiles_each: Param }
 
-    struct Lists: Part("merge/lists.wgsl") { level: Param }
+    /// If the cuts `are_many`, their searches load as little as they can. Otherwise they take few steps.
+    struct Lists: Part("merge/lists.wgsl") { level: Param, are_many: bool }
 
     struct SortKeys: Part("merge/sort_keys.wgsl") { comparison: Comparator, keys: Read, items: Option<Read>, item_words: u32 }
 
@@ -80,7 +81,7 @@ fn passes(
         (&planner.small_scratch(1, &tiles), &planner.small_scratch(1, last_level + 1));
     let sides = [(); 2].map(|()| planner.scratch(*item_words, len));
     for level in 1..=last_level {
-        let (side, lists) = (&sides[level as usize % 2], args!(Lists { level }));
+        let (side, lists) = (&sides[level as usize % 2], args!(Lists { level, are_many: false }));
         let mut pass = Pass { keys: keys.clone(), ..whole.clone() };
         if level < last_level {
             (pass.lists, pass.output, pass.order) = (Some(side.to_argument()), None, None);
@@ -94,6 +95,10 @@ fn passes(
                 || tiles.bound() > tuning.merge_searches >> level)
                 .then(|| {
                     let splitting = Tiles::new(tile, len, tiles.div_ceil(tile.threads - 1));
+                    let lists = Lists {
+                        are_many: tiles.bound() > planner.tuning().merge_searches,
+                        ..lists.clone()
+                    };
                     planner.dispatch(args!(SplitLists {
                         launch: splitting,
                         keys,

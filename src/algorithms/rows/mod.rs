@@ -50,7 +50,7 @@ impl Rows {
         results: Results,
     ) {
         let tile = self.reducing_tile(planner, op);
-        let parts = self.parts(planner, tile);
+        let parts = self.parts(planner, tile, planner.tuning().row_steps);
         if parts.count > 1 {
             return self.aggregates(planner, op, parts).reduce(planner, op, initial, results);
         }
@@ -61,7 +61,8 @@ impl Rows {
     /// Scans each row. These are the rows of the `job`'s input.
     pub fn scan(&self, planner: &mut Planner, job: Job) {
         let (op, tile) = (job.op, self.scanning_tile(planner, job.op));
-        let (parts, mut prefixes) = (self.parts(planner, tile), planner.scratch(op.words(), 0));
+        let (parts, mut prefixes) =
+            (self.scanned_parts(planner, op), planner.scratch(op.words(), 0));
         if parts.count > 1 {
             let rows = self.aggregates(planner, op, parts);
             // They are in place only if the items are, so that one shader serves both.
@@ -81,7 +82,13 @@ impl Rows {
     }
 
     pub fn are_scanned_in_parts(&self, planner: &Planner, op: &RawMonoid) -> bool {
-        self.parts(planner, self.scanning_tile(planner, op)).count > 1
+        self.scanned_parts(planner, op).count > 1
+    }
+
+    fn scanned_parts(&self, planner: &Planner, op: &RawMonoid) -> Parts {
+        // A strided step takes twice as long.
+        let steps = planner.tuning().row_steps.div_ceil(either(self.is_strided(), 2, 1));
+        self.parts(planner, self.scanning_tile(planner, op), steps)
     }
 
     fn reducing_tile(&self, planner: &Planner, op: &RawMonoid) -> Tile {

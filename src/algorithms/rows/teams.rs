@@ -26,8 +26,9 @@ wgsl! {
         /// The threads of a team, and the teams of a workgroup.
         team: Param,
         teams_each: Param,
-        /// Whether a team is the whole workgroup, and whether a row can have more than one part.
-        is_alone: bool,
+        /// The size of a team if the shader knows it, and else 0.
+        fixed_team: u32,
+        /// Whether a row can have more than one part.
         may_be_cut: bool,
         teams: Param,
         parts: Param,
@@ -64,8 +65,9 @@ impl Rows {
         self.offsets.is_none() && (self.inner > 1 || self.width <= TINY_WIDTH)
     }
 
-    /// The parts of a reduction or a scan whose workgroups take `tile` at a time.
-    pub(super) fn parts(&self, planner: &Planner, tile: Tile) -> Parts {
+    /// The parts of a reduction or a scan whose workgroups take `tile` at a time. A few rows are cut if
+    /// they would take more than so many `few_steps`.
+    pub(super) fn parts(&self, planner: &Planner, tile: Tile, few_steps: u32) -> Parts {
         if self.offsets.is_some() {
             return self.cut(self.width, tile.threads);
         }
@@ -73,8 +75,7 @@ impl Rows {
         let (step, resident) = (team * tile.items(), tuning.resident_groups);
         let groups = self.count.bound().div_ceil(tile.threads / team).clamp(1, resident);
         // Cutting takes more dispatches. The better whole rows fill the GPU, the longer they may be instead.
-        let longest =
-            tuning.row_steps + (tuning.most_row_steps - tuning.row_steps) * groups / resident;
+        let longest = few_steps + (tuning.most_row_steps - few_steps) * groups / resident;
         match self.width.div_ceil(step) {
             steps if steps <= longest => self.cut(self.width, team),
             steps => {
@@ -91,9 +92,9 @@ impl Rows {
 
     /// The fewest threads that take a row in one step, as far as a workgroup has them.
     pub fn team(&self, planner: &Planner, tile: Tile) -> u32 {
-        // Strided rows get larger teams until they fill the GPU, as long as loads still use whole sectors.
+        // Strided rows get larger teams until they half fill the GPU, as long as loads still use whole sectors.
         let [least, most] = [LINE, SECTOR].map(|words| tile.threads / self.inner.min(words));
-        let threads = planner.tuning().resident_groups * tile.threads;
+        let threads = planner.tuning().resident_groups * tile.threads / 2;
         let filling = threads.div_ceil(self.count.bound().max(1)).next_power_of_two();
         self.width.div_ceil(tile.items()).next_power_of_two().min(filling.clamp(least, most))
     }
@@ -108,7 +109,12 @@ impl Rows {
     ) -> (Groups, Teams) {
         let (teams, teams_each) = (self.count.times(parts.count), tile.threads / parts.team);
         let is_strided = self.is_strided();
-        let is_alone = !is_strided && teams_each == 1;
+        let (fixed_team, may_be_cut): (u32, _) = match is_strided {
+            true if self.width <= TINY_WIDTH.min(tile.items()) && parts.team == 1 => (1, false),
+            true => (0, true),
+            false if teams_each == 1 => (tile.threads, true),
+            false => (0, false),
+        };
         let layout = match &self.offsets {
             Some(offsets) => args!(RowLayout::Listed { offsets }),
             _ if is_strided => args!(RowLayout::Strided { inner: self.inner }),
@@ -124,8 +130,8 @@ impl Rows {
             width: self.width,
             team: parts.team,
             teams_each,
-            is_alone,
-            may_be_cut: is_alone || is_strided,
+            fixed_team,
+            may_be_cut,
             teams,
             parts: parts.count,
             part_width: parts.width

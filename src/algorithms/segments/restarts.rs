@@ -10,7 +10,7 @@ wgsl! {
     /// The kernel's chain must be by the [`pairs`](Self::pairs) of this.
     pub struct Restarts: Part("segments/restarts.wgsl") {
         value: RawMonoid,
-        values: Read,
+        terms: Read,
         /// What each segment starts from.
         initial: Option<Param>,
     }
@@ -24,8 +24,8 @@ wgsl! {
 }
 
 impl Restarts {
-    pub fn new(op: &RawMonoid, values: &View, initial: &Option<Words>) -> Self {
-        args!(Self { value: op, values, initial })
+    pub fn new(op: &RawMonoid, terms: &View, initial: &Option<Words>) -> Self {
+        args!(Self { value: op, terms, initial })
     }
 
     pub fn pairs(&self) -> RawMonoid {

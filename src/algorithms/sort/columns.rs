@@ -7,8 +7,8 @@ use crate::algorithms::blocks::KeyOptions;
 use crate::algorithms::moves::{Column, gather};
 use crate::runtime::{Planner, View};
 
-/// From this width, values are gathered once instead of being carried through each pass.
-const GATHERED_WORDS: u32 = 5;
+/// From this width, values are gathered once, even if a single kernel could have moved them.
+const GATHERED_WORDS: u32 = 10;
 
 /// All that a sort moves.
 pub struct Columns {

@@ -18,7 +18,7 @@ pub use gaps::in_order;
 use passes::passes;
 
 use crate::algorithms::blocks::*;
-use crate::algorithms::moves::Column;
+use crate::algorithms::moves::{Column, gather};
 use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
 
@@ -84,6 +84,17 @@ impl Job {
 
     fn passes(&self) -> u32 {
         self.passes_in(0) + self.passes_in(1)
+    }
+
+    /// Whether one gather of the values takes less time than carrying them through each pass.
+    fn is_better_gathered(&self) -> bool {
+        self.values.as_ref().is_some_and(|values| match values.to.item_words {
+            ..=2 => false,
+            3 => self.passes() >= 2,
+            // These move as whole vectors.
+            4 => self.passes() >= 3,
+            _ => self.passes() >= 1,
+        })
     }
 
     /// The same for only the first `len` items.
@@ -157,6 +168,12 @@ impl Method {
 pub fn append(planner: &mut Planner, job: &Job) {
     let len = &job.keys.from.len;
     match Method::choose(planner, job) {
+        Method::Passes | Method::SamplesOrPasses { .. } if job.is_better_gathered() => {
+            let order = planner.scratch(1, len);
+            let values = Some(Column { from: View::indices(len), to: order.clone() });
+            append(planner, &Job { values, ..job.clone() });
+            gather(planner, job.values.as_slice(), Some(&order));
+        }
         Method::Network(tile) => network::append(planner, job, tile, (len, 1), &1.into()),
         Method::OneTile(tile) => tile::append(planner, job, tile),
         Method::Samples(shape) => sample::append(planner, job, shape),

@@ -34,9 +34,8 @@ wgsl! {
         k: Param,
         /// A count for each digit of each step. Those of the first are zeros between executions.
         counts: Atomic,
-        /// Each step's range of keys, for the next step.
-        lows: Write,
-        sizes: Write,
+        /// Each step's range of keys, in two entries, for the next step.
+        ranges: Write,
         /// The `candidates` and their `origins` get so many entries, in no order but with the padding last.
         room: Param,
         candidates: Write,
@@ -145,8 +144,7 @@ fn select(
         index_bits,
         k,
         counts: planner.state((steps + 1) << DIGIT_BITS),
-        lows: planner.small_scratch(words + 1, steps + 1),
-        sizes: planner.small_scratch(4, steps + 1),
+        ranges: planner.small_scratch(4, 2 * (steps + 1)),
         room,
         candidates,
         origins,

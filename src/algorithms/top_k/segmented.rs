@@ -92,7 +92,7 @@ fn pick(planner: &mut Planner, rows: &Rows, order: Order, k: u32, results: Resul
     tile.threads = tile.threads.max(team);
     let parts = rows.cut(team * tile.items(), team);
     let (launch, teams) = rows.teams(&first, &None, tile, parts);
-    let teams = Teams { is_alone: false, may_be_cut: true, ..teams };
+    let teams = Teams { fixed_team: 0, may_be_cut: true, ..teams };
     let kernel =
         |results: Results| args!(Pick { launch, teams, encoding: order.encoding(), k, results });
     if parts.count == 1 {
