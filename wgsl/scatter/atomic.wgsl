@@ -1,11 +1,10 @@
 // Combines numbers by atomics: into COUNTERS `totals` of the workgroup, and a BATCH at a time into the output.
 //
-// WGSL has no atomics for floats. Those of one sign compare as their bits do, or the other way round, so an atomic
-// minimum or maximum of the bits mostly leaves the better number. A thread sees from the old bits whether it has.
-// If not, it tries again with the better of the two, which is the old number if it has displaced that.
+// WGSL has no atomics for floats. But if a number beats the one that a thread has seen, an atomic minimum or maximum of
+// the bits puts it there. If the place has changed meanwhile, the old bits show whether the better number is left. If
+// not, the thread tries again with that one, which it may just have displaced. So no extreme is ever lost.
 
-//# let is_signed = signed_atomics && matches!(update, Update::Native { .. })
-alias Total = {{ either(is_signed, "i32", "u32") }};
+alias Total = {{ either(signed_atomics, "i32", "u32") }};
 
 var<workgroup> totals: array<atomic<Total>, COUNTERS>;
 
@@ -54,7 +53,7 @@ fn best_of(a: u32, b: u32) -> u32 {
     return Acc_bits(Acc_combine(Acc_from(a), Acc_from(b)));
 }
 
-// In workgroup memory it costs little to look first, and then few threads have to exchange.
+// In workgroup memory an exchange does as well.
 fn update_total(counter: u32, x: u32) {
     var placed = total_in(counter);
     var best = best_of(select(placed, x, placed == EMPTY), x);
@@ -65,19 +64,29 @@ fn update_total(counter: u32, x: u32) {
     }
 }
 
-// Whether the output's atomics take the bits `a` as above `b`. They are signed for a minimum, and else unsigned. So
-// the first try can miss a place of the other sign, but never displaces a better number.
-fn is_above(a: u32, b: u32) -> bool {
-    return {{ either(signed_atomics, "i32(a) > i32(b)", "a > b") }};
+// Whether each number's next try is by an atomic maximum.
+var<private> raises: array<bool, BATCH>;
+
+// Returns whether number `k` is done, now that its place has gone from the bits that were `found` to those `left`.
+fn review(k: u32, found: u32, left: u32) -> bool {
+    let best = best_of(found, numbers[k].bits);
+    numbers[k] = Number(select(numbers[k].word, NOWHERE, best == left), best);
+    raises[k] = best > left;
+    return numbers[k].word == NOWHERE;
 }
 
+// In each round, all loads or atomics are under way before the first is looked at.
 fn update_output() {
-    // Whether each try is by an atomic maximum.
-    var raises: array<bool, BATCH>;
-    raises[k] = (i32(numbers[k].bits) < 0) == SIGNED_ATOMICS; //# unroll k < batch
-    var is_done = false;
+    var seen: array<u32, BATCH>;
+//#   unroll k < batch
+    if numbers[k].word != NOWHERE {
+        seen[k] = load_output(numbers[k].word);
+    }
+//#   end
+    var is_done = true;
+    is_done &= review(k, seen[k], seen[k]); //# unroll k < batch
     while !is_done {
-        // All tries are under way before the first is looked at. With one variable for both kinds, each would wait.
+        // With one variable for both kinds, the second would wait for the first.
         var raised: array<u32, BATCH>;
         var lowered: array<u32, BATCH>;
 //#   unroll k < batch
@@ -91,11 +100,7 @@ fn update_output() {
         is_done = true;
 //#   unroll k < batch
         let found = raised[k] | lowered[k];
-        let left = select(found, numbers[k].bits, is_above(numbers[k].bits, found) == raises[k]);
-        let best = best_of(found, numbers[k].bits);
-        numbers[k] = Number(select(numbers[k].word, NOWHERE, left == best), best);
-        raises[k] = is_above(best, left);
-        is_done &= numbers[k].word == NOWHERE;
+        is_done &= review(k, found, select(min(found, numbers[k].bits), max(found, numbers[k].bits), raises[k]));
 //#   end
     }
 }

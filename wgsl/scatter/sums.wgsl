@@ -112,7 +112,11 @@ fn load_tile(share: Share, nth: u32, component: u32) -> array<vec2u, ITEMS> {
 //# unroll k < ITEMS
         let i = share.start + nth * share.stride + k * THREADS + thread;
         let counter = load_indices(min(i, share.end - 1u)) - share.slice * COUNTERS;
+//#   if item_words.is_some()
+        let bits = load_input(min(i, share.end - 1u) * param_item_words() + component);
+//#   else
         let bits = load_input(min(i, share.end - 1u)){{ either(components > 1, "[component]", "") }};
+//#   end
         items[k] = vec2(select(COUNTERS + thread % SPARE, counter, (i < share.end) & (counter < COUNTERS)), bits);
 //# end
     }

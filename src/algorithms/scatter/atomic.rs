@@ -63,13 +63,15 @@ pub(super) fn serve(built_in: BuiltIn, number: Number) -> bool {
 pub(super) fn append(planner: &mut Planner, job: &Job, built_in: BuiltIn) {
     let (Job { op, input, indices, output, first_word, .. }, places) = (job, job.places());
     let (number, words) = (op.layout().number(), job.components());
-    let (operation, signed_atomics) = match built_in {
-        BuiltIn::Min(_) => ("Min", number != Number::U32),
-        BuiltIn::Max(_) => ("Max", number == Number::I32),
-        BuiltIn::And => ("And", false),
-        BuiltIn::Or => ("Or", false),
-        BuiltIn::Xor => ("Xor", false),
-        BuiltIn::Sum | BuiltIn::Product => ("Add", false),
+    let signed_atomics =
+        number == Number::I32 && matches!(built_in, BuiltIn::Min(_) | BuiltIn::Max(_));
+    let operation = match built_in {
+        BuiltIn::Min(_) => "Min",
+        BuiltIn::Max(_) => "Max",
+        BuiltIn::And => "And",
+        BuiltIn::Or => "Or",
+        BuiltIn::Xor => "Xor",
+        BuiltIn::Sum | BuiltIn::Product => "Add",
     };
     let (update, empty) = match number {
         // An item that equals the identity still replaces a NaN in the output.

@@ -3,6 +3,7 @@
 use super::partials::{self, Columns, Rows, Stretches};
 use super::{Job, sorted};
 use crate::algorithms::blocks::*;
+use crate::algorithms::moves::by_words;
 use crate::algorithms::search;
 use crate::data::Element;
 use crate::linker::BuiltIn;
@@ -30,6 +31,8 @@ wgsl! {
         counters: u32,
         /// The places that a row has.
         row_places: Param,
+        /// If the `input` is over words, so many make an item.
+        item_words: Option<Param>,
         input: Read,
         indices: Read,
         partial: Write,
@@ -96,11 +99,12 @@ fn sum(
     (rows, row_places): (&Formula, u32),
 ) {
     let (Job { input, indices, .. }, components, slices) = (job, job.components(), slices(job));
+    let (item_words, [input]) = by_words([input], 1);
     let row_columns = row_places * components;
     let partial = planner.scratch(1, rows.times(row_columns));
     let counters = row_places.min(COUNTERS).next_multiple_of(launch.groups().tile.threads);
     planner.dispatch(args! { PartialSums {
-        launch, share, slices, components, counters, row_places, input, indices, partial,
+        launch, share, slices, components, counters, row_places, item_words, input, indices, partial,
     } });
 
     let (usual_rows, rows) = match share {

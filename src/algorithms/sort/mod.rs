@@ -28,6 +28,9 @@ const SKEW_SAMPLES: u32 = 4;
 /// Beside fewer passes than this, the dispatches of an idle sample sort would cost too much.
 const PASSES_WORTH_SPARING: u32 = 4;
 
+/// A gather of up to so many items finds many of them in a large cache.
+const CACHED_ITEMS: u32 = 1 << 22;
+
 wgsl! {
     /// The bits that keys are ordered by, and how many `passes` those take: `low_passes` in the low word.
     struct Digits: Part("sort/digits.wgsl") {
@@ -90,9 +93,9 @@ impl Job {
     fn is_better_gathered(&self) -> bool {
         self.values.as_ref().is_some_and(|values| match values.to.item_words {
             ..=2 => false,
-            3 => self.passes() >= 2,
-            // These move as whole vectors.
-            4 => self.passes() >= 3,
+            // Items of four words move faster, as whole vectors.
+            3 if self.keys.from.len.bound() <= CACHED_ITEMS => self.passes() >= 2,
+            3 | 4 => self.passes() >= 3,
             _ => self.passes() >= 1,
         })
     }
