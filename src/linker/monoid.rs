@@ -47,7 +47,8 @@ impl RawMonoid {
         let (mut pending, mut all, mut first) = (vec![&*self.combine], Vec::new(), 0);
         while let Some(part) = pending.pop() {
             if part.body == Body::Zip {
-                (part.frontend.is_none() && part.decls.is_empty()).then_some(())?;
+                (part.frontend.is_none() && part.decls.is_empty() && part.constants.is_empty())
+                    .then_some(())?;
                 pending.extend(Vec::from_iter(part.parts.iter()).into_iter().rev());
                 continue;
             }

@@ -36,7 +36,8 @@ mod sealed {
 }
 
 impl Fill {
-    /// Compiles it, for items of every type. See [`Builder::build`].
+    /// Compiles it for values of every type. A fill from a scalar has a variant for each size of item.
+    /// See [`Builder::build`].
     pub fn new(cx: &Context) -> Result<Self> {
         Builder::new(()).build(cx)
     }

@@ -84,7 +84,7 @@ pub(crate) enum Kind {
     ByteHistogram,
     /// Its size is at most 4,096.
     ScatterReduce,
-    /// The same for any monoid, and what adds up partial totals. `threads` is a power of two from 64.
+    /// Combines into few places by any monoid, or adds up partial totals. `threads` is a power of two from 64.
     ScatterFew,
     /// Its size must be a power of two.
     Search,

@@ -159,6 +159,39 @@ fn the_least_limits_are_enough_to_sort_a_zip_of_three_by_segment() -> upsweep::R
     Ok(())
 }
 
+/// What a plan keeps to spare a dispatch takes a binding, which these calls do not have left.
+#[test]
+#[ignore = "slow"]
+fn tables_and_zips_can_take_all_spare_bindings() -> upsweep::Result<()> {
+    let rig = Path::OTHER_GPUS.private_rig(&NOOP, least_limits);
+    let (cx, words) = (rig.context(), || rig.zeroed::<u32>(50_000).unwrap());
+    let (two, three) =
+        (|| Input::zip(&words(), &words()), || Input::zip3(&words(), &words(), &words()));
+    fn looked_up<T: upsweep::Storable>([a, b]: [&str; 2]) -> Map<T, u32> {
+        Map::wgsl(format!("return {a}(x.first) + {b}(x.second);")).table::<u32>(a).table::<u32>(b)
+    }
+    let top = upsweep::TopK::builder().map(looked_up(["a", "b"])).build(cx)?;
+    drop(top.bind(three(), &rig.zeroed(1000)?).arg("a", &words()).arg("b", &words()).plan()?);
+
+    let product =
+        || upsweep::ScatterReduce::builder(Monoid::<u32>::product()).map(looked_up(["a", "b"]));
+    let (plain, mapped) =
+        (product().build(cx)?, product().map_indices(looked_up(["c", "d"])).build(cx)?);
+    drop(
+        plain
+            .bind(two(), &words(), &rig.zeroed(100)?)
+            .arg("a", &words())
+            .arg("b", &words())
+            .plan()?,
+    );
+    let call = mapped.bind(two(), three(), &rig.zeroed(9)?);
+    ["a", "b", "c", "d"]
+        .into_iter()
+        .fold(call, |call, name| call.arg(name, &words()))
+        .plan()
+        .map(drop)
+}
+
 #[test]
 #[ignore = "slow"]
 fn downlevel_limits_have_too_few_storage_buffers() {

@@ -236,6 +236,40 @@ fn a_zip_of_twelve_is_combined_with_a_sort_or_without() -> Result<()> {
     Ok(())
 }
 
+#[test]
+#[ignore = "slow"]
+fn a_wide_column_can_follow_seven_others() -> Result<()> {
+    let (rig, sum) = (spread(1), Monoid::<u32>::sum);
+    let column = || rig.upload(&[1u32; 500]).unwrap();
+    let (three, sums) = (
+        || Input::zip(Input::zip(&column(), &column()), &column()),
+        || sum().zip(sum()).zip(sum()),
+    );
+    let add =
+        ScatterReduce::new(rig.context(), sums().zip(sums()).zip(sum()).zip(Monoid::<u64>::sum()))?;
+    let items = Input::zip(
+        Input::zip(Input::zip(three(), three()), &column()),
+        &rig.upload(&[1 << 40; 500])?,
+    );
+    let totals = rig.zeroed(100)?;
+    rig.run(&add.bind(items, &column(), &totals).plan()?)?;
+    let each = ((500, 500), 500);
+    assert_eq!(rig.read_blocking(&totals)?[1], (((each, each), 500), 500 << 40));
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_parts_of_a_zip_see_its_constants() -> Result<()> {
+    let (rig, capped) = (spread(0), Monoid::wgsl(0u32, "return min(a + b, CAP);"));
+    let add =
+        ScatterReduce::new(rig.context(), capped.zip(Monoid::<u32>::sum()).constant("CAP", 9u32))?;
+    let (ones, totals) = (rig.upload(&[1; 50])?, rig.zeroed(2)?);
+    rig.run(&add.bind(Input::zip(&ones, &ones), &ones, &totals).plan()?)?;
+    assert_eq!(rig.read_blocking(&totals)?, [(0, 0), (9, 50)]);
+    Ok(())
+}
+
 /// The last place gets no item, and keeps bits that each identity would change.
 #[test]
 #[ignore = "slow"]

@@ -74,6 +74,6 @@ fn longest(part: Part) -> u32 { return broadcast(part.count); }
 fn row_start(team: u32) -> u32 { return part_of(team).start; }
 //# else
 fn longest(part: Part) -> u32 { return select(param_part_width(), 0u, param_items() == 0u); }
-// An index that counts from here is right within its row, but for whole rows.
+// These rows start at multiples of their width, which a remainder takes off an index.
 fn row_start(team: u32) -> u32 { return 0u; }
 //# end

@@ -120,8 +120,7 @@ pub fn append(
     // Tickets spare a dispatch that clears the counts, if a word has room for those of enough workgroups.
     let shift = u32::BITS - len.bound().max(1).leading_zeros();
     let most_tickets = u32::MAX.checked_shr(shift).unwrap_or(0);
-    let has_room =
-        input.arrays() as u32 + tables + 3 <= bindings && 2 * most_tickets > sharers.bound();
+    let has_room = input.arrays() as u32 + 3 <= bindings && 2 * most_tickets > sharers.bound();
     let tickets = (!accumulates && method != Method::Cached && has_room).then(|| {
         sharers = sharers.min(most_tickets);
         args!(Tickets { gathered: planner.state(counts.len.bound()), sharers, shift })

@@ -103,7 +103,13 @@ pub fn by_words<const N: usize>(views: [&View; N], most: u32) -> (Option<u32>, [
 /// Gives place `i` of each column its item number `order[i]`. Without columns there need be no order.
 pub fn gather(planner: &mut Planner, columns: &[Column], order: Option<&View>) {
     for Column { from, to } in columns {
-        let input = if from.is_at(to) { planner.stored(from) } else { from.clone() }.words();
+        // A map would run once for each word, and even if there are no items.
+        let input = if from.is_at(to) || from.mapped().is_some() {
+            planner.stored(from)
+        } else {
+            from.clone()
+        }
+        .words();
         let (order, item_words, output) =
             (order.expect("columns have an order"), to.item_words, to.words());
         let launch = Tiles::each(planner.tile(Kind::Gather, item_words, &to.len), &output.len);

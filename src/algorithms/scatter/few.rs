@@ -31,8 +31,8 @@ wgsl! {
 }
 
 pub(super) fn suit(job: &Job) -> bool {
-    // The kernel needs a binding of its own, and one for each of two tables.
-    let has_room = job.input.arrays() + job.indices.arrays() <= 5;
+    // A default device must have one binding left for the kernel's own arrays.
+    let has_room = job.input.arrays() + job.indices.arrays() < 8;
     job.places() <= MOST_PLACES && job.op.words() <= LONG_WORDS && has_room
 }
 

@@ -133,6 +133,14 @@ fn select(
         + (index_bits - (few / (SLACK + 1)).ilog2()).div_ceil(DIGIT_BITS);
     let [candidates, origins] = [words, 1].map(|words| planner.scratch(words, room));
 
+    // Counts that the plan keeps take a binding besides the kernel's three.
+    let (count_words, limits) = ((steps + 1) << DIGIT_BITS, &planner.hardware().limits);
+    let are_kept = keys.arrays() as u32 + 4 <= limits.max_storage_buffers_per_shader_stage;
+    let counts =
+        if are_kept { planner.state(count_words) } else { planner.small_scratch(1, count_words) };
+    if !are_kept {
+        planner.clear(&counts);
+    }
     let (launch, tiles) = planner.resident_tiles(planner.tile(Kind::TopK, words, len), len);
     let first = args!(Narrow {
         launch,
@@ -143,7 +151,7 @@ fn select(
         keys,
         index_bits,
         k,
-        counts: planner.state((steps + 1) << DIGIT_BITS),
+        counts,
         ranges: planner.small_scratch(4, 2 * (steps + 1)),
         room,
         candidates,

@@ -13,7 +13,7 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             return Err(Error::argument("segments", "have width 0: pass at least 1"));
         }
         &Spacing::Every(width) => {
-            // Narrower rows are no more of them, or the outputs would be too small.
+            // When `prepare` shrinks the width, the number of rows stays, so that the outputs still fit.
             let (all, width) = (items.div_ceil(width), call.extent(width).max(1));
             (args!(Starts::Even { width }), all, Some(width))
         }

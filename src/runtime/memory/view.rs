@@ -313,12 +313,12 @@ impl View {
         self.starts().contains(&to)
     }
 
-    /// How many arrays it is made of.
+    /// The storage buffers that it takes: its arrays, and the tables of its maps.
     pub fn arrays(&self) -> usize {
-        match &self.content {
-            Content::Memory { .. } => 1,
-            Content::Computed { parts, .. } => parts.iter().map(Self::arrays).sum(),
-        }
+        let Content::Computed { parts, .. } = &self.content else { return 1 };
+        // An operator whose declarations conflict is refused when it is linked.
+        let tables = self.operator().and_then(|map| map.tables("").ok()).unwrap_or(0);
+        parts.iter().map(Self::arrays).sum::<usize>() + tables as usize
     }
 
     /// Where each starts, counting joined ones as one.

@@ -100,7 +100,7 @@ impl Planner<'_> {
             let words = output.whole_words().len;
             let launch = Tiles::each(self.tile(Kind::Pack, 1, &words), &words);
             self.dispatch(args!(Pack { launch, input: from, output }));
-        } else if from.has_words() {
+        } else if from.has_words() && to.has_words() {
             let (input, output) = (from.words(), to.words());
             self.copy_items("copy", Kind::Copy, Some(&input), None, &output.take(&input.len));
         } else {

@@ -16,10 +16,17 @@ pub fn translate(source: String) {
     if !SEEN.lock().unwrap().insert(source.clone()) {
         return;
     }
-    save("suite", "shader", &source);
+    if !is_only_for_vulkan(&source) {
+        save("suite", "shader", &source);
+    }
     if let Err(error) = to_every_language(&source) {
         panic!("{source}\nThe shader above does not translate: {error:?}");
     }
+}
+
+/// No other back end has `f64`, so none gets a shader that uses it.
+fn is_only_for_vulkan(source: &str) -> bool {
+    source.contains("bitcast<f64>")
 }
 
 /// Leaves `source` in a `folder` of `UPSWEEP_SHADER_DIR`, if that is set, for other compilers.
@@ -42,13 +49,14 @@ fn to_every_language(source: &str) -> Result<(), Box<dyn std::error::Error>> {
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
     spv::write_vec(&module, &info, &options, None)?;
 
-    // Metal has no `f64`, so it never gets a shader that has one.
-    if !source.contains("bitcast<f64>") {
-        check_arrays(&module, &info)?;
-        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
-        let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
-        written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    if is_only_for_vulkan(source) {
+        return Ok(());
     }
+
+    check_arrays(&module, &info)?;
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let (_, written) = msl::write_string(&module, &info, &options, &Default::default())?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
 
     let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
     let (mut text, pipeline) = (String::new(), Default::default());
