@@ -34,15 +34,11 @@
 //! | Write operators | [`Monoid`], [`Map`], [`Predicate`], [`Less`], [`Action`] |
 //! | Run it all | [`Context`], [`Plan`], and [`Gpu`] if you have no device of your own |
 //!
-//! A primitive's build options are methods of [`Builder`], and its bind options of [`Bound`]. The
-//! [`guide`] goes through the steps, and [`results`] has the edge cases and limits.
+//! The [`guide`] starts with [the four steps](guide::start) that every primitive takes, and has a page for each
+//! task. A primitive's own page has its whole contract, and links to its options. [`results`] has what holds for all
+//! of them.
 //!
-//! # Features
-//!
-//! `wgpu-31` (the default) or `wgpu-30` picks the version of wgpu, and `wgpu-30` wins if both are
-//! on. Only an application should pick; a library forwards the two. `backends` (on by default)
-//! turns on the back ends that [`Gpu::new`] can use. `encase` (on by default) lets structs that
-//! derive `ShaderType` be items, `glam` does so for glam's types, and `half` for `f16` and `bf16`.
+//! The crate builds against wgpu 31 by default, and against wgpu 30 with a [feature](guide::start#cargo-features).
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
@@ -61,6 +57,9 @@ use {bridge30 as bridge, naga30 as naga};
 #[cfg(all(feature = "wgpu-31", not(feature = "wgpu-30")))]
 use {bridge31 as bridge, naga31 as naga};
 
+// It comes first, so that rustdoc lists `plan` and `build` ahead of the primitives' own options.
+mod runtime;
+
 mod algorithms;
 mod data;
 mod error;
@@ -68,7 +67,6 @@ mod host;
 mod linker;
 mod ops;
 mod primitives;
-mod runtime;
 mod tuning;
 
 pub use data::{
@@ -92,17 +90,6 @@ pub mod __private {
 }
 
 #[cfg(doc)]
-#[doc = include_str!("../docs/guide.md")]
-pub mod guide {}
-
+mod manual;
 #[cfg(doc)]
-#[doc = include_str!("../docs/results.md")]
-pub mod results {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/coming-from.md")]
-struct ComingFrom;
+pub use manual::{guide, results};

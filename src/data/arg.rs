@@ -6,18 +6,12 @@ use super::{
 };
 use crate::wgpu;
 
-/// What [`Bound::arg`](crate::Bound::arg) binds to a name. Pass one of these directly:
+/// What [`Bound::arg`](crate::Bound::arg) binds to a name.
 ///
-/// | Declared with | Takes |
-/// |---|---|
-/// | `.param::<T>` | a `T`, fixed in the plan, or a `&Scalar<T>`, read when it runs |
-/// | `.table::<T>` | a `&Slice<T>`, `&Indices`, `&Texels` or `&Input<T>` |
-/// | `.output::<T>`, `.atomic::<T>` | a `&Slice<T>` or a `&Scalar<T>` |
-/// | `.queue::<T>` | a `&Slice<T>` with a GPU length |
-/// | `.texture::<T>`, `.multisampled_texture::<T>`, `.storage_texture` | a `&wgpu::TextureView` |
-/// | `.sampler` | a `&wgpu::Sampler` |
-///
-/// [`Kernel`](crate::Kernel) lists what its variables take.
+/// Pass a value, or a reference to a scalar, an input, a texture view or a sampler: each converts into an `Arg`.
+/// The guide lists what [an operator's](crate::guide::operators#parameters-tables-and-textures) and
+/// [an action's](crate::guide::own_steps#actions) declarations take, and [`Kernel`](crate::Kernel) lists what its
+/// variables take.
 #[derive(Clone, Debug)]
 pub struct Arg {
     pub(crate) kind: ArgKind,

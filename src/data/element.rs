@@ -21,26 +21,8 @@ use super::{Layout, Number, Shape, words_in};
 /// In a buffer, elements have their Rust layout: `[f32; 3]` takes 12 bytes, and `u8` one. A small
 /// number that an operator returns is wrapped, or rounded to the nearest, at once.
 ///
-/// WGSL's own arithmetic would take the two words of a 64-bit number apart, so a build refuses it.
-/// Every operator can call these instead, and they give the same bits on any device:
-///
-/// | For | Functions | As Rust's |
-/// |---|---|---|
-/// | `u64`, `i64` | `add_64`, `subtract_64`, `multiply_64`, `negate_64`, `shift_left_64` | wrapping arithmetic |
-/// | `u64` | `divide_u64`, `remainder_u64`, `shift_right_u64`, `less_u64`, `min_u64`, `max_u64` | `/`, `%`, `>>`, `<`, `min`, `max` |
-/// | `i64` | the same six with `_i64`, and `abs_i64` | the same, and `wrapping_abs` |
-/// | `f64` | `add_f64`, `subtract_f64`, `multiply_f64`, `divide_f64`, `negate_f64`, `abs_f64` | `+`, `-`, `*`, `/`, `-`, `abs` |
-/// | `f64` | `equal_f64`, `not_equal_f64`, `less_than_f64`, `less_equal_f64`, `greater_than_f64`, `greater_equal_f64` | `==`, `!=`, `<`, `<=`, `>`, `>=` |
-/// | `f64` | `less_f64`, `min_f64`, `max_f64` | `<` by `total_cmp`; as `Monoid::min` and `max` |
-/// | `f64` | `is_nan_f64`, `is_infinite_f64`, `is_finite_f64` | `is_nan`, `is_infinite`, `is_finite` |
-/// | to `f64` | `f64_from_f32`, `f64_from_u32`, `f64_from_i32`, `f64_from_u64`, `f64_from_i64` | `as` |
-/// | to `u64`, `i64` | `u64_from_u32`, `u64_from_f32`, `u64_from_f64`, `i64_from_i32`, `i64_from_f32`, `i64_from_f64` | `as` |
-/// | to `f32` | `f32_from_u64`, `f32_from_i64`, `f32_from_f64` | `as` |
-///
-/// A shift is by a `u32`, modulo 64. As in WGSL, an integer over 0 is itself, with a remainder of 0.
-///
-/// Bitwise operators, `select` and `all(a == b)` on integers work as they are, and `.x`, `.y` and
-/// `.xy` give the words as plain numbers.
+/// WGSL's own arithmetic would treat the two words of a 64-bit number separately, so a build refuses it. The
+/// guide lists [the functions to call instead](crate::guide::types#numbers-of-64-bits).
 pub trait Element: Pod + Send + Sync {
     #[doc(hidden)]
     fn layout() -> Layout;

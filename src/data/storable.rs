@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use super::{Element, Layout};
 
 /// A type that can be an item of a slice, a scalar or a parameter: any [`Element`], a struct
-/// with WGSL's layout that is declared as `element!(encase ..)`, or a pair.
+/// with WGSL's layout that is declared as `element!(encase ..)`, or a pair or a triple of those.
 ///
 /// A pair `(A, B)` lies in a buffer as an `A` and then a `B`, where a number of 8 or 16 bits takes
-/// the top of a word. Operators see its fields `first` and `second`. [`Monoid::zip`](crate::Monoid::zip),
+/// the top of a word. A triple lies in the same way.
+/// [`Monoid::zip`](crate::Monoid::zip),
 /// [`Map::zip`](crate::Map::zip) and [`Input::zip`](crate::Input::zip) make pairs.
 pub trait Storable: Clone + Send + Sync + 'static {
     #[doc(hidden)]

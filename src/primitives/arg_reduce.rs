@@ -6,21 +6,7 @@ use crate::algorithms::reduce::arg;
 use crate::linker::Nan;
 
 primitive! {
-    /// Finds the index of the least or the greatest item: the lowest among ties.
-    ///
-    /// NaN is skipped, and -0.0 is below +0.0, unless the builder puts `nan_first` or `nan_last`. If
-    /// no item qualifies, the index is `u32::MAX`.
-    ///
-    /// ```
-    /// # use upsweep::{ArgReduce, Gpu};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let nearest = ArgReduce::min(gpu.context())?;
-    ///
-    /// let (distances, index) = (gpu.upload(&[3.0, f32::NAN, 1.0, 1.0])?, gpu.scalar(0)?);
-    /// gpu.run(&nearest.bind(&distances, &index).plan()?)?;
-    /// assert_eq!(gpu.read_scalar_blocking(&index)?, 2);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "arg_reduce.md", ArgReduceCall, ArgReduceBuilder;
     pub struct ArgReduce<T, In = T>(KeyOptions);
 }
 
@@ -33,10 +19,10 @@ pub(crate) struct Args {
 }
 
 impl<T: Key> ArgReduce<T> {
-    arg_constructors!();
+    arg_constructors!(ArgReduceBuilder<T>);
 }
 
-impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
+impl<T: Key, In: Storable> ArgReduceBuilder<T, In> {
     options! {
         /// Finds the greatest item instead.
         max() => options.order.descending = true;
@@ -47,21 +33,23 @@ impl<T: Key, In: Storable> Builder<ArgReduce<T, In>> {
         /// The `value` of a NaN is then a negative one.
         nan_first() => options.order.nan = Nan::First;
         /// Applies `map` to each item as it is read. The `value` is one of its results.
-        map(Map<S, In>) -> ArgReduce<T, S>;
+        map(Map<S, In>) -> ArgReduceBuilder<T, S>;
     }
 }
 
 impl<T: Key, In: Storable> ArgReduce<T, In> {
     /// Searches `input`, and writes the result to `index`.
-    ///
-    /// Options on the [`Bound`]: `value` and `resume`.
-    pub fn bind(&self, input: impl Into<Input<In>>, index: &Scalar<u32>) -> Bound<'_, Self> {
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        index: &Scalar<u32>,
+    ) -> ArgReduceCall<'_, T, In> {
         let (input, index) = (input.into().source, index.region());
         Bound::new(self, Args { input, index, value: None, first: None })
     }
 }
 
-impl<T: Key, In: Storable> Bound<'_, ArgReduce<T, In>> {
+impl<T: Key, In: Storable> ArgReduceCall<'_, T, In> {
     /// Also writes the item. If there is none, that is the identity of [`Monoid::min`] or
     /// [`Monoid::max`].
     ///

@@ -5,23 +5,7 @@ use crate::algorithms::moves::StoreGrid;
 use crate::runtime::{Groups, View};
 
 primitive! {
-    /// Writes the arguments for `dispatch_workgroups_indirect`, so that a length on the GPU drives the
-    /// application's own pipeline.
-    ///
-    /// If the workgroups pass the device's `max_compute_workgroups_per_dimension`, x is that limit and
-    /// y counts the rows. So the shader's group is always `id.y * limit + id.x`, and it must skip items
-    /// at or past the length.
-    ///
-    /// ```
-    /// # use upsweep::{DispatchArgs, Gpu, Indices};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let size = DispatchArgs::new(gpu.context())?;
-    ///
-    /// let (alive, args) = (gpu.scalar(130)?, gpu.scalar([0; 3])?);
-    /// gpu.run(&size.bind(Indices::new(1000).with_len(&alive), 64, &args).plan()?)?;
-    /// assert_eq!(gpu.read_scalar_blocking(&args)?, [3, 1, 1]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "dispatch_args.md", DispatchArgsCall;
     pub struct DispatchArgs(());
 }
 
@@ -40,20 +24,18 @@ impl DispatchArgs {
     }
 
     /// Writes to `args` enough workgroups for the length of `input`, whose items are not read.
-    ///
-    /// Options on the [`Bound`]: `len`.
     pub fn bind<T: Storable>(
         &self,
         input: impl Into<Input<T>>,
         items_per_group: u32,
         args: &Scalar<[u32; 3]>,
-    ) -> Bound<'_, Self> {
+    ) -> DispatchArgsCall<'_> {
         let (input, args) = (input.into().source, args.region());
         Bound::new(self, Args { input, items_per_group, args, len: None })
     }
 }
 
-impl Bound<'_, DispatchArgs> {
+impl DispatchArgsCall<'_> {
     /// Also writes the length, clamped to the input's capacity.
     pub fn len(self, len: &Scalar<u32>) -> Self {
         self.once("len", |args| &mut args.len, len.region())

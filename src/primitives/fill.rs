@@ -4,19 +4,7 @@ use super::common::*;
 use crate::data::{Arg, ArgKind};
 
 primitive! {
-    /// Gives every item of a slice one value. With a GPU length, it fills only so many items.
-    ///
-    /// ```
-    /// # use upsweep::{Fill, Gpu};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let fill = Fill::new(gpu.context())?;
-    ///
-    /// let (depths, count) = (gpu.zeroed::<f32>(2)?, gpu.scalar(7u32)?);
-    /// gpu.run(&fill.bind(&depths, 1.0).plan()?.then(fill.bind(&count.as_slice(), 0).plan()?))?;
-    /// assert_eq!(gpu.read_blocking(&depths)?, [1.0, 1.0]);
-    /// assert_eq!(gpu.read_scalar_blocking(&count)?, 0);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "fill.md", FillCall;
     pub struct Fill(());
 }
 
@@ -43,11 +31,7 @@ impl Fill {
     }
 
     /// Stores `value` in each item of `output`. A scalar may lie in the output itself.
-    pub fn bind<T: Storable>(
-        &self,
-        output: &Slice<T>,
-        value: impl FillValue<T>,
-    ) -> Bound<'_, Self> {
+    pub fn bind<T: Storable>(&self, output: &Slice<T>, value: impl FillValue<T>) -> FillCall<'_> {
         Bound::new(self, (output.region(), value.into()))
     }
 }

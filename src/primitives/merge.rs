@@ -7,21 +7,7 @@ use crate::linker::Nan;
 use crate::ops::Less;
 
 primitive! {
-    /// Merges two inputs that are sorted as [`RadixSort`](crate::RadixSort) would sort them, or
-    /// [`by`](Self::by) a comparison. Among equal keys, those of the first input come first.
-    ///
-    /// Inputs that are not sorted give unspecified values, but only inside the outputs.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Merge};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let merge = Merge::new(gpu.context())?;
-    ///
-    /// let (a, b, output) = (gpu.upload(&[1, 4, 6])?, gpu.upload(&[2, 4])?, gpu.zeroed(5)?);
-    /// gpu.run(&merge.bind(&a, &b, &output).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output)?, [1, 2, 4, 4, 6]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "merge.md", MergeCall, MergeBuilder;
     pub struct Merge<K, In = K>(Options);
 }
 
@@ -45,7 +31,7 @@ impl<K: Key> Merge<K> {
     }
 
     /// Starts one that may be `descending`, put `nan_last` and have a `map`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> MergeBuilder<K> {
         let comparison = Comparison::Numbers(Order::ascending::<K>());
         Builder::new(Options { comparison, map: None })
     }
@@ -61,7 +47,7 @@ impl<T: Storable> Merge<T> {
     }
 }
 
-impl<K: Key, In: Storable> Builder<Merge<K, In>> {
+impl<K: Key, In: Storable> MergeBuilder<K, In> {
     /// Merges inputs whose greatest key comes first.
     pub fn descending(mut self) -> Self {
         self.options.comparison.adjust(|order| order.descending = true);
@@ -75,27 +61,25 @@ impl<K: Key, In: Storable> Builder<Merge<K, In>> {
     }
 
     /// Merges items by the key that `map` computes from each. Its `i` counts within the item's input.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Merge<K, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> MergeBuilder<K, S> {
         self.with_map("map", |options| &mut options.map, map)
     }
 }
 
 impl<K: Storable, In: Storable> Merge<K, In> {
     /// Merges `a` and `b`, each with its own length, into `output`, which needs room for both.
-    ///
-    /// Options on the [`Bound`]: `values` and `written`.
     pub fn bind(
         &self,
         a: impl Into<Input<In>>,
         b: impl Into<Input<In>>,
         output: &Slice<In>,
-    ) -> Bound<'_, Self> {
+    ) -> MergeCall<'_, K, In> {
         let keys = (a.into().source, b.into().source, output.region());
         Bound::new(self, Args { keys, values: Values::default(), written: None })
     }
 }
 
-impl<K: Storable, In: Storable> Bound<'_, Merge<K, In>> {
+impl<K: Storable, In: Storable> MergeCall<'_, K, In> {
     /// Merges the values of both inputs along with their keys. Each call adds a column, of any type.
     pub fn values<V: Storable>(
         mut self,

@@ -6,22 +6,7 @@ use crate::algorithms::merge;
 use crate::ops::Less;
 
 primitive! {
-    /// Sorts any items by a [`Less`], alone or with values or indices. Equal items keep their order.
-    ///
-    /// A comparison that is no ordering gives some other order of the same items. Where a number can
-    /// stand for an item, a [`RadixSort`](crate::RadixSort) with a `map` makes fewer passes.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Less, MergeSort};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// // Fractions, as a numerator and a denominator.
-    /// let sort = MergeSort::new(gpu.context(), Less::<[i32; 2]>::wgsl("return a.x * b.y < b.x * a.y;"))?;
-    ///
-    /// let fractions = gpu.upload(&[[2, 3], [2, 4], [1, 3], [1, 2]])?;
-    /// gpu.run(&sort.bind(&fractions).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&fractions)?, [[1, 3], [2, 4], [1, 2], [2, 3]]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "merge_sort.md", MergeSortCall;
     pub struct MergeSort<T>(Comparison);
 }
 
@@ -32,19 +17,17 @@ impl<T: Storable> MergeSort<T> {
     }
 
     /// Sorts `keys`, in place unless an output is given.
-    ///
-    /// Options on the [`Bound`]: `values`, `indices`, `output` and `output_values`.
-    pub fn bind(&self, keys: impl Into<Input<T>>) -> Bound<'_, Self> {
+    pub fn bind(&self, keys: impl Into<Input<T>>) -> MergeSortCall<'_, T> {
         Bound::new(self, SortArgs::new(keys.into().source))
     }
 
     /// Writes to `order` the indices that would sort `keys`, and leaves those as they are.
-    pub fn argsort(&self, keys: impl Into<Input<T>>, order: &Slice<u32>) -> Bound<'_, Self> {
+    pub fn argsort(&self, keys: impl Into<Input<T>>, order: &Slice<u32>) -> MergeSortCall<'_, T> {
         Bound::new(self, SortArgs::of_indices(keys.into().source, order.region()))
     }
 }
 
-impl<T: Storable> Bound<'_, MergeSort<T>> {
+impl<T: Storable> MergeSortCall<'_, T> {
     sort_options!(T);
 
     fn sort_args(args: &mut SortArgs) -> &mut SortArgs {

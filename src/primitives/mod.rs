@@ -24,27 +24,32 @@ mod sorted_search;
 mod top_k;
 mod transform;
 
-pub use arg_reduce::ArgReduce;
+pub use arg_reduce::{ArgReduce, ArgReduceBuilder, ArgReduceCall};
 pub use block::Block;
-pub use dispatch_args::DispatchArgs;
-pub use fill::{Fill, FillValue};
-pub use for_each::ForEach;
-pub use histogram::{Bins, Histogram};
-pub use kernel::{Kernel, KernelBinding};
-pub use keyed::{ReduceByKey, ScanByKey};
-pub use merge::Merge;
-pub use merge_sort::MergeSort;
-pub use radix_sort::RadixSort;
-pub use reduce::Reduce;
-pub use run_length_decode::RunLengthDecode;
-pub use run_length_encode::RunLengthEncode;
-pub use scan::Scan;
-pub use scatter::Scatter;
-pub use scatter_reduce::ScatterReduce;
-pub use segmented::{
-    SegmentedArgReduce, SegmentedReduce, SegmentedScan, SegmentedSort, SegmentedTopK,
+pub use dispatch_args::{DispatchArgs, DispatchArgsCall};
+pub use fill::{Fill, FillCall, FillValue};
+pub use for_each::{ForEach, ForEachCall};
+pub use histogram::{Bins, Histogram, HistogramBuilder, HistogramCall};
+pub use kernel::{Kernel, KernelBinding, KernelCall};
+pub use keyed::{
+    ReduceByKey, ReduceByKeyBuilder, ReduceByKeyCall, ScanByKey, ScanByKeyBuilder, ScanByKeyCall,
 };
-pub use select::Select;
-pub use sorted_search::SortedSearch;
-pub use top_k::TopK;
-pub use transform::Transform;
+pub use merge::{Merge, MergeBuilder, MergeCall};
+pub use merge_sort::{MergeSort, MergeSortCall};
+pub use radix_sort::{RadixSort, RadixSortBuilder, RadixSortCall};
+pub use reduce::{Reduce, ReduceBuilder, ReduceCall};
+pub use run_length_decode::{RunLengthDecode, RunLengthDecodeBuilder, RunLengthDecodeCall};
+pub use run_length_encode::{RunLengthEncode, RunLengthEncodeBuilder, RunLengthEncodeCall};
+pub use scan::{Scan, ScanBuilder, ScanCall};
+pub use scatter::{Scatter, ScatterBuilder, ScatterCall};
+pub use scatter_reduce::{ScatterReduce, ScatterReduceBuilder, ScatterReduceCall};
+pub use segmented::{
+    SegmentedArgReduce, SegmentedArgReduceBuilder, SegmentedArgReduceCall, SegmentedReduce,
+    SegmentedReduceBuilder, SegmentedReduceCall, SegmentedScan, SegmentedScanBuilder,
+    SegmentedScanCall, SegmentedSort, SegmentedSortBuilder, SegmentedSortCall, SegmentedTopK,
+    SegmentedTopKBuilder, SegmentedTopKCall,
+};
+pub use select::{Select, SelectBuilder, SelectCall};
+pub use sorted_search::{SortedSearch, SortedSearchBuilder, SortedSearchCall};
+pub use top_k::{TopK, TopKBuilder, TopKCall};
+pub use transform::{Transform, TransformCall};

@@ -5,37 +5,21 @@ use crate::algorithms::blocks::{KeyOptions, Order};
 use crate::algorithms::sort;
 
 primitive! {
-    /// Sorts keys, alone or with values or indices. Equal keys keep their order, descending too.
-    ///
-    /// Floats go as by [`f32::total_cmp`], with their bits kept. Up to some hundred thousand items it is a
-    /// [sample sort](crate::ContextBuilder::sample_sort), whose scratch memory is under four times the keys and
-    /// values. Above that it takes radix passes, and a little more scratch memory than the keys and values.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, RadixSort};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let back_to_front = RadixSort::<f32>::builder().descending().build(gpu.context())?;
-    ///
-    /// let (depths, order) = (gpu.upload(&[0.5, 2.0, -1.0, 2.0])?, gpu.zeroed(4)?);
-    /// gpu.run(&back_to_front.bind(&depths).indices(&order).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&depths)?, [2.0, 2.0, 0.5, -1.0]);
-    /// assert_eq!(gpu.read_blocking(&order)?, [1, 3, 0, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "radix_sort.md", RadixSortCall, RadixSortBuilder;
     pub struct RadixSort<K, In = K>(KeyOptions);
 }
 
 impl<K: Key> RadixSort<K> {
-    key_constructors!();
+    key_constructors!(RadixSortBuilder<K>);
 }
 
-impl<K: Key, In: Storable> Builder<RadixSort<K, In>> {
+impl<K: Key, In: Storable> RadixSortBuilder<K, In> {
     options! {
         /// Puts the greatest key first.
         descending() => options.order.descending = true;
         /// Sorts items by the key that `map` computes from each. The items move, and the keys take
         /// scratch memory of their own.
-        map(Map<S, In>) -> RadixSort<K, S>;
+        map(Map<S, In>) -> RadixSortBuilder<K, S>;
     }
 
     nan_last!();
@@ -43,9 +27,7 @@ impl<K: Key, In: Storable> Builder<RadixSort<K, In>> {
 
 impl<K: Key, In: Storable> RadixSort<K, In> {
     /// Sorts `keys`, in place unless an output is given.
-    ///
-    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `output` and `output_values`.
-    pub fn bind(&self, keys: impl Into<Input<In>>) -> Bound<'_, Self> {
+    pub fn bind(&self, keys: impl Into<Input<In>>) -> RadixSortCall<'_, K, In> {
         Bound::new(self, SortArgs::new(keys.into().source))
     }
 
@@ -53,12 +35,16 @@ impl<K: Key, In: Storable> RadixSort<K, In> {
     ///
     /// It takes every option but `indices`: any `values` still move. With a `map`, the items are read
     /// once and never moved.
-    pub fn argsort(&self, keys: impl Into<Input<In>>, order: &Slice<u32>) -> Bound<'_, Self> {
+    pub fn argsort(
+        &self,
+        keys: impl Into<Input<In>>,
+        order: &Slice<u32>,
+    ) -> RadixSortCall<'_, K, In> {
         Bound::new(self, SortArgs::of_indices(keys.into().source, order.region()))
     }
 }
 
-impl<K: Key, In: Storable> Bound<'_, RadixSort<K, In>> {
+impl<K: Key, In: Storable> RadixSortCall<'_, K, In> {
     sort_options!(In, K);
 
     fn sort_args(args: &mut SortArgs) -> &mut SortArgs {

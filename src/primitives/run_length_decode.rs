@@ -6,41 +6,7 @@ use crate::algorithms::moves::Column;
 use crate::algorithms::runs::decode;
 
 primitive! {
-    /// Repeats each run as often as its length says: the inverse of
-    /// [`RunLengthEncode`](crate::RunLengthEncode), and a way to give uneven work one thread an item.
-    ///
-    /// Lengths may be zero. The count is their sum, saturating at `u32::MAX`. If an output is too
-    /// small, all outputs stop there.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, RunLengthDecode};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let decode = RunLengthDecode::new(gpu.context())?;
-    ///
-    /// let (lengths, values) = (gpu.upload(&[2, 0, 3])?, gpu.upload(&[0.5f32, 1.5, 2.5])?);
-    /// let (count, output, ranks) = (gpu.scalar(0)?, gpu.zeroed(8)?, gpu.zeroed(8)?);
-    /// gpu.run(&decode.bind(&lengths, &count).values(&values, &output).ranks(&ranks).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [0.5, 0.5, 2.5, 2.5, 2.5]);
-    /// assert_eq!(gpu.read_blocking(&ranks.with_len(&count))?, [0, 1, 0, 1, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
-    ///
-    /// With a `map` and an `emit` it is a flat-map, whose results are in order. Its time follows their
-    /// number, however unevenly they fall.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Map, RunLengthDecode};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let steps = RunLengthDecode::builder()
-    ///     .map(Map::<[u32; 2], u32>::wgsl("return x.y - x.x;"))
-    ///     .emit(Map::<([u32; 2], u32), u32>::wgsl("return x.first.x + x.second;"))
-    ///     .build(gpu.context())?;
-    ///
-    /// let (ranges, count, output) = (gpu.upload(&[[4, 6], [9, 9], [1, 4]])?, gpu.scalar(0)?, gpu.zeroed(8)?);
-    /// gpu.run(&steps.bind(&ranges, &count).output(&output).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output.with_len(&count))?, [4, 5, 1, 2, 3]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "run_length_decode.md", RunLengthDecodeCall, RunLengthDecodeBuilder;
     pub struct RunLengthDecode<In = u32, Out = ()>(Options);
 }
 
@@ -68,46 +34,45 @@ impl RunLengthDecode {
     }
 
     /// Starts a decoder that may have a `map`, and then an `emit`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> RunLengthDecodeBuilder {
         Builder::new(Options::default())
     }
 }
 
-impl<In: Storable> Builder<RunLengthDecode<In>> {
+impl<In: Storable> RunLengthDecodeBuilder<In> {
     /// Takes each run's length from `map` of an item.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthDecode<S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> RunLengthDecodeBuilder<S> {
         self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Computes each item of the `output` by `map`, from the input's item for its run and its rank within that.
     /// The map's `i` is the index of the run.
-    pub fn emit<Out: Storable>(
-        self,
-        map: Map<(In, u32), Out>,
-    ) -> Builder<RunLengthDecode<In, Out>> {
+    pub fn emit<Out: Storable>(self, map: Map<(In, u32), Out>) -> RunLengthDecodeBuilder<In, Out> {
         self.with_map("emit", |options| &mut options.emit, map)
     }
 }
 
 impl<In: Storable, Out> RunLengthDecode<In, Out> {
     /// Sums `lengths` into `count`.
-    ///
-    /// Options on the [`Bound`]: `output`, `values`, `run_indices`, `ranks` and `written`.
-    pub fn bind(&self, lengths: impl Into<Input<In>>, count: &Scalar<u32>) -> Bound<'_, Self> {
+    pub fn bind(
+        &self,
+        lengths: impl Into<Input<In>>,
+        count: &Scalar<u32>,
+    ) -> RunLengthDecodeCall<'_, In, Out> {
         let (lengths, count) = (lengths.into().source, count.region());
         let (values, run_indices, ranks, output, written) = Default::default();
         Bound::new(self, Args { lengths, count, values, run_indices, ranks, output, written })
     }
 }
 
-impl<In: Storable, Out: Storable> Bound<'_, RunLengthDecode<In, Out>> {
+impl<In: Storable, Out: Storable> RunLengthDecodeCall<'_, In, Out> {
     options! {
         /// Writes what the `emit` makes.
         output(&Slice<Out>);
     }
 }
 
-impl<In: Storable, Out> Bound<'_, RunLengthDecode<In, Out>> {
+impl<In: Storable, Out> RunLengthDecodeCall<'_, In, Out> {
     options! {
         /// Writes for each item the index of its run.
         run_indices(&Slice<u32>);

@@ -6,27 +6,7 @@ use crate::algorithms::runs::{Keys, encode};
 use crate::data::layout_of;
 
 primitive! {
-    /// Finds the runs of equal neighbours: their number, values, lengths and offsets.
-    ///
-    /// With `.values` alone this is *unique*. If an output is too small, all outputs stop there and
-    /// the count still holds the true number of runs.
-    ///
-    /// Items are compared by value, field by field: the two zeros of a float are equal, and so are
-    /// all its NaNs. A run's value is its first item. Fields that `element!` only carries are compared
-    /// by their bits. To compare all bits, view the buffer as a slice of integers.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, RunLengthEncode};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let encode = RunLengthEncode::new(gpu.context())?;
-    ///
-    /// let items = gpu.upload(&[7u32, 7, 7, 2, 7])?;
-    /// let (runs, values, lengths) = (gpu.scalar(0)?, gpu.zeroed(5)?, gpu.zeroed(5)?);
-    /// gpu.run(&encode.bind(&items, &runs).values(&values).lengths(&lengths).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&values.with_len(&runs))?, [7, 2, 7]);
-    /// assert_eq!(gpu.read_blocking(&lengths.with_len(&runs))?, [3, 1, 1]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "run_length_encode.md", RunLengthEncodeCall, RunLengthEncodeBuilder;
     pub struct RunLengthEncode<T, In = T>(Mapping);
 }
 
@@ -48,30 +28,32 @@ impl<T: Storable> RunLengthEncode<T> {
     }
 
     /// Starts an encoder that may have a `map`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> RunLengthEncodeBuilder<T> {
         Builder::new(None)
     }
 }
 
-impl<T: Storable, In: Storable> Builder<RunLengthEncode<T, In>> {
+impl<T: Storable, In: Storable> RunLengthEncodeBuilder<T, In> {
     /// Applies `map` to each item as it is read. Runs and values are those of its results.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<RunLengthEncode<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> RunLengthEncodeBuilder<T, S> {
         self.with_map("map", |options| options, map)
     }
 }
 
 impl<T: Storable, In: Storable> RunLengthEncode<T, In> {
     /// Counts the runs of `input` into `run_count`.
-    ///
-    /// Options on the [`Bound`]: `values`, `lengths`, `offsets`, `run_indices` and `written`.
-    pub fn bind(&self, input: impl Into<Input<In>>, run_count: &Scalar<u32>) -> Bound<'_, Self> {
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        run_count: &Scalar<u32>,
+    ) -> RunLengthEncodeCall<'_, T, In> {
         let (input, count) = (input.into().source, run_count.region());
         let (values, lengths, offsets, run_indices, written) = Default::default();
         Bound::new(self, Args { input, count, values, lengths, offsets, run_indices, written })
     }
 }
 
-impl<T: Storable, In: Storable> Bound<'_, RunLengthEncode<T, In>> {
+impl<T: Storable, In: Storable> RunLengthEncodeCall<'_, T, In> {
     options! {
         /// Writes each run's length.
         lengths(&Slice<u32>);

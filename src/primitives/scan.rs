@@ -4,22 +4,7 @@ use super::common::*;
 use crate::algorithms::scan;
 
 primitive! {
-    /// Running totals by a [`Monoid`]: prefix sums, running maxima, chains of transforms.
-    ///
-    /// Output `i` combines the items up to `i`, with it if the scan is inclusive and without it if
-    /// exclusive. Float sums give the same bits on every run on one device.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Monoid, Scan};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let scan = Scan::exclusive(gpu.context(), Monoid::sum())?;
-    ///
-    /// let (sizes, starts, total) = (gpu.upload(&[3u32, 1, 4])?, gpu.zeroed(3)?, gpu.scalar(0)?);
-    /// gpu.run(&scan.bind(&sizes, &starts).total(&total).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&starts)?, [0, 3, 4]);
-    /// assert_eq!(gpu.read_scalar_blocking(&total)?, 8);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "scan.md", ScanCall, ScanBuilder;
     pub struct Scan<T, In = T, Out = T>(ScanOptions);
 }
 
@@ -32,36 +17,38 @@ pub(crate) struct Args {
 }
 
 impl<T: Storable> Scan<T> {
-    scan_constructors!();
+    scan_constructors!(ScanBuilder<T>);
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Builder<Scan<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> ScanBuilder<T, In, Out> {
     options! {
         /// Leaves each item out of its own output.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each item as it is read.
-        map(Map<S, In>) -> Scan<T, S, Out>;
+        map(Map<S, In>) -> ScanBuilder<T, S, Out>;
     }
 
-    emit_option!(Scan<T, In, E>);
+    emit_option!(ScanBuilder<T, In, E>);
     reverse_option!();
 }
 
-impl<In: Storable, Out: Storable> Builder<Scan<f32, In, Out>> {
+impl<In: Storable, Out: Storable> ScanBuilder<f32, In, Out> {
     monotonic_option!();
 }
 
 impl<T: Storable, In: Storable, Out: Storable> Scan<T, In, Out> {
     /// Scans `input` into `output`, which may be the same slice.
-    ///
-    /// Options on the [`Bound`]: `initial` and `total`.
-    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<Out>) -> Bound<'_, Self> {
+    pub fn bind(
+        &self,
+        input: impl Into<Input<In>>,
+        output: &Slice<Out>,
+    ) -> ScanCall<'_, T, In, Out> {
         let (input, output) = (input.into().source, output.region());
         Bound::new(self, Args { input, output, initial: None, total: None })
     }
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Scan<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> ScanCall<'_, T, In, Out> {
     options! {
         /// Starts from this value instead of the identity.
         initial(&Scalar<T>);

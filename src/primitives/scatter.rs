@@ -5,21 +5,7 @@ use crate::algorithms::blocks::Mapping;
 use crate::algorithms::scatter;
 
 primitive! {
-    /// Writes item `i` to `output[indices[i]]`.
-    ///
-    /// Indices out of range are dropped. Where several items have one index, each word of the output
-    /// comes from one of them. The rest of the output stays as it is.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Scatter};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let scatter = Scatter::new(gpu.context())?;
-    ///
-    /// let (items, indices, output) = (gpu.upload(&[7, 8, 9])?, gpu.upload(&[2, 99, 0])?, gpu.zeroed(3)?);
-    /// gpu.run(&scatter.bind(&items, &indices, &output).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output)?, [9, 0, 7]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "scatter.md", ScatterCall, ScatterBuilder;
     pub struct Scatter<T, In = T, Index = u32>(Options);
 }
 
@@ -36,17 +22,17 @@ impl<T: Storable> Scatter<T> {
     }
 
     /// Starts a scatter that may have a `map` and a `map_indices`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> ScatterBuilder<T> {
         Builder::new(Options::default())
     }
 }
 
-impl<T: Storable, In: Storable, Index: Storable> Builder<Scatter<T, In, Index>> {
+impl<T: Storable, In: Storable, Index: Storable> ScatterBuilder<T, In, Index> {
     options! {
         /// Applies `map` to each item as it is read.
-        map(Map<S, In>) -> Scatter<T, S, Index>;
+        map(Map<S, In>) -> ScatterBuilder<T, S, Index>;
         /// Computes each index by `map`, such as the pixel of a point.
-        map_indices(Map<S, Index>) -> Scatter<T, In, S>;
+        map_indices(Map<S, Index>) -> ScatterBuilder<T, In, S>;
     }
 }
 
@@ -57,7 +43,7 @@ impl<T: Storable, In: Storable, Index: Storable> Scatter<T, In, Index> {
         input: impl Into<Input<In>>,
         indices: impl Into<Input<Index>>,
         output: &Slice<T>,
-    ) -> Bound<'_, Self> {
+    ) -> ScatterCall<'_, T, In, Index> {
         Bound::new(self, (input.into().source, indices.into().source, output.region()))
     }
 }

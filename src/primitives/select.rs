@@ -10,25 +10,7 @@ use crate::linker::Operator;
 use crate::ops::Predicate;
 
 primitive! {
-    /// Keeps the items that pass a [`Predicate`], in order, and counts them. With `.rejected` it is a
-    /// stable partition.
-    ///
-    /// If an output is too small, writes stop there and the count still holds the true number.
-    ///
-    /// The predicate sees a `T`, the input holds `In`, and the output `Out`. They are one type unless
-    /// the [`builder`](Self::builder) has a `map`, which converts items for both the predicate
-    /// and the output, or an `emit`, which converts them for the output alone.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Predicate, Select};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let select = Select::new(gpu.context(), Predicate::<f32>::wgsl("return x > 0.0;"))?;
-    ///
-    /// let (items, kept, count) = (gpu.upload(&[2.0, -1.0, 0.5])?, gpu.zeroed(3)?, gpu.scalar(0)?);
-    /// gpu.run(&select.bind(&items, &kept, &count).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&kept.with_len(&count))?, [2.0, 0.5]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "select.md", SelectCall, SelectBuilder;
     pub struct Select<T, In = T, Out = T>(Options);
 }
 
@@ -59,7 +41,7 @@ impl<T: Storable> Select<T> {
         Self::builder(predicate).build(cx)
     }
 
-    /// Compiles a selection by [`flags`](Bound::flags) alone. See [`Builder::build`].
+    /// Compiles a selection by [`flags`](SelectCall#method.flags) alone. See [`Builder::build`].
     ///
     /// For a `map` or an `emit` with it, give the builder a predicate that returns `true`.
     pub fn flagged(cx: &Context) -> Result<Self> {
@@ -69,21 +51,21 @@ impl<T: Storable> Select<T> {
     }
 
     /// Starts a selection by `predicate` that may have a `map` and an `emit`.
-    pub fn builder(predicate: Predicate<T>) -> Builder<Self> {
+    pub fn builder(predicate: Predicate<T>) -> SelectBuilder<T> {
         let predicate = predicate.operator.into();
         Builder::new(Options { predicate, map: None, emit: None, needs_flags: false })
     }
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Builder<Select<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SelectBuilder<T, In, Out> {
     /// Applies `map` to each item as it is read. The predicate sees its results, and the outputs get
     /// them too. To keep the items as they are, do the conversion inside the predicate.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Select<T, S, Out>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> SelectBuilder<T, S, Out> {
         self.with_map("map", |options| &mut options.map, map)
     }
 
     /// Applies `map` to each item as it is written, rejected ones too. Its `i` is the input index.
-    pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<Select<T, In, E>> {
+    pub fn emit<E: Storable>(self, map: Map<Out, E>) -> SelectBuilder<T, In, E> {
         self.with_options(|options| options.emit = followed_by(options.emit.take(), map))
     }
 }
@@ -93,14 +75,12 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
     ///
     /// `output` may be the very same slice as `input`, and `count` its length. The items then go
     /// through scratch memory, and those past the new count stay as they were.
-    ///
-    /// Options on the [`Bound`]: `flags`, `values`, `append`, `indices`, `rejected` and `written`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         output: &Slice<Out>,
         count: &Scalar<u32>,
-    ) -> Bound<'_, Self> {
+    ) -> SelectCall<'_, T, In, Out> {
         let (input, output, count) = (input.into().source, output.region(), count.region());
         let (indices, rejected, written, flags, values, appends) = Default::default();
         Bound::new(
@@ -110,7 +90,7 @@ impl<T: Storable, In: Storable, Out: Storable> Select<T, In, Out> {
     }
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Bound<'_, Select<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SelectCall<'_, T, In, Out> {
     options! {
         /// Goes on from the count: the output, the `values` and the `indices` are written after so many items, and the
         /// count grows. Indices still count within this input, and `rejected` starts anew. The output

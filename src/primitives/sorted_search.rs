@@ -7,23 +7,7 @@ use crate::linker::Nan;
 use crate::ops::Less;
 
 primitive! {
-    /// For each needle, the number of haystack keys below it (its lower bound) or not above it (its
-    /// upper bound).
-    ///
-    /// The haystack must be in order, as [`RadixSort`](crate::RadixSort) leaves it or
-    /// [`by`](Self::by) a comparison. Needles may come in any order, and are found faster if
-    /// neighbours are close.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, SortedSearch};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let search = SortedSearch::lower_bound(gpu.context())?;
-    ///
-    /// let (haystack, needles, places) = (gpu.upload(&[2, 4, 4, 8])?, gpu.upload(&[9, 4, 0])?, gpu.zeroed(3)?);
-    /// gpu.run(&search.bind(&haystack, &needles, &places).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&places)?, [4, 1, 0]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "sorted_search.md", SortedSearchCall, SortedSearchBuilder;
     pub struct SortedSearch<K, In = K, Hay = K>(Options);
 }
 
@@ -53,7 +37,7 @@ impl<T: Storable> SortedSearch<T> {
         Self::with(Comparison::Less(less.operator.into())).build(cx)
     }
 
-    fn with(comparison: Comparison) -> Builder<Self> {
+    fn with(comparison: Comparison) -> SortedSearchBuilder<T> {
         Builder::new(Options { upper: false, comparison, map: None, map_haystack: None })
     }
 }
@@ -71,19 +55,19 @@ impl<K: Key> SortedSearch<K> {
 
     /// Starts a search that may be `descending`, for the `upper_bound`, put `nan_last`, and have a
     /// `map` and a `map_haystack`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> SortedSearchBuilder<K> {
         Self::with(Comparison::Numbers(Order::ascending::<K>()))
     }
 }
 
-impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
+impl<K: Key, In: Storable, Hay: Storable> SortedSearchBuilder<K, In, Hay> {
     options! {
         /// Finds upper bounds instead.
         upper_bound() => options.upper = true;
         /// Applies `map` to each needle as it is read.
-        map(Map<S, In>) -> SortedSearch<K, S, Hay>;
+        map(Map<S, In>) -> SortedSearchBuilder<K, S, Hay>;
         /// Applies `map` to each item of the haystack as it is read.
-        map_haystack(Map<S, Hay>) -> SortedSearch<K, In, S>;
+        map_haystack(Map<S, Hay>) -> SortedSearchBuilder<K, In, S>;
     }
 
     /// Searches a haystack whose greatest key comes first. A bound then counts the keys above the
@@ -102,20 +86,18 @@ impl<K: Key, In: Storable, Hay: Storable> Builder<SortedSearch<K, In, Hay>> {
 
 impl<K: Storable, In: Storable, Hay: Storable> SortedSearch<K, In, Hay> {
     /// Writes each needle's bound to `output`. Both inputs have their own lengths.
-    ///
-    /// Options on the [`Bound`]: `upper_bounds`.
     pub fn bind(
         &self,
         haystack: impl Into<Input<Hay>>,
         needles: impl Into<Input<In>>,
         output: &Slice<u32>,
-    ) -> Bound<'_, Self> {
+    ) -> SortedSearchCall<'_, K, In, Hay> {
         let (haystack, needles) = (haystack.into().source, needles.into().source);
         Bound::new(self, Args { haystack, needles, output: output.region(), upper_bounds: None })
     }
 }
 
-impl<K: Storable, In: Storable, Hay: Storable> Bound<'_, SortedSearch<K, In, Hay>> {
+impl<K: Storable, In: Storable, Hay: Storable> SortedSearchCall<'_, K, In, Hay> {
     /// Makes a search for lower bounds write each needle's upper bound too, looking from the lower one.
     pub fn upper_bounds(self, upper_bounds: &Slice<u32>) -> Self {
         self.once("upper_bounds", |args| &mut args.upper_bounds, upper_bounds.region())

@@ -6,23 +6,7 @@ use crate::algorithms::moves::Column;
 use crate::algorithms::top_k;
 
 primitive! {
-    /// The k largest or smallest keys, in order, with ties going to the lowest index.
-    ///
-    /// The result is how a stable [`RadixSort`](crate::RadixSort) would begin, but it takes one
-    /// read of the input for a k of a few hundred, and a few for more. If there are fewer than k
-    /// keys, all are written.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, TopK};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let best = TopK::largest(gpu.context())?;
-    ///
-    /// let (scores, top, winners) = (gpu.upload(&[0.2f32, 0.9, 0.4, 0.9])?, gpu.zeroed(3)?, gpu.zeroed(3)?);
-    /// gpu.run(&best.bind(&scores, &top).indices(&winners).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&top)?, [0.9, 0.9, 0.4]);
-    /// assert_eq!(gpu.read_blocking(&winners)?, [1, 3, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "top_k.md", TopKCall, TopKBuilder;
     pub struct TopK<K, In = K>(KeyOptions);
 }
 
@@ -37,15 +21,15 @@ pub(crate) struct Args {
 }
 
 impl<K: Key> TopK<K> {
-    top_k_constructors!();
+    top_k_constructors!(TopKBuilder<K>);
 }
 
-impl<K: Key, In: Storable> Builder<TopK<K, In>> {
+impl<K: Key, In: Storable> TopKBuilder<K, In> {
     options! {
         /// Finds the smallest keys instead.
         smallest() => options.order.descending = false;
         /// Chooses items by the key that `map` computes from each. The items are what is written.
-        map(Map<S, In>) -> TopK<K, S>;
+        map(Map<S, In>) -> TopKBuilder<K, S>;
     }
 
     nan_last!();
@@ -53,16 +37,14 @@ impl<K: Key, In: Storable> Builder<TopK<K, In>> {
 
 impl<K: Key, In: Storable> TopK<K, In> {
     /// Writes the first of `keys` to `output`. k is the capacity of the smallest output.
-    ///
-    /// Options on the [`Bound`]: `k`, `values`, `indices` and `written`.
-    pub fn bind(&self, keys: impl Into<Input<In>>, output: &Slice<In>) -> Bound<'_, Self> {
+    pub fn bind(&self, keys: impl Into<Input<In>>, output: &Slice<In>) -> TopKCall<'_, K, In> {
         let (keys, output) = (keys.into().source, output.region());
         let (k, values, indices, written) = Default::default();
         Bound::new(self, Args { keys, output, k, values, indices, written })
     }
 }
 
-impl<K: Key, In: Storable> Bound<'_, TopK<K, In>> {
+impl<K: Key, In: Storable> TopKCall<'_, K, In> {
     options! {
         /// Takes k from the GPU, clamped to the room in the outputs.
         k(&Scalar<u32>);

@@ -6,19 +6,7 @@ use super::common::*;
 use crate::linker::Operator;
 
 primitive! {
-    /// Writes a [`Map`] of each item. Over [`Indices`](crate::Indices) it fills, counts or gathers.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Indices, Map, Transform};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let backwards = Map::<u32, f32>::wgsl("return source(2u - x);").table::<f32>("source");
-    /// let reverse = Transform::new(gpu.context(), backwards)?;
-    ///
-    /// let (source, output) = (gpu.upload(&[1.0f32, 2.0, 3.0])?, gpu.zeroed(3)?);
-    /// gpu.run(&reverse.bind(Indices::new(3), &output).arg("source", &source).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output)?, [3.0, 2.0, 1.0]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "transform.md", TransformCall;
     pub struct Transform<T, In = T>(Arc<Operator>);
 }
 
@@ -30,7 +18,7 @@ impl<T: Storable, In: Storable> Transform<T, In> {
 
     /// Maps `input` into `output`, which may be the same memory if the two types have one size. It may also
     /// be one of the slices of a zipped input.
-    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> Bound<'_, Self> {
+    pub fn bind(&self, input: impl Into<Input<In>>, output: &Slice<T>) -> TransformCall<'_, T, In> {
         Bound::new(self, (input.into().source, output.region()))
     }
 }

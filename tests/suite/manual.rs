@@ -1,6 +1,6 @@
 //! The manual's snippets that rustdoc cannot compile.
 
-const GUIDE: &str = include_str!("../../docs/guide.md");
+const GUIDE: &str = include_str!("../../docs/guide/engines.md");
 const ENGINES: [&str; 3] = [
     include_str!("../engines/bevy/src/main.rs"),
     include_str!("../engines/bevy/src/cull.rs"),

@@ -81,7 +81,7 @@ fn no_slice_or_scalar_is_dropped() -> Result<()> {
         SegmentedSort::new(cx)?.bind(a, &rows) => indices(slice) output(slice) local_indices(slice);
         merge_sort.bind(a) => indices(slice) output(slice);
         TopK::largest(cx)?.bind(a, b) => indices(slice) k(scalar) written(scalar);
-        SegmentedTopK::largest(cx)?.bind(a, &rows, 1, b) => indices(slice) local_indices(slice) k(scalar) ks(slice);
+        SegmentedTopK::largest(cx)?.bind(a, &rows, 1, b) => indices(slice) local_indices(slice) k(scalar) k_per_segment(slice);
         Merge::new(cx)?.bind(a, b, c) => written(scalar);
         SortedSearch::lower_bound(cx)?.bind(a, b, c) => upper_bounds(slice);
         select.bind(a, b, one) => flags(slice) indices(slice) rejected(slice) written(scalar);

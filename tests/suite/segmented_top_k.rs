@@ -48,7 +48,7 @@ pub fn exercise<K: Key + Ordered>(
         t.expect(&output, &best);
         let mut call = top.bind(&input, &cuts.segments, k, &output);
         if has_own {
-            call = call.ks(&t.companion("ks", &own, cuts.most));
+            call = call.k_per_segment(&t.companion("k_per_segment", &own, cuts.most));
         }
         if has_common {
             call = call.k(&t.at_most("k", common, cuts.most.min(input.capacity())));

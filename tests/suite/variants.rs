@@ -97,7 +97,7 @@ fn calls(any: &Any<'_>, lists: bool) -> Result<Shaders> {
     call!(
         SegmentedTopK::largest(cx)?
             .bind(&input, &Segments::fixed(3000), 100, &Any(any.0, any.1 + 100).slice())
-            .ks(&words())
+            .k_per_segment(&words())
     );
     call!(SegmentedArgReduce::min(cx)?.bind(&reals, &Segments::fixed(100), &words()));
     for width in [64, 4096].into_iter().filter(|width| any.1.is_multiple_of(2 * width)) {

@@ -89,7 +89,7 @@ impl ScanOptions {
 /// - `name(&Type);` puts a slice or a scalar in the arguments' field `name`.
 /// - `name(Input<V>, &Slice<V>);` adds a column to the arguments' field `name`.
 /// - `name() => field = value;` is a switch.
-/// - `name(Map<S, In>) -> Primitive;` puts a map in the options' field `name`.
+/// - `name(Map<S, In>) -> Builder;` puts a map in the options' field `name`.
 macro_rules! options {
     ($($(#[$doc:meta])+ $name:ident $input:tt
         $(-> $built:ty)? $(=> $($field:ident).+ = $value:expr)?;)*) => {$(
@@ -117,7 +117,7 @@ macro_rules! options {
     };
     ([$($doc:tt)+] $name:ident ($map:ty) $built:ty) => {
         $($doc)+
-        pub fn $name<S: Storable>(self, map: $map) -> Builder<$built> {
+        pub fn $name<S: Storable>(self, map: $map) -> $built {
             self.with_map(stringify!($name), |options| &mut options.$name, map)
         }
     };
@@ -125,14 +125,14 @@ macro_rules! options {
 
 /// `new` and `builder`, for a reduction of `T`.
 macro_rules! reduce_constructors {
-    () => {
+    ($builder:ty) => {
         /// Compiles a reduction by `op`. See [`Builder::build`].
         pub fn new(cx: &Context, op: Monoid<T>) -> Result<Self> {
             Self::builder(op).build(cx)
         }
 
         /// Starts a reduction by `op` that may have a `map` and an `emit`.
-        pub fn builder(op: Monoid<T>) -> Builder<Self> {
+        pub fn builder(op: Monoid<T>) -> $builder {
             Builder::new(ScanOptions::new(op))
         }
     };
@@ -140,7 +140,7 @@ macro_rules! reduce_constructors {
 
 /// `inclusive`, `exclusive` and `builder`, for a scan of `T`.
 macro_rules! scan_constructors {
-    () => {
+    ($builder:ty) => {
         /// Compiles an inclusive scan by `op`. See [`Builder::build`].
         pub fn inclusive(cx: &Context, op: Monoid<T>) -> Result<Self> {
             Self::builder(op).build(cx)
@@ -153,7 +153,7 @@ macro_rules! scan_constructors {
 
         /// Starts a scan by `op` that may be `exclusive` or `monotonic`, run in `reverse`, and have a `map` and
         /// an `emit`.
-        pub fn builder(op: Monoid<T>) -> Builder<Self> {
+        pub fn builder(op: Monoid<T>) -> $builder {
             Builder::new(ScanOptions::new(op))
         }
     };
@@ -161,14 +161,14 @@ macro_rules! scan_constructors {
 
 /// `new` and `builder`, for what orders keys of type `K`.
 macro_rules! key_constructors {
-    () => {
+    ($builder:ty) => {
         /// Compiles it for ascending order. See [`Builder::build`].
         pub fn new(cx: &Context) -> Result<Self> {
             Self::builder().build(cx)
         }
 
         /// Starts one that may be `descending`, put `nan_last` and have a `map`.
-        pub fn builder() -> Builder<Self> {
+        pub fn builder() -> $builder {
             Builder::new(KeyOptions { order: Order::ascending::<K>(), map: None })
         }
     };
@@ -176,7 +176,7 @@ macro_rules! key_constructors {
 
 /// `largest`, `smallest` and `builder`, for a top-k of `K`.
 macro_rules! top_k_constructors {
-    () => {
+    ($builder:ty) => {
         /// Compiles the search for the largest keys. See [`Builder::build`].
         pub fn largest(cx: &Context) -> Result<Self> {
             Self::builder().build(cx)
@@ -189,7 +189,7 @@ macro_rules! top_k_constructors {
 
         /// Starts a search for the largest keys, or else the `smallest`, that may put `nan_last`
         /// and have a `map`.
-        pub fn builder() -> Builder<Self> {
+        pub fn builder() -> $builder {
             Builder::new(KeyOptions { order: Order::descending::<K>(), map: None })
         }
     };
@@ -197,7 +197,7 @@ macro_rules! top_k_constructors {
 
 /// `min`, `max` and `builder`, for an arg-reduction of `T`.
 macro_rules! arg_constructors {
-    () => {
+    ($builder:ty) => {
         /// Compiles the search for the least item. See [`Builder::build`].
         pub fn min(cx: &Context) -> Result<Self> {
             Self::builder().build(cx)
@@ -210,7 +210,7 @@ macro_rules! arg_constructors {
 
         /// Starts a search for the least item, or else the `max`, that may put `nan_first` or
         /// `nan_last` and have a `map`.
-        pub fn builder() -> Builder<Self> {
+        pub fn builder() -> $builder {
             Builder::new(KeyOptions { order: Order::ascending::<T>(), map: None })
         }
     };
@@ -228,13 +228,13 @@ macro_rules! nan_last {
     };
 }
 
-/// `emit`, for a builder with `ScanOptions`. It is given the primitive with `E` for its results.
+/// `emit`, for a builder with `ScanOptions`. It is given the builder with `E` for its results.
 macro_rules! emit_option {
     ($built:ty) => {
         /// Applies `map` to each result as it is stored, such as to make a mean of a sum. Its `i` is the
         /// result's index in the output. An `initial` value and a `total` do not go through it. It sees
         /// the built-in sums and products of `f16` and `bf16` before they are rounded.
-        pub fn emit<E: Storable>(self, map: Map<Out, E>) -> Builder<$built> {
+        pub fn emit<E: Storable>(self, map: Map<Out, E>) -> $built {
             self.with_options(|options| options.emit = followed_by(options.emit.take(), map))
         }
     };

@@ -28,9 +28,11 @@ impl<T: Key> Bins<T> {
     /// Bins of equal width that cover `range`, which must be finite and not empty.
     ///
     /// An integer's bin is the one that real arithmetic gives. For floats, each real edge is rounded to
-    /// the nearest float, so `0.7` is in the eighth of ten bins of `0.0..1.0`. Both are the same on
-    /// every device, for which a plan holds the edges of float bins, a word each. Bins of `f64` must
-    /// be given as edges.
+    /// the nearest float, so `0.7` is in the eighth of ten bins of `0.0..1.0`. For `f16` and `bf16`, the
+    /// edges are rounded on to that type, unless it is too coarse to keep them apart.
+    ///
+    /// The bins are the same on every device. For that, a plan holds the edges of float bins, a word each.
+    /// Bins of `f64` must be given as edges.
     ///
     /// ```compile_fail
     /// upsweep::Bins::even(0.0..1.0f64);

@@ -9,18 +9,7 @@ use crate::algorithms::histogram;
 use crate::primitives::common::*;
 
 primitive! {
-    /// Counts how many items fall in each bin. NaN and items outside the bins are not counted.
-    ///
-    /// ```
-    /// # use upsweep::{Bins, Gpu, Histogram};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let histogram = Histogram::new(gpu.context())?;
-    ///
-    /// let (items, counts) = (gpu.upload(&[0.1f32, 0.6, 0.7, 1.0])?, gpu.zeroed(2)?);
-    /// gpu.run(&histogram.bind(&items, &counts, Bins::even(0.0..1.0)).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&counts)?, [1, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "histogram.md", HistogramCall, HistogramBuilder;
     pub struct Histogram<T, In = T>(Mapping);
 }
 
@@ -40,34 +29,32 @@ impl<T: Key> Histogram<T> {
     }
 
     /// Starts a histogram that may have a `map`.
-    pub fn builder() -> Builder<Self> {
+    pub fn builder() -> HistogramBuilder<T> {
         Builder::new(None)
     }
 }
 
-impl<T: Key, In: Storable> Builder<Histogram<T, In>> {
+impl<T: Key, In: Storable> HistogramBuilder<T, In> {
     /// Applies `map` to each item as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<Histogram<T, S>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> HistogramBuilder<T, S> {
         self.with_map("map", |options| options, map)
     }
 }
 
 impl<T: Key, In: Storable> Histogram<T, In> {
     /// Overwrites `counts`, whose capacity is the number of `bins`.
-    ///
-    /// Options on the [`Bound`]: `accumulate` and `channels`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         counts: &Slice<u32>,
         bins: Bins<T>,
-    ) -> Bound<'_, Self> {
+    ) -> HistogramCall<'_, T, In> {
         let (input, counts) = (input.into().source, counts.region());
         Bound::new(self, Args { input, counts, bins, channels: 1, accumulates: false })
     }
 }
 
-impl<T: Key, In: Storable> Bound<'_, Histogram<T, In>> {
+impl<T: Key, In: Storable> HistogramCall<'_, T, In> {
     /// Adds to the counts, which wrap, so that an input can come in pieces.
     pub fn accumulate(mut self) -> Self {
         self.args.accumulates = true;

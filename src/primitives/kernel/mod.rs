@@ -19,45 +19,7 @@ use crate::runtime::{
 use crate::wgpu;
 
 primitive! {
-    /// Your own compute shader, bound by variable name and recorded like any primitive.
-    ///
-    /// | Variable | [`arg`](Bound::arg) takes |
-    /// |---|---|
-    /// | an array in `var<storage>` or `var<uniform>` | a `&Slice<T>` whose element has the array's stride; for integer words, also one of 8 or 16 bits |
-    /// | any other type in those | a `&Scalar<T>` of its size or, if it is only read, a `T` |
-    /// | any buffer | a whole `&wgpu::Buffer`, whose layout is not checked |
-    /// | a `binding_array` of buffers | a `&[Slice<T>]` of its length |
-    /// | a texture or a sampler | a `&wgpu::TextureView` or a `&wgpu::Sampler` |
-    ///
-    /// A struct's fields must lie where the shader has them. They are matched by name, or in order
-    /// if no names agree. `element!(encase ..)` gives a struct WGSL's layout.
-    ///
-    /// The shader indexes its bindings itself, by WGSL's layout rules. So a slice must start at a
-    /// multiple of [`Context::alignment`], one buffer cannot be both read-only and writable, and
-    /// `arrayLength` gives a slice's capacity (an empty one cannot be bound, and shows as one
-    /// zeroed element).
-    ///
-    /// A shader that runs [`over`](Bound::over) an input can call two functions that the crate adds:
-    /// `upsweep_item(global_invocation_id)` and `upsweep_len()`. Invocations whose item is not below
-    /// the length must do nothing.
-    ///
-    /// Leave out `enable subgroups;`, which naga rejects. For a shader that mentions subgroups, the
-    /// crate adds it in browsers, and turns their `subgroup_uniformity` diagnostic off.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Kernel};
-    /// let gpu = Gpu::new_blocking()?;
-    /// let double = Kernel::new(gpu.context(), "
-    ///     @group(0) @binding(0) var<storage, read_write> data: array<f32>;
-    ///     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
-    ///         let i = upsweep_item(id);
-    ///         if i < upsweep_len() { data[i] *= 2.0; }
-    ///     }", "main")?;
-    /// let data = gpu.upload(&[1.0f32, 2.0, 3.0, 4.0])?;
-    /// gpu.run(&double.bind().arg("data", &data).over(&data).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&data)?, [2.0, 4.0, 6.0, 8.0]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "kernel.md", KernelCall;
     pub struct Kernel(Arc<Compiled>);
 }
 
@@ -154,8 +116,8 @@ impl Kernel {
     }
 
     /// Starts a call. Give it an [`arg`](Bound::arg) for each variable, and then
-    /// [`workgroups`](Bound::workgroups), [`over`](Bound::over) or [`indirect`](Bound::indirect).
-    pub fn bind(&self) -> Bound<'_, Self> {
+    /// [`workgroups`](KernelCall#method.workgroups), [`over`](KernelCall#method.over) or [`indirect`](KernelCall#method.indirect).
+    pub fn bind(&self) -> KernelCall<'_> {
         Bound::new(self, None)
     }
 }
@@ -182,7 +144,7 @@ fn first_free(is_taken: impl Fn(u32) -> bool) -> u32 {
     (0..u32::MAX).find(|&number| !is_taken(number)).unwrap_or(u32::MAX)
 }
 
-impl Bound<'_, Kernel> {
+impl KernelCall<'_> {
     /// Launches this grid of workgroups.
     pub fn workgroups(mut self, x: u32, y: u32, z: u32) -> Self {
         self.args = Some(Extent::Workgroups([x, y, z]));
@@ -191,7 +153,7 @@ impl Bound<'_, Kernel> {
 
     /// Launches an invocation for each item of `input`, however many and wherever its length is.
     ///
-    /// This does not bind the input: pass it to [`arg`](Self::arg) too if the shader reads it.
+    /// This does not bind the input: pass it to [`arg`](Bound::arg) too if the shader reads it.
     pub fn over<T: Storable>(mut self, input: impl Into<Input<T>>) -> Self {
         self.args = Some(Extent::Over(input.into().source));
         self

@@ -3,5 +3,5 @@
 mod reduce;
 mod scan;
 
-pub use reduce::ReduceByKey;
-pub use scan::ScanByKey;
+pub use reduce::{ReduceByKey, ReduceByKeyBuilder, ReduceByKeyCall};
+pub use scan::{ScanByKey, ScanByKeyBuilder, ScanByKeyCall};

@@ -6,23 +6,7 @@ use crate::data::layout_of;
 use crate::primitives::common::*;
 
 primitive! {
-    /// Reduces the values of each run of equal neighbouring keys. Sort first to group all equal keys.
-    ///
-    /// Keys are equal as for [`RunLengthEncode`](crate::RunLengthEncode). If an output is too small,
-    /// all outputs stop there and the count still holds the true number of runs.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Monoid, ReduceByKey};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let totals = ReduceByKey::new(gpu.context(), Monoid::sum())?;
-    ///
-    /// let (keys, values) = (gpu.upload(&[4u32, 4, 9])?, gpu.upload(&[1.0f32, 2.0, 5.0])?);
-    /// let (sums, unique, count) = (gpu.zeroed(3)?, gpu.zeroed(3)?, gpu.scalar(0)?);
-    /// gpu.run(&totals.bind(&keys, &values, &sums, &count).keys(&unique).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&unique.with_len(&count))?, [4, 9]);
-    /// assert_eq!(gpu.read_blocking(&sums.with_len(&count))?, [3.0, 5.0]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "reduce_by_key.md", ReduceByKeyCall, ReduceByKeyBuilder;
     pub struct ReduceByKey<K, T, In = T, Out = T>(ScanOptions);
 }
 
@@ -38,29 +22,27 @@ pub(crate) struct Args {
 }
 
 impl<K: Storable, T: Storable> ReduceByKey<K, T> {
-    reduce_constructors!();
+    reduce_constructors!(ReduceByKeyBuilder<K, T>);
 }
 
-impl<K: Storable, T: Storable, In: Storable, Out: Storable> Builder<ReduceByKey<K, T, In, Out>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ReduceByKeyBuilder<K, T, In, Out> {
     /// Applies `map` to each value as it is read.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<ReduceByKey<K, T, S, Out>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> ReduceByKeyBuilder<K, T, S, Out> {
         self.with_map("map", |options| &mut options.map, map)
     }
 
-    emit_option!(ReduceByKey<K, T, In, E>);
+    emit_option!(ReduceByKeyBuilder<K, T, In, E>);
 }
 
 impl<K: Storable, T: Storable, In: Storable, Out: Storable> ReduceByKey<K, T, In, Out> {
     /// Writes each run's total to `output`, and the number of runs to `count`.
-    ///
-    /// Options on the [`Bound`]: `initial`, `keys` and `written`.
     pub fn bind(
         &self,
         keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
         output: &Slice<Out>,
         count: &Scalar<u32>,
-    ) -> Bound<'_, Self> {
+    ) -> ReduceByKeyCall<'_, K, T, In, Out> {
         let (keys, values) = (keys.into().source, values.into().source);
         let (output, count) = (output.region(), count.region());
         let (initial, unique, written) = Default::default();
@@ -68,7 +50,7 @@ impl<K: Storable, T: Storable, In: Storable, Out: Storable> ReduceByKey<K, T, In
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable, Out: Storable> Bound<'_, ReduceByKey<K, T, In, Out>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ReduceByKeyCall<'_, K, T, In, Out> {
     options! {
         /// Starts each run from this value instead of the identity.
         initial(&Scalar<T>);

@@ -5,20 +5,7 @@ use crate::data::layout_of;
 use crate::primitives::common::*;
 
 primitive! {
-    /// A [`Scan`](crate::Scan) that starts again at each run of equal neighbouring keys.
-    ///
-    /// Keys are equal as for [`RunLengthEncode`](crate::RunLengthEncode).
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Monoid, ScanByKey};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let scan = ScanByKey::inclusive(gpu.context(), Monoid::sum())?;
-    ///
-    /// let (keys, values) = (gpu.upload(&[4u32, 4, 9, 9])?, gpu.upload(&[1, 2, 5, 1])?);
-    /// gpu.run(&scan.bind(&keys, &values, &values).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&values)?, [1, 3, 5, 6]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "scan_by_key.md", ScanByKeyCall, ScanByKeyBuilder;
     pub struct ScanByKey<K, T, In = T, Out = T>(ScanOptions);
 }
 
@@ -31,41 +18,39 @@ pub(crate) struct Args {
 }
 
 impl<K: Storable, T: Storable> ScanByKey<K, T> {
-    scan_constructors!();
+    scan_constructors!(ScanByKeyBuilder<K, T>);
 }
 
-impl<K: Storable, T: Storable, In: Storable, Out: Storable> Builder<ScanByKey<K, T, In, Out>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ScanByKeyBuilder<K, T, In, Out> {
     options! {
         /// Leaves each value out of its own output, so that runs start with the identity.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each value as it is read.
-        map(Map<S, In>) -> ScanByKey<K, T, S, Out>;
+        map(Map<S, In>) -> ScanByKeyBuilder<K, T, S, Out>;
     }
 
-    emit_option!(ScanByKey<K, T, In, E>);
+    emit_option!(ScanByKeyBuilder<K, T, In, E>);
     reverse_option!();
 }
 
-impl<K: Storable, In: Storable, Out: Storable> Builder<ScanByKey<K, f32, In, Out>> {
+impl<K: Storable, In: Storable, Out: Storable> ScanByKeyBuilder<K, f32, In, Out> {
     monotonic_option!();
 }
 
 impl<K: Storable, T: Storable, In: Storable, Out: Storable> ScanByKey<K, T, In, Out> {
     /// Scans `values` into `output`, which may be the same slice.
-    ///
-    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
         keys: impl Into<Input<K>>,
         values: impl Into<Input<In>>,
         output: &Slice<Out>,
-    ) -> Bound<'_, Self> {
+    ) -> ScanByKeyCall<'_, K, T, In, Out> {
         let (keys, values) = (keys.into().source, values.into().source);
         Bound::new(self, Args { keys, values, output: output.region(), initial: None })
     }
 }
 
-impl<K: Storable, T: Storable, In: Storable, Out: Storable> Bound<'_, ScanByKey<K, T, In, Out>> {
+impl<K: Storable, T: Storable, In: Storable, Out: Storable> ScanByKeyCall<'_, K, T, In, Out> {
     /// Starts each run from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())

@@ -7,19 +7,7 @@ use crate::linker::Nan;
 use crate::primitives::common::*;
 
 primitive! {
-    /// An [`ArgReduce`](crate::ArgReduce) of each segment. Indices count from the start of the input,
-    /// and are `u32::MAX` where no item qualifies.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, SegmentedArgReduce, Segments};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let best = SegmentedArgReduce::max(gpu.context())?;
-    ///
-    /// let (scores, classes) = (gpu.upload(&[0.1f32, 0.7, 0.2, 0.9, 0.0, 0.1])?, gpu.zeroed(2)?);
-    /// gpu.run(&best.bind(&scores, &Segments::fixed(3), &classes).local_indices(&classes).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&classes)?, [1, 0]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "segmented_arg_reduce.md", SegmentedArgReduceCall, SegmentedArgReduceBuilder;
     pub struct SegmentedArgReduce<T, In = T>(KeyOptions);
 }
 
@@ -33,17 +21,17 @@ pub(crate) struct Args {
 }
 
 impl<T: Key> SegmentedArgReduce<T> {
-    arg_constructors!();
+    arg_constructors!(SegmentedArgReduceBuilder<T>);
 }
 
-impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {
+impl<T: Key, In: Storable> SegmentedArgReduceBuilder<T, In> {
     options! {
         /// Finds the greatest items instead.
         max() => options.order.descending = true;
         /// The same with NaN as the least item, so that `min` finds the first as numpy's `argmin` does.
         nan_first() => options.order.nan = Nan::First;
         /// Applies `map` to each item as it is read. The `values` are its results.
-        map(Map<S, In>) -> SegmentedArgReduce<T, S>;
+        map(Map<S, In>) -> SegmentedArgReduceBuilder<T, S>;
     }
 
     nan_last!();
@@ -51,21 +39,19 @@ impl<T: Key, In: Storable> Builder<SegmentedArgReduce<T, In>> {
 
 impl<T: Key, In: Storable> SegmentedArgReduce<T, In> {
     /// Searches the `segments` of `input`. `indices` needs an entry for each.
-    ///
-    /// Options on the [`Bound`]: `local_indices` and `values`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
         indices: &Slice<u32>,
-    ) -> Bound<'_, Self> {
+    ) -> SegmentedArgReduceCall<'_, T, In> {
         let (input, segments, indices) = (input.into().source, segments.clone(), indices.region());
         let (local_indices, values) = Default::default();
         Bound::new(self, Args { input, segments, indices, local_indices, values })
     }
 }
 
-impl<T: Key, In: Storable> Bound<'_, SegmentedArgReduce<T, In>> {
+impl<T: Key, In: Storable> SegmentedArgReduceCall<'_, T, In> {
     /// Writes each index within its segment. It may be the very same slice as the indices, and then
     /// replaces them.
     pub fn local_indices(self, local_indices: &Slice<u32>) -> Self {

@@ -6,11 +6,11 @@ mod scan;
 mod sort;
 mod top_k;
 
-pub use arg_reduce::SegmentedArgReduce;
-pub use reduce::SegmentedReduce;
-pub use scan::SegmentedScan;
-pub use sort::SegmentedSort;
-pub use top_k::SegmentedTopK;
+pub use arg_reduce::{SegmentedArgReduce, SegmentedArgReduceBuilder, SegmentedArgReduceCall};
+pub use reduce::{SegmentedReduce, SegmentedReduceBuilder, SegmentedReduceCall};
+pub use scan::{SegmentedScan, SegmentedScanBuilder, SegmentedScanCall};
+pub use sort::{SegmentedSort, SegmentedSortBuilder, SegmentedSortCall};
+pub use top_k::{SegmentedTopK, SegmentedTopKBuilder, SegmentedTopKCall};
 
 use crate::data::{Region, Segments, Source};
 

@@ -5,52 +5,37 @@ use crate::algorithms::segments;
 use crate::primitives::common::*;
 
 primitive! {
-    /// A [`Reduce`](crate::Reduce) of each segment. An empty one gives the identity.
-    ///
-    /// Its time follows the number of items plus segments, however uneven the segments are.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Monoid, SegmentedReduce, Segments};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let sums = SegmentedReduce::new(gpu.context(), Monoid::sum())?;
-    ///
-    /// let (items, offsets, output) = (gpu.upload(&[1, 2, 5])?, gpu.upload(&[0, 2, 2, 3])?, gpu.zeroed(3)?);
-    /// gpu.run(&sums.bind(&items, &Segments::offsets(&offsets), &output).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&output)?, [3, 0, 5]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "segmented_reduce.md", SegmentedReduceCall, SegmentedReduceBuilder;
     pub struct SegmentedReduce<T, In = T, Out = T>(ScanOptions);
 }
 
 impl<T: Storable> SegmentedReduce<T> {
-    reduce_constructors!();
+    reduce_constructors!(SegmentedReduceBuilder<T>);
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Builder<SegmentedReduce<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedReduceBuilder<T, In, Out> {
     /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-    pub fn map<S: Storable>(self, map: Map<S, In>) -> Builder<SegmentedReduce<T, S, Out>> {
+    pub fn map<S: Storable>(self, map: Map<S, In>) -> SegmentedReduceBuilder<T, S, Out> {
         self.with_map("map", |options| &mut options.map, map)
     }
 
-    emit_option!(SegmentedReduce<T, In, E>);
+    emit_option!(SegmentedReduceBuilder<T, In, E>);
 }
 
 impl<T: Storable, In: Storable, Out: Storable> SegmentedReduce<T, In, Out> {
     /// Reduces the `segments` of `input` into `output`, which needs an entry for each.
-    ///
-    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
         output: &Slice<Out>,
-    ) -> Bound<'_, Self> {
+    ) -> SegmentedReduceCall<'_, T, In, Out> {
         let (input, segments) = (input.into().source, segments.clone());
         Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Bound<'_, SegmentedReduce<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedReduceCall<'_, T, In, Out> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())

@@ -5,59 +5,44 @@ use crate::algorithms::{segments, sort};
 use crate::primitives::common::*;
 
 primitive! {
-    /// A [`Scan`](crate::Scan) of each segment. Nothing is written for items in no segment.
-    ///
-    /// Its time follows the number of items plus segments, however uneven the segments are.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, Monoid, SegmentedScan, Segments};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let scan = SegmentedScan::inclusive(gpu.context(), Monoid::sum())?;
-    ///
-    /// let rows = gpu.upload(&[1, 2, 3, 10, 20, 30])?;
-    /// gpu.run(&scan.bind(&rows, &Segments::fixed(3), &rows).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&rows)?, [1, 3, 6, 10, 30, 60]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "segmented_scan.md", SegmentedScanCall, SegmentedScanBuilder;
     pub struct SegmentedScan<T, In = T, Out = T>(ScanOptions);
 }
 
 impl<T: Storable> SegmentedScan<T> {
-    scan_constructors!();
+    scan_constructors!(SegmentedScanBuilder<T>);
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Builder<SegmentedScan<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedScanBuilder<T, In, Out> {
     options! {
         /// Leaves each item out of its own output, so that segments start with the identity.
         exclusive() => options.exclusive = true;
         /// Applies `map` to each item as it is read. Its `i` counts from the start of the input.
-        map(Map<S, In>) -> SegmentedScan<T, S, Out>;
+        map(Map<S, In>) -> SegmentedScanBuilder<T, S, Out>;
     }
 
-    emit_option!(SegmentedScan<T, In, E>);
+    emit_option!(SegmentedScanBuilder<T, In, E>);
     reverse_option!();
 }
 
-impl<In: Storable, Out: Storable> Builder<SegmentedScan<f32, In, Out>> {
+impl<In: Storable, Out: Storable> SegmentedScanBuilder<f32, In, Out> {
     monotonic_option!();
 }
 
 impl<T: Storable, In: Storable, Out: Storable> SegmentedScan<T, In, Out> {
     /// Scans the `segments` of `input` into `output`, which may be the same slice.
-    ///
-    /// Options on the [`Bound`]: `initial`.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         segments: &Segments,
         output: &Slice<Out>,
-    ) -> Bound<'_, Self> {
+    ) -> SegmentedScanCall<'_, T, In, Out> {
         let (input, segments) = (input.into().source, segments.clone());
         Bound::new(self, Args { input, segments, output: output.region(), initial: None })
     }
 }
 
-impl<T: Storable, In: Storable, Out: Storable> Bound<'_, SegmentedScan<T, In, Out>> {
+impl<T: Storable, In: Storable, Out: Storable> SegmentedScanCall<'_, T, In, Out> {
     /// Starts each segment from this value instead of the identity.
     pub fn initial(self, initial: &Scalar<T>) -> Self {
         self.once("initial", |args| &mut args.initial, initial.region())

@@ -6,24 +6,7 @@ use crate::algorithms::sort::in_order;
 use crate::primitives::common::*;
 
 primitive! {
-    /// A [`RadixSort`](crate::RadixSort) of each segment. Items in no segment keep their places, and
-    /// indices count from the start of the input.
-    ///
-    /// Segments of up to a few thousand items are sorted in workgroup memory, many at a time, and
-    /// longer ones side by side in the passes of a radix sort. So its time follows the number of items,
-    /// however uneven the segments are. Scratch memory is a copy of the keys and values, and up to as
-    /// much again as the keys. A long axis that is not the last takes a second copy.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, SegmentedSort, Segments};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let sort = SegmentedSort::new(gpu.context())?;
-    ///
-    /// let (keys, offsets) = (gpu.upload(&[9, 3, 5, 2, 1])?, gpu.upload(&[0, 3, 5])?);
-    /// gpu.run(&sort.bind(&keys, &Segments::offsets(&offsets)).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&keys)?, [3, 5, 9, 1, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "segmented_sort.md", SegmentedSortCall, SegmentedSortBuilder;
     pub struct SegmentedSort<K, In = K>(KeyOptions);
 }
 
@@ -41,15 +24,15 @@ impl Args {
 }
 
 impl<K: Key> SegmentedSort<K> {
-    key_constructors!();
+    key_constructors!(SegmentedSortBuilder<K>);
 }
 
-impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
+impl<K: Key, In: Storable> SegmentedSortBuilder<K, In> {
     options! {
         /// Puts the greatest key of each segment first.
         descending() => options.order.descending = true;
         /// Sorts items by the key that `map` computes from each. The items move.
-        map(Map<S, In>) -> SegmentedSort<K, S>;
+        map(Map<S, In>) -> SegmentedSortBuilder<K, S>;
     }
 
     nan_last!();
@@ -57,10 +40,11 @@ impl<K: Key, In: Storable> Builder<SegmentedSort<K, In>> {
 
 impl<K: Key, In: Storable> SegmentedSort<K, In> {
     /// Sorts the `segments` of `keys`, in place unless an output is given.
-    ///
-    /// Options on the [`Bound`]: `bits`, `values`, `indices`, `local_indices`, `output` and
-    /// `output_values`.
-    pub fn bind(&self, keys: impl Into<Input<In>>, segments: &Segments) -> Bound<'_, Self> {
+    pub fn bind(
+        &self,
+        keys: impl Into<Input<In>>,
+        segments: &Segments,
+    ) -> SegmentedSortCall<'_, K, In> {
         Bound::new(self, Args::new(SortArgs::new(keys.into().source), segments))
     }
 
@@ -70,13 +54,13 @@ impl<K: Key, In: Storable> SegmentedSort<K, In> {
         keys: impl Into<Input<In>>,
         segments: &Segments,
         order: &Slice<u32>,
-    ) -> Bound<'_, Self> {
+    ) -> SegmentedSortCall<'_, K, In> {
         let args = SortArgs::of_indices(keys.into().source, order.region());
         Bound::new(self, Args::new(args, segments))
     }
 }
 
-impl<K: Key, In: Storable> Bound<'_, SegmentedSort<K, In>> {
+impl<K: Key, In: Storable> SegmentedSortCall<'_, K, In> {
     sort_options!(In, K);
 
     /// Writes the index that each sorted key had within its segment, and `u32::MAX` for one in none.

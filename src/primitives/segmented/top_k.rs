@@ -6,23 +6,7 @@ use crate::algorithms::top_k;
 use crate::primitives::common::*;
 
 primitive! {
-    /// A [`TopK`](crate::TopK) of each segment, with k places for each in the outputs. Where a segment
-    /// is shorter, the places left over stay as they are, and their indices are `u32::MAX`.
-    ///
-    /// Segments of one width are read once if k is at most 64. For a greater k, the winners of long
-    /// rows are selected in a few reads, and only those are sorted. Other segments are sorted whole.
-    ///
-    /// ```
-    /// # use upsweep::{Gpu, SegmentedTopK, Segments};
-    /// # let gpu = Gpu::new_blocking()?;
-    /// let best = SegmentedTopK::largest(gpu.context())?;
-    ///
-    /// let (scores, top, at) = (gpu.upload(&[1, 7, 4, 9, 2, 9])?, gpu.zeroed(4)?, gpu.zeroed(4)?);
-    /// gpu.run(&best.bind(&scores, &Segments::fixed(3), 2, &top).local_indices(&at).plan()?)?;
-    /// assert_eq!(gpu.read_blocking(&top)?, [7, 4, 9, 9]);
-    /// assert_eq!(gpu.read_blocking(&at)?, [1, 2, 0, 2]);
-    /// # Ok::<(), upsweep::Error>(())
-    /// ```
+    "segmented_top_k.md", SegmentedTopKCall, SegmentedTopKBuilder;
     pub struct SegmentedTopK<K, In = K>(KeyOptions);
 }
 
@@ -40,15 +24,15 @@ pub(crate) struct Args {
 }
 
 impl<K: Key> SegmentedTopK<K> {
-    top_k_constructors!();
+    top_k_constructors!(SegmentedTopKBuilder<K>);
 }
 
-impl<K: Key, In: Storable> Builder<SegmentedTopK<K, In>> {
+impl<K: Key, In: Storable> SegmentedTopKBuilder<K, In> {
     options! {
         /// Finds the smallest keys instead.
         smallest() => options.order.descending = false;
         /// Chooses items by the key that `map` computes from each. The items are what is written.
-        map(Map<S, In>) -> SegmentedTopK<K, S>;
+        map(Map<S, In>) -> SegmentedTopKBuilder<K, S>;
     }
 
     nan_last!();
@@ -56,15 +40,13 @@ impl<K: Key, In: Storable> Builder<SegmentedTopK<K, In>> {
 
 impl<K: Key, In: Storable> SegmentedTopK<K, In> {
     /// Writes the first `k` of each of the `segments` of `keys` to `output`.
-    ///
-    /// Options on the [`Bound`]: `k`, `ks`, `values`, `indices` and `local_indices`.
     pub fn bind(
         &self,
         keys: impl Into<Input<In>>,
         segments: &Segments,
         k: u32,
         output: &Slice<In>,
-    ) -> Bound<'_, Self> {
+    ) -> SegmentedTopKCall<'_, K, In> {
         let (keys, segments, output) = (keys.into().source, segments.clone(), output.region());
         let (most, (k, ks, values, indices, local_indices)) = (k, Default::default());
         Bound::new(
@@ -74,15 +56,15 @@ impl<K: Key, In: Storable> SegmentedTopK<K, In> {
     }
 }
 
-impl<K: Key, In: Storable> Bound<'_, SegmentedTopK<K, In>> {
+impl<K: Key, In: Storable> SegmentedTopKCall<'_, K, In> {
     /// Takes a k for each segment, as a batch of samplers has. Each is clamped to the `k` of
     /// [`bind`](SegmentedTopK::bind), which is still the number of places for a segment.
-    pub fn ks(self, ks: impl Into<Input<u32>>) -> Self {
-        self.once("ks", |args| &mut args.ks, ks.into().source)
+    pub fn k_per_segment(self, ks: impl Into<Input<u32>>) -> Self {
+        self.once("k_per_segment", |args| &mut args.ks, ks.into().source)
     }
 
     options! {
-        /// Takes one k for all segments from the GPU, and clamps it as [`ks`](Self::ks) does.
+        /// Takes one k for all segments from the GPU, and clamps it as `k_per_segment` does.
         k(&Scalar<u32>);
         /// Writes the index that each chosen key has in the input.
         indices(&Slice<u32>);
@@ -100,7 +82,11 @@ impl<K: Key, In: Storable> Primitive for SegmentedTopK<K, In> {
     fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let items = call.input("keys", &args.keys)?;
         let cuts = declare_cuts(call, &args.segments, &items.len)?;
-        let ks = args.ks.as_ref().map(|ks| call.companion("ks", ks, &cuts.segments)).transpose()?;
+        let ks = args
+            .ks
+            .as_ref()
+            .map(|ks| call.companion("k_per_segment", ks, &cuts.segments))
+            .transpose()?;
         let (k, places) = (call.optional_scalar("k", &args.k)?, cuts.segments.times(args.most));
         let mut columns =
             vec![Column { from: items.clone(), to: call.output("output", &args.output, &places)? }];

@@ -12,8 +12,11 @@ use crate::runtime::shader::Ready;
 /// A primitive `P` with its arguments, from `P::bind`. Finish with [`plan`](Self::plan) or
 /// [`record`](Self::record).
 ///
-/// Each `.values` and `.output_values` adds a column. Any other option takes one slice or scalar, and
-/// planning refuses a second. A plain number, such as that of `.bits`, replaces an earlier one.
+/// Each primitive has an alias of this type, such as [`RadixSortCall`](crate::RadixSortCall), whose page lists that
+/// primitive's options alone.
+///
+/// Each call of `values` or `output_values` adds a column. Any other option takes one slice or scalar, and
+/// planning refuses a second. A plain number, such as that of `bits`, replaces an earlier one.
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `.plan()` or `.record(..)`"]
 #[expect(private_bounds, reason = "only the crate's own primitives can be bound")]

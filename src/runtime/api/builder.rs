@@ -12,6 +12,9 @@ use crate::runtime::planner::{Mode, for_empty_inputs};
 
 /// The options of a primitive `P` that change its shaders, from `P::builder`.
 ///
+/// Each primitive has an alias of this type, such as [`RadixSortBuilder`](crate::RadixSortBuilder), whose page lists
+/// that primitive's options alone.
+///
 /// A builder takes one `.map`, and `build` refuses a second. Join maps with [`Map::then`].
 #[derive(Clone, Debug)]
 #[must_use]

@@ -29,10 +29,37 @@ pub(crate) trait Built: Sized {
     fn shaders(&self) -> &ShaderSet;
 }
 
-/// Declares a primitive's struct, which keeps its build `options` in a field of that name.
+/// Declares a primitive's struct, which keeps its build `options` in a field of that name. Its `page` lies in
+/// `docs/api`. The aliases of its call and of any builder give their options pages of their own in rustdoc.
 macro_rules! primitive {
-    ($(#[$doc:meta])* pub struct $name:ident $(<$($T:ident $(= $default:ty)?),+>)? ($options:ty);) => {
-        $(#[$doc])*
+    (@builder [] $($rest:tt)*) => {};
+    (@builder [$builder:ident] $name:ident [$($T:ident $(= $default:ty)?),*]) => {
+        #[doc = concat!("The options of a [`", stringify!($name), "`] that are compiled into its shaders.")]
+        ///
+        /// Finish with [`build`](crate::Builder::build).
+        pub type $builder<$($T $(= $default)?),*> = $crate::runtime::Builder<$name<$($T),*>>;
+    };
+    (
+        $page:literal, $call:ident $(, $builder:ident)?;
+        pub struct $name:ident $(<$($T:ident $(= $default:ty)?),+>)? ($options:ty);
+    ) => {
+        // The page links to public items by their bare names.
+        #[cfg(doc)]
+        use $crate::*;
+
+        #[doc = concat!("A [`", stringify!($name), "`] with its arguments, and the options of one call.")]
+        ///
+        /// Finish with [`plan`](crate::Bound::plan) or [`record`](crate::Bound::record). What an operator declares
+        /// is bound by [`arg`](crate::Bound::arg).
+        pub type $call<'a, $($($T $(= $default)?),+)?> = $crate::runtime::Bound<'a, $name<$($($T),+)?>>;
+        primitive!(@builder [$($builder)?] $name [$($($T $(= $default)?),+)?]);
+
+        #[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/api/", $page))]
+        ///
+        /// # Options
+        ///
+        $(#[doc = concat!("- [`", stringify!($builder), "`] has the options that come before `build`.")])?
+        #[doc = concat!("- [`", stringify!($call), "`] has the options that come after `bind`.")]
         #[derive(Clone)]
         pub struct $name $(<$($T $(= $default)?),+>)? {
             shaders: $crate::runtime::ShaderSet,
