@@ -26,6 +26,17 @@ pub(crate) enum Source {
     Adapted(Adaptor, Vec<Source>),
 }
 
+impl Source {
+    pub fn has_gpu_length(&self) -> bool {
+        match self {
+            Self::Buffer(region) => region.count.is_some(),
+            Self::Indices { count, .. } => count.is_some(),
+            Self::Texels(_) => false,
+            Self::Adapted(_, parts) => parts.iter().any(Self::has_gpu_length),
+        }
+    }
+}
+
 /// A way to read other sources. Primitives need not know of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Adaptor {

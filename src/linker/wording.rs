@@ -57,6 +57,12 @@ pub(super) fn of_parser(message: &str) -> (String, Option<String>) {
         {
             Some("give them all one type, as `u32(..)` or `f32(..)` does".into())
         }
+        _ if opens("no definition in scope") => Some(
+            "check its spelling, or declare it, as an operator's `.param` or `.table` does".into(),
+        ),
+        _ if opens("invalid left-hand side of assignment") => {
+            Some("copy it into a `var` first, as in `var y = x;`".into())
+        }
         _ if opens("wrong type passed") || opens("unary operator") => {
             Some("convert it first, as `f32(..)`, `i32(..)` or `bool(..)` does".into())
         }

@@ -53,10 +53,11 @@ impl<T: Storable, In: Storable, Index: Storable> Primitive for ScatterReduce<T, 
     const NAME: &str = "scatter reduce";
     type Args = (Source, Source, Region);
 
-    fn plan(&self, (input, indices, output): &Self::Args, call: &mut Call) -> Result<()> {
+    fn plan(&self, (items, indices, output): &Self::Args, call: &mut Call) -> Result<()> {
         let Options { totals, map, map_indices } = &self.options;
-        let input = totals.input(&call.input("input", input)?.map(map.as_ref()));
-        let indices = call.companion("indices", indices, &input.len)?.map(map_indices.as_ref());
+        let input = totals.input(&call.input("input", items)?.map(map.as_ref()));
+        let indices =
+            call.directions("indices", indices, (items, &input.len))?.map(map_indices.as_ref());
         let output = call.output("output", output, &output.capacity.into())?;
         call.if_empty(&input.len.min(&output.len), []);
 

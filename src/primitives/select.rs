@@ -123,8 +123,9 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         if *needs_flags && args.flags.is_none() {
             return Err(Error::argument("flags", "are missing: add `.flags(..)`"));
         }
+        let of_input = (&args.input, &input.len);
         let flags =
-            args.flags.as_ref().map(|it| call.companion("flags", it, &input.len)).transpose()?;
+            args.flags.as_ref().map(|it| call.directions("flags", it, of_input)).transpose()?;
         let earlier = args.appends.then(|| call.scalar("count", &args.count)).transpose()?;
         let earlier = earlier.map(|count| count[0].clone());
         let over = (!args.appends).then_some(&input);

@@ -60,6 +60,8 @@ fn a_wrong_type_is_named_as_in_wgsl_with_a_remedy() {
     for (statement, cause) in [
         ("let y = x % side;", "`%` cannot take `u32` and `i32`: convert one side with `u32(..)`"),
         ("let y = x * 0.5;", "`f32(..)`"),
+        ("let y = x * speed;", "`.param`"),
+        ("x += 1u;", "`var y = x;`"),
         ("let y = x < side;", "`<` cannot take `u32` and `i32`: convert"),
         ("let y = x << side;", "`u32(..)`"),
         ("let y = f32(x) & f32(x);", "it takes integers"),

@@ -173,6 +173,12 @@ fn tables_and_zips_can_take_all_spare_bindings() -> upsweep::Result<()> {
     let top = upsweep::TopK::builder().map(looked_up(["a", "b"])).build(cx)?;
     drop(top.bind(three(), &rig.zeroed(1000)?).arg("a", &words()).arg("b", &words()).plan()?);
 
+    let five = ["a", "b", "c", "d", "e"];
+    let map = Map::<u32, u32>::wgsl(format!("return {}(x);", five.join("(x) + ")));
+    let transform = upsweep::Transform::new(cx, five.into_iter().fold(map, Map::table::<u32>))?;
+    let call = transform.bind(&words().with_len(&rig.scalar(9)?), &words());
+    drop(five.into_iter().fold(call, |call, name| call.arg(name, &words())).plan()?);
+
     let product =
         || upsweep::ScatterReduce::builder(Monoid::<u32>::product()).map(looked_up(["a", "b"]));
     let (plain, mapped) =

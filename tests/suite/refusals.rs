@@ -1,7 +1,10 @@
 //! What is refused, and how the error says so.
 
 use upsweep::wgpu::{BufferUsages, Limits};
-use upsweep::{Arg, Kernel, Map, Monoid, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Slice};
+use upsweep::{
+    Arg, Kernel, Map, Monoid, RadixSort, Reduce, RunLengthEncode, Scalar, Scan, Scatter,
+    ScatterReduce, Select, Slice,
+};
 
 use crate::support::{NOOP, Path, Rig, assert_refused, buffer};
 
@@ -173,6 +176,26 @@ fn sorted_values_with_nowhere_to_go() {
     assert_refused!(sort.bind(a).output_values(b).plan(), Argument, "`output_values`", ".values");
     let floats = Slice::<f32>::new(c.buffer());
     assert_refused!(sort.bind(a).values(b).output_values(&floats).plan(), Argument, "f32", "u32");
+}
+
+#[test]
+fn a_gpu_length_on_the_indices_or_the_flags_alone() -> upsweep::Result<()> {
+    let Kit { rig, slices: [a, b, c], count, .. } = &kit();
+    let cx = rig.context();
+    let (store, add) = (Scatter::new(cx)?, ScatterReduce::new(cx, Monoid::sum())?);
+    let (select, kept) = (Select::flagged(cx)?, rig.scalar(0)?);
+    let plans = |items: &Slice<u32>| {
+        let directions = &b.with_len(count);
+        [
+            (store.bind(items, directions, c).plan(), "`indices`"),
+            (add.bind(items, directions, c).plan(), "`indices`"),
+            (select.bind(items, c, &kept).flags(directions).plan(), "`flags`"),
+        ]
+    };
+    for (plan, name) in plans(a) {
+        assert_refused!(plan, Argument, name, "put the length on `input`");
+    }
+    plans(&a.with_len(count)).into_iter().try_for_each(|(plan, _)| plan.map(drop))
 }
 
 #[test]

@@ -75,7 +75,7 @@ pub(super) fn append(planner: &mut Planner, job: &Job) {
 pub(super) fn append_grouped(planner: &mut Planner, job: &Job) {
     let ((indices, input), slices) =
         (sorted::by_index(planner, job, COUNTERS.ilog2()), slices(job));
-    let first_place = Map::<u32, u32>::own(&format!("return x * {COUNTERS}u;")).operator.into();
+    let first_place = Map::<u32, u32>::own(format!("return x * {COUNTERS}u;")).operator.into();
     let (firsts, starts) =
         (View::indices(slices + 1).map(Some(&first_place)), planner.scratch(1, slices + 1));
     let comparison = Comparison::Numbers(Order::ascending::<u32>());

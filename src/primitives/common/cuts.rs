@@ -1,7 +1,7 @@
 //! Checks the segments of a call, and the outputs for their winners.
 
 use crate::algorithms::segments::{Cuts, Starts, Winners};
-use crate::data::{Region, Segments, Source, Spacing};
+use crate::data::{Region, Segments, Spacing};
 use crate::error::{Error, Result};
 use crate::runtime::{Call, Formula, View, Words, args};
 
@@ -38,7 +38,7 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             ranges = Some(begins.zip(&ends));
             (args!(Starts::Ranges { offsets: begins, ends }), begins.len, None)
         }
-        Spacing::Offsets(offsets) if has_gpu_length(offsets) => {
+        Spacing::Offsets(offsets) if offsets.has_gpu_length() => {
             let problem =
                 "have offsets with a GPU length: give the number of segments to `.with_count`";
             return Err(Error::argument("segments", problem));
@@ -74,15 +74,6 @@ fn around(shape: &[u32], axis: usize, capacity: Option<u32>) -> Result<[u32; 3]>
     let [outer, inner] =
         [&shape[..axis], &shape[axis + 1..]].map(|it| product(it).min(u32::MAX.into()) as u32);
     Ok([outer, width, inner])
-}
-
-fn has_gpu_length(source: &Source) -> bool {
-    match source {
-        Source::Buffer(region) => region.count.is_some(),
-        Source::Indices { count, .. } => count.is_some(),
-        Source::Texels(_) => false,
-        Source::Adapted(_, parts) => parts.iter().any(has_gpu_length),
-    }
 }
 
 /// Checks the outputs for the indices of `k` winners, in the input and in a segment. If the two are one

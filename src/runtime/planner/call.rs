@@ -81,6 +81,21 @@ impl<'a> Call<'a> {
         with_room(name, self.read(name, source, Some(len.bound()))?, len)
     }
 
+    /// The companion that says where each item of `input` goes. A GPU length on it alone is refused,
+    /// because the items past that length would follow stale directions.
+    pub fn directions(
+        &mut self,
+        name: &str,
+        source: &Source,
+        (input, len): (&Source, &Formula),
+    ) -> Result<View> {
+        if source.has_gpu_length() && !input.has_gpu_length() {
+            let problem = "have a GPU length, but `input` has none: put the length on `input`";
+            return Err(Error::argument(name, problem));
+        }
+        self.companion(name, source, len)
+    }
+
     /// An output that must have room for `len` items.
     pub fn output(&mut self, name: &str, region: &Region, len: &Formula) -> Result<View> {
         self.output_over(name, region, len, None)

@@ -66,6 +66,10 @@ template <int N> INLINE bool all(vec<int, N> are) { return __builtin_reduce_and(
 template <int N> INLINE bool any(vec<int, N> are) { return __builtin_reduce_or(are); }
 
 INLINE uint clz(uint x) { return __builtin_clzg(x, 32); }
+template <int N> INLINE vec<uint, N> clz(vec<uint, N> v) {
+    for (int k = 0; k < N; k++) v[k] = clz(v[k]);
+    return v;
+}
 INLINE uint ctz(uint x) { return __builtin_ctzg(x, 32); }
 INLINE uint popcount(uint x) { return __builtin_popcount(x); }
 INLINE uint extract_bits(uint x, uint first, uint count) { return (uint64_t(x) >> first) & ((1ul << count) - 1); }
