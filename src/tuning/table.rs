@@ -216,6 +216,7 @@ pub(super) const INTEL: Tuning =
 
 const INTEL_TILES: &[Rule] = rules! {
     KeyedReduce,         1, ANY => 256, 2, 6;
+    ScatterReduce,     ANY, ANY => 256, 6, 1;
 };
 
 /// What follows from NVIDIA's architecture, and not from a GPU's size.

@@ -52,12 +52,13 @@ pub(super) fn append(
     outputs: Outputs,
 ) {
     let (order, few) = (ranker.order, ranker.room());
-    let (mut room, mut unselected) = (k.plus(k.div_ceil(SLACK)).max(few), few);
+    // A sample sort of `quick` keys takes about as long as a selection's steps, and one of half as many less.
+    let quick = planner.hardware().sampled_items() / 2;
+    let (mut room, mut unselected) = (k.plus(k.div_ceil(SLACK)).max(few), few.max(quick / 2));
     if room.bound() > few {
         room = room.plus(k.times(2).min(CHEAP_CANDIDATES));
         if !room.is_on_gpu() {
-            let quick = planner.hardware().sampled_items() / 2;
-            unselected = room.times(WORTH_SELECTING).min(room.plus(quick)).bound();
+            unselected = room.times(WORTH_SELECTING).min(room.plus(quick)).max(unselected).bound();
         }
     }
     let (mut candidates, mut shuffled) = (Candidates::all(keys), None);
