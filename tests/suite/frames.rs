@@ -291,8 +291,8 @@ fn no_dispatch_is_only_for_plumbing() -> Result<()> {
             &["merge"],
         ),
         (
-            TopK::largest(cx)?.bind(&items, &rig.zeroed(1000)?).written(&written).plan(),
-            &["narrow", "narrow", "narrow", "narrow", "narrow", "rank"],
+            TopK::largest(cx)?.bind(&many, &rig.zeroed(1000)?).written(&written).plan(),
+            &["narrow", "narrow", "narrow", "narrow", "narrow", "narrow", "rank"],
         ),
         (
             SegmentedSort::new(cx)?

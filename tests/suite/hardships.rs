@@ -77,8 +77,9 @@ fn in_every_order(small: Path, own: Path, build: Build) {
 /// Grids fold at 17 workgroups, as they otherwise do at 65,535.
 pub fn folded_grids(build: Build) {
     for path in [Path::SUBGROUPS, Path::PLAIN_SINGLE_PASS] {
-        // The smallest tiles would be more than a grid of this side holds.
+        // The smallest tiles, or the workgroups that fill a large GPU, would be more than a grid of this side holds.
         let path = path.small_tiles().tune("Pyramid", "128x4x1").tune("SortNetwork", "64x1x4");
+        let path = path.tune("resident_groups", "256");
         let rig = path.folded_at(17).tune("direct_groups", "0").rig();
         let exercise = build(rig.context());
         for len in [0, 17 * 256, 17 * 256 + 1, 17 * 1024 + 1, 19 * 1024 - 1] {

@@ -67,7 +67,13 @@ fn keyed_and_segmented_work_takes_under_5_percent() {
         check(top.bind(&input, &b.take(1000)).plan());
         assert_scratch(&rig, top.bind(&input, &b.take(256)).plan(), 0.15 * f64::from(BYTES));
         let rows = Segments::fixed(128_000);
-        check(SegmentedTopK::largest(cx).unwrap().bind(&input, &rows, 1024, &b).plan());
+        // A large GPU cuts these few rows into parts, each with room for k keys.
+        let top_of_rows = SegmentedTopK::largest(cx).unwrap();
+        assert_scratch(
+            &rig,
+            top_of_rows.bind(&input, &rows, 1024, &b).plan(),
+            0.1 * f64::from(BYTES),
+        );
         check(Merge::new(cx).unwrap().bind(&input.take(half), &a.take(half), &b).plan());
         check(SortedSearch::lower_bound(cx).unwrap().bind(&input, &a, &b).plan());
     }

@@ -26,7 +26,7 @@ pub fn exercise<T: Element>(cx: &Context) -> Exercise {
             expected[index as usize] = item;
         }
         t.expect(&output, &expected);
-        scatter.bind(&input, &t.companion("indices", &indices, input.capacity()), &output).plan()
+        scatter.bind(&input, &t.directions("indices", &indices, input.capacity()), &output).plan()
     })
 }
 

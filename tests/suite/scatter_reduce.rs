@@ -15,7 +15,7 @@ pub fn exercise<T: Element>(cx: &Context, op: Op<T>, most: u32) -> Exercise {
             Vec::from_iter(places.map(|at| if at % 64 == 63 { at } else { at % (groups + 1) }));
         let mut totals = Vec::from_iter((0..groups).map(|_| op.initial(t)));
         let (indices, output) =
-            (t.companion("indices", &places, input.capacity()), t.used_output("output", &totals));
+            (t.directions("indices", &places, input.capacity()), t.used_output("output", &totals));
         for (&at, &item) in places.iter().zip(&items).filter(|(at, _)| **at < groups) {
             totals[at as usize] = (op.combine)(totals[at as usize], item);
         }

@@ -92,9 +92,14 @@ impl Trial<'_> {
 
     /// An input that goes with another of this capacity.
     pub fn companion<T: Element>(&mut self, name: &'static str, items: &[T], of: u32) -> Slice<T> {
-        let capacity = of + self.slack();
-        let slice = self.filled(name, Role::Companion, capacity, items);
+        let slice = self.directions(name, items, of);
         self.with_idle_length(name, slice)
+    }
+
+    /// A companion that never has a GPU length, since a scatter would refuse that on its indices alone.
+    pub fn directions<T: Element>(&mut self, name: &'static str, items: &[T], of: u32) -> Slice<T> {
+        let capacity = of + self.slack();
+        self.filled(name, Role::Companion, capacity, items)
     }
 
     /// An output with room for at least `needed` items. It must not change unless expected to.
