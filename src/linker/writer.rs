@@ -146,6 +146,7 @@ impl<'a> Writer<'a> {
         let mut texts = Vec::new();
         for module in operator.helpers.iter().map(|module| without_mark(module)) {
             let text = without_twins(module, |name| self.elements.get(name));
+            // Collecting would link a sort into web builds, and extending does not.
             let mut kept = BTreeSet::new();
             kept.extend(declared(&text));
             for name in declared(module).into_iter().filter(|name| kept.contains(name)) {

@@ -100,7 +100,7 @@ impl<In: Storable, Out> Primitive for RunLengthDecode<In, Out> {
             [("run_indices", &args.run_indices), ("ranks", &args.ranks), ("output", &args.output)];
         let ([run_indices, ranks, output], room) =
             call.short_outputs(outputs, args.values.room())?;
-        let room = call.extent(room);
+        let room = call.shrinkable(room);
         let emitted = emit.as_ref().zip(output.map(|to| Column { from: input, to }));
         let columns = args.values.declare(call, &lengths.len, &room.into(), false)?;
         let count = call.result("count", &args.count)?;

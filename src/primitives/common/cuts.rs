@@ -14,7 +14,7 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
         }
         &Spacing::Every(width) => {
             // When `prepare` shrinks the width, the number of rows stays, so that the outputs still fit.
-            let (all, width) = (items.div_ceil(width), call.extent(width).max(1));
+            let (all, width) = (items.div_ceil(width), call.shrinkable(width).max(1));
             (args!(Starts::Even { width }), all, Some(width))
         }
         Spacing::Axis(shape, axis) => {
@@ -26,7 +26,7 @@ pub(crate) fn declare_cuts(call: &mut Call, segments: &Segments, items: &Formula
             }
             let outer =
                 if items.bound() == 0 { outer.into() } else { items.div_floor(width * step) };
-            let [width, step] = [call.extent(width).max(1), call.extent(step)];
+            let [width, step] = [call.shrinkable(width).max(1), call.shrinkable(step)];
             inner = step.max(1);
             (args!(Starts::Even { width }), outer.times(step), Some(width))
         }

@@ -292,7 +292,7 @@ impl<'a> Call<'a> {
 
     /// A `capacity` that sets how much work there is. `prepare` shrinks each such to find the shaders of
     /// smaller calls.
-    pub fn extent(&mut self, capacity: u32) -> u32 {
+    pub fn shrinkable(&mut self, capacity: u32) -> u32 {
         let number = self.inputs;
         self.inputs += 1;
         match self.mode {
@@ -302,7 +302,7 @@ impl<'a> Call<'a> {
     }
 
     fn length(&mut self, name: &str, capacity: u32, count: Option<&Count>) -> Result<Formula> {
-        let capacity = self.extent(capacity);
+        let capacity = self.shrinkable(capacity);
         let Some(Count { scalar, skipped }) = count else { return Ok(capacity.into()) };
         Ok(self.scalar(&format!("{name}'s length"), scalar)?[0].minus(skipped).min(capacity))
     }
