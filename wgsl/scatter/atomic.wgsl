@@ -4,12 +4,12 @@
 // the bits puts it there. If the place has changed meanwhile, the old bits show whether the better number is left. If
 // not, the thread tries again with that one, which it may just have displaced. So no extreme is ever lost.
 
-alias Total = {{ either(signed_atomics, "i32", "u32") }};
+//# let total = either(signed_atomics, "i32", "u32")
 
-var<workgroup> totals: array<atomic<Total>, COUNTERS>;
+var<workgroup> totals: array<atomic<{{ total }}>, COUNTERS>;
 
 fn clear_total(counter: u32) {
-    atomicStore(&totals[counter], bitcast<Total>(EMPTY));
+    atomicStore(&totals[counter], bitcast<{{ total }}>(EMPTY));
 }
 
 fn total_in(counter: u32) -> u32 {
@@ -38,7 +38,7 @@ var<private> numbers: array<Number, BATCH>;
 
 //# if let Update::Native { operation } = &update
 fn update_total(counter: u32, x: u32) {
-    atomic{{ operation }}(&totals[counter], Total(x));
+    atomic{{ operation }}(&totals[counter], {{ total }}(x));
 }
 
 fn update_output() {
