@@ -25,7 +25,10 @@ fn main() -> io::Result<()> {
 fn compile(template: &Path, target: &Path) -> io::Result<()> {
     let (source, name) = (fs::read_to_string(template)?, template.display().to_string());
     let trace = env::var_os("UPSWEEP_TRACE").map(|_| name.as_str());
-    match translate::to_rust(&source, trace) {
+    // Indentation would only lengthen a web page's download.
+    let is_for_web = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
+    let unindented = String::from_iter(source.lines().flat_map(|line| [line.trim_start(), "\n"]));
+    match translate::to_rust(if is_for_web { &unindented } else { &source }, trace) {
         Ok(rust) => fs::write(target.with_extension("wgsl.rs"), rust)?,
         Err((line, problem)) => println!("cargo::error={name}:{line}: {problem}"),
     }

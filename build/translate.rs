@@ -90,7 +90,13 @@ impl Closure {
             "else" => (format!("}} {statement} {{"), None),
             "unroll" => {
                 let (index, count) = subject.split_once(" < ").ok_or("write `unroll k < COUNT`")?;
-                (format!("{{ let body = out.unroll({index:?}, {count}, {unless});"), Some(END_BODY))
+                let body = match count.split_once(" while ") {
+                    Some((count, condition)) => {
+                        format!("unroll_while({index:?}, {count}, {condition:?})")
+                    }
+                    None => format!("unroll({index:?}, {count}, {unless})"),
+                };
+                (format!("{{ let body = out.{body};"), Some(END_BODY))
             }
             "full_tile_if" => {
                 (format!("{{ let body = out.full_tile_if({subject:?}, {unless});"), Some(END_BODY))

@@ -48,13 +48,14 @@ pub const TILES: &[Tiles] = tiles! {
     Search, 1, Share(2), "search_random search_sorted" => "256x8x1 256x4x1 256x1x1";
     Merge, 1, Share(1), "merge_pairs" => "256x1x11 256x1x7 256x1x3";
     MergeSort, 1, Share(1), "merge_sort" => "256x1x11 256x1x7 256x1x3";
+    MergeBuckets, 1, Share(1), "merge_sort" => "256x1x11 256x1x7 512x1x11";
     TopKRank, 1, Share(1), "top_100_indices" => "256x8x1 256x16x1";
     SortKeys, 1, Share(1), "sort_keys" => "256x2x10 256x2x6 256x1x8 512x2x4 512x2x10";
     SortKeys, 2, Share(1), "sort_keys_u64" => "256x3x4 256x1x8 512x2x4 512x3x4";
     SortPairs, 1, Share(1), "sort_pairs" => "256x2x10 256x2x8 256x2x6 256x1x8 512x2x4 512x2x8";
     SortPairs, 2, Share(1), "sort_pairs_48_bits" => "256x3x4 256x1x8 512x2x4 512x3x4";
-    SortDeal, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x8x1 256x4x1 256x2x1 512x4x1";
-    SortBuckets, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x7x1 256x5x1 512x5x1";
+    SortDeal, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x1x8 256x1x4 256x1x12 512x1x4";
+    SortBuckets, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x1x15 256x1x8 512x1x7";
     SortRows, 1, Width, "argsort_rows_" => "256x2x8 256x1x8 256x1x16";
     SortShortSegments, 1, Share(1), "argsort_ragged_256" => "256x1x14 256x1x8 256x1x4";
 };

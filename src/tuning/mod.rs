@@ -92,6 +92,8 @@ pub(crate) enum Kind {
     Merge,
     /// As `Merge`. `threads` is a power of two from 64, of which passes after the first have half.
     MergeSort,
+    /// The same for a bucket of a sample sort.
+    MergeBuckets,
     TopK,
     TopKDelegates,
     /// Its size is the most candidates that are ranked by comparing all pairs.
@@ -100,9 +102,9 @@ pub(crate) enum Kind {
     /// The samples stand for the capacity, and its size is a power of two.
     SortDraw,
     SortRankSamples,
-    /// `threads` is a power of two.
+    /// `threads` is a power of two from 256.
     SortDeal,
-    /// It has at least 128 threads, with 3 items each.
+    /// `threads` is a power of two, with at least 2 items each. The tile shrinks to fit workgroup memory.
     SortBuckets,
     SortHistogram,
     SortScanCounts,
@@ -192,7 +194,8 @@ tuning! {
     words_in_flight: u32,
     /// The items for each thread that a selection emits at a time.
     listed_items: u32,
-    /// The greatest capacity at which a sample sort beats four radix passes, even on clustered keys.
+    /// The greatest capacity at which a sample sort keeps up with four radix passes, even on clustered keys.
+    /// It beats the passes of a merge sort up to twice as far.
     sampled_items: u32,
     /// The buckets of a sample sort that fill the GPU.
     bucket_wave: u32,
@@ -206,6 +209,7 @@ tuning! {
     /// The most tiles that a workgroup of such a pass merges in turn, each while the next one loads.
     merged_tiles: u32,
 
+    x2: u32,
     /// For tests: every nth tile publishes nothing, which forces the fallback. 0 withholds none.
     withhold_every: u32,
     /// For tests: every sample is the least key, so that one bucket gets all items.

@@ -42,6 +42,7 @@ pub(super) const DEFAULT: Tuning = Tuning {
     merged_tiles: 8,
     #[cfg(feature = "_testing")]
     least_capacity: 0,
+    x2: 0,
     withhold_every: 0,
     useless_samples: false,
     disprove: false,
@@ -136,6 +137,9 @@ const DEFAULT_TILES: &[Rule] = rules! {
     MergeSort,           1, ANY => 256, 1, 11;
     MergeSort,           2, ANY => 256, 1, 7;
     MergeSort,         ANY, ANY => 256, 1, 3;
+    MergeBuckets,        1, ANY => 256, 1, 11;
+    MergeBuckets,        2, ANY => 256, 1, 5;
+    MergeBuckets,      ANY, ANY => 256, 1, 3;
     TopK,                1, ANY => 256, 16, 1;
     TopK,              ANY, ANY => 256, 8, 1;
     TopKDelegates,     ANY, 1 << 17 => 256, 1, 4;
@@ -144,15 +148,19 @@ const DEFAULT_TILES: &[Rule] = rules! {
 
     SortOneTile,         1, ANY => 256, 1, 8;
     SortOneTile,       ANY, ANY => 256, 1, 4;
-    SortDraw,          ANY, 1024 => 256, 4, 1;
+    SortDraw,            2, 1024 => 256, 4, 1;
     SortDraw,            1, 2048 => 256, 8, 1;
     SortDraw,          ANY, 8192 => 256, 1, 1;
     SortDraw,          ANY, ANY => 256, 2, 1;
     SortRankSamples,   ANY, ANY => 256, 4, 1;
-    SortDeal,          ANY, 1 << 17 => 256, 4, 1;
-    SortDeal,          ANY, ANY => 256, 8, 1;
-    SortBuckets,         1, ANY => 256, 7, 1;
-    SortBuckets,       ANY, ANY => 256, 4, 1;
+    SortDeal,          ANY, 1 << 17 => 256, 1, 4;
+    SortDeal,            1, 1 << 19 => 256, 1, 8;
+    SortDeal,            1, ANY => 256, 1, 16, 32 KiB;
+    SortDeal,            2, ANY => 256, 1, 8;
+    SortDeal,          ANY, ANY => 256, 1, 6;
+    SortBuckets,         1, 1 << 16 => 256, 1, 8;
+    SortBuckets,         1, ANY => 256, 1, 15;
+    SortBuckets,       ANY, ANY => 256, 1, 7;
     SortHistogram,       1, ANY => 256, 16, 1;
     SortHistogram,     ANY, ANY => 256, 8, 1;
     SortScanCounts,    ANY, ANY => 256, 1, 8;
@@ -264,6 +272,7 @@ pub(super) const H100: Tuning = Tuning {
     ranked_by_group: 8,
     merge_searches: 1 << 14,
     bucket_wave: 128,
+    sampled_items: 1 << 20,
     ..NVIDIA
 };
 
@@ -303,12 +312,19 @@ const H100_TILES: &[Rule] = rules! {
     SortShortSegments, ANY, 1 << 17 => 256, 1, 4;
     SortShortSegments, ANY, 1 << 19 => 256, 1, 8;
     SortShortSegments, ANY, 3 << 20 => 256, 1, 12;
-    SortDeal,          ANY, 1 << 16 => 256, 2, 1;
-    SortDeal,          ANY, 1 << 18 => 256, 4, 1;
-    SortDeal,          ANY, ANY => 512, 4, 1, 32 KiB;
-    SortBuckets,         1, ANY => 512, 5, 1, 32 KiB;
-    SortBuckets,       ANY, 1 << 16 => 512, 3, 1, 32 KiB;
-    SortBuckets,       ANY, ANY => 512, 7, 1, 48 KiB;
+    SortDeal,          ANY, 1 << 16 => 256, 1, 2;
+    SortDeal,          ANY, 1 << 18 => 512, 1, 4, 32 KiB;
+    SortBuckets,       ANY, 1 << 16 => 512, 1, 4, 32 KiB;
+    SortBuckets,         1, 1 << 18 => 1024, 1, 6, 48 KiB;
+    SortBuckets,         1, ANY => 1024, 1, 11, 48 KiB;
+    SortBuckets,       ANY, ANY => 512, 1, 11, 48 KiB;
+    MergeBuckets,        1, 1 << 16 => 512, 1, 5;
+    MergeBuckets,        1, 1 << 18 => 512, 1, 11, 32 KiB;
+    MergeBuckets,        1, ANY => 1024, 1, 9, 48 KiB;
+    MergeBuckets,        2, 1 << 16 => 256, 1, 7;
+    MergeBuckets,        2, ANY => 512, 1, 9, 48 KiB;
+    MergeBuckets,      ANY, 1 << 16 => 256, 1, 5, 32 KiB;
+    MergeBuckets,      ANY, ANY => 512, 1, 5, 48 KiB;
     SortKeys,            1, 1 << 18 => 256, 1, 8;
     SortKeys,          ANY, 1 << 18 => 256, 1, 8, 32 KiB;
     SortKeys,          ANY, 1 << 20 => 512, 2, 4, 32 KiB;

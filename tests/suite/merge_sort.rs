@@ -3,7 +3,7 @@
 use upsweep::*;
 
 use crate::reference::{self, gather};
-use crate::support::{Case, Exercise, Path, Shape, assert_refused, spread};
+use crate::support::{Case, Exercise, Path, Rig, Shape, assert_refused, spread};
 
 /// Compares items by a part of their last word, so that many are equal.
 fn less<const N: usize>() -> Less<[u32; N]> {
@@ -32,14 +32,32 @@ pub fn exercise<const N: usize>(cx: &Context, with_values: bool) -> Exercise {
     })
 }
 
+/// Rigs on which several tiles take the merge passes, the sample sort, and one bucket that overflows.
+fn each_method() -> [(Rig, &'static str); 3] {
+    let sampling = |path: Path| path.small_tiles().tune("sampled_items", "100000");
+    [
+        (Path::PLAIN.small_tiles().tune("sampled_items", "0").rig(), "merge sort: merge"),
+        (sampling(Path::SUBGROUPS).rig(), "merge sort: buckets"),
+        (sampling(Path::PLAIN).tune("useless_samples", "true").rig(), "merge sort: buckets"),
+    ]
+}
+
+fn has_compiled(rig: &Rig, label: &str) -> bool {
+    rig.context().shaders().iter().any(|(it, _)| it == label)
+}
+
 #[test]
 #[ignore = "slow"]
 fn items_of_any_size_are_sorted_stably() {
-    let rig = spread(0);
     let cases = || Case::strategy(5000);
-    rig.fuzz_with(14, cases(), &exercise::<4>(rig.context(), false));
-    rig.fuzz_with(14, cases(), &exercise::<3>(rig.context(), true));
-    rig.fuzz_with(14, cases(), &exercise::<20>(rig.context(), false));
+    for (rig, label) in each_method() {
+        rig.fuzz_with(10, cases(), &exercise::<3>(rig.context(), true));
+        rig.fuzz_with(10, cases(), &exercise::<3>(rig.context(), false));
+        assert!(has_compiled(&rig, label));
+    }
+    let rig = spread(0);
+    rig.fuzz_with(10, cases(), &exercise::<4>(rig.context(), true));
+    rig.fuzz_with(10, cases(), &exercise::<20>(rig.context(), false));
     let rig = Path::OTHER_GPUS.rig();
     rig.fuzz(14, &exercise::<1>(rig.context(), false));
 }
@@ -47,23 +65,45 @@ fn items_of_any_size_are_sorted_stably() {
 #[test]
 #[ignore = "slow"]
 fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
-    let rig = spread(1);
     let erratic = Less::<u32>::wgsl(
         "return ((a * 0x9e3779b9u) ^ (b * 0x85ebca6bu)) % 100u < odds || (odds < 9u && a > b);",
     );
-    let sort = MergeSort::new(rig.context(), erratic.param::<u32>("odds"))?;
-    for (len, odds) in [(100, 50u32), (5000, 50), (20_000, 1), (20_000, 100)] {
-        let output = rig.zeroed(len)?;
-        rig.run(&sort.bind(Indices::new(len)).output(&output).arg("odds", odds).plan()?)?;
-        let mut items = rig.read_blocking(&output)?;
-        items.sort_unstable();
-        assert!(items.into_iter().eq(0..len), "{len} items at odds of {odds}");
+    for (rig, label) in each_method() {
+        let sort = MergeSort::new(rig.context(), erratic.clone().param::<u32>("odds"))?;
+        for (len, odds) in [(100, 50u32), (5000, 50), (20_000, 1), (20_000, 100)] {
+            let output = rig.zeroed(len)?;
+            rig.run(&sort.bind(Indices::new(len)).output(&output).arg("odds", odds).plan()?)?;
+            let mut items = rig.read_blocking(&output)?;
+            items.sort_unstable();
+            assert!(items.into_iter().eq(0..len), "{len} items at odds of {odds}, in {label}");
+        }
     }
     assert_refused!(
-        MergeSort::new(rig.context(), Less::<u32>::wgsl("return a - b;")),
+        MergeSort::new(spread(1).context(), Less::<u32>::wgsl("return a - b;")),
         Shader,
         "a - b"
     );
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_sort_takes_the_passes_if_its_tables_leave_a_sample_sort_no_bindings() -> Result<()> {
+    for (names, samples) in [(&["p", "q"][..], true), (&["p", "q", "r", "s"], false)] {
+        let rig = Path::OTHER_GPUS.private_rig(&crate::support::NOOP, |_| ());
+        let terms = Vec::from_iter(names.iter().map(|name| format!("{name}(a[0]) < {name}(b[0])")));
+        let less = Less::<[u32; 5]>::wgsl(format!("return {};", terms.join(" || ")));
+        let sort = MergeSort::new(
+            rig.context(),
+            names.iter().fold(less, |less, name| less.table::<u32>(name)),
+        )?;
+        let (items, sorted) = (rig.zeroed(20_000)?.with_len(&rig.scalar(9)?), rig.zeroed(20_000)?);
+        let mut call = sort.bind(&items).output(&sorted).indices(&rig.zeroed(20_000)?);
+        for name in names {
+            call = call.arg(name, &rig.zeroed::<u32>(1)?);
+        }
+        assert_eq!(call.plan()?.steps().any(|step| step.label.ends_with("buckets")), samples);
+    }
     Ok(())
 }
 

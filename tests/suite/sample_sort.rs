@@ -44,17 +44,17 @@ fn the_tiles_of_gpus() {
     }
 }
 
-/// All items fall into one bucket, whose lists take up to six merges.
+/// All items fall into one bucket, whose lists take up to four rounds of merges.
 #[test]
 fn a_bucket_that_overflows_is_merged() {
     let rig = sampling(Path::SUBGROUPS.small_tiles()).tune("useless_samples", "true").rig();
-    check::<u32, u32>(&rig, PAIRS, &[744, 745, 1500, 12_000]);
+    check::<u32, u32>(&rig, PAIRS, &[768, 769, 1537, 12_000]);
     check::<u32, u32>(&rig, KEYS, &[5000]);
     check::<u64, u32>(&rig, INDICES, &[5000]);
-    assert!(rig.context().shaders().iter().any(|(_, text)| text.contains("(rank, Ranked())")));
+    assert!(rig.context().shaders().iter().any(|(_, text)| text.contains("(rank, Key(0u))")));
 }
 
-/// Each has clusters that interpolation puts into one bin, or ties with a splitter at an end of the range.
+/// Each has clusters that crowd into one bin, or ties with a splitter at an end of the range.
 #[test]
 fn clusters_and_extremes() {
     let (rig, mut rng) = (sampling(Path::PLAIN.small_tiles()).rig(), Rng(26));
@@ -77,6 +77,33 @@ fn clusters_and_extremes() {
                 rig.read_blocking(&order).unwrap() == reference::sort_order(&keys, false, None)
             );
         }
+    }
+}
+
+/// Each split of a bin tells only a few of these keys from the rest.
+#[test]
+fn clusters_within_clusters() {
+    let (rig, mut rng) = (sampling(Path::SUBGROUPS.small_tiles()).rig(), Rng(27));
+    let nested = |i: u32| if i % 12 == 0 { 1 << rng.below(64) } else { u64::from(i % 3) };
+    let keys: Vec<u64> = (0..3000).map(nested).collect();
+    let (input, order) = (rig.upload(&keys).unwrap(), rig.zeroed(3000).unwrap());
+    let sort = RadixSort::new(rig.context()).unwrap();
+    rig.run(&sort.argsort(&input, &order).plan().unwrap()).unwrap();
+    assert!(rig.read_blocking(&order).unwrap() == reference::sort_order(&keys, false, None));
+}
+
+#[test]
+#[ignore = "slow"]
+fn buckets_that_take_two_digits_to_tell_apart() {
+    for path in [Path::SUBGROUPS, Path::PLAIN] {
+        let rig = sampling(path.small_tiles()).rig();
+        let sort = exercise::<u32, u32>(rig.context(), Options { bits: false, ..PAIRS });
+        for (len, shape) in
+            [(130_001, Shape::Uniform), (5000, Shape::FewDistinct), (1, Shape::Uniform)]
+        {
+            rig.check(Case { shape, length: Length::Gpu(130_001 - len), ..Case::of(len) }, &sort);
+        }
+        assert!(rig.context().shaders().iter().any(|(_, text)| text.contains("fn store_ends")));
     }
 }
 

@@ -11,13 +11,13 @@ type Fault = (&'static str, &'static str);
 /// After the branch of the lane that counts, the others go on without it.
 const LANES_STAY_APART: Fault = ("subgroupShuffle(first, leader)", "first");
 const STATUSES_LOSE_A_BIT: Fault = ("const PAYLOAD = 0x3fffffffu;", "const PAYLOAD = 0x3ffffffeu;");
-const KNOTS_ARE_LOST: Fault = ("(BINS / KNOTS) + bin_on", "0u + bin_on");
+const BINS_SPLIT_BACKWARDS: Fault = ("(top_word(rest) >> 1u)", "(~top_word(rest) >> 1u)");
 const SUMS_ARE_WRONG: Fault = ("a + b;", "a | b;");
 
 /// Checks a driver with these `faults`, and has the context that results sum some numbers.
 fn check(faults: &'static [Fault]) -> Result<SelfCheck> {
     let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("sampled_items", "200000");
-    let (builder, queue) = path.tune("SortDeal", "256x3x1").open(&REAL, |_| ());
+    let (builder, queue) = path.open(&REAL, |_| ());
     let spoil = |text: String, (from, to): &Fault| text.replace(from, to);
     let builder = builder.rewrite(move |text| faults.iter().fold(text, spoil));
     let (cx, report) = block_on(builder.self_check(&queue))?;
@@ -60,7 +60,7 @@ fn a_sound_driver_keeps_its_fast_paths() {
 #[ignore = "slow"]
 fn only_the_paths_that_fail_are_turned_off() {
     let cases: [(&[Fault], &[&str]); 4] = [
-        (&[KNOTS_ARE_LOST], &["sample_sort"]),
+        (&[BINS_SPLIT_BACKWARDS], &["sample_sort"]),
         (&[LANES_STAY_APART], &["subgroups"]),
         (&[STATUSES_LOSE_A_BIT], &["single_pass"]),
         (&[LANES_STAY_APART, STATUSES_LOSE_A_BIT], &["subgroups", "single_pass"]),

@@ -57,9 +57,15 @@ fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
         return mine;
     }
     let count = width / lanes;
+//#   let most = THREADS / MIN_SUBGROUP
+//#   if most > 8 && most <= MIN_SUBGROUP && THREADS.is_power_of_two()
+    // So many totals are scanned faster by shuffles.
+    let other = lane % (THREADS / lanes);
+    let totals = subgroup_scan(Acc_from(subgroup_totals[other{{ either(hardware.may_be_metal(), " * lanes", "") }}]), count);
+    return Scanned(Acc_combine(from_lane(totals.before, subgroup), mine.before), from_lane(totals.total, subgroup));
+//#   else
     let first = select(subgroup & ~(count - 1u), 0u, width == THREADS);
     var all = Scanned(Acc_identity(), Acc_identity());
-//#   let most = THREADS / MIN_SUBGROUP
 //#   let are_many = most > 16
 //#   unroll eight < (most + 7) / 8 unless are_many
     if 8u * eight < count {
@@ -86,6 +92,7 @@ fn across_subgroups(mine: Scanned, width: u32) -> Scanned {
     }
 //#   end
     return Scanned(Acc_combine(all.before, mine.before), all.total);
+//#   end
 }
 
 fn workgroup_scan(x: Acc) -> Scanned {

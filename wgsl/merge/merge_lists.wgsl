@@ -1,6 +1,6 @@
 // Merges tiles of two sorted lists.
 
-//# use launch, pass, lists
+//# use launch, item_keys, pass, lists, LoadTile {}
 
 // `stretch_of` returns the start and the end of a tile's stretch of the first list, and whether any cuts cross.
 //# if splits.is_some()

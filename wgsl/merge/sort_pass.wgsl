@@ -1,6 +1,10 @@
 // What the passes of a merge sort share. Each loads a tile's keys, puts them in order in `staged`, and stores them.
+// It needs `item_keys.wgsl`.
 
-//# use keys, TileMerge {}
+//# use TileMerge {}
+
+// Where each thread has cut the first of two lists.
+var<workgroup> cuts: array<u32, THREADS>;
 
 // Once any cuts have crossed, the workgroup's tiles stay as they are.
 var<workgroup> have_crossed: atomic<u32>;
@@ -21,16 +25,6 @@ fn merge_in_place(start: u32, middle: u32, end: u32) {
     workgroupBarrier();
 }
 
-// The thread's share of `count` keys: `from_a` of them from `starts.x` on, and the others from `starts.y + from_a` on.
-fn load_tile(count: u32, from_a: u32, starts: vec2u) -> array<Key, ITEMS> {
-    var keys: array<Key, ITEMS>;
-//# unroll k < ITEMS
-    let at = min(k * THREADS + thread, count - 1u);
-    keys[k] = load_keys(select(starts.y, starts.x, at < from_a) + at);
-//# end
-    return keys;
-}
-
 fn stage_loaded(keys: array<Key, ITEMS>) {
     staged[k * THREADS + thread] = keys[k]; //# unroll k < ITEMS
     workgroupBarrier();
@@ -42,14 +36,12 @@ fn reset_crossings() {
     }
 }
 
+fn store_key(place: u32, key: Key) {
+    store_lists(place, key); //# if lists.is_some()
+    store_output(place, item_of(key)); //# if output.is_some()
+    store_order(place, key{{ either(by_index, "", "[KEY_WORDS - 1u]") }}); //# if order.is_some()
+}
+
 fn store_tile(tile: u32) {
-//# unroll k < ITEMS
-    let i = tile * TILE + k * THREADS + thread;
-    let key = staged[k * THREADS + thread];
-    store_lists(i, key); //# if lists.is_some()
-    store_output(i, item_of(key)); //# if output.is_some()
-//#   if order.is_some()
-    store_order(i, key{{ either(keys.comparison.key_words() > 1, "[KEY_WORDS - 1u]", "") }});
-//#   end
-//# end
+    store_key(tile * TILE + k * THREADS + thread, staged[k * THREADS + thread]); //# unroll k < ITEMS
 }

@@ -1,6 +1,8 @@
 // Cuts the lists of a pass for each of its tiles, with a thread for each.
 
-//# use launch, keys, lists
+//# use launch, item_keys, lists
+
+var<workgroup> cuts: array<u32, THREADS>;
 
 // The last thread repeats the next workgroup's first, to have that cut checked.
 fn process(group: u32) {

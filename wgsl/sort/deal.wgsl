@@ -1,104 +1,87 @@
-// Orders the items of a tile by bucket. Within a bucket they lie in any order.
+// Orders the items of a tile by bucket, stably.
 
-//# use launch, dealing, WorkgroupScan { acc: &acc }
+//# use launch, dealing, rank, WorkgroupScan { acc: &acc }, Tags {}
 
-const_assert countOneBits(MOST_BUCKETS) == 1u && MOST_BUCKETS % THREADS == 0u;
-const SHARE = MOST_BUCKETS / THREADS;
-//# let (share, key_words) = (most_buckets / THREADS, dealing.entries.encoding.key_words)
-
-// It holds the size of each piece and then its start, with the search tree behind those. Then items go through it.
-var<workgroup> arena: array<atomic<u32>, max((1u + KEY_WORDS) * MOST_BUCKETS, TILE)>;
+const_assert countOneBits(MOST_BUCKETS) == 1u && countOneBits(THREADS) == 1u;
+//# let share = most_buckets.div_ceil(THREADS)
+const SHARE = {{ share }}u;
 
 // This is set first, since the parameter may be a formula.
 var<private> bucket_count: u32;
 
-// Node n of the tree has the children 2n and 2n + 1. Keys that reach its threshold go right.
-fn threshold(node: u32) -> Key {
-    let low = atomicLoad(&arena[MOST_BUCKETS + node]);
-    return Key(low{{ either(key_words == 2, ", atomicLoad(&arena[2u * MOST_BUCKETS + node])", "") }});
-}
-
-// The last bucket that a key of this tile can reach.
-var<workgroup> last_bucket: atomic<u32>;
-
-// No threshold could keep the last key out of such a bucket.
-fn is_beyond(bucket: u32, splitter: Ranked, tile_end: u32) -> bool {
-    return (bucket >= bucket_count) | ((bucket > 0u) & !beats(splitter, Ranked(LAST_KEY, tile_end)));
-}
-
-// The tree has no indices. If a splitter comes from a later tile, equal keys belong before it, so its
-// threshold is one higher.
-fn plant_tree(leaves: u32, tile_end: u32) {
-    var splitters: array<Ranked, SHARE + 1u>;
-    splitters[k] = load_splitters_clamped(thread * SHARE + k); //# unroll k < share + 1
-//# unroll k < share
-    let bucket = thread * SHARE + k;
-    atomicStore(&arena[bucket], 0u);
-    let key = raised(select(LAST_KEY, key_in(splitters[k]), bucket < bucket_count), index_in(splitters[k]) >= tile_end);
-    if bucket < leaves {
-        let node = last_right_turn(leaves + bucket);
-        atomicStore(&arena[MOST_BUCKETS + node], bits_from(key, 0u));
-        atomicStore(&arena[2u * MOST_BUCKETS + node], key.y); //# if key_words == 2
-    }
-    if !is_beyond(bucket, splitters[k], tile_end) & is_beyond(bucket + 1u, splitters[k + 1u], tile_end) {
-        atomicStore(&last_bucket, bucket);
-    }
-//# end
-}
-
-// The node that holds the lower bound of a `leaf`, or 0.
-fn last_right_turn(leaf: u32) -> u32 {
-    return leaf >> (firstTrailingBit(leaf) + 1u);
-}
-
 var<private> keys: array<Key, ITEMS>;
-var<private> values: array<u32, ITEMS>; //# if values.is_some()
 var<private> buckets: array<u32, ITEMS>;
 
-// Moves item `k` back by a bucket if it comes before the splitter, and returns whether it did.
-fn step_back(k: u32, start: u32) -> bool {
-    let entry = Ranked(keys[k] & param_mask(), start + k * THREADS + thread);
-    let is_before = (buckets[k] > 0u) & beats(entry, load_splitters(buckets[k]));
-    buckets[k] -= u32(is_before);
-    return is_before;
+fn is_before_splitter(k: u32, start: u32, bucket: u32) -> bool {
+    let is_earlier = start + position(k) < load_splitter_indices(bucket);
+    return is_within(compared(keys[k]), limit_at(load_splitter_keys(bucket), is_earlier));
 }
 
-fn find_buckets(start: u32, leaves: u32) {
-    buckets[k] = 1u; //# unroll k < ITEMS
-    for (var level = 1u; level < leaves; level *= 2u) {
-        buckets[k] = 2u * buckets[k] + u32(!precedes(keys[k] & param_mask(), threshold(buckets[k]))); //# unroll k < ITEMS
+//# if let Sampled::Numbers { .. } = dealing.sampled
+//#   use SplitterTree { key_words: keys.words(), share }
+const STAGED_WORDS = max((1u + KEY_WORDS) * MOST_BUCKETS, STAGED);
+//# else
+const STAGED_WORDS = max(MOST_BUCKETS, STAGED);
+
+// Such keys would not fit a tree in workgroup memory, so the splitters are searched where they lie.
+fn find_buckets(start: u32, count: u32, leaves: u32) {
+    workgroupBarrier();
+    buckets[k] = 0u; //# unroll k < ITEMS
+    for (var step = leaves / 2u; step > 0u; step /= 2u) {
+//#   unroll k < ITEMS
+        let next = min(buckets[k] + step, bucket_count - 1u);
+        buckets[k] = select(next, buckets[k], is_before_splitter(k, start, next));
+//#   end
     }
-    // A key that equals its threshold may have passed the few splitters that come from its own tile.
-    let last = atomicLoad(&last_bucket);
-    var is_unsure = false;
-//# unroll k < ITEMS
-    buckets[k] = min(buckets[k] - leaves, last);
-    is_unsure |= all((keys[k] & param_mask()) == threshold(last_right_turn(leaves + buckets[k])));
+}
 //# end
-    while is_unsure {
-        is_unsure = false;
-        is_unsure |= step_back(k, start); //# unroll k < ITEMS
-    }
-}
 
-// Turns the sizes of the pieces into their starts.
-fn lay_out_pieces(tile: u32) {
+//# if most_buckets > RADIX
+// A bucket's number makes two digits of about the same width. So no pass counts the pieces, and the first words
+// of the arena must.
+const LOW_BITS = {{ most_buckets.ilog2() / 2 }}u;
+
+fn store_ends(tile: u32, count: u32) {
+    atomicAdd(&arena[buckets[k]], 1u); //# unroll k < ITEMS while holds(k)
+    workgroupBarrier();
     var sizes: array<u32, SHARE>;
     var mine = 0u;
-//# unroll k < share
+//#   unroll k < share
     sizes[k] = atomicLoad(&arena[thread * SHARE + k]);
     mine += sizes[k];
-//# end
+//#   end
     var end = workgroup_scan(mine).before;
-//# unroll k < share
-    let bucket = thread * SHARE + k;
-    atomicStore(&arena[bucket], end);
+//#   unroll k < share
     end += sizes[k];
-    if bucket < bucket_count {
-        store_piece_ends(piece_number(tile, bucket), end);
+    if thread * SHARE + k < bucket_count {
+        store_piece_ends(piece_number(tile, thread * SHARE + k), min(end, count));
     }
-//# end
+//#   end
 }
+
+fn rank_by_bucket(tile: u32, count: u32) {
+    store_ends(tile, count);
+    tags[k] = ((buckets[k] >> LOW_BITS) << 24u) | ((buckets[k] % (1u << LOW_BITS)) << 16u) | position(k); //# unroll k < ITEMS
+    for (var nth = 0u; nth < 2u; nth++) {
+        if nth > 0u {
+            move_tags();
+        }
+        rank_tags(nth);
+    }
+    workgroupBarrier();
+    ranks = exchange(ranks, origins(), positions());
+}
+//# else
+fn rank_by_bucket(tile: u32, count: u32) {
+    tags[k] = buckets[k] << 16u; //# unroll k < ITEMS
+    workgroupBarrier();
+    let end = rank_tags(0u);
+    if thread < bucket_count {
+        store_piece_ends(piece_number(tile, thread), min(end, count));
+    }
+    workgroupBarrier();
+}
+//# end
 
 fn process(tile: u32) {
     let start = tile * param_tile_len();
@@ -110,39 +93,30 @@ fn process(tile: u32) {
     }
     bucket_count = param_buckets();
     let count = min(param_len() - start, param_tile_len());
-    keys[k] = encode(load_keys(start + min(k * THREADS + thread, count - 1u))); //# unroll k < ITEMS
-    let leaves = 1u << (32u - countLeadingZeros(bucket_count - 1u));
-    plant_tree(leaves, start + count);
-    workgroupBarrier();
+    join_team(count);
+    keys[k] = encode(load_keys(start + min(position(k), count - 1u))); //# unroll k < ITEMS
+    reset_max();
+    atomicStore(&arena[thread * SHARE + k], 0u); //# unroll k < either(most_buckets > RADIX, share, 0)
+    find_buckets(start, count, 1u << (32u - countLeadingZeros(bucket_count - 1u)));
+    // Padding ranks last.
+    buckets[k] = select(MOST_BUCKETS - 1u, buckets[k], position(k) < count); //# unroll k < ITEMS
 //# if values.is_some()
-    values[k] = load_values(start + min(k * THREADS + thread, count - 1u)); //# unroll k < ITEMS
+    var values: array<u32, ITEMS>;
+    values[k] = load_values(start + min(position(k), count - 1u)); //# unroll k < ITEMS
 //# end
-    find_buckets(start, leaves);
-
-    // Padding stays where it is.
-    var places: array<u32, ITEMS>;
-//# unroll k < ITEMS
-    places[k] = k * THREADS + thread;
-    if k * THREADS + thread < count {
-        places[k] = atomicAdd(&arena[buckets[k]], 1u);
-    }
-//# end
-    workgroupBarrier();
-    lay_out_pieces(tile);
-    workgroupBarrier();
-    places[k] += select(0u, atomicLoad(&arena[buckets[k]]), k * THREADS + thread < count); //# unroll k < ITEMS
+    rank_by_bucket(tile, count);
 
     // The items go through the arena a word at a time.
-    var moved: array<{{ dealt.bits() }}, ITEMS>;
-//# for (word, nth) in this.words()
-    workgroupBarrier();
-    atomicStore(&arena[places[k]], {{ word }}); //# unroll k < ITEMS
-    workgroupBarrier();
-    moved[k]{{ nth }} = atomicLoad(&arena[k * THREADS + thread]); //# unroll k < ITEMS
+    var carried: array<u32, ITEMS>;
+    var items: array<{{ dealt.bits() }}, ITEMS>;
+//# for word in 0..keys.words() + u32::from(values.is_some())
+    carried[k] = {{ either(word < keys.words(), "keys", "values") }}[k]{{ nth_word(word, keys.words()) }}; //# unroll k < ITEMS
+    carried = exchange(carried, ranks, positions());
+    items[k]{{ nth_word(word, dealt.words()) }} = carried[k]; //# unroll k < ITEMS
 //# end
-//# unroll k < ITEMS
-    if k * THREADS + thread < count {
-        store_dealt_unchecked(start + k * THREADS + thread, moved[k]);
+//# unroll k < ITEMS while holds(k)
+    if position(k) < count {
+        store_dealt_unchecked(start + position(k), items[k]);
     }
 //# end
 }

@@ -1,10 +1,7 @@
 // Cuts bits `param_first_bit()` to `param_end_bit()` of encoded keys into digits of 8 bits.
 
-//# use encoding
+//# use encoding, Radix {}
 
-const RADIX = 256u;
-
-var<private> digit_shift: u32;
 var<private> digit_mask: u32;
 
 // Pass 0 has the least significant digit. No digit straddles two words: those of the first

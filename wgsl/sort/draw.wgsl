@@ -1,7 +1,7 @@
 // Draws a sample from each of `param_samples()` even stretches of the keys, and sorts each tile of samples by
 // comparing all pairs. Every workgroup draws a whole tile, and ranks OWN of its samples.
 
-//# use launch, entries, splitting
+//# use launch, sampled, splitting
 
 const_assert THREADS % OWN == 0u;
 const GROUPS_PER_TILE = TILE / OWN;
@@ -16,6 +16,13 @@ var<private> seed: u32;
 var<private> stretch: u32;
 var<private> longer: u32;
 
+// The finalizer of Appleby's MurmurHash3.
+fn scrambled(number: u32) -> u32 {
+    let once = (number ^ (number >> 16u)) * 0x85ebca6bu;
+    let twice = (once ^ (once >> 13u)) * 0xc2b2ae35u;
+    return twice ^ (twice >> 16u);
+}
+
 fn index_of(sample: u32) -> u32 {
     return sample * stretch + min(sample, longer) + (((scrambled(seed + sample) >> 16u) * stretch) >> 16u);
 }
@@ -26,14 +33,12 @@ fn count_before(mine: u32, count: u32) -> u32 {
     let key = drawn[mine / 8u][mine % 8u];
     var before = 0u;
     for (var eight = thread / OWN; eight < count / 8u; eight += SHARERS) {
-        let is_earlier = eight < mine / 8u;
-        let bound = raised(key, is_earlier);
-        var less = 0u;
-        less += u32(precedes(drawn[eight][j], bound)); //# unroll j < 8
-        before += select(less, 8u, is_earlier & all(key == LAST_KEY));
+        let limit = limit_at(key, eight < mine / 8u);
+        before += u32(is_within(drawn[eight][j], limit)); //# unroll j < 8
     }
     for (var other = thread / OWN; other < mine % 8u; other += SHARERS) {
-        before += u32(all(drawn[mine / 8u][other] == key));
+        let neighbour = drawn[mine / 8u][other];
+        before += u32(!precedes(key, neighbour) & !precedes(neighbour, key));
     }
     return before;
 }
@@ -50,7 +55,7 @@ fn process(group: u32) {
     seed = scrambled(param_seed() + load_executions(0u));
     var keys: array<Key, ITEMS>;
     keys[k] = load_keys(index_of(first + min(k * THREADS + thread, count - 1u))); //# unroll k < ITEMS
-    drawn[(k * THREADS + thread) / 8u][thread % 8u] = encode(keys[k]) & param_mask(); //# unroll k < ITEMS
+    drawn[(k * THREADS + thread) / 8u][thread % 8u] = compared(encode(keys[k])); //# unroll k < ITEMS
     if thread < OWN {
         atomicStore(&ranks[thread], 0u);
     }
@@ -58,15 +63,14 @@ fn process(group: u32) {
     let mine = group % GROUPS_PER_TILE * OWN + thread % OWN;
     atomicAdd(&ranks[thread % OWN], count_before(mine, count));
     workgroupBarrier();
-    if thread < OWN {
-        // Padding fills the last tile up.
-        let rank = select(mine, atomicLoad(&ranks[thread]), mine < count);
-        let sample = Ranked(select(LAST_KEY, drawn[mine / 8u][mine % 8u], mine < count), index_of(first + mine));
+    if (thread < OWN) & (mine < count) {
+        let rank = min(atomicLoad(&ranks[thread]), count - 1u);
+        let key = drawn[mine / 8u][mine % 8u];
         if samples > TILE {
-            store_sample_keys(first + rank, key_in(sample));
-            store_sample_indices(first + rank, index_in(sample));
-        } else if mine < count {
-            offer_splitter(rank, sample);
+            store_sample_keys(first + rank, key);
+            store_sample_indices(first + rank, index_of(first + mine));
+        } else {
+            offer_splitter(rank, key, index_of(first + mine));
         }
     }
 }

@@ -6,7 +6,7 @@
 // Each team of 32 threads has a stretch of the tile and RADIX counters to itself, and ranks an item from
 // each thread at a time. Subgroups narrower than a team take turns at its counters.
 
-//# use Broadcast {}
+//# use Broadcast {}, Radix {}
 
 const_assert THREADS >= RADIX && THREADS % 32u == 0u && ITEMS < 32u;
 const TEAMS = THREADS / 32u;
@@ -22,10 +22,19 @@ var<private> ranks: array<u32, ITEMS>;
 var<private> first_position: u32;
 var<private> team_counters: u32;
 
-fn join_team() {
+// The items of each thread.
+var<private> held: u32;
+
+// The teams share `count` items. The kernel must make the padding after those rank last.
+fn join_team(count: u32) {
     let width = {{ width }};
-    first_position = thread / width * width * ITEMS + thread % width;
+    held = {{ either(is_partial, "(count + THREADS - 1u) / THREADS", "ITEMS") }};
+    first_position = thread / width * width * held + thread % width;
     team_counters = thread / 32u * RADIX;
+}
+
+fn holds(k: u32) -> bool {
+    return {{ either(is_partial, "k < held", "true") }};
 }
 
 // Where in the tile the thread's item k lies.
@@ -44,7 +53,6 @@ fn clear_counters() {
     workgroupBarrier();
 }
 
-//# if guess
 // NVIDIA's compiler wraps an atomic in a vote and a branch if it can see that all lanes add the same.
 fn one() -> u32 {
     return 1u + (thread & param_zero());
@@ -62,9 +70,10 @@ fn rank_in_any_order() {
 fn guess_ranks() -> bool {
     var overtaken = false;
     var mismatch = 0u;
-    let team_start = thread / 32u * 32u * ITEMS;
+    let team_start = thread / 32u * 32u * held;
     for (var turn = 0u; turn < {{ turns }}u; turn++) { if thread % 32u / {{ width }} == turn { //# if turns > 1
 //#   unroll k < ITEMS
+    if holds(k) {
         let counter = &arena[team_counters + digit_at(k)];
         let rank = atomicAdd(counter, one()) & COUNT;
         // The position + 1 from bit 22 up, and the rank + 1 twice: as proof from bit 12, and as the count.
@@ -73,12 +82,12 @@ fn guess_ranks() -> bool {
         overtaken |= previous > stamp;
         mismatch |= (previous >> 12u) ^ rank;
         ranks[k] = rank;
+    }
 //#   end
     } workgroupBarrier(); } //# if turns > 1
     let disproved = overtaken || (mismatch & 0x3ffu) != 0u || {{ hardware.tuning.disprove }};
     return workgroup_max(u32(disproved)) == 0u;
 }
-//# end
 
 //# if SUBGROUPS
 //#   use Lanes {}
@@ -96,7 +105,10 @@ fn voters_for(digit: u32, vote: u32) -> u32 {
 
 // The last of the lanes with the same digit counts for all. They must meet again after its branch,
 // which nothing promises, so the self-check tries it.
-fn match_rank(digit: u32) -> u32 {
+fn match_rank(digit: u32, is_held: bool) -> u32 {
+    if !is_held {
+        return 0u;
+    }
     var peers = voters_for(digit, digit);
 //#   if hardware.has_short_ballots() && MAX_SUBGROUP > 32
     // Ballots hold only the first team, so it votes again on behalf of the second.
@@ -115,12 +127,12 @@ fn match_rank(digit: u32) -> u32 {
 }
 //# else
 // Half a team at a time sets its bits in the top of the counters, which shows each thread its peers.
-fn match_rank(digit: u32) -> u32 {
+fn match_rank(digit: u32, is_held: bool) -> u32 {
     let counter = &arena[team_counters + digit];
     let member = 16u + (thread & 15u);
     var rank = 0u;
     for (var half = 0u; half < 32u; half += 16u) {
-        let my_turn = (thread & 16u) == half;
+        let my_turn = is_held & ((thread & 16u) == half);
         if my_turn {
             atomicAdd(counter, (1u << member) + 1u);
         }
@@ -146,7 +158,7 @@ fn match_ranks() {
     ranks[k] = digit_at(k); //# unroll k < ITEMS
     for (var turn = 0u; turn < {{ turns }}u; turn++) { if thread % 32u / {{ width }} == turn { //# if turns > 1
     for (var part = 0u; part < opaque({{ parts }}u); part++) {
-        let found{{ k }} = match_rank(ranks[{{ k }}]); //# for k in 0..share
+        let found{{ k }} = match_rank(ranks[{{ k }}], holds(part * {{ share }}u + {{ k }}u)); //# for k in 0..share
         ranks[k] = ranks[k + {{ share }}u]; //# unroll k < ITEMS - share
         ranks[{{ ITEMS - share + k }}] = found{{ k }}; //# for k in 0..share
     }
@@ -158,10 +170,10 @@ fn match_ranks() {
 // would queue up, or if this GPU serves lanes out of order. Only thread 0 knows. The counters must be clear.
 fn looks_unguessable() -> bool {
     var twins = 0u;
-//# if guess && SUBGROUPS
+//# if SUBGROUPS
     if subgroup == 0u {
         twins = select(2u * lanes, 0u, atomicAdd(&arena[lane % 2u], one()) == lane / 2u);
-        twins += u32(digit_at(k) == subgroupShuffleXor(digit_at(k), 3u)); //# unroll k < SKEW_SAMPLES.min(ITEMS)
+        twins += u32(holds(k) & (digit_at(k) == subgroupShuffleXor(digit_at(k), 3u))); //# unroll k < SKEW_SAMPLES.min(ITEMS)
         twins = subgroupAdd(twins);
         atomicSub(&arena[lane % 2u], one());
     }
@@ -173,14 +185,12 @@ fn looks_unguessable() -> bool {
 
 // The counters must be clear.
 fn rank_in_teams(skewed: bool) {
-//# if guess
     if !skewed {
         if guess_ranks() {
             return;
         }
         clear_counters();
     }
-//# end
     match_ranks();
 }
 
@@ -201,5 +211,9 @@ fn rank_in_tile(digit_start: u32) {
     }
     workgroupBarrier();
     digit_shift = opaque(digit_shift);
-    ranks[k] += atomicLoad(&arena[team_counters + digit_at(k)]); //# unroll k < ITEMS
+//# unroll k < ITEMS
+    if holds(k) {
+        ranks[k] += atomicLoad(&arena[team_counters + digit_at(k)]);
+    }
+//# end
 }

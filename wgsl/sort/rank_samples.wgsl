@@ -1,16 +1,16 @@
 // Ranks each sample among all, by a binary search in every sorted tile. A workgroup has RANKED samples, and each
 // thread makes ITEMS searches side by side.
 
-//# use launch, entries, splitting
+//# use launch, sampled, splitting
 
 const RANKED = {{ RANKED }}u;
 const_assert THREADS % RANKED == 0u && countOneBits(DRAWN_TILE) == 1u;
 
 var<workgroup> ranks: array<atomic<u32>, RANKED>;
 
-// The samples of a tile that lie before `end` are known to be less than `bound`.
+// The samples of a tile that lie before `end` are known to be within the `limit`.
 struct Search {
-    bound: Key,
+    limit: Limit,
     end: u32,
 }
 
@@ -24,7 +24,8 @@ fn process(group: u32) {
     }
     workgroupBarrier();
     let number = group * RANKED + thread % RANKED;
-    let mine = Ranked(load_sample_keys(number), load_sample_indices(number));
+    let key = load_sample_keys(min(number, samples - 1u));
+    let index = load_sample_indices(min(number, samples - 1u));
     let tiles = (samples + DRAWN_TILE - 1u) / DRAWN_TILE;
     let own_tile = number / DRAWN_TILE;
     var ahead = 0u;
@@ -33,23 +34,23 @@ fn process(group: u32) {
 //# unroll k < ITEMS
         let tile = min(first + k * THREADS / RANKED, tiles - 1u);
         // Equal keys count if they lie in an earlier tile.
-        searches[k] = Search(raised(key_in(mine), tile < own_tile), tile * DRAWN_TILE);
+        searches[k] = Search(limit_at(key, tile < own_tile), tile * DRAWN_TILE);
 //# end
-//# unroll level < drawn_tile.ilog2() + 1
-        const step = max(DRAWN_TILE >> (level + 1u), 1u);
+//# unroll level < drawn_tile.ilog2() + 1 unless matches!(sampled, Sampled::Items { .. })
+        let step = max(DRAWN_TILE >> (level + 1u), 1u);
 //#   unroll k < ITEMS
-        searches[k].end += select(0u, step, precedes(load_sample_keys(searches[k].end + step - 1u), searches[k].bound));
+        let end = min(searches[k].end + step, samples);
+        searches[k].end = select(searches[k].end, end, is_within(load_sample_keys(end - 1u), searches[k].limit));
 //#   end
 //# end
 //# unroll k < ITEMS
         let tile = first + k * THREADS / RANKED;
-        let found = select(searches[k].end - tile * DRAWN_TILE, DRAWN_TILE, (tile < own_tile) & all(key_in(mine) == LAST_KEY));
-        ahead += select(found, 0u, (tile == own_tile) | (tile >= tiles));
+        ahead += select(searches[k].end - tile * DRAWN_TILE, 0u, (tile == own_tile) | (tile >= tiles));
 //# end
     }
     atomicAdd(&ranks[thread % RANKED], ahead);
     workgroupBarrier();
     if (thread < RANKED) & (number < samples) {
-        offer_splitter(atomicLoad(&ranks[thread]) + number % DRAWN_TILE, mine);
+        offer_splitter(atomicLoad(&ranks[thread]) + number % DRAWN_TILE, key, index);
     }
 }

@@ -182,7 +182,7 @@ fn process(tile: u32) {
         return;
     }
 //# end
-    join_team();
+    join_team(span.count);
     choose_pass(param_pass_number());
     load_tile(span);
     var digit_total = 0u;
@@ -198,7 +198,7 @@ fn process(tile: u32) {
         return;
     }
 
-//# if rank.guess && values.is_none()
+//# if values.is_none()
     // Padding must rank last even when keys need not keep their order.
     if param_stable() == 0u && spread == MIXED && span.count == TILE {
         rank_in_any_order();

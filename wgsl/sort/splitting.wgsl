@@ -1,10 +1,12 @@
-// Every `param_per_bucket()`th sample is a splitter: the least entry that a bucket can hold.
+// Every `param_per_bucket()`th sample is a splitter: the first key that a bucket can hold, with its index.
 
-fn offer_splitter(rank: u32, sample: Ranked) {
+fn offer_splitter(rank: u32, key: Key, index: u32) {
 //# if hardware.tuning.useless_samples
-    store_splitters(rank, Ranked());
+    store_splitter_keys(rank, Key(0u));
+    store_splitter_indices(rank, 0u);
 //# else
-    let per_bucket = param_per_bucket();
-    store_splitters(select(~0u, rank / per_bucket, rank % per_bucket == 0u), sample);
+    let bucket = select(~0u, rank / param_per_bucket(), rank % param_per_bucket() == 0u);
+    store_splitter_keys(bucket, key);
+    store_splitter_indices(bucket, index);
 //# end
 }

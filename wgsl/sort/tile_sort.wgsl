@@ -1,60 +1,19 @@
 // `sort_tile` sorts one tile within its workgroup, stably. Each thread stores where it loaded, so the output
 // may be the input.
-//
-// Only tags go through the passes. A tag holds an item's position in the input, and two digits
-// that every second pass renews. Keys and values of any width then move once.
 
-//# use digits, WorkgroupScan { acc: &acc }, rank, has_segments.then_some(Heads {})
+//# use digits, WorkgroupScan { acc: &acc }, rank, Tags {}, has_segments.then_some(Heads {})
 
-// A tile goes through workgroup memory in ROUNDS rounds. Counting takes it in one, and reads up to 7 keys
-// past a segment.
-const STAGED = THREADS * CHUNK;
+// Counting takes a tile in one round, and reads up to 7 keys past a segment.
 const STAGED_WORDS = STAGED + select(0u, 7u, COUNTED > 0u);
 const_assert ROUNDS == 1u || COUNTED == 0u;
 
-const ORIGIN = 0xffffu;
-const_assert TILE <= ORIGIN + 1u;
-
-var<private> tags: array<u32, ITEMS>;
 var<private> carried: array<u32, ITEMS>;
-
-fn digit_at(k: u32) -> u32 {
-    return (tags[k] >> digit_shift) & 255u;
-}
-
-// Every thread leaves each of its `words` at a place of the tile, and gets those that it `wants`.
-fn exchange(words: array<u32, ITEMS>, places: array<u32, ITEMS>, wants: array<u32, ITEMS>) -> array<u32, ITEMS> {
-    var got = words;
-//# unroll round < ROUNDS
-//#   unroll k < ITEMS
-    if (ROUNDS == 1u) | (places[k] - round * STAGED < STAGED) {
-        atomicStore(&arena[places[k] - round * STAGED], words[k]);
-    }
-//#   end
-    workgroupBarrier();
-//#   unroll k < ITEMS
-    if (ROUNDS == 1u) | (wants[k] - round * STAGED < STAGED) {
-        got[k] = atomicLoad(&arena[wants[k] - round * STAGED]);
-    }
-//#   end
-    workgroupBarrier();
-//# end
-    return got;
-}
-
-fn positions() -> array<u32, ITEMS> {
-    var all: array<u32, ITEMS>;
-    all[k] = position(k); //# unroll k < ITEMS
-    return all;
-}
 
 // Takes `carried` from the order of the input to that of the tags.
 fn follow_tags() {
-    var origins: array<u32, ITEMS>;
     // Beside the code for counting, the addresses of all positions would take too many registers.
     first_position = opaque(first_position); //# if counted > 0
-    origins[k] = tags[k] & ORIGIN; //# unroll k < ITEMS
-    carried = exchange(carried, positions(), origins);
+    carried = exchange(carried, positions(), origins());
 }
 
 fn carry_digits(start: u32, count: u32, nth: u32) {
@@ -74,23 +33,7 @@ fn carry_digits(start: u32, count: u32, nth: u32) {
 //# end
 }
 
-fn sort_tags() {
-    clear_counters();
-//# if rank.guess && SUBGROUPS
-    rank_in_teams(broadcast(u32(looks_unguessable())) != 0u);
-//# else
-    rank_in_teams(false);
-//# end
-    rank_in_tile(workgroup_scan(digit_count()).before);
-    move_tags();
-}
-
-// Moves the tags to their `ranks`.
-fn move_tags() {
-    workgroupBarrier();
-    tags = exchange(tags, ranks, positions());
-}
-
+// Every second pass renews the digits of the tags.
 fn sort_by_digits(start: u32, count: u32, segment_passes: u32) {
     for (var step = 0u; step < param_passes() + segment_passes; step++) {
         let by_key = step < param_passes();
@@ -106,8 +49,8 @@ fn sort_by_digits(start: u32, count: u32, segment_passes: u32) {
             }
             tags[k] = (carried[k] << 16u) | (tags[k] & ORIGIN); //# unroll k < ITEMS
         }
-        digit_shift = 16u + nth % 2u * 8u;
-        sort_tags();
+        rank_tags(nth % 2u);
+        move_tags();
     }
 }
 
@@ -141,12 +84,16 @@ fn sort_by_counting(start: u32, count: u32) {
         if word > 0u {
             follow_tags();
         }
-        atomicStore(&arena[position(k)], carried[k]); //# unroll k < ITEMS
+//#   unroll k < ITEMS
+        if holds(k) {
+            atomicStore(&arena[position(k)], carried[k]);
+        }
+//#   end
         workgroupBarrier();
         for (var item = 0u; item < opaque(ITEMS); item++) {
             // The array is rotated, since an index that varies would take it out of the registers.
             ranks[k] = ranks[k + 1u]; //# unroll k < ITEMS - 1
-            ranks[ITEMS - 1u] = rank_in_segment(position(item), count);
+            ranks[ITEMS - 1u] = rank_in_segment(position(item), select(0u, count, holds(item)));
         }
         move_tags();
     }
@@ -155,7 +102,7 @@ fn sort_by_counting(start: u32, count: u32) {
 
 // Sorts `count` items from `start`, whose segments take `segment_passes` digits to tell apart, or are TINY.
 fn sort_tile(start: u32, count: u32, segment_passes: u32) {
-    join_team();
+    join_team(count);
     tags = positions();
 //# if has_segments && counted > 0
     if segment_passes == TINY {
@@ -171,7 +118,7 @@ fn sort_tile(start: u32, count: u32, segment_passes: u32) {
         carried[k] = load_{{ column }}_clamped((start + position(k)) * {{ words }} + word); //# unroll k < ITEMS
         follow_tags();
 //#   unroll k < ITEMS
-        if position(k) < count {
+        if holds(k) & (position(k) < count) {
             store_sorted_{{ column }}((start + position(k)) * {{ words }} + word, carried[k]);
         }
 //#   end

@@ -42,6 +42,11 @@ impl Comparison {
         if let Self::Numbers(order) = self { order.keys(items) } else { items.clone() }
     }
 
+    /// The storage buffers that it takes. An operator whose declarations conflict is refused when it is linked.
+    pub fn tables(&self) -> usize {
+        if let Self::Less(less) = self { less.tables("").unwrap_or(0) as usize } else { 0 }
+    }
+
     /// For a kernel whose keys have so many words.
     pub fn comparator(&self, key_words: u32) -> Comparator {
         match self {
@@ -49,4 +54,14 @@ impl Comparison {
             Self::Less(less) => Comparator::Less { goes_before: less.clone(), key_words },
         }
     }
+}
+
+/// In WGSL, what follows a vector of so many `words` to pick one of them. A lone word is no vector.
+pub fn nth_word(nth: u32, words: u32) -> &'static str {
+    if words > 1 && nth < words { [".x", ".y", ".z", ".w"][nth as usize] } else { "" }
+}
+
+/// The same to pick the first `count`.
+pub fn first_words(count: u32, words: u32) -> &'static str {
+    if count < words { &".xyz"[..=count as usize] } else { "" }
 }

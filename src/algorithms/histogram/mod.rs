@@ -101,8 +101,7 @@ pub fn append(
 ) -> Result<()> {
     // A map whose tables leave no binding for the edges runs first, by itself.
     let tables = input.mapped().map_or(Ok(0), |(map, _)| map.tables("histogram"))?;
-    let bindings = planner.hardware().limits.max_storage_buffers_per_shader_stage;
-    if !matches!(binning.edges, Edges::Integers { .. }) && 3 + tables > bindings {
+    if !matches!(binning.edges, Edges::Integers { .. }) && !planner.can_bind(3 + tables as usize) {
         input = planner.stored(&input);
     }
     let (method, len) = (Method::choose(&input, &binning, counts.len.bound()), &input.len);
@@ -120,7 +119,7 @@ pub fn append(
     // Tickets spare a dispatch that clears the counts, if a word has room for those of enough workgroups.
     let shift = u32::BITS - len.bound().max(1).leading_zeros();
     let most_tickets = u32::MAX.checked_shr(shift).unwrap_or(0);
-    let has_room = input.arrays() as u32 + 3 <= bindings && 2 * most_tickets > sharers.bound();
+    let has_room = planner.can_bind(input.arrays() + 3) && 2 * most_tickets > sharers.bound();
     let tickets = (!accumulates && method != Method::Cached && has_room).then(|| {
         sharers = sharers.min(most_tickets);
         args!(Tickets { gathered: planner.state(counts.len.bound()), sharers, shift })

@@ -1,5 +1,6 @@
 //! Stable sorts of numbers, in whole inputs and in segments: a network, a sample sort, and a radix sort.
 
+mod buckets;
 mod columns;
 mod gaps;
 mod network;
@@ -13,14 +14,19 @@ mod transpose;
 
 use std::ops::Range;
 
+pub use buckets::{Bucket, Buckets};
 pub use columns::Columns;
 pub use gaps::in_order;
 use passes::passes;
+pub use splitters::{ItemKeys, Sampled};
 
 use crate::algorithms::blocks::*;
 use crate::algorithms::moves::{Column, gather};
 use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
+
+/// The values of a digit.
+const RADIX: u32 = 256;
 
 /// How many keys of each thread are looked at, to tell if digits are too skewed for a guess.
 const SKEW_SAMPLES: u32 = 4;
@@ -42,23 +48,23 @@ wgsl! {
     }
 
     /// The `mask` of the key's bits that count, which start at `first_bit`.
-    struct Entries: Part("sort/entries.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
+    pub struct Entries: Part("sort/entries.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
 
     struct Rank: Part("sort/rank.wgsl") {
-        /// Whether it tries ranks from bare atomics, before it matches digits.
-        guess: bool,
+        /// Whether its threads share only the items that a tile has. That takes registers, and spares the padding.
+        is_partial: bool,
         /// A 0 that the compiler cannot see through.
         zero: Param,
     }
 
+    struct Radix: Block("sort/radix.wgsl") {}
+    struct Tags: Block("sort/tags.wgsl") {}
     struct Lanes: Block("sort/lanes.wgsl") {}
 }
 
 impl Rank {
-    /// A wrong guess costs little beside matching without subgroups, so there it is always tried.
-    fn new(planner: &Planner, may_guess: bool) -> Self {
-        let guess = may_guess || planner.hardware().subgroups.is_none();
-        args!(Self { guess, zero: 0u32 })
+    fn new(is_partial: bool) -> Self {
+        args!(Self { is_partial, zero: 0u32 })
     }
 }
 
@@ -133,12 +139,12 @@ enum Method {
     /// One workgroup sorts all keys by digits.
     OneTile(Tile),
     /// Samples divide the keys into buckets, and a workgroup sorts each.
-    Samples(sample::Shape),
+    Samples(Buckets),
     /// Each digit takes a pass over all keys.
     Passes,
     /// The length is on the GPU. If it turns out short, it is `few` and the passes have no keys. If it does
     /// not, `few` is 0.
-    SamplesOrPasses { few: Formula, shape: sample::Shape },
+    SamplesOrPasses { few: Formula, buckets: Buckets },
 }
 
 impl Method {
@@ -151,16 +157,16 @@ impl Method {
         } else if job.passes() > 0 && len.bound() <= tile.size() {
             Self::OneTile(tile)
         } else if len.bound() <= most {
-            sample::Shape::of(planner, words, len).map_or(Self::Passes, Self::Samples)
+            sample::buckets(planner, job, len).map_or(Self::Passes, Self::Samples)
         } else if len.is_on_gpu() && job.passes() >= PASSES_WORTH_SPARING {
             // Such a length seldom fills its capacity, and even then idle passes would cost about what they save.
-            let is_near = len.bound() <= most.saturating_mul(2).min(sample::bound_items(planner));
-            if let Some(shape) = sample::Shape::of(planner, words, len).filter(|_| is_near) {
-                return Self::Samples(shape);
+            let is_near = len.bound() <= most.saturating_mul(2);
+            if let Some(buckets) = sample::buckets(planner, job, len).filter(|_| is_near) {
+                return Self::Samples(buckets);
             }
             let few = len.min(most).times(Formula::from(1).minus(len.minus(most)));
-            let shape = sample::Shape::of(planner, words, &few);
-            shape.map_or(Self::Passes, |shape| Self::SamplesOrPasses { few, shape })
+            let buckets = sample::buckets(planner, job, &few);
+            buckets.map_or(Self::Passes, |buckets| Self::SamplesOrPasses { few, buckets })
         } else {
             Self::Passes
         }
@@ -179,10 +185,10 @@ pub fn append(planner: &mut Planner, job: &Job) {
         }
         Method::Network(tile) => network::append(planner, job, tile, (len, 1), &1.into()),
         Method::OneTile(tile) => tile::append(planner, job, tile),
-        Method::Samples(shape) => sample::append(planner, job, shape),
+        Method::Samples(buckets) => sample::append(planner, job, &buckets),
         Method::Passes => passes(planner, job, None),
-        Method::SamplesOrPasses { few, shape } => {
-            sample::append(planner, &job.of_first(&few), shape);
+        Method::SamplesOrPasses { few, buckets } => {
+            sample::append(planner, &job.of_first(&few), &buckets);
             passes(planner, &job.of_first(&len.minus(few)), None);
         }
     }

@@ -1,14 +1,12 @@
 //! The passes of a radix sort over many tiles.
 
-use super::{Digits, Job, Rank};
+use super::{Digits, Job, RADIX, Rank};
 use crate::algorithms::blocks::{SpinLimit, WorkgroupScan};
 use crate::algorithms::moves::Column;
 use crate::data::Element;
 use crate::linker::{BuiltIn, RawMonoid};
 use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
-
-const RADIX: u32 = 256;
 
 /// How many tiles a look-back watches at once for each digit.
 const WINDOW: u32 = 4;
@@ -127,8 +125,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
     let arrays = |stops: &[View]| stops.windows(2).map(|it| it[0].arrays() + it[1].arrays()).max();
     let bindings =
         arrays(&keys).into_iter().chain(values.as_deref().and_then(arrays)).sum::<usize>() + 2;
-    let has_room =
-        bindings <= planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
+    let has_room = planner.can_bind(bindings);
     let kept = either(looks_back && long.is_none() && has_room, passes * RADIX, 0);
     let totals = totals.unwrap_or_else(|| match kept {
         0 => planner.small_scratch(1, passes * RADIX),
@@ -172,7 +169,7 @@ pub(super) fn passes(planner: &mut Planner, job: &Job, long: Option<&LongSegment
             acc: sum,
             spans,
             pass_number,
-            rank: Rank::new(planner, true),
+            rank: Rank::new(false),
             prefix,
             // Equal keys with no values cannot be told apart, so their first pass need not be stable.
             stable: u32::from(pass > 0 || values.is_some() || job.bits != job.order.bits()),

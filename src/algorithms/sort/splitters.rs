@@ -3,6 +3,8 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::Entries;
+use crate::algorithms::blocks::*;
+use crate::data::bits_type;
 use crate::runtime::*;
 use crate::tuning::Kind;
 
@@ -14,11 +16,11 @@ const OWN_OF_MANY_TILES: u32 = 64;
 const RANKED: u32 = 32;
 
 wgsl! {
-    /// If the samples fit one tile it stores the splitters, and else each sorted tile of samples, filled up
-    /// with the last key. It does nothing if they outnumber the keys, as one bucket needs no splitter.
+    /// If the samples fit one tile it stores the splitters, and else each sorted tile of samples. It does
+    /// nothing if they outnumber the keys, as one bucket needs no splitter.
     struct Draw: Kernel("sort/draw.wgsl", "sort: draw samples") {
         launch: Groups,
-        entries: Entries,
+        sampled: Sampled,
         splitting: Splitting,
         keys: Read,
         /// The sum of these two decides which keys are drawn.
@@ -32,7 +34,7 @@ wgsl! {
     /// It does nothing if `Draw` had only one tile.
     struct RankSamples: Kernel("sort/rank_samples.wgsl", "sort: rank samples") {
         launch: Groups,
-        entries: Entries,
+        sampled: Sampled,
         splitting: Splitting,
         drawn_tile: u32,
         sample_keys: Read,
@@ -40,32 +42,52 @@ wgsl! {
     }
 
     /// The `samples` are a multiple of 8.
-    struct Splitting: Part("sort/splitting.wgsl") { samples: Param, per_bucket: Param, splitters: Write }
+    struct Splitting: Part("sort/splitting.wgsl") {
+        samples: Param,
+        per_bucket: Param,
+        splitter_keys: Write,
+        splitter_indices: Write,
+    }
+
+    /// What a sample sort orders.
+    pub enum Sampled: Part("sort/sampled.wgsl") {
+        Numbers { entries: Entries },
+        Items { item_keys: ItemKeys },
+    }
+
+    pub struct ItemKeys: Part("sort/item_keys.wgsl") { comparison: Comparator, items: Option<Read>, item_words: u32 }
 }
 
-/// A splitter for each of the `buckets`, from so many samples `per_bucket`. Each new count in `executions`
-/// gives others.
+impl Sampled {
+    pub fn key_words(&self) -> u32 {
+        match self {
+            Self::Numbers { entries } => entries.encoding.key_words,
+            Self::Items { item_keys } => item_keys.comparison.key_words(),
+        }
+    }
+}
+
+/// The key and the index of a splitter for each of the `buckets`, from so many samples `per_bucket`. Each new
+/// count in `executions` gives others.
 pub(super) fn choose(
     planner: &mut Planner,
-    entries: &Entries,
+    sampled: &Sampled,
     keys: &View,
     [buckets, per_bucket]: [&Formula; 2],
     executions: &View,
-) -> View {
+) -> [View; 2] {
     let (words, samples) = (keys.item_words, buckets.times(per_bucket));
-    let splitters = planner.small_scratch(words + 1, buckets.bound());
-    let splitting = args!(Splitting { samples, per_bucket, splitters });
+    let [splitter_keys, splitter_indices] =
+        [words, 1].map(|words| planner.small_scratch(words, buckets.bound()));
+    let splitting = args!(Splitting { samples, per_bucket, splitter_keys, splitter_indices });
     let tile = planner.tile(Kind::SortDraw, words, &samples);
     let (drawn_tile, most) = (tile.size(), samples.bound());
-    let (own, drawn) = match most > drawn_tile {
-        true => (OWN_OF_MANY_TILES, most.next_multiple_of(drawn_tile)),
-        false => (OWN_OF_ONE_TILE, most),
-    };
-    let [sample_keys, sample_indices] = [words, 1].map(|words| planner.small_scratch(words, drawn));
+    let own = if most > drawn_tile { OWN_OF_MANY_TILES } else { OWN_OF_ONE_TILE };
+    let [sample_keys, sample_indices] = [words, 1].map(|words| planner.small_scratch(words, most));
     let (launch, seed) =
-        (Groups::new(tile, drawn.div_ceil(own)), RandomState::new().hash_one(()) as u32);
+        (Groups::new(tile, most.div_ceil(own)), RandomState::new().hash_one(()) as u32);
     planner.dispatch(args! { Draw {
-        launch, entries, splitting, keys, seed, executions, own, sample_keys, sample_indices,
+        launch, sampled, splitting, keys, seed, executions, own, sample_keys, sample_indices,
     } });
     if most > drawn_tile {
         let launch = Groups::new(
@@ -73,8 +95,8 @@ pub(super) fn choose(
             most.div_ceil(RANKED),
         );
         planner.dispatch(args! { RankSamples {
-            launch, entries, splitting, drawn_tile, sample_keys, sample_indices,
+            launch, sampled, splitting, drawn_tile, sample_keys, sample_indices,
         } });
     }
-    splitters
+    [splitter_keys, splitter_indices]
 }

@@ -1,6 +1,6 @@
 //! Sorts within a workgroup.
 
-use super::{Digits, Job, Rank};
+use super::{Digits, Job, Rank, Tags};
 use crate::algorithms::blocks::{Bits, WorkgroupScan};
 use crate::algorithms::moves::Column;
 use crate::linker::RawMonoid;
@@ -62,7 +62,6 @@ impl TileSort {
 
 /// Sorts a `job` that fits one `tile`.
 pub(super) fn append(planner: &mut Planner, job: &Job, tile: Tile) {
-    // A lone tile is often mostly padding, on which guesses queue up.
-    let sort = TileSort::new(job, Rank::new(planner, false));
+    let sort = TileSort::new(job, Rank::new(true));
     planner.dispatch(OneTile { launch: Tiles::each(tile, &job.keys.from.len), sort });
 }

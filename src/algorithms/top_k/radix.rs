@@ -135,8 +135,7 @@ fn select(
     let [candidates, origins] = [words, 1].map(|words| planner.scratch(words, room));
 
     // Counts that the plan keeps take a binding besides the kernel's three.
-    let (count_words, limits) = ((steps + 1) << DIGIT_BITS, &planner.hardware().limits);
-    let are_kept = keys.arrays() as u32 + 4 <= limits.max_storage_buffers_per_shader_stage;
+    let (count_words, are_kept) = ((steps + 1) << DIGIT_BITS, planner.can_bind(keys.arrays() + 4));
     let counts =
         if are_kept { planner.state(count_words) } else { planner.small_scratch(1, count_words) };
     if !are_kept {

@@ -107,7 +107,7 @@ async fn reduce_by_key(gpu: &Gpu, items: &[u32]) -> Result<()> {
 
 /// The keys' lowest and highest digits are random, so ranks are guessed. The second has few values,
 /// so lanes match digits, diverge to count them, and must meet again. The third is constant. Whole
-/// keys are clustered, so a sample sort needs its knots.
+/// keys are clustered, so a sample sort must split its bins.
 async fn sort(gpu: &Gpu, items: &[u32], bits: Range<u32>) -> Result<()> {
     let keys = Vec::from_iter(items.iter().map(|x| x & 0xff00_01ff));
     let mut order = Vec::from_iter(0..keys.len() as u32);

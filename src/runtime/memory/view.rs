@@ -243,10 +243,6 @@ impl View {
         Some((offset as u32 % 4, bytes))
     }
 
-    pub fn is_indices(&self) -> bool {
-        matches!(self.content, Content::Computed { reader: Reader::Indices, .. })
-    }
-
     pub fn is_memory(&self) -> bool {
         matches!(self.content, Content::Memory { .. })
     }

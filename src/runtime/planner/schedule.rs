@@ -38,6 +38,11 @@ impl<'a> Planner<'a> {
         &self.hardware.tuning
     }
 
+    /// Whether one dispatch can bind so many storage buffers.
+    pub fn can_bind(&self, arrays: usize) -> bool {
+        arrays <= self.hardware.limits.max_storage_buffers_per_shader_stage as usize
+    }
+
     /// The tile of a kernel for `len` items of so many `words`.
     pub fn tile(&self, kind: Kind, words: u32, len: &Formula) -> Tile {
         self.hardware.tile(kind, words, len.bound())

@@ -175,6 +175,7 @@ pub(crate) struct Text<'a> {
 pub(crate) enum Body {
     Plain,
     Unrolled { start: usize, index: &'static str, count: u32 },
+    Nested { start: usize, index: &'static str, count: u32, condition: &'static str },
     Looped,
     Doubled { start: usize, condition: &'static str },
 }
@@ -224,6 +225,16 @@ impl<'a> Text<'a> {
         Body::Unrolled { start: self.open.len(), index, count }
     }
 
+    /// The same until `condition` fails. Each copy lies within the one before, so that one jump skips all the rest.
+    pub fn unroll_while(
+        &mut self,
+        index: &'static str,
+        count: u32,
+        condition: &'static str,
+    ) -> Body {
+        Body::Nested { start: self.open.len(), index, count, condition }
+    }
+
     /// Opens lines that are compiled a second time, with no range checks, for where `condition` holds.
     ///
     /// A check around each store is a branch, which serialises the loads that feed it. Lines that would
@@ -240,6 +251,14 @@ impl<'a> Text<'a> {
                 let lines = self.open.split_off(start);
                 self.open
                     .extend((0..count).map(|k| format!("{{ const {index} = {k}u;\n{lines}}}\n")));
+            }
+            Body::Nested { start, index, count, condition } => {
+                let lines = self.open.split_off(start);
+                self.open.extend(
+                    (0..count)
+                        .map(|k| format!("{{ const {index} = {k}u; if {condition} {{\n{lines}")),
+                );
+                self.open.extend((0..count).map(|_| "}}\n"));
             }
             Body::Doubled { start, condition } => {
                 let lines = self.open.split_off(start);

@@ -33,12 +33,7 @@ impl Emulation {
         let (narrowest, widest) = self.claimed;
         let builder = builder.in_dialect_of(self.backend).subgroup_widths(narrowest, widest);
         // A workgroup narrower than a subgroup would do without them.
-        let tiles = [
-            ("Compact", "128x8x4"),
-            ("RowReduce", "128x1x2"),
-            ("SortDeal", "128x3x1"),
-            ("ScatterFew", "128x2x1"),
-        ];
+        let tiles = [("Compact", "128x8x4"), ("RowReduce", "128x1x2"), ("ScatterFew", "128x2x1")];
         let tune = |builder: ContextBuilder, (kind, tile)| builder.tune(kind, tile).unwrap();
         tiles.into_iter().fold(builder, tune).rewrite(move |text| self.rewrite(text))
     }

@@ -47,7 +47,7 @@ pub const PATHS: [Path; 5] = [
     Path::NVIDIA,
 ];
 
-const SMALL_TILES: [(&str, &str); 35] = [
+const SMALL_TILES: [(&str, &str); 36] = [
     ("Axis", "64x1x2"),
     ("most_row_steps", "3"),
     ("unbalanced_items", "1000"),
@@ -75,8 +75,9 @@ const SMALL_TILES: [(&str, &str); 35] = [
     ("bucket_wave", "8"),
     ("SortDraw", "128x1x1"),
     ("SortRankSamples", "64x2x1"),
-    ("SortDeal", "64x3x1"),
-    ("SortBuckets", "128x3x1"),
+    ("SortDeal", "256x1x3"),
+    ("SortBuckets", "256x1x3"),
+    ("MergeBuckets", "128x1x3"),
     ("SortOneTile", "256x1x2"),
     ("SortShortSegments", "256x1x2"),
     ("Merge", "256x1x3"),
