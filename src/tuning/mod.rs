@@ -209,7 +209,6 @@ tuning! {
     /// The most tiles that a workgroup of such a pass merges in turn, each while the next one loads.
     merged_tiles: u32,
 
-    x2: u32,
     /// For tests: every nth tile publishes nothing, which forces the fallback. 0 withholds none.
     withhold_every: u32,
     /// For tests: every sample is the least key, so that one bucket gets all items.

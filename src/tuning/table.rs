@@ -42,7 +42,6 @@ pub(super) const DEFAULT: Tuning = Tuning {
     merged_tiles: 8,
     #[cfg(feature = "_testing")]
     least_capacity: 0,
-    x2: 0,
     withhold_every: 0,
     useless_samples: false,
     disprove: false,
@@ -159,7 +158,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortDeal,            2, ANY => 256, 1, 8;
     SortDeal,          ANY, ANY => 256, 1, 6;
     SortBuckets,         1, 1 << 16 => 256, 1, 8;
-    SortBuckets,         1, ANY => 256, 1, 15;
+    SortBuckets,         1, ANY => 256, 1, 14;
     SortBuckets,       ANY, ANY => 256, 1, 7;
     SortHistogram,       1, ANY => 256, 16, 1;
     SortHistogram,     ANY, ANY => 256, 8, 1;
@@ -187,6 +186,7 @@ pub(super) const APPLE: Tuning =
     Tuning { tiles: &[FEW_ITEMS, APPLE_TILES, DEFAULT_TILES], ..DEFAULT };
 
 const APPLE_TILES: &[Rule] = rules! {
+    SortBuckets,         1, ANY => 256, 1, 8;
     SortRows,          ANY, ANY => 256, 1, 10;
     SortShortSegments, ANY, ANY => 256, 1, 10;
 };

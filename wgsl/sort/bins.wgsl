@@ -44,6 +44,7 @@ fn find_bins(low: Key, high: Key) {
     let zeros = leading_zeros(difference(high, low));
     let bits = max(32u * KEY_WORDS - zeros, param_first_bit()) - param_first_bit();
     let stretch = countLeadingZeros(count - 1u) - (32u - BIN_BITS);
+    ranks[k] = 0u; //# unroll k < ITEMS
 //# unroll k < ITEMS while holds(k)
     let distance = shifted_up(difference(compared(keys[k]), low), zeros);
     let at = position(k) << stretch;
@@ -96,18 +97,18 @@ fn find_extents(is_crowded: bool) {
     workgroupBarrier();
 }
 
-// Gives each bin as many of the bins from its start on as a power of two allows. Each remainder of a bin is
-// compared with one of them, and the word after that gets the number of bits in which any two may differ.
+// Gives each bin as many of the bins from its start on as a power of two allows. First one remainder of the bin is
+// left at its start. The others compare themselves with that, and leave in the next word how many bits all share.
 fn split_bins() {
 //# unroll k < ITEMS while holds(k)
-    if ranks[k] >= 0x20000u {
+    if (ranks[k] >> 16u) > 1u {
         put_key(ranks[k] & 0xffffu, keys[k]);
         atomicStore(&arena[(ranks[k] & 0xffffu) + 1u], ~0u);
     }
 //# end
     workgroupBarrier();
 //# unroll k < ITEMS while holds(k)
-    if ranks[k] >= 0x20000u {
+    if (ranks[k] >> 16u) > 1u {
         let start = ranks[k] & 0xffffu;
         let shared_bits = leading_zeros(keys[k] ^ get_key(start));
         if shared_bits < atomicLoad(&arena[start + 1u]) {

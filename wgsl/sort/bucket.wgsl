@@ -78,6 +78,7 @@ fn mark_pieces(bucket: u32, done: u32) -> u32 {
 var<private> sources: array<u32, ITEMS>;
 
 fn find_sources() {
+    sources[k] = 0u; //# unroll k < ITEMS
 //# unroll k < ITEMS while holds(k)
     let at = min(position(k), count - 1u);
     let head = at - countLeadingZeros((atomicLoad(&heads[at / 32u]) | 1u) << (~at & 31u));

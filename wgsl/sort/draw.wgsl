@@ -49,7 +49,7 @@ fn process(group: u32) {
     if (first >= samples) | (samples > param_keys_len()) {
         return;
     }
-    let count = min(samples - first, TILE);
+    let count = min(samples, TILE);
     stretch = param_keys_len() / samples;
     longer = param_keys_len() % samples;
     seed = scrambled(param_seed() + load_executions(0u));
@@ -64,6 +64,7 @@ fn process(group: u32) {
     atomicAdd(&ranks[thread % OWN], count_before(mine, count));
     workgroupBarrier();
     if (thread < OWN) & (mine < count) {
+        // A comparison that is no ordering can count a sample twice.
         let rank = min(atomicLoad(&ranks[thread]), count - 1u);
         let key = drawn[mine / 8u][mine % 8u];
         if samples > TILE {

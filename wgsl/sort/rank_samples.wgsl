@@ -24,9 +24,9 @@ fn process(group: u32) {
     }
     workgroupBarrier();
     let number = group * RANKED + thread % RANKED;
-    let key = load_sample_keys(min(number, samples - 1u));
-    let index = load_sample_indices(min(number, samples - 1u));
-    let tiles = (samples + DRAWN_TILE - 1u) / DRAWN_TILE;
+    let key = load_sample_keys(number);
+    let index = load_sample_indices(number);
+    let tiles = samples / DRAWN_TILE;
     let own_tile = number / DRAWN_TILE;
     var ahead = 0u;
     for (var first = thread / RANKED; first < tiles; first += TILE / RANKED) {
@@ -39,8 +39,7 @@ fn process(group: u32) {
 //# unroll level < drawn_tile.ilog2() + 1 unless matches!(sampled, Sampled::Items { .. })
         let step = max(DRAWN_TILE >> (level + 1u), 1u);
 //#   unroll k < ITEMS
-        let end = min(searches[k].end + step, samples);
-        searches[k].end = select(searches[k].end, end, is_within(load_sample_keys(end - 1u), searches[k].limit));
+        searches[k].end += select(0u, step, is_within(load_sample_keys(searches[k].end + step - 1u), searches[k].limit));
 //#   end
 //# end
 //# unroll k < ITEMS
@@ -50,7 +49,7 @@ fn process(group: u32) {
     }
     atomicAdd(&ranks[thread % RANKED], ahead);
     workgroupBarrier();
-    if (thread < RANKED) & (number < samples) {
+    if thread < RANKED {
         offer_splitter(atomicLoad(&ranks[thread]) + number % DRAWN_TILE, key, index);
     }
 }

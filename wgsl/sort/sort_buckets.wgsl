@@ -18,6 +18,9 @@ fn value_of(item: Dealt) -> u32 {
 var<private> values: array<u32, ITEMS>;
 
 fn load_list() {
+    // Otherwise a compiler keeps the earlier contents in registers, in case the thread holds fewer items.
+    keys[k] = Key(0u); //# unroll k < ITEMS
+    values[k] = 0u; //# unroll k < ITEMS
 //# unroll k < ITEMS while holds(k)
     let item = load_dealt(sources[k]);
     keys[k] = key_of(item);

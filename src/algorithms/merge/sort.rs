@@ -90,7 +90,10 @@ fn buckets(
     keys: &View,
 ) -> Option<Buckets> {
     let View { len, item_words, .. } = keys;
-    let is_suited = len.bound() <= planner.hardware().sampled_items().saturating_mul(2)
+    // Keys that are indices reach their items at random, and gain only while those stay in a cache.
+    let usual = planner.hardware().sampled_items();
+    let most = if *item_words < input.item_words { usual / 2 } else { usual.saturating_mul(2) };
+    let is_suited = len.bound() <= most
         // Long items would make each comparison in its straight code take long to compile.
         && input.item_words <= LONG_WORDS
         && planner.can_bind(input.arrays() + comparison.tables() + SAMPLING_BINDINGS);

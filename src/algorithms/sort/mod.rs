@@ -157,7 +157,9 @@ impl Method {
         } else if job.passes() > 0 && len.bound() <= tile.size() {
             Self::OneTile(tile)
         } else if len.bound() <= most {
-            sample::buckets(planner, job, len).map_or(Self::Passes, Self::Samples)
+            // Dealing by two digits takes as long as the passes that it would spare, unless those are many.
+            let pays = |it: &Buckets| it.are_few() || job.passes() > 5 || len.is_on_gpu();
+            sample::buckets(planner, job, len).filter(pays).map_or(Self::Passes, Self::Samples)
         } else if len.is_on_gpu() && job.passes() >= PASSES_WORTH_SPARING {
             // Such a length seldom fills its capacity, and even then idle passes would cost about what they save.
             let is_near = len.bound() <= most.saturating_mul(2);

@@ -117,7 +117,7 @@ fn sort(planner: &mut Planner, job: &Job, cuts: &Cuts, inner: u32) {
             }
         };
     let counted = counted_width(planner, cuts, tile);
-    let whole = TileSort::new(job, Rank::new(planner.tuning().x2 > 0));
+    let whole = TileSort::new(job, Rank::new(false));
     let sort = TileSort { has_segments: true, counted, ..whole };
     let (launch, offsets) = (Groups::new(tile, groups), &cuts.offsets);
     planner.dispatch(args!(ShortSegments { launch, sort, offsets, stretch, sharing }));

@@ -41,10 +41,10 @@ wgsl! {
         sample_indices: Read,
     }
 
-    /// The `samples` are a multiple of 8.
+    /// The `samples` are a multiple of 8, and of a tile if they are more.
     struct Splitting: Part("sort/splitting.wgsl") {
         samples: Param,
-        per_bucket: Param,
+        buckets: Param,
         splitter_keys: Write,
         splitter_indices: Write,
     }
@@ -67,7 +67,7 @@ impl Sampled {
     }
 }
 
-/// The key and the index of a splitter for each of the `buckets`, from so many samples `per_bucket`. Each new
+/// The key and the index of a splitter for each of the `buckets`, from at least so many samples `per_bucket`. Each new
 /// count in `executions` gives others.
 pub(super) fn choose(
     planner: &mut Planner,
@@ -76,12 +76,14 @@ pub(super) fn choose(
     [buckets, per_bucket]: [&Formula; 2],
     executions: &View,
 ) -> [View; 2] {
-    let (words, samples) = (keys.item_words, buckets.times(per_bucket));
+    let (words, least) = (keys.item_words, buckets.times(per_bucket));
+    let tile = planner.tile(Kind::SortDraw, words, &least);
+    let (drawn_tile, first_tile) = (tile.size(), least.min(tile.size()));
+    let samples = least.div_ceil(drawn_tile).times(first_tile);
+    let most = samples.bound();
     let [splitter_keys, splitter_indices] =
         [words, 1].map(|words| planner.small_scratch(words, buckets.bound()));
-    let splitting = args!(Splitting { samples, per_bucket, splitter_keys, splitter_indices });
-    let tile = planner.tile(Kind::SortDraw, words, &samples);
-    let (drawn_tile, most) = (tile.size(), samples.bound());
+    let splitting = args!(Splitting { samples, buckets, splitter_keys, splitter_indices });
     let own = if most > drawn_tile { OWN_OF_MANY_TILES } else { OWN_OF_ONE_TILE };
     let [sample_keys, sample_indices] = [words, 1].map(|words| planner.small_scratch(words, most));
     let (launch, seed) =
