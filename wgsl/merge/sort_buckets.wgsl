@@ -19,9 +19,10 @@ fn sort_list(bucket: u32, first: u32, spills: bool) {
     var keys: array<Key, ITEMS>;
     keys[k] = key_of(load_dealt(select(sources[0], sources[k], holds(k)))); //# unroll k < ITEMS
     reset_crossings();
-    workgroupBarrier();
+    // This is a barrier too, and shows a compiler that all threads have the same count.
+    let listed = broadcast(count);
     stage_loaded(keys);
-    sort_staged(count);
+    sort_staged(listed);
 //# unroll k < ITEMS while holds(k)
     if position(k) < count {
         let key = staged[position(k)];

@@ -63,7 +63,7 @@ fn take_turns() -> u32 {
     var latest = 0u;
 //# unroll k < ITEMS while holds(k)
     let shift = ranks[k] % 2u * 16u;
-    ranks[k] |= atomicAdd(&arena[ranks[k] / 2u], 1u << shift) >> shift << 16u;
+    ranks[k] |= (atomicAdd(&arena[ranks[k] / 2u], 1u << shift) >> shift) << 16u;
     latest = max(latest, ranks[k]);
 //# end
     return latest >> 16u;
@@ -92,7 +92,7 @@ fn find_extents(is_crowded: bool) {
     let bin = ranks[k] & 0xffffu;
     let pair = atomicLoad(&arena[bin / 2u]);
     let ends = select(pair, (pair >> 16u) | (atomicLoad(&arena[(bin + 1u) / 2u]) << 16u), bin % 2u == 1u);
-    ranks[k] = ends - (ends << 16u) + select(ranks[k] >> 16u << 24u, 0u, is_crowded);
+    ranks[k] = ends - (ends << 16u) + select((ranks[k] >> 16u) << 24u, 0u, is_crowded);
 //# end
     workgroupBarrier();
 }
