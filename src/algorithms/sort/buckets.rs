@@ -97,7 +97,7 @@ impl Buckets {
         let others = sorting.size() / 32
             + scan
             + (besides + u32::from(hardware.is_browser())) * threads
-            + 16;
+            + 32;
         let fitting =
             (hardware.limits.max_compute_workgroup_storage_size / 4).saturating_sub(others) / words;
         let room = sorting.size().min(fitting - fitting % threads);
