@@ -91,7 +91,7 @@ fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
 fn a_sort_takes_the_passes_if_its_tables_leave_a_sample_sort_no_bindings() -> Result<()> {
     for (names, samples) in [(&["p", "q"][..], true), (&["p", "q", "r", "s"], false)] {
         let rig = Path::OTHER_GPUS
-            .tune("sampled_items", "40000")
+            .tune("sampled_items", "80000")
             .private_rig(&crate::support::NOOP, |_| ());
         let terms = Vec::from_iter(names.iter().map(|name| format!("{name}(a[0]) < {name}(b[0])")));
         let less = Less::<[u32; 5]>::wgsl(format!("return {};", terms.join(" || ")));

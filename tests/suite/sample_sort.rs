@@ -139,9 +139,9 @@ fn the_switch_and_fxc_leave_only_the_passes() {
     {
         let (builder, queue) = sampling(path).open(&crate::support::NOOP, |_| ());
         let gpu = upsweep::Gpu::from_context(&builder.sample_sort(on).build(), &queue);
-        let _sort = RadixSort::<u32>::new(gpu.context()).unwrap();
-        let has =
-            |name: &str| gpu.context().shaders().iter().any(|(label, _)| label.contains(name));
+        let sort = RadixSort::<u32>::new(gpu.context()).unwrap();
+        let plan = sort.bind(&gpu.zeroed(100_000).unwrap()).plan().unwrap();
+        let has = |name: &str| plan.steps().any(|step| step.label.contains(name));
         assert_eq!((has("sort: buckets"), has("sort: scatter")), (samples, !samples));
     }
 }

@@ -17,7 +17,7 @@ const SUMS_ARE_WRONG: Fault = ("a + b;", "a | b;");
 /// Checks a driver with these `faults`, and has the context that results sum some numbers.
 fn check(faults: &'static [Fault]) -> Result<SelfCheck> {
     let path = Path::SUBGROUPS_SINGLE_PASS.small_tiles().tune("sampled_items", "200000");
-    let (builder, queue) = path.open(&REAL, |_| ());
+    let (builder, queue) = path.tune("SortBuckets", "256x1x8").open(&REAL, |_| ());
     let spoil = |text: String, (from, to): &Fault| text.replace(from, to);
     let builder = builder.rewrite(move |text| faults.iter().fold(text, spoil));
     let (cx, report) = block_on(builder.self_check(&queue))?;

@@ -154,6 +154,11 @@ fn compare_in_bins() {
 
 // Leaves in `ranks` where each of the keys belongs. All lie from `low` to `high`, and the bins must be clear.
 fn rank_keys(low: Key, high: Key) {
+    // A frequent key fills whole buckets, which are in order already.
+    if broadcast(u32(all(low == high))) != 0u {
+        ranks[k] = position(k); //# unroll k < ITEMS
+        return;
+    }
     find_bins(low, high);
     loop {
         let is_crowded = workgroup_max(u32(take_turns() >= CROWD)) > 0u;

@@ -92,7 +92,7 @@ fn buckets(
     let View { len, item_words, .. } = keys;
     // Keys that are indices reach their items at random, and gain only while those stay in a cache.
     let usual = planner.hardware().sampled_items();
-    let most = if *item_words < input.item_words { usual / 2 } else { usual.saturating_mul(2) };
+    let most = if *item_words < input.item_words { usual / 4 } else { usual.saturating_mul(2) };
     let is_suited = len.bound() <= most
         // Long items would make each comparison in its straight code take long to compile.
         && input.item_words <= LONG_WORDS

@@ -86,6 +86,24 @@ const SMALL_TILES: [(&str, &str); 36] = [
     ("TopKRank", "128x4x1"),
 ];
 
+type Opened = (Gpu, Option<Flag>);
+static SHARED: LazyLock<Mutex<HashMap<Path, Opened>>> = LazyLock::new(Mutex::default);
+
+/// NVIDIA's driver for Linux crashes if it is unloaded with that many devices open. Handlers run in reverse
+/// order, so one that is added once a device is open runs before the driver's own.
+fn close_shared_at_exit() {
+    unsafe extern "C" {
+        safe fn atexit(handler: extern "C" fn()) -> i32;
+    }
+    extern "C" fn close() {
+        // The main thread has lost its thread-local variables by now.
+        _ = std::thread::spawn(|| SHARED.lock().map(|mut all| all.clear()).is_ok()).join();
+    }
+    if cfg!(target_os = "linux") && REAL.adapter.get_info().vendor == 0x10de {
+        atexit(close);
+    }
+}
+
 impl Path {
     pub const PLAIN: Self = Self::new(false, false, Rows::Own);
     pub const PLAIN_SINGLE_PASS: Self = Self::new(false, true, Rows::Own);
@@ -164,11 +182,10 @@ impl Path {
         if let Some(path) = self.for_metal() {
             return path.metal_rig();
         }
-        type Opened = (Gpu, Option<Flag>);
-        static SHARED: LazyLock<Mutex<HashMap<Path, Opened>>> = LazyLock::new(Mutex::default);
         let mut shared = SHARED.lock().unwrap();
         let (gpu, flag) = shared.entry(self.clone()).or_insert_with(|| {
             let (builder, queue) = self.open(&REAL, |_| ());
+            close_shared_at_exit();
             if !self.audited && std::env::var_os("UPSWEEP_AUDIT").is_none() {
                 return (Gpu::from_context(&builder.build(), &queue), None);
             }
