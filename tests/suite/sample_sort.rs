@@ -84,7 +84,7 @@ fn clusters_and_extremes() {
 #[test]
 fn clusters_within_clusters() {
     let (rig, mut rng) = (sampling(Path::SUBGROUPS.small_tiles()).rig(), Rng(27));
-    let nested = |i: u32| if i % 12 == 0 { 1 << rng.below(64) } else { u64::from(i % 3) };
+    let nested = |i: u32| if i.is_multiple_of(12) { 1 << rng.below(64) } else { u64::from(i % 3) };
     let keys: Vec<u64> = (0..3000).map(nested).collect();
     let (input, order) = (rig.upload(&keys).unwrap(), rig.zeroed(3000).unwrap());
     let sort = RadixSort::new(rig.context()).unwrap();

@@ -35,7 +35,7 @@ fn bin_of(bits: Key) -> u32 {
     return select(outside, even_bin(bits), is_inside);
 }
 
-//#   if let Edges::Floats { searches, .. } = edges
+//#   if let Edges::Floats { searches, .. } = *edges
 //#     if searches
 fn start_is_reached(bin: u32, key: Key) -> bool {
     return load_starts(bin) <= key;

@@ -30,7 +30,7 @@ fn reduce_tile(tile: u32) -> Acc {
     return workgroup_scan({{ either(in_order, "rake()", "mine") }}).total;
 }
 
-//# if let Some(Gather { status, watched, .. }) = gather
+//# if let Some(Gather { ref status, watched, .. }) = *gather
 //#   use status, Fallback { ends_with_own: false }
 
 // The total of WATCHED neighbouring tiles.

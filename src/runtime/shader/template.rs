@@ -92,13 +92,33 @@ macro_rules! wgsl {
         impl$(<$a>)? $crate::runtime::Template for $name $(<$a>)? {
             #[allow(unused, non_snake_case, clippy::all)]
             fn write(&self, out: &mut $crate::runtime::Text<'_>) {
-                $(let $field = Clone::clone(&self.$field);)*
+                use $crate::runtime::Borrowed as _;
+                $(let $field = $crate::runtime::Field(&self.$field).get();)*
                 (include!(concat!(env!("OUT_DIR"), "/wgsl/", $file, ".rs")))(self, out)
             }
         }
     };
 }
 pub(crate) use wgsl;
+
+/// A template gets a copy of a field that is `Copy`, and borrows any other. The inherent method wins if it applies.
+pub(crate) struct Field<'a, T>(pub &'a T);
+
+impl<T: Copy> Field<'_, T> {
+    pub fn get(self) -> T {
+        *self.0
+    }
+}
+
+pub(crate) trait Borrowed<'a, T> {
+    fn get(self) -> &'a T;
+}
+
+impl<'a, T> Borrowed<'a, T> for Field<'a, T> {
+    fn get(self) -> &'a T {
+        self.0
+    }
+}
 
 /// What a template's `use` comes to.
 macro_rules! include_all {

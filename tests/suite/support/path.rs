@@ -89,7 +89,7 @@ const SMALL_TILES: [(&str, &str); 36] = [
 type Opened = (Gpu, Option<Flag>);
 static SHARED: LazyLock<Mutex<HashMap<Path, Opened>>> = LazyLock::new(Mutex::default);
 
-/// NVIDIA's driver for Linux crashes if it is unloaded with that many devices open. Handlers run in reverse
+/// With these devices still open, the process has crashed at exit on NVIDIA's driver. Handlers run in reverse
 /// order, so one that is added once a device is open runs before the driver's own.
 fn close_shared_at_exit() {
     unsafe extern "C" {
