@@ -91,6 +91,7 @@ impl Closure {
             "unroll" => {
                 let (index, count) = subject.split_once(" < ").ok_or("write `unroll k < COUNT`")?;
                 let body = match count.split_once(" while ") {
+                    Some(_) if unless != "false" => return Err("`while` takes no `unless`".into()),
                     Some((count, condition)) => {
                         format!("unroll_while({index:?}, {count}, {condition:?})")
                     }

@@ -27,6 +27,15 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// How many slices of buffers it reads.
+    pub fn slices(&self) -> usize {
+        match self {
+            Self::Buffer(_) => 1,
+            Self::Indices { .. } | Self::Texels(_) => 0,
+            Self::Adapted(_, parts) => parts.iter().map(Self::slices).sum(),
+        }
+    }
+
     pub fn has_gpu_length(&self) -> bool {
         match self {
             Self::Buffer(region) => region.count.is_some(),

@@ -119,7 +119,8 @@ impl<K: Storable, In: Storable> Primitive for Merge<K, In> {
 
         let Options { comparison, map } = &self.options;
         let keys = [&a, &b].map(|items| comparison.keys(&items.map(map.as_ref())));
-        merge::append(&mut call.planner, comparison, &keys, [a, b, output], columns)
+        merge::append(&mut call.planner, comparison, &keys, [a, b, output], columns);
+        Ok(())
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {

@@ -219,7 +219,8 @@ impl ContextBuilder {
 
     /// Whether [`RadixSort`](crate::RadixSort) and [`MergeSort`](crate::MergeSort) use a sample sort where that is
     /// faster than their passes, which is up to about a million items. It is on by default, and unused on Mali GPUs
-    /// and with FXC. The results are the same either way, and the passes take less scratch memory.
+    /// and with FXC. Any consistent order gives the same results either way, and the passes take less
+    /// scratch memory.
     pub fn sample_sort(mut self, on: bool) -> Self {
         self.device.hardware.sample_sort = on;
         self

@@ -92,7 +92,7 @@ pub(crate) enum Kind {
     Merge,
     /// As `Merge`. `threads` is a power of two from 64, of which passes after the first have half.
     MergeSort,
-    /// The same for a bucket of a sample sort.
+    /// The merges of a sample sort's bucket. `threads` is a power of two, and the tile shrinks to fit workgroup memory.
     MergeBuckets,
     TopK,
     TopKDelegates,

@@ -109,6 +109,19 @@ fn a_sort_takes_the_passes_if_its_tables_leave_a_sample_sort_no_bindings() -> Re
     Ok(())
 }
 
+#[test]
+#[ignore = "slow"]
+fn each_slice_of_a_zipped_table_counts_as_a_binding() -> Result<()> {
+    let rig = Path::OTHER_GPUS.private_rig(&crate::support::NOOP, |_| ());
+    let less = Less::<u32>::wgsl("return p(a).first < q(b).second;");
+    let sort =
+        MergeSort::new(rig.context(), less.table::<(u32, u32)>("p").table::<(u32, u32)>("q"))?;
+    let [items, a, b, c, d] = [(); 5].map(|()| rig.zeroed::<u32>(20_000).unwrap());
+    let call = sort.bind(&items).arg("p", &Input::zip(&a, &b)).arg("q", &Input::zip(&c, &d));
+    assert_eq!(call.plan().err(), None);
+    Ok(())
+}
+
 fn merge_and_search<const N: usize>(cx: &Context) -> Exercise {
     let (merge, search) =
         (Merge::by(cx, less::<N>()).unwrap(), SortedSearch::by(cx, less::<N>()).unwrap());

@@ -97,8 +97,9 @@ fn find_extents(is_crowded: bool) {
     workgroupBarrier();
 }
 
-// Gives each bin as many of the bins from its start on as a power of two allows. First one remainder of the bin is
-// left at its start. The others compare themselves with that, and leave in the next word how many bits all share.
+// Splits a bin of at least 2^n keys into 2^n bins, numbered from its start. To find the bits that all its remainders
+// share, each is compared with one that is left at the start, and the next word keeps the fewest that any has in
+// common with that. A lone key reads junk there, which moves nothing.
 fn split_bins() {
 //# unroll k < ITEMS while holds(k)
     if (ranks[k] >> 16u) > 1u {
@@ -129,7 +130,8 @@ fn split_bins() {
     workgroupBarrier();
 }
 
-// How many of the next remainders from `at` are less than `mine`, of which `left` are in its bin.
+// How many of the next remainders from `at` are less than `mine`, of which `left` are in its bin. The others may
+// be junk.
 fn count_lesser(mine: Key, at: u32, left: u32) -> u32 {
     // This tells the compiler that no index needs a check.
     let first = min(at, TILE);

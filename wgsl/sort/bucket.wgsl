@@ -1,7 +1,7 @@
 // Has a workgroup sort a bucket, which is its piece of every tile. Up to TILE of those items make a list. If the
 // bucket has more, its lists are sorted in turn and then merged. The kernel declares:
 //
-//   get_word(at), put_word(at, word)    TILE words of workgroup memory, which are lent between lists
+//   get_word(at), put_word(at, word)    TILE words of workgroup memory, which `sort_list` may overwrite
 //   sort_list(bucket, first, spills)    sorts the items at `sources`, and stores them from place `first` on. If
 //                                       the list spills, it stores their positions in `spilled` instead.
 //   store_item(place, item)             stores a dealt item

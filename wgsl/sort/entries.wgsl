@@ -1,8 +1,3 @@
-// An entry is a ranked key, of which only the bits in `param_mask()` count. No two entries are equal, so every
-// way of sorting them gives the one stable order.
+// Only the bits of a key that are in `param_mask()` count. With its index it makes an entry, which equals no other.
 
 //# use Ranked { encoding: &encoding }
-
-fn masked(entry: Ranked) -> Ranked {
-    return entry & Ranked(param_mask(), ~0u);
-}

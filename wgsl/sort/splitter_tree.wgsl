@@ -11,7 +11,8 @@ fn last_right_turn(leaf: u32) -> u32 {
     return leaf >> (firstTrailingBit(leaf) + 1u);
 }
 
-// The last bucket that a key of this tile can reach. No threshold could keep the greatest key out of the next.
+// The last bucket that a key of this tile can reach. The tree alone would send LAST_KEY further, since no threshold
+// is above that key.
 var<workgroup> last_bucket: atomic<u32>;
 
 // The tree has no indices. So the keys that equal a splitter stay before it only if it comes from a later tile.

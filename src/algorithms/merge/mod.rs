@@ -6,7 +6,6 @@ use crate::algorithms::blocks::*;
 use crate::algorithms::moves::{Move, by_words};
 use crate::algorithms::segments::{split, tiles_are_many};
 use crate::data::LONG_WORDS;
-use crate::error::Result;
 use crate::runtime::*;
 use crate::tuning::Kind;
 
@@ -41,12 +40,12 @@ pub fn append(
     [a, b]: &[View; 2],
     items: [View; 3],
     mut columns: Vec<[View; 3]>,
-) -> Result<()> {
+) {
     // Keys, splits and a column take seven bindings.
-    let tables = if let Comparison::Less(less) = comparison { less.tables("merge")? } else { 0 };
-    let bindings = planner.hardware().limits.max_storage_buffers_per_shader_stage.max(8);
-    let (by_index, has_room) =
-        (a.item_words > STAGED_WORDS, columns.is_empty() || 7 + tables <= bindings);
+    let (by_index, has_room) = (
+        a.item_words > STAGED_WORDS,
+        columns.is_empty() || planner.can_bind(7 + comparison.tables()),
+    );
     let output = (a.mapped().is_none() && !by_index && has_room).then(|| items[2].clone());
     // Otherwise the items move as values do.
     columns.extend(output.is_none().then_some(items));
@@ -67,5 +66,4 @@ pub fn append(
     for column in columns.map(Some) {
         planner.dispatch(Merge { output: None, column, ..first.clone() });
     }
-    Ok(())
 }

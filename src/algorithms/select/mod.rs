@@ -94,7 +94,7 @@ pub fn append(planner: &mut Planner, job: Job) -> Result<()> {
     let mut columns = Vec::from_iter(job.columns.iter().map(stage));
 
     // The kernel moves the columns itself if it can bind them all. Otherwise they follow its indices.
-    let bindings = planner.hardware().limits.max_storage_buffers_per_shader_stage as usize;
+    let bindings = planner.bindings;
     let spare = bindings.saturating_sub(job.bindings()?).saturating_sub(output.arrays());
     let column = match &Column::zipped(&columns, spare)[..] {
         [all] if all.arrays() <= spare && all.to.item_words <= LONG_WORDS => {

@@ -56,8 +56,9 @@ wgsl! {
     pub struct Dealing: Part("sort/dealt.wgsl") {
         sampled: Sampled,
         len: Param,
-        /// The items of a tile, which is a multiple of `Deal`'s threads. There are at `most_tiles`.
+        /// The items of a tile, which is a multiple of `Deal`'s threads.
         tile_len: Param,
+        /// A bound on the number of tiles, whatever the length.
         most_tiles: Param,
         buckets: Param,
     }

@@ -59,7 +59,8 @@ impl<'a> Call<'a> {
         named: &'a BTreeMap<String, Arg>,
         mode: Mode,
     ) -> Self {
-        let (planner, named) = (Planner::new(&device.hardware), Named::new(named));
+        let named = Named::new(named);
+        let planner = Planner::new(&device.hardware, named.surplus_bindings());
         let (footprints, epilogue) = (Footprints::new(), Epilogue::default());
         Self { name, planner, named, device, mode, footprints, epilogue, inputs: 0, first: None }
     }

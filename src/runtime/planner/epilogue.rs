@@ -101,7 +101,7 @@ impl Epilogue {
 
 /// Steps with the shaders that any empty input takes, for a build to compile.
 pub(crate) fn for_empty_inputs(hardware: &Hardware) -> Launches {
-    let (mut planner, word) = (Planner::new(hardware), View::at("", Backing::Params, 0, 1, 1));
+    let (mut planner, word) = (Planner::new(hardware, 0), View::at("", Backing::Params, 0, 1, 1));
     planner.replace_with_fills(vec![(word.clone(), vec![word.first_word(0)])]);
     planner.lower().0
 }

@@ -28,6 +28,15 @@ impl<'a> Named<'a> {
         self.bound.get(name).map(|arg| &arg.kind).ok_or_else(missing)
     }
 
+    /// The storage buffers that tables take beyond one each, because they are zips.
+    pub(super) fn surplus_bindings(&self) -> usize {
+        let surplus = |arg: &Arg| match &arg.kind {
+            ArgKind::Input(_, source) => source.slices().saturating_sub(1),
+            _ => 0,
+        };
+        self.bound.values().map(surplus).sum()
+    }
+
     /// Whether `name` takes an offset when the plan is recorded.
     pub fn is_dynamic(&self, name: &str) -> bool {
         self.bound.get(name).is_some_and(|arg| arg.is_dynamic)

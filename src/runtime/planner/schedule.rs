@@ -14,6 +14,8 @@ use crate::tuning::{Kind, Tile, Tuning};
 /// All that an algorithm needs to append itself to a plan. It touches no device.
 pub(crate) struct Planner<'a> {
     hardware: &'a Hardware,
+    /// The storage buffers that a dispatch can bind, if each table of an operator counts as one.
+    pub bindings: usize,
     scratch: Scratch,
     /// Runs first, to copy the scalars that kernels cannot read where they are.
     pub(super) prologue: Vec<Step>,
@@ -25,9 +27,11 @@ pub(crate) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(hardware: &'a Hardware) -> Self {
+    pub(super) fn new(hardware: &'a Hardware, surplus_bindings: usize) -> Self {
         let (scratch, prologue, steps, most_groups, only_fills) = Default::default();
-        Self { hardware, scratch, prologue, steps, most_groups, only_fills }
+        let limit = hardware.limits.max_storage_buffers_per_shader_stage as usize;
+        let bindings = limit.saturating_sub(surplus_bindings);
+        Self { hardware, bindings, scratch, prologue, steps, most_groups, only_fills }
     }
 
     pub fn hardware(&self) -> &'a Hardware {
@@ -40,7 +44,7 @@ impl<'a> Planner<'a> {
 
     /// Whether one dispatch can bind so many storage buffers.
     pub fn can_bind(&self, arrays: usize) -> bool {
-        arrays <= self.hardware.limits.max_storage_buffers_per_shader_stage as usize
+        arrays <= self.bindings
     }
 
     /// The tile of a kernel for `len` items of so many `words`.
