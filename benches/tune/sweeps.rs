@@ -55,7 +55,7 @@ pub const TILES: &[Tiles] = tiles! {
     SortPairs, 1, Share(1), "sort_pairs" => "256x2x10 256x2x8 256x2x6 256x1x8 512x2x4 512x2x8";
     SortPairs, 2, Share(1), "sort_pairs_48_bits" => "256x3x4 256x1x8 512x2x4 512x3x4";
     SortDeal, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x1x8 256x1x4 256x1x12 512x1x4";
-    SortBuckets, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x1x15 256x1x8 512x1x7";
+    SortBuckets, 1, Share(1), "sort_pairs sort_pairs:morton" => "256x1x14 256x1x8 512x1x7";
     SortRows, 1, Width, "argsort_rows_" => "256x2x8 256x1x8 256x1x16";
     SortShortSegments, 1, Share(1), "argsort_ragged_256" => "256x1x14 256x1x8 256x1x4";
 };

@@ -51,13 +51,14 @@ fn has_compiled(rig: &Rig, label: &str) -> bool {
 fn items_of_any_size_are_sorted_stably() {
     let cases = || Case::strategy(5000);
     for (rig, label) in each_method() {
-        rig.fuzz_with(10, cases(), &exercise::<3>(rig.context(), true));
+        rig.fuzz_with(14, cases(), &exercise::<3>(rig.context(), true));
         rig.fuzz_with(10, cases(), &exercise::<3>(rig.context(), false));
         assert!(has_compiled(&rig, label));
     }
     let rig = spread(0);
+    rig.fuzz_with(14, cases(), &exercise::<4>(rig.context(), false));
     rig.fuzz_with(10, cases(), &exercise::<4>(rig.context(), true));
-    rig.fuzz_with(10, cases(), &exercise::<20>(rig.context(), false));
+    rig.fuzz_with(14, cases(), &exercise::<20>(rig.context(), false));
     let rig = Path::OTHER_GPUS.rig();
     rig.fuzz(14, &exercise::<1>(rig.context(), false));
 }
