@@ -143,7 +143,7 @@ impl Data<'_> {
 
     /// Offsets of segments of about 1,000 items. The variations keep items plus segments at `n`.
     /// `medium` has about 6,000 items in each segment,
-    /// `mostly_empty` a segment for each item, and `few_items` three.
+    /// `mostly_empty` a segment for each item, `few_items` three, and `sparse` ten.
     pub fn offsets(&self) -> Vec<u32> {
         let n = self.n;
         let cut = |segments: u32, items: u32, offset: &dyn Fn(u32) -> u32| {
@@ -155,6 +155,7 @@ impl Data<'_> {
             () if self.has("huge") => vec![0, n],
             () if self.has("tiny") => cut(n / 4, n / 4 * 3, &|s| 3 * s + mix(s) % 3),
             () if self.has("mostly_empty") => cut(n / 2, n / 2, &|s| s / 100 * 100),
+            () if self.has("sparse") => cut(n / 11 * 10, n / 11, &|s| s / 10),
             () if self.has("few_items") => cut(n / 4 * 3, n / 4, &|s| s / 300 * 100),
             () if self.has("medium") => cut(n / 6000, n, &|s| 6000 * s + mix(s) % 2000),
             () if self.has("power_law") => cut(n / 64, n / 64 * 63, &power),

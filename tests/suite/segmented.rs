@@ -72,6 +72,11 @@ pub fn by_offsets(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
     Cuts { segments: segments.with_count(&t.at_most("segment count", asked, most)), ranges, most }
 }
 
+fn cut_at(t: &mut Trial<'_>, offsets: &[u32], len: u32) -> Cuts {
+    let (ranges, most) = (reference::segments(offsets, len as usize), offsets.len() as u32 - 1);
+    Cuts { segments: Segments::offsets(&t.exactly("segments", offsets)), ranges, most }
+}
+
 /// Segments whose sizes lie around those at which a sort changes its ways.
 fn around_tiles(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
     let mut offsets = vec![t.rng.pick(&[0, 0, 5])];
@@ -80,9 +85,7 @@ fn around_tiles(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
         let (size, repeats) = (tile + t.rng.below(3) - 1, if tile <= 8 { 300 } else { 2 });
         offsets.extend((1..=1 + t.rng.below(repeats)).map(|k| last + k * size));
     }
-    let ranges = reference::segments(&offsets, len as usize);
-    let most = offsets.len() as u32 - 1;
-    Cuts { segments: Segments::offsets(&t.exactly("segments", &offsets)), ranges, most }
+    cut_at(t, &offsets, len)
 }
 
 /// Segments that a sort ranks by counting, and now and then one that is just too long for that.
@@ -92,8 +95,17 @@ fn tiny(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
         let most = if t.rng.one_in(50) { 66 } else { 33 };
         offsets.push(last + t.rng.below(most));
     }
-    let (ranges, most) = (reference::segments(&offsets, len as usize), offsets.len() as u32 - 1);
-    Cuts { segments: Segments::offsets(&t.exactly("segments", &offsets)), ranges, most }
+    cut_at(t, &offsets, len)
+}
+
+/// Short segments with any number of empty ones between them, as the cells of a sparse grid are.
+fn sparse(t: &mut Trial<'_>, len: u32, _capacity: u32) -> Cuts {
+    let (mut offsets, most_empty) = (vec![t.rng.pick(&[0, 5])], t.rng.pick(&[9, 40, 300]));
+    while let Some(&last) = offsets.last().filter(|&&last| last < len) {
+        let (next, empty) = (last + 1 + t.rng.magnitude(40), t.rng.magnitude(most_empty));
+        offsets.extend((0..=empty).map(|_| next));
+    }
+    cut_at(t, &offsets, len)
 }
 
 /// Such as [`fixed`] or [`by_offsets`].
@@ -270,6 +282,16 @@ fn tiny_segments_are_sorted_by_counting() {
     let rig = Path::PLAIN_SINGLE_PASS.small_tiles().rig();
     let options = sort::Options { bits: true, ..sort::PAIRS };
     rig.fuzz(20, &sort_exercise::<i64, u32>(rig.context(), options, tiny));
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_sort_finds_its_segments_among_empty_ones() {
+    // With so few workgroups, the heads of more than 8,192 items are cleared in a dispatch of their own.
+    let rig = Path::PLAIN.small_tiles().tune("resident_groups", "1").rig();
+    let keys = sort_exercise::<u32, u32>(rig.context(), sort::KEYS, sparse);
+    rig.fuzz_with(20, Case::strategy(4000), &keys);
+    rig.check(Case::of(10_000), &keys);
 }
 
 /// Widths around each step of the network, and around the tiles that pass through workgroup memory in rounds.

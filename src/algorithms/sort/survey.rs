@@ -2,20 +2,26 @@
 
 use super::Job;
 use super::passes::{LongSegments, pass_tile};
-use crate::algorithms::blocks::{PartitionPoint, Probes};
+use crate::algorithms::blocks::{Bits, PartitionPoint, Probes};
 use crate::algorithms::segments::{Cuts, Offsets};
 use crate::runtime::*;
 use crate::tuning::Kind;
 
+/// The neighbouring cuts that a thread marks.
+const MARKED: u32 = 8;
+
 wgsl! {
-    /// It has a thread for each of the `spans` and the `heads`, and sets `totals` and `has_long` to zero.
+    /// Its `searching_groups` have a thread for each of the `spans`, and for each word of `heads` if it `clears` those.
+    /// The other workgroups cover the cuts. It sets `totals` and `has_long` to zero.
     struct MarkSegments: Kernel("sort/survey.wgsl", "segmented sort: survey") {
         launch: Groups,
         offsets: Offsets,
         /// Segments of more items are long, and get tiles of `long_tile` items.
         short: u32,
         long_tile: Param,
-        heads: Write,
+        searching_groups: Param,
+        clears: bool,
+        heads: Atomic,
         spans: Write,
         totals: Write,
         has_long: Write,
@@ -43,9 +49,17 @@ impl Survey {
         let has_long = planner.small_scratch(1, 1);
 
         let tile = planner.tile(Kind::Winners, 1, &heads.len);
-        let launch = Groups::new(tile, spans.len.plus(&heads.len).tiles(tile.size()));
+        // Clearing a word takes a search. Beyond one wave of those, a dispatch that only clears costs less.
+        let clears = heads.len.bound() <= tile.size() * planner.tuning().resident_groups;
+        if !clears {
+            planner.clear(&heads);
+        }
+        let searching_groups =
+            spans.len.plus(heads.len.times(u32::from(clears))).tiles(tile.size());
+        let marking_groups = segments.div_floor(MARKED * tile.size()).plus(1);
+        let launch = Groups::new(tile, searching_groups.plus(marking_groups));
         planner.dispatch(args! { MarkSegments {
-            launch, offsets, short, long_tile, heads, spans, totals, has_long,
+            launch, offsets, short, long_tile, searching_groups, clears, heads, spans, totals, has_long,
         } });
         Self { heads, long: LongSegments { spans, totals }, has_long }
     }
