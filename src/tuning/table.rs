@@ -166,6 +166,7 @@ const DEFAULT_TILES: &[Rule] = rules! {
     SortKeys,          ANY, ANY => 256, 3, 4;
     SortCountedKeys,     1, ANY => 256, 2, 9;
     SortCountedKeys,   ANY, ANY => 256, 3, 4;
+    SortPairs,           1, 1 << 21 => 256, 2, 8;
     SortPairs,           1, ANY => 256, 2, 10;
     SortPairs,         ANY, ANY => 256, 3, 4;
     SortNetwork,         1, 512 => 128, 1, 8;

@@ -11,8 +11,10 @@ use crate::tuning::{Kind, Tile};
 /// How many tiles a look-back watches at once for each digit.
 const WINDOW: u32 = 4;
 
-/// The most threads in a pass over long segments, each of which ends in a part-empty tile.
+/// Each long segment ends in a part-empty tile. So their passes have no more threads than this, and no larger a tile
+/// than an input of so many items.
 const SEGMENT_THREADS: u32 = 256;
+const SEGMENT_ITEMS: u32 = 1 << 21;
 
 wgsl! {
     /// Adds the counts of each digit in each pass to `totals`, and sets `statuses` to zero.
@@ -104,8 +106,9 @@ pub(super) fn pass_tile(planner: &Planner, job: &Job, in_segments: bool) -> Tile
         true => Kind::SortKeys,
         false => Kind::SortCountedKeys,
     };
-    let tile = planner.tile(kind, job.order.words(), &job.keys.from.len);
-    Tile { threads: tile.threads.min(if in_segments { SEGMENT_THREADS } else { u32::MAX }), ..tile }
+    let [threads, items] = either(in_segments, [SEGMENT_THREADS, SEGMENT_ITEMS], [u32::MAX; 2]);
+    let tile = planner.tile(kind, job.order.words(), &job.keys.from.len.min(items));
+    Tile { threads: tile.threads.min(threads), ..tile }
 }
 
 /// Sorts all of `job`, or else each of the `long` segments by itself.
