@@ -97,7 +97,9 @@ pub(super) fn append(planner: &mut Planner, job: &Job, built_in: BuiltIn) {
         let atomics = atomics(COUNTERS, COUNTERS / tile.threads);
         planner.dispatch(args!(BySlices { launch, tiles, slices, atomics, input, indices }));
     } else {
-        let tile = planner.tile(Kind::Scatter, words, &input.len);
+        let mut tile = planner.tile(Kind::Scatter, words, &input.len);
+        // With fewer floats in flight, more of them find that their place is already better, and need no atomic.
+        tile.rounds = if number == Number::F32 { 1 } else { tile.rounds };
         let (launch, atomics) =
             (Tiles::each(tile, &input.len), atomics(tile.threads * words, tile.items() * words));
         planner.dispatch(args!(ByHosts { launch, atomics, input, indices }));

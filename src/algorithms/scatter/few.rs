@@ -30,9 +30,9 @@ wgsl! {
     }
 }
 
-pub(super) fn suit(job: &Job) -> bool {
-    // A default device must have one binding left for the kernel's own arrays.
-    let has_room = job.input.arrays() + job.indices.arrays() < 8;
+pub(super) fn suit(planner: &Planner, job: &Job) -> bool {
+    // The kernel's own arrays share a binding.
+    let has_room = planner.can_bind(job.input.arrays() + job.indices.arrays() + 1);
     job.places() <= MOST_PLACES && job.op.words() <= LONG_WORDS && has_room
 }
 

@@ -106,7 +106,7 @@ impl Method {
             Some((built_in, number)) if atomic::serve(built_in, number) => Self::Atomics(built_in),
             Some((BuiltIn::Sum, Number::F32)) if sums::need_no_sort(planner, job) => Self::Sums,
             Some((BuiltIn::Sum, Number::F32)) if sums::are_dense(job) => Self::GroupedSums,
-            _ if few::suit(job) => Self::Few,
+            _ if few::suit(planner, job) => Self::Few,
             _ => Self::Sorted,
         }
     }

@@ -11,9 +11,6 @@ use crate::wgpu::BufferBindingType;
 
 const READ_ONLY: BufferBindingType = BufferBindingType::Storage { read_only: true };
 
-/// A default device binds so many slices besides the output of a copy.
-const COPIED_ARRAYS: usize = 7;
-
 wgsl! {
     /// Copies the items of `input`, or else stores the `item` or zeros. The output may be where they come from.
     struct Copy: Kernel("runtime/copy.wgsl", label) {
@@ -112,7 +109,7 @@ impl Planner<'_> {
     pub fn copy_in_parts(&mut self, from: &View, to: &View) {
         match &from.content {
             Content::Computed { reader: Reader::Zipped, parts, .. }
-                if from.arrays() > COPIED_ARRAYS =>
+                if !self.can_bind(from.arrays() + 1) =>
             {
                 for (first, words) in
                     [(0, parts[0].item_words), (parts[0].item_words, parts[1].item_words)]
