@@ -87,6 +87,29 @@ fn a_comparison_that_is_no_ordering_loses_no_item() -> Result<()> {
     Ok(())
 }
 
+/// An item is a number and its complement under a `salt`. Anything else makes an index that the audit flags.
+#[test]
+#[ignore = "slow"]
+fn a_comparison_that_is_no_ordering_sees_only_items() -> Result<()> {
+    let erratic = Less::<[u32; 2]>::wgsl(
+        "var odds = array(50u);
+         let strangers = u32((a.x ^ a.y) != salt) + u32((b.x ^ b.y) != salt);
+         return ((a.x * 0x9e3779b9u) ^ (b.x * 0x85ebca6bu)) % 100u < odds[strangers];",
+    );
+    for (rig, _) in each_method() {
+        let sort = MergeSort::new(rig.context(), erratic.clone().param::<u32>("salt"))?;
+        for (salt, len) in [(1u32, 100), (2, 3000), (3, 20_000), (4, 140_000)] {
+            let items = Vec::from_iter((0..len).map(|i| [i, i ^ salt]));
+            let sorted = rig.upload(&items)?;
+            rig.run(&sort.bind(&sorted).arg("salt", salt).plan()?)?;
+            let mut sorted = rig.read_blocking(&sorted)?;
+            sorted.sort_unstable();
+            assert!(sorted == items, "{len} items");
+        }
+    }
+    Ok(())
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_sort_takes_the_passes_if_its_tables_leave_a_sample_sort_no_bindings() -> Result<()> {

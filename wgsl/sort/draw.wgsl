@@ -68,7 +68,7 @@ fn process(group: u32) {
         let rank = min(atomicLoad(&ranks[thread]), count - 1u);
         let key = drawn[mine / 8u][mine % 8u];
         if samples > TILE {
-            store_sample_keys(first + rank, key);
+            store_sample_keys(first + rank, key); //# if sample_keys.is_some()
             store_sample_indices(first + rank, index_of(first + mine));
         } else {
             offer_splitter(rank, key, index_of(first + mine));

@@ -4,7 +4,7 @@
 // Every comparator puts the lesser entry first. So a row needs no padding up to a power of two: the
 // missing entries would be the greatest, and would never move.
 
-//# use launch, entries
+//# use launch, masked, Ranked { encoding: &masked.encoding }
 
 const_assert countOneBits(ITEMS) == 1u;
 

@@ -3,8 +3,8 @@
 // A `Limit` is made once from a key, and `is_within` then tests others against it. It takes the keys that go
 // before its own, and if it `takes_equal` also those that are equal.
 
-//# if let Self::Numbers { entries } = this
-//#   use entries
+//# if let Self::Numbers { masked } = this
+//#   use masked
 
 // The part of a key that counts.
 fn compared(key: Key) -> Key {

@@ -84,16 +84,12 @@ fn sort_by_counting(start: u32, count: u32) {
         if word > 0u {
             follow_tags();
         }
-//#   unroll k < ITEMS
-        if holds(k) {
-            atomicStore(&arena[position(k)], carried[k]);
-        }
-//#   end
+        atomicStore(&arena[position(k)], carried[k]); //# unroll k < ITEMS
         workgroupBarrier();
         for (var item = 0u; item < opaque(ITEMS); item++) {
             // The array is rotated, since an index that varies would take it out of the registers.
             ranks[k] = ranks[k + 1u]; //# unroll k < ITEMS - 1
-            ranks[ITEMS - 1u] = rank_in_segment(position(item), select(0u, count, holds(item)));
+            ranks[ITEMS - 1u] = rank_in_segment(position(item), count);
         }
         move_tags();
     }

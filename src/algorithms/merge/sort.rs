@@ -97,9 +97,9 @@ fn buckets(
         // Long items would make each comparison in its straight code take long to compile.
         && input.item_words <= LONG_WORDS
         && planner.can_bind(input.arrays() + comparison.tables() + SAMPLING_BINDINGS);
-    let tile = planner.tile(Kind::MergeBuckets, *item_words, len);
+    let tile = is_suited.then(|| planner.tile(Kind::MergeBuckets, *item_words, len))?;
     // The merges keep a cut for each thread.
-    Buckets::of(planner, len, tile, [item_words.next_power_of_two(), 1]).filter(|_| is_suited)
+    Buckets::of(planner, len, tile, [item_words.next_power_of_two(), 1])
 }
 
 /// Does what one pass would do for the `whole` of `keys`: it sorts each tile, and then merges lists in pairs.

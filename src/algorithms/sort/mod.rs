@@ -48,7 +48,7 @@ wgsl! {
     }
 
     /// The `mask` of the key's bits that count, which start at `first_bit`.
-    pub struct Entries: Part("sort/entries.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
+    pub struct Masked: Part("sort/masked.wgsl") { encoding: Encoding, mask: Param, first_bit: Param }
 
     struct Rank: Part("sort/rank.wgsl") {
         /// Whether its threads share only the items that a tile has. That takes registers, and spares the padding.
@@ -113,10 +113,10 @@ impl Job {
         Self { keys: column(&self.keys), values: self.values.as_ref().map(column), ..self.clone() }
     }
 
-    fn entries(&self) -> Entries {
+    fn masked(&self) -> Masked {
         let mask = (u64::MAX >> (64 - self.bits.len())) << self.bits.start;
         let mask = &[mask as u32, (mask >> 32) as u32][..self.order.words() as usize];
-        args!(Entries { encoding: self.order.encoding(), mask, first_bit: self.bits.start })
+        args!(Masked { encoding: self.order.encoding(), mask, first_bit: self.bits.start })
     }
 
     fn digits(&self) -> Digits {
@@ -162,8 +162,9 @@ impl Method {
             sample::buckets(planner, job, len).filter(pays).map_or(Self::Passes, Self::Samples)
         } else if len.is_on_gpu() && job.passes() >= PASSES_WORTH_SPARING {
             // Such a length seldom fills its capacity, and even then idle passes would cost about what they save.
-            let is_near = len.bound() <= most.saturating_mul(2);
-            if let Some(buckets) = sample::buckets(planner, job, len).filter(|_| is_near) {
+            if len.bound() <= most.saturating_mul(2)
+                && let Some(buckets) = sample::buckets(planner, job, len)
+            {
                 return Self::Samples(buckets);
             }
             let few = len.min(most).times(Formula::from(1).minus(len.minus(most)));

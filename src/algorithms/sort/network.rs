@@ -1,7 +1,8 @@
 //! Sorts short rows, and short inputs, by a sorting network.
 
 use super::tile::TileColumns;
-use super::{Entries, Job};
+use super::{Job, Masked};
+use crate::algorithms::blocks::Ranked;
 use crate::runtime::*;
 use crate::tuning::{Kind, Tile};
 
@@ -15,7 +16,7 @@ wgsl! {
     /// A row fits the tile, and each workgroup takes as many as fit.
     struct Network: Kernel("sort/network.wgsl", "sort: network") {
         launch: Groups,
-        entries: Entries,
+        masked: Masked,
         keys: Read,
         width: Param,
         /// How far apart a row's items lie, unless they are neighbours.
@@ -63,9 +64,9 @@ pub(super) fn append(
     let (keys, widest) = (&job.keys.from, width.bound().max(1));
     let rows = keys.len.tiles(widest.saturating_mul(inner)).times(inner);
     let launch = Groups::new(tile, rows.tiles(tile.threads / widest.div_ceil(tile.items())));
-    let (entries, columns) = (job.entries(), TileColumns::of(job));
+    let (masked, columns) = (job.masked(), TileColumns::of(job));
     let inner = Some(inner).filter(|&inner| inner > 1);
     planner.dispatch(args! { Network {
-        launch, entries, keys, width, inner, rows, sorted_rows, columns,
+        launch, masked, keys, width, inner, rows, sorted_rows, columns,
     } });
 }

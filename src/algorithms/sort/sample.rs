@@ -53,7 +53,7 @@ pub(super) fn append(planner: &mut Planner, job: &Job, buckets: &Buckets) {
         Some(_) => Some(View::indices(&keys.len)),
         None => job.values.as_ref().map(|column| column.from.clone()),
     };
-    let sampled = Sampled::Numbers { entries: job.entries() };
+    let sampled = Sampled::Numbers { masked: job.masked() };
     let (launch, bucket, splitter_keys) = buckets.deal(planner, sampled, keys, values);
     planner.dispatch(args!(SortBuckets {
         launch,

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::Entries;
+use super::Masked;
 use crate::algorithms::blocks::*;
 use crate::data::bits_type;
 use crate::runtime::*;
@@ -27,7 +27,7 @@ wgsl! {
         seed: Param,
         executions: Read,
         own: u32,
-        sample_keys: Write,
+        sample_keys: Option<Write>,
         sample_indices: Write,
     }
 
@@ -45,13 +45,13 @@ wgsl! {
     struct Splitting: Part("sort/splitting.wgsl") {
         samples: Param,
         buckets: Param,
-        splitter_keys: Write,
+        splitter_keys: Option<Write>,
         splitter_indices: Write,
     }
 
     /// What a sample sort orders.
     pub enum Sampled: Part("sort/sampled.wgsl") {
-        Numbers { entries: Entries },
+        Numbers { masked: Masked },
         Items { item_keys: ItemKeys },
     }
 
@@ -61,9 +61,29 @@ wgsl! {
 impl Sampled {
     pub fn key_words(&self) -> u32 {
         match self {
-            Self::Numbers { entries } => entries.encoding.key_words,
+            Self::Numbers { masked } => masked.encoding.key_words,
             Self::Items { item_keys } => item_keys.comparison.key_words(),
         }
+    }
+}
+
+/// Keys in the order of their ranks, with their indices in the input.
+///
+/// A user's comparison may be no ordering, and then some ranks are taken twice and others never. It must still see only
+/// real items. So kernels store only the indices of such keys, and load the keys from the input.
+struct ByRank {
+    stored_keys: Option<View>,
+    keys: View,
+    indices: View,
+}
+
+impl ByRank {
+    fn new(planner: &mut Planner, sampled: &Sampled, input: &View, ranks: u32) -> Self {
+        let indices = planner.small_scratch(1, ranks);
+        let stored_keys = matches!(sampled, Sampled::Numbers { .. })
+            .then(|| planner.small_scratch(input.item_words, ranks));
+        let found = || input.gathered(&indices.clamped(input.len.minus(1)));
+        Self { keys: stored_keys.clone().unwrap_or_else(found), stored_keys, indices }
     }
 }
 
@@ -81,24 +101,36 @@ pub(super) fn choose(
     let (drawn_tile, first_tile) = (tile.size(), least.min(tile.size()));
     let samples = least.div_ceil(drawn_tile).times(first_tile);
     let most = samples.bound();
-    let [splitter_keys, splitter_indices] =
-        [words, 1].map(|words| planner.small_scratch(words, buckets.bound()));
-    let splitting = args!(Splitting { samples, buckets, splitter_keys, splitter_indices });
+    let [splitters, sorted] =
+        [buckets.bound(), most].map(|it| ByRank::new(planner, sampled, keys, it));
+    let splitting = args!(Splitting {
+        samples,
+        buckets,
+        splitter_keys: splitters.stored_keys,
+        splitter_indices: splitters.indices
+    });
     let own = if most > drawn_tile { OWN_OF_MANY_TILES } else { OWN_OF_ONE_TILE };
-    let [sample_keys, sample_indices] = [words, 1].map(|words| planner.small_scratch(words, most));
-    let (launch, seed) =
-        (Groups::new(tile, most.div_ceil(own)), RandomState::new().hash_one(()) as u32);
-    planner.dispatch(args! { Draw {
-        launch, sampled, splitting, keys, seed, executions, own, sample_keys, sample_indices,
-    } });
+    planner.dispatch(args!(Draw {
+        launch: Groups::new(tile, most.div_ceil(own)),
+        sampled,
+        splitting,
+        keys,
+        seed: RandomState::new().hash_one(()) as u32,
+        executions,
+        own,
+        sample_keys: sorted.stored_keys,
+        sample_indices: sorted.indices,
+    }));
     if most > drawn_tile {
-        let launch = Groups::new(
-            planner.tile(Kind::SortRankSamples, words, &samples),
-            most.div_ceil(RANKED),
-        );
-        planner.dispatch(args! { RankSamples {
-            launch, sampled, splitting, drawn_tile, sample_keys, sample_indices,
-        } });
+        let tile = planner.tile(Kind::SortRankSamples, words, &samples);
+        planner.dispatch(args!(RankSamples {
+            launch: Groups::new(tile, most.div_ceil(RANKED)),
+            sampled,
+            splitting,
+            drawn_tile,
+            sample_keys: sorted.keys,
+            sample_indices: sorted.indices,
+        }));
     }
-    [splitter_keys, splitter_indices]
+    [splitters.keys, splitters.indices]
 }

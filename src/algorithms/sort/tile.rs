@@ -20,7 +20,7 @@ wgsl! {
         columns: TileColumns,
         /// Whether a tile holds several segments, which the kernel marks with `note_heads`.
         has_segments: bool,
-        /// The mean width below which those are sorted by comparing all pairs, or 0.
+        /// The mean width below which those are sorted by comparing all pairs, or 0. That needs a `rank` that is not partial.
         counted: u32,
     }
 

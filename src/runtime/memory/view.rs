@@ -136,7 +136,7 @@ impl View {
     }
 
     /// Each item, which is a `u32`, held to `most`.
-    pub fn clamped(&self, most: u32) -> Self {
+    pub fn clamped(&self, most: impl Into<Formula>) -> Self {
         self.with_numbers(Reader::Clamped, [], [("most", most.into())])
     }
 

@@ -180,7 +180,7 @@ fn computed(port: &PortShape, reader: &Reader, all: &[PortShape]) -> Statements 
     let load = match reader {
         Reader::Indices => "return i;".into(),
         Reader::Mapped(_) => format!("return {name}_map(load_{name}_0(i), i);"),
-        Reader::Clamped => format!("return min(load_{name}_0(i), params.{name}_most);"),
+        Reader::Clamped => format!("return min(load_{name}_0(i), param_{name}_most());"),
         Reader::Gathered => format!("return load_{name}_0(load_{name}_1(i));"),
         Reader::Words => format!(
             "const WORDS = {}u; var bits = load_{name}_0(i / WORDS); return bits[i % WORDS];",
