@@ -3,10 +3,12 @@
 use super::common::*;
 use crate::algorithms::blocks::Mapping;
 use crate::algorithms::scatter;
+use crate::linker::RawMonoid;
+use crate::runtime::{Formula, Planner, View};
 
 primitive! {
     "scatter_reduce.md", ScatterReduceCall, ScatterReduceBuilder;
-    pub struct ScatterReduce<T, In = T, Index = u32>(Options);
+    pub struct ScatterReduce<T, In = T, Index = u32, Out = T>(Options);
 }
 
 #[derive(Clone, Debug)]
@@ -14,6 +16,7 @@ pub(crate) struct Options {
     totals: Accumulator,
     map: Mapping,
     map_indices: Mapping,
+    emit: Mapping,
 }
 
 impl<T: Storable> ScatterReduce<T> {
@@ -22,53 +25,83 @@ impl<T: Storable> ScatterReduce<T> {
         Self::builder(op).build(cx)
     }
 
-    /// Starts one by `op` that may have a `map` and a `map_indices`.
+    /// Starts one by `op` that may have a `map`, a `map_indices` and an `emit`.
     pub fn builder(op: Monoid<T>) -> ScatterReduceBuilder<T> {
-        Builder::new(Options { totals: Accumulator::new(op), map: None, map_indices: None })
+        let (map, map_indices, emit) = Default::default();
+        Builder::new(Options { totals: Accumulator::new(op), map, map_indices, emit })
     }
 }
 
-impl<T: Storable, In: Storable, Index: Storable> ScatterReduceBuilder<T, In, Index> {
+impl<T: Storable, In: Storable, Index: Storable, Out: Storable>
+    ScatterReduceBuilder<T, In, Index, Out>
+{
     options! {
         /// Applies `map` to each item as it is read.
-        map(Map<S, In>) -> ScatterReduceBuilder<T, S, Index>;
+        map(Map<S, In>) -> ScatterReduceBuilder<T, S, Index, Out>;
         /// Computes each index by `map`, such as the bin of a sample.
-        map_indices(Map<S, Index>) -> ScatterReduceBuilder<T, In, S>;
+        map_indices(Map<S, Index>) -> ScatterReduceBuilder<T, In, S, Out>;
+    }
+
+    emit_option! {
+        /// Stores what `map` makes of each place's total, such as a mean. Its `i` is the place. The output then
+        /// holds no totals to go on from, so every place starts from the identity, and every place is written.
+        /// The map sees the built-in sums and products of `f16` and `bf16` before they are rounded.
+        ScatterReduceBuilder<T, In, Index, E>
     }
 }
 
-impl<T: Storable, In: Storable, Index: Storable> ScatterReduce<T, In, Index> {
-    /// Combines `input` into what `output` holds, which may have any size.
+impl<T: Storable, In: Storable, Index: Storable, Out: Storable> ScatterReduce<T, In, Index, Out> {
+    /// Combines `input` into what `output` holds, unless there is an `emit`. The output may have any size.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,
         indices: impl Into<Input<Index>>,
-        output: &Slice<T>,
-    ) -> ScatterReduceCall<'_, T, In, Index> {
+        output: &Slice<Out>,
+    ) -> ScatterReduceCall<'_, T, In, Index, Out> {
         Bound::new(self, (input.into().source, indices.into().source, output.region()))
     }
 }
 
-impl<T: Storable, In: Storable, Index: Storable> Primitive for ScatterReduce<T, In, Index> {
+impl<T: Storable, In: Storable, Index: Storable, Out: Storable> Primitive
+    for ScatterReduce<T, In, Index, Out>
+{
     const NAME: &str = "scatter reduce";
     type Args = (Source, Source, Region);
 
     fn plan(&self, (items, indices, output): &Self::Args, call: &mut Call) -> Result<()> {
-        let Options { totals, map, map_indices } = &self.options;
+        let Options { totals, map, map_indices, emit } = &self.options;
         let input = totals.input(&call.input("input", items)?.map(map.as_ref()));
         let indices =
             call.directions("indices", indices, (items, &input.len))?.map(map_indices.as_ref());
         let output = call.output("output", output, &output.capacity.into())?;
-        call.if_empty(&input.len.min(&output.len), []);
+        let (op, work) = (totals.op.clone(), input.len.min(&output.len));
+        let job =
+            |earlier, output| scatter::Job { op, input, indices, earlier, output, first_word: 0 };
 
-        let (op, earlier, output) =
-            (totals.op.clone(), totals.input(&output), totals.output(&output));
-        let job = scatter::Job { op, input, indices, earlier, output, first_word: 0 };
-        scatter::reduce(&mut call.planner, &job);
+        let Some(emit) = emit else {
+            call.if_empty(&work, []);
+            scatter::reduce(&mut call.planner, &job(totals.input(&output), totals.output(&output)));
+            return Ok(());
+        };
+        call.if_empty(&output.len, []);
+        let places = identities(&mut call.planner, &totals.op, &output.len)?;
+        scatter::reduce(&mut call.planner, &job(places.clone(), places.clone()));
+        call.planner.copy(&places.map(Some(&totals.ahead_of(emit))), &output);
         Ok(())
     }
 
     fn typical(&self, any: &Placeholders) -> Bound<'_, Self> {
         self.bind(&any.slice(), &any.slice(), &any.slice().take(256))
     }
+}
+
+/// Scratch memory in which so many `places` hold the identity of `op`. Atomics need it in one binding.
+fn identities(planner: &mut Planner, op: &RawMonoid, places: &Formula) -> Result<View> {
+    let bytes = 4 * u64::from(op.words()) * u64::from(places.bound());
+    let (what, room) =
+        (|| "a total for each place of `output`".into(), planner.hardware().max_array_bytes());
+    Error::check_limit(what, "max_storage_buffer_binding_size", bytes, room)?;
+    let totals = planner.scratch(op.words(), places);
+    planner.fill(&totals, op.identity.iter().map(Into::into).collect());
+    Ok(totals)
 }

@@ -106,4 +106,10 @@ catalogue! { |cx|
     sort_along_axis: axes::sort_exercise::<u32>(cx, axes::long_lines),
     many_of_each_row: segmented_top_k::exercise::<u32>(cx, true, (segmented::long_rows, 100..500)),
     largest_along_axis: segmented_top_k::axis_exercise(cx, axes::long_lines, &[3]),
+
+    // Their kernels are among those above, and only their stores differ.
+    [shared_buffers misuse]
+    finished_least: finished_places::least_exercise(cx),
+    finished_winners: finished_places::greatest_of_segments_exercise(cx, segmented::by_offsets),
+    finished_groups: finished_places::groups_exercise(cx, Op::<u32>::sum(), 300),
 }

@@ -21,6 +21,7 @@ mod doubles;
 mod elements;
 mod engine_types;
 mod equality;
+mod finished_places;
 mod finishes;
 mod for_each;
 mod frames;

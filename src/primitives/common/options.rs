@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Accumulator;
-use crate::algorithms::blocks::Mapping;
+use crate::algorithms::blocks::{Mapping, Order};
 use crate::algorithms::scan::{Job, monotonic};
 use crate::data::Storable;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::linker::Operator;
 use crate::ops::{Map, Monoid};
 use crate::runtime::{Call, Planner, View, Words};
@@ -80,6 +80,27 @@ impl ScanOptions {
             return monotonic::append(planner, job, scan);
         }
         scan(planner, job);
+        Ok(())
+    }
+}
+
+/// The options of an arg-reduction.
+#[derive(Clone, Debug)]
+pub(crate) struct ArgOptions {
+    pub order: Order,
+    pub map: Mapping,
+    pub emit: Mapping,
+}
+
+impl ArgOptions {
+    /// Refuses an `emit` that has no `output` to store its results in.
+    pub fn check_emitted(&self, output: &str, is_given: bool) -> Result<()> {
+        if self.emit.is_some() && !is_given {
+            return Err(Error::argument(
+                output,
+                "is missing: the builder's `.emit(..)` writes to it",
+            ));
+        }
         Ok(())
     }
 }
@@ -209,14 +230,14 @@ macro_rules! arg_constructors {
         }
 
         /// Starts a search for the least item, or else the `max`, that may put `nan_first` or
-        /// `nan_last` and have a `map`.
+        /// `nan_last`, and have a `map` and an `emit`.
         pub fn builder() -> $builder {
-            Builder::new(KeyOptions { order: Order::ascending::<T>(), map: None })
+            Builder::new(ArgOptions { order: Order::ascending::<T>(), map: None, emit: None })
         }
     };
 }
 
-/// `nan_last`, for a builder with `KeyOptions`.
+/// `nan_last`, for a builder whose options have an `order`.
 macro_rules! nan_last {
     () => {
         /// Orders floats as numpy does: every NaN is the greatest, and the two zeros are equal.
@@ -228,12 +249,18 @@ macro_rules! nan_last {
     };
 }
 
-/// `emit`, for a builder with `ScanOptions`. It is given the builder with `E` for its results.
+/// `emit`, given the builder with `E` for its results. Without a comment, it has that of `ScanOptions`.
 macro_rules! emit_option {
     ($built:ty) => {
-        /// Applies `map` to each result as it is stored, such as to make a mean of a sum. Its `i` is the
-        /// result's index in the output. An `initial` value and a `total` do not go through it. It sees
-        /// the built-in sums and products of `f16` and `bf16` before they are rounded.
+        emit_option! {
+            /// Applies `map` to each result as it is stored, such as to make a mean of a sum. Its `i` is the
+            /// result's index in the output. An `initial` value and a `total` do not go through it. It sees
+            /// the built-in sums and products of `f16` and `bf16` before they are rounded.
+            $built
+        }
+    };
+    ($(#[$doc:meta])+ $built:ty) => {
+        $(#[$doc])+
         pub fn emit<E: Storable>(self, map: Map<Out, E>) -> $built {
             self.with_options(|options| options.emit = followed_by(options.emit.take(), map))
         }
