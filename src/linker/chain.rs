@@ -9,7 +9,7 @@ use super::operator::{Body, Form, Operator};
 use crate::data::Owner;
 use crate::error::{Error, Result};
 
-const MAX_OPERATORS: u64 = 4096;
+pub(super) const MAX_OPERATORS: u64 = 4096;
 
 /// Trees of operators. Nodes are numbered in preorder, so each one's descendants follow it.
 pub(super) struct Chains<'a>(Vec<Node<'a>>);

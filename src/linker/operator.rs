@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Frontend;
+use super::chain::MAX_OPERATORS;
 use super::tokens::without_mark;
 use crate::bridge;
 use crate::data::{Layout, Number, Owner, Shape};
@@ -42,7 +43,7 @@ pub(crate) enum Body {
 }
 
 /// The operators that one is made of. Nothing recurses through them, since a chain is as deep as
-/// it is long. So they compare by address.
+/// it is long.
 #[derive(Clone, Default)]
 pub(crate) struct Parts {
     list: Vec<Arc<Operator>>,
@@ -61,9 +62,24 @@ impl Parts {
     }
 }
 
+/// Parts compare by what they hold, so that a call which joins operators as it is planned finds its shaders again.
 impl PartialEq for Parts {
     fn eq(&self, other: &Self) -> bool {
-        self.list.iter().map(Arc::as_ptr).eq(other.list.iter().map(Arc::as_ptr))
+        let (mut next, mut pending) = (Some((self, other)), Vec::new());
+        while let Some((ours, theirs)) = next {
+            if (ours.count, ours.list.len()) != (theirs.count, theirs.list.len()) {
+                return false;
+            }
+            for (a, b) in ours.list.iter().zip(&theirs.list).filter(|(a, b)| !Arc::ptr_eq(a, b)) {
+                // A chain that will be refused may take too long to walk.
+                if a.count() > MAX_OPERATORS || a.without_parts() != b.without_parts() {
+                    return false;
+                }
+                pending.push((&a.parts, &b.parts));
+            }
+            next = pending.pop();
+        }
+        true
     }
 }
 
@@ -183,6 +199,11 @@ impl Operator {
     pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         let body = if let Body::Wgsl(body) = &self.body { Some(body) } else { None };
         self.helpers.iter().chain(body).map(|text| without_mark(text))
+    }
+
+    fn without_parts(&self) -> impl PartialEq {
+        let Self { form, body, parts: _, constants, helpers, decls, frontend } = self;
+        (form, body, constants, helpers, decls, frontend)
     }
 
     /// How many operators it has. What joins several counts as none itself.

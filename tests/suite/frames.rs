@@ -1,5 +1,6 @@
 //! What a frame needs: no compiling in it, and arguments that move when it is recorded.
 
+use half::f16;
 use upsweep::wgpu::{self, BufferUsages};
 use upsweep::*;
 
@@ -53,6 +54,29 @@ fn each_call(rig: &Rig, lens: &[u32], prepares: bool) -> Result<()> {
     call!(Merge::new(cx), |p, it| p.bind(&it.take(9000), &it.take(200_000), &a));
     call!(SortedSearch::lower_bound(cx), |p, it| p.bind(&a, it, &b));
     call!(Histogram::new(cx), |p, it| p.bind(it, &a.take(256), Bins::even(0..256)));
+    Ok(())
+}
+
+/// Planning joins these calls' operators anew each time, and must still find the shaders that it had.
+#[test]
+fn a_call_that_joins_operators_is_compiled_once() -> Result<()> {
+    let rig = idle_rig();
+    let (cx, words, halves) = (rig.context(), rig.zeroed::<u32>(5000)?, rig.zeroed::<f16>(5000)?);
+    let (cuts, indices) = (Segments::offsets(&rig.zeroed(3001)?), rig.zeroed(3000)?);
+    let (means, mean) = (rig.zeroed(3000)?, rig.scalar(0f32)?);
+    let halved = || Map::<f16, f32>::wgsl("return x * 0.5;");
+    macro_rules! once {
+        ($build:expr, |$p:ident| $call:expr) => {{
+            let $p = $build?;
+            drop($call.plan()?);
+            assert!($call.try_plan()?.is_some(), "{}", stringify!($build));
+            $call.prepare()?;
+        }};
+    }
+    once!(SegmentedArgReduce::min(cx), |p| p.bind(&words, &cuts, &indices));
+    once!(Reduce::builder(Monoid::sum()).emit(halved()).build(cx), |p| p.bind(&halves, &mean));
+    let by_place = ScatterReduce::builder(Monoid::sum()).emit(halved());
+    once!(by_place.build(cx), |p| p.bind(&halves, &words, &means));
     Ok(())
 }
 
