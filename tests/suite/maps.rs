@@ -262,6 +262,41 @@ fn two_tables_fit_every_primitive_with_every_option() {
 
 #[test]
 #[ignore = "slow"]
+fn two_tables_fit_a_map_or_an_emit_with_any_segments() {
+    let rig = Path::PLAIN_SINGLE_PASS.private_rig(&NOOP, |_| ());
+    let (cx, map) = (rig.context(), || hungry(&["left", "right"]));
+    let (scalar, sum) = (|| rig.scalar(0u32).unwrap(), Monoid::<u32>::sum);
+    let words = |len| rig.zeroed::<u32>(100_000).unwrap().take(len);
+    let room = || words(100_000);
+    macro_rules! fits {
+        ($builder:expr => $($option:ident)*, |$p:ident, $input:ident, $cuts:ident| $call:expr) => {$(
+            let $p = $builder.$option(map()).build(cx).unwrap();
+            let offsets = Segments::offsets(&words(2999)).with_count(&scalar());
+            let all = [Segments::fixed(9), offsets, Segments::ranges(&words(999), &words(999))];
+            for (kind, $cuts) in all.iter().enumerate() {
+                for len in [0, 5000] {
+                    let $input = &words(len).with_len(&scalar());
+                    let call = $call.arg("left", &room()).arg("right", &room());
+                    let plan = PARAMS.iter().fold(call, |call, name| call.arg(name, &scalar())).plan();
+                    assert_eq!(plan.err(), None, "{} of {len} in kind {kind}", stringify!($option));
+                }
+            }
+        )*};
+    }
+    fits!(SegmentedReduce::builder(sum()) => map emit, |p, input, cuts| p.bind(input, cuts, &room()));
+    fits!(SegmentedScan::builder(sum()) => map emit, |p, input, cuts| p.bind(input, cuts, &room()));
+    fits!(SegmentedSort::builder() => map, |p, input, cuts| p.bind(input, cuts).indices(&room()));
+    fits!(SegmentedArgReduce::builder() => map emit, |p, input, cuts| {
+        p.bind(input, cuts, &room()).local_indices(&room()).values(&room())
+    });
+    fits!(SegmentedTopK::builder() => map, |p, input, cuts| {
+        let call = p.bind(input, cuts, 3, &room()).indices(&room()).local_indices(&room());
+        call.k_per_segment(&room()).values(&room(), &room())
+    });
+}
+
+#[test]
+#[ignore = "slow"]
 fn too_many_tables_are_refused() {
     let (rig, tables) = (Path::PLAIN.rig(), ["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7"]);
     let limit = "max_storage_buffers_per_shader_stage";

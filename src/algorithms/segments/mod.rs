@@ -77,8 +77,10 @@ fn fold(
 pub fn arg_reduce(planner: &mut Planner, order: Order, input: &View, winners: Winners) {
     let (first, cuts) = (order.first(), winners.cuts);
     let ranked = order.ranked(planner, &order.keys(input), order.nan == Nan::Apart);
-    // Beside offsets, the tables of a map could leave no bindings for the winners.
-    if cuts.width.is_some() || (cuts.ranges.is_none() && input.is_memory()) {
+    // Beside offsets, the tables of a map or an emit could leave no bindings for the winners.
+    let has_no_maps =
+        input.is_memory() && winners.columns.iter().all(|column| column.to.is_memory());
+    if cuts.width.is_some() || (cuts.ranges.is_none() && has_no_maps) {
         let find =
             |planner: &mut Planner, results| fold(planner, &first, &ranked, cuts, &None, results);
         return winners.store_within(planner, order, cuts.width.unwrap_or(u32::MAX), find);

@@ -43,8 +43,13 @@ pub struct Winners<'a> {
 impl Winners<'_> {
     /// Writes out those that were `found`.
     pub fn store(&self, planner: &mut Planner, found: Found) {
-        self.dispatch(planner, &found, self.first_outputs());
-        self.store_later_columns(planner, &found);
+        let Cuts { width, ranges, .. } = self.cuts;
+        let offsets = ranges.as_ref().map_or(usize::from(width.is_none()), View::arrays);
+        let own = [&self.indices, &self.local_indices, &self.own_ks].into_iter().flatten().count();
+        let first =
+            self.columns.first().filter(|it| planner.can_bind(1 + offsets + own + it.arrays()));
+        self.dispatch(planner, &found, self.outputs(first));
+        self.store_columns(planner, &found, usize::from(first.is_some()));
     }
 
     /// Has `find`, whose rows are `width` long, write them out as its results. They are keys in this `order`.
@@ -58,25 +63,30 @@ impl Winners<'_> {
         if self.columns.len() > 1 && self.indices.is_none() {
             self.indices = Some(planner.scratch(1, self.cuts.segments.times(self.k)));
         }
-        let (outputs, index_word) = (self.first_outputs(), order.words());
+        let (outputs, index_word) = (self.outputs(self.columns.first()), order.words());
         find(planner, args!(Results::Winners { outputs, span: width, index_word }));
         if let Some(indices) = &self.indices {
-            self.store_later_columns(planner, &args!(Found::Picked { best: indices }));
+            self.store_columns(planner, &args!(Found::Picked { best: indices }), 1);
         }
     }
 
-    /// A dispatch has the bindings for the indices and one column.
-    fn first_outputs(&self) -> WinnerOutputs {
-        let Self { indices, local_indices, columns, none, common_k, own_ks, .. } = self;
+    /// A dispatch has the bindings for the indices and at most one `column`.
+    fn outputs(&self, column: Option<&Column>) -> WinnerOutputs {
+        let Self { indices, local_indices, none, common_k, own_ks, .. } = self;
         args! { WinnerOutputs {
-            indices, local_indices, column: columns.first().map(Carried::new), none, common_k, own_ks,
+            indices, local_indices, column: column.map(Carried::new), none, common_k, own_ks,
         } }
     }
 
-    fn store_later_columns(&self, planner: &mut Planner, found: &Found) {
-        let rest = WinnerOutputs { indices: None, local_indices: None, ..self.first_outputs() };
-        for column in self.columns.iter().skip(1).map(Carried::new).map(Some) {
-            self.dispatch(planner, found, WinnerOutputs { column, ..rest.clone() });
+    /// Gives each column a dispatch, but for the first so many that are `done`.
+    fn store_columns(&self, planner: &mut Planner, found: &Found, done: usize) {
+        for column in self.columns.iter().skip(done) {
+            let outputs = self.outputs(Some(column));
+            self.dispatch(
+                planner,
+                found,
+                WinnerOutputs { indices: None, local_indices: None, ..outputs },
+            );
         }
     }
 
