@@ -51,7 +51,7 @@ impl<T: Storable, In: Storable, Index: Storable, Out: Storable>
 }
 
 impl<T: Storable, In: Storable, Index: Storable, Out: Storable> ScatterReduce<T, In, Index, Out> {
-    /// Combines `input` into what `output` holds, unless there is an `emit`. The output may have any size.
+    /// Combines each item of `input` into the place of `output` that its index names.
     pub fn bind(
         &self,
         input: impl Into<Input<In>>,

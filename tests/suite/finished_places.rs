@@ -122,7 +122,7 @@ fn what_an_emit_cannot_serve_is_refused() -> Result<()> {
     let sums = ScatterReduce::builder(Monoid::sum()).emit(narrowed).build(cx)?;
     let output = buffer(rig.device(), 128 << 20, BufferUsages::STORAGE);
     let into = |places| sums.bind(&items, &items, &Slice::at(&output, 0, places)).plan();
-    into(cx.max_capacity::<u32>())?;
+    assert_eq!(into(cx.max_capacity::<u32>()).err(), None);
     assert_refused!(into(cx.max_capacity::<u32>() + 1), Limit, "a total for each place");
     Ok(())
 }
