@@ -36,11 +36,13 @@ GPUSupportedFeatures.prototype.values ??= function () {
 
 // The checks replace `adapterInfo` on the prototype, where a browser has it.
 const infos = new WeakMap();
+const devices = [];
 const { requestDevice } = GPUAdapter.prototype;
 GPUAdapter.prototype.requestDevice = async function (descriptor) {
   const device = await requestDevice.call(this, descriptor);
   infos.set(device, device.adapterInfo);
   delete device.adapterInfo;
+  devices.push(new WeakRef(device));
   return device;
 };
 Object.defineProperty(GPUDevice.prototype, "adapterInfo", {
@@ -81,4 +83,7 @@ async function bench() {
 }
 
 const run = { checks, bench }[command] ?? fail("the command must be `checks` or `bench`");
-process.exit((await run().catch((error) => fail(error.message))) ? 0 : 1);
+const passed = await run().catch((error) => fail(error.message));
+// A driver may crash if the process ends while it still has work.
+await Promise.allSettled(devices.map((device) => device.deref()?.queue.onSubmittedWorkDone()));
+process.exit(passed ? 0 : 1);
