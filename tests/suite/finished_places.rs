@@ -4,19 +4,14 @@ use half::f16;
 use upsweep::wgpu::BufferUsages;
 use upsweep::*;
 
+use crate::finishes::check_empty_and_random;
 use crate::segmented::{Cutter, by_offsets, fixed};
-use crate::support::{Case, Exercise, NOOP, Op, Path, Rig, assert_refused, buffer, spread};
+use crate::support::{Exercise, NOOP, Op, Path, assert_refused, buffer, spread};
 use crate::{monoids, ranges, reference};
 
 /// Its results are wider than its items, and show its `i`.
 fn beside_index() -> Map<u32, [u32; 2]> {
     Map::wgsl("return vec2(~x, i);")
-}
-
-/// With an `emit`, an empty input takes the kernels too.
-fn check_empty_and_random(rig: &Rig, exercise: &Exercise) {
-    (0..3).for_each(|seed| rig.check(Case { seed, ..Case::of(0) }, exercise));
-    rig.fuzz_with(8, Case::strategy(3000), exercise);
 }
 
 pub fn least_exercise(cx: &Context) -> Exercise {

@@ -7,7 +7,7 @@ use upsweep::{
 };
 
 use crate::segmented::{Cuts, Cutter, by_offsets, fixed};
-use crate::support::{Case, Exercise, Op, Path, spread};
+use crate::support::{Case, Exercise, Op, Path, Rig, spread};
 use crate::{monoids, ranges, reference};
 
 /// Each is given an item's or a result's own index.
@@ -25,6 +25,12 @@ fn backwards<T: Copy>(items: &[T], op: &Op<T>, exclusive: bool) -> Vec<T> {
     let items = Vec::from_iter(items.iter().rev().copied());
     let totals = reference::running_totals(&items, op.identity, op.combine);
     totals[usize::from(!exclusive)..][..items.len()].iter().rev().copied().collect()
+}
+
+/// With an `emit`, an empty input takes the kernels too.
+pub fn check_empty_and_random(rig: &Rig, exercise: &Exercise) {
+    (0..3).for_each(|seed| rig.check(Case { seed, ..Case::of(0) }, exercise));
+    rig.fuzz_with(8, Case::strategy(3000), exercise);
 }
 
 pub fn reverse_exercise(cx: &Context) -> Exercise {
@@ -136,8 +142,7 @@ fn each_segment_is_finished() {
             );
             reduce.bind(&input, &cuts.segments, &output).plan()
         });
-        (0..3).for_each(|seed| rig.check(Case { seed, ..Case::of(0) }, &finished));
-        rig.fuzz_with(8, Case::strategy(3000), &finished);
+        check_empty_and_random(&rig, &finished);
     }
 }
 
