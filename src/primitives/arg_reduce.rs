@@ -77,7 +77,7 @@ impl<T: Key, In: Storable, Out: Storable> Primitive for ArgReduce<T, In, Out> {
 
     fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let ArgOptions { order, map, emit } = &self.options;
-        self.options.check_emitted("value", args.value.is_some())?;
+        check_emitted(emit, "value", args.value.is_some())?;
         let keys = order.keys(&call.input("input", &args.input)?.map(map.as_ref()));
         let (mut earlier, mut so_far) = (None, [vec![u32::MAX.into()], order.none()]);
         if let Some(first) = &args.first {

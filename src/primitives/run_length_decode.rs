@@ -93,9 +93,7 @@ impl<In: Storable, Out> Primitive for RunLengthDecode<In, Out> {
         let Options { map, emit } = &self.options;
         let input = call.input("lengths", &args.lengths)?;
         let lengths = input.map(map.as_ref());
-        if emit.is_some() && args.output.is_none() {
-            return Err(Error::argument("output", "is missing for the `emit`: add `.output(..)`"));
-        }
+        check_emitted(emit, "output", args.output.is_some())?;
         let outputs =
             [("run_indices", &args.run_indices), ("ranks", &args.ranks), ("output", &args.output)];
         let ([run_indices, ranks, output], room) =

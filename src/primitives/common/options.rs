@@ -17,6 +17,15 @@ pub(crate) fn followed_by<A: Storable, B: Storable>(first: Mapping, then: Map<A,
     first.into_iter().chain([then.operator]).reduce(Operator::then).map(Arc::new)
 }
 
+/// Refuses an `emit` whose call lacks the optional `output` that gets its results.
+pub(crate) fn check_emitted(emit: &Mapping, output: &str, is_given: bool) -> Result<()> {
+    if emit.is_some() && !is_given {
+        let problem = format!("is missing for the `emit`: add `.{output}(..)`");
+        return Err(Error::argument(output, problem));
+    }
+    Ok(())
+}
+
 /// The options of every kind of reduction and scan.
 #[derive(Clone, Debug)]
 pub(crate) struct ScanOptions {
@@ -90,19 +99,6 @@ pub(crate) struct ArgOptions {
     pub order: Order,
     pub map: Mapping,
     pub emit: Mapping,
-}
-
-impl ArgOptions {
-    /// Refuses an `emit` that has no `output` to store its results in.
-    pub fn check_emitted(&self, output: &str, is_given: bool) -> Result<()> {
-        if self.emit.is_some() && !is_given {
-            return Err(Error::argument(
-                output,
-                "is missing: the builder's `.emit(..)` writes to it",
-            ));
-        }
-        Ok(())
-    }
 }
 
 /// Declares the plain options of a `Builder` or a `Bound`. They take four forms:

@@ -77,7 +77,7 @@ impl<T: Key, In: Storable, Out: Storable> Primitive for SegmentedArgReduce<T, In
 
     fn plan(&self, args: &Self::Args, call: &mut Call) -> Result<()> {
         let ArgOptions { order, map, emit } = &self.options;
-        self.options.check_emitted("values", args.values.iter().next().is_some())?;
+        check_emitted(emit, "values", args.values.iter().next().is_some())?;
         let input = call.input("input", &args.input)?.map(map.as_ref());
         let cuts = declare_cuts(call, &args.segments, &input.len)?;
         let indices = [&Some(args.indices.clone()), &args.local_indices];
