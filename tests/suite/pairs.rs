@@ -43,3 +43,34 @@ fn pairs_are_reduced_by_key() -> Result<()> {
     assert_eq!(rig.read_blocking(&totals)?, [(3, -1), (9, 9)]);
     Ok(())
 }
+
+/// The least of these lengths is a deeper formula than one setup dispatch can evaluate. If each has a buffer of its
+/// own, it also reads more than that dispatch can bind.
+#[test]
+#[ignore = "slow"]
+fn a_zip_is_as_long_as_the_shortest_of_many_gpu_lengths() -> Result<()> {
+    macro_rules! zip {
+        ($each:ident: $only:literal) => { $each($only) };
+        ($each:ident: $first:literal $($rest:literal)+) => {
+            Input::zip($each($first), zip!($each: $($rest)+))
+        };
+    }
+    let rig = Path::PLAIN.rig();
+    let count =
+        Reduce::builder(Monoid::<u32>::sum()).map(Map::wgsl("return 1u;")).build(rig.context())?;
+    let shared = rig.upload(&[99u32; 16])?;
+    let together = Vec::from_iter((0..15).map(|k| shared.range(k..).first()));
+    let apart = Vec::from_iter((0..15).map(|_| rig.scalar(99).unwrap()));
+    for lens in [together, apart] {
+        let (part, total) =
+            (|k: usize| Indices::new(100).with_len(&lens[k]), shared.range(15..).first());
+        let plan = count.bind(zip!(part: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14), &total).plan()?;
+        for (len, least) in lens.iter().zip(40..) {
+            rig.write_scalar(len, least)?;
+            rig.run(&plan)?;
+            assert_eq!(rig.read_scalar_blocking(&total)?, least);
+            rig.write_scalar(len, 99)?;
+        }
+    }
+    Ok(())
+}

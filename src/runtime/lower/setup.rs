@@ -45,70 +45,93 @@ struct Batch {
 /// The dispatches for what is pending in `params` and cannot be computed ahead of dispatch number `first`. Each
 /// comes with the number of the one that it must precede, in order.
 pub(super) fn setups(hardware: &Hardware, params: &mut Params, first: usize) -> Vec<(usize, Step)> {
-    // Two bindings are the shader's own.
-    let most_sources = hardware.limits.max_storage_buffers_per_shader_stage.saturating_sub(2);
     let mut batches: BTreeMap<usize, Vec<Batch>> = BTreeMap::new();
     while let Some((index, formula)) = params.pop_pending(|it| it.latest_read() >= first) {
         let now = formula.latest_read();
-        let mut assemble = |sources| {
-            let mut assembler = Assembler { hardware, params, now, sources, code: Vec::new() };
-            assembler.emit(&formula, 1);
-            (assembler.sources, [assembler.code, vec![[STORE, index]]].concat())
-        };
-        // Into the last batch if its sources fit there, and else into a new one.
-        let batches = batches.entry(now).or_default();
-        let mut batch = batches.pop().unwrap_or_default();
-        let (mut sources, mut code) = assemble(batch.sources.clone());
-        if sources.len() > most_sources as usize && !batch.programs.is_empty() {
-            batches.push(std::mem::take(&mut batch));
-            (sources, code) = assemble(Vec::new());
-        }
-        batch.programs.push(code);
-        batches.push(Batch { sources, ..batch });
+        Assembler { hardware, params, now }.add(batches.entry(now).or_default(), index, &formula);
     }
     let results = params.whole();
     let batches = batches.into_iter().flat_map(|(now, all)| all.into_iter().map(move |b| (now, b)));
     batches.map(|(now, batch)| (now, batch.step(hardware, params, &results))).collect()
 }
 
-/// Writes the program for a formula that is computed before dispatch number `now`.
+/// Writes the programs for formulas that are computed before dispatch number `now`.
 struct Assembler<'a> {
     hardware: &'a Hardware,
     params: &'a mut Params,
     now: usize,
-    sources: Vec<(String, Window)>,
+}
+
+#[derive(Default)]
+struct Program {
     code: Vec<[u32; 2]>,
+    sources: Vec<(String, Window)>,
+    /// The parts of the formula for which the stack or the bindings had no room. An earlier batch must store each
+    /// in its word of the parameters.
+    spilled: Vec<(u32, Formula)>,
 }
 
 impl Assembler<'_> {
-    fn emit(&mut self, formula: &Formula, depth: u32) {
-        assert!(depth <= STACK, "a primitive's formulas are shallow");
+    /// Has the last of the `batches` store `formula` in the word at `index`, or a new one if it does not fit there.
+    fn add(&mut self, batches: &mut Vec<Batch>, index: u32, formula: &Formula) {
+        let mut batch = batches.pop().unwrap_or_default();
+        let mut program = Program { sources: batch.sources.clone(), ..Program::default() };
+        self.emit(&mut program, formula, 1);
+        if !program.spilled.is_empty() && !batch.programs.is_empty() {
+            batches.push(std::mem::take(&mut batch));
+            program = Program::default();
+            self.emit(&mut program, formula, 1);
+        }
+        for (index, part) in &program.spilled {
+            self.add(batches, *index, part);
+        }
+        batch.programs.push([program.code, vec![[STORE, index]]].concat());
+        batches.push(Batch { sources: program.sources, ..batch });
+    }
+
+    fn emit(&mut self, program: &mut Program, formula: &Formula, depth: u32) {
         let instruction = match formula.node() {
-            None => [CONSTANT, formula.bound()],
-            Some(Node::Apply(op, a, b)) => {
-                self.emit(a, depth);
-                self.emit(b, depth + 1);
+            None => Some([CONSTANT, formula.bound()]),
+            Some(Node::Apply(op, a, b)) => (depth < STACK).then(|| {
+                self.emit(program, a, depth);
+                self.emit(program, b, depth + 1);
                 [*op as u32, 0]
-            }
+            }),
             // The plan may have overwritten it by now, so an earlier setup keeps a copy.
             Some(Node::Read { before, .. }) if *before < self.now => {
-                [PARAM, self.params.push(formula.clone())]
+                Some([PARAM, self.params.push(formula.clone())])
             }
-            Some(Node::Read { name, word, .. }) => {
-                let start = word.bytes.start - word.bytes.start % self.hardware.storage_alignment();
-                let same = |it: &(String, Window)| {
-                    it.1.backing == word.backing && it.1.bytes.start == start
-                };
-                let index = self.sources.iter().position(same).unwrap_or(self.sources.len());
-                if index == self.sources.len() {
-                    self.sources
-                        .push((name.clone(), Window { bytes: start..start, ..word.clone() }));
-                }
-                self.sources[index].1.cover(word);
-                [SOURCE + index as u32, ((word.bytes.start - start) / 4) as u32]
-            }
+            Some(Node::Read { name, word, .. }) => self.read(&mut program.sources, name, word),
         };
-        self.code.push(instruction);
+        program.code.push(instruction.unwrap_or_else(|| {
+            let index = self.params.push(0.into());
+            program.spilled.push((index, formula.clone()));
+            [PARAM, index]
+        }));
+    }
+
+    /// The instruction that reads `word` of the argument `name`, unless no binding is left for it.
+    fn read(
+        &self,
+        sources: &mut Vec<(String, Window)>,
+        name: &str,
+        word: &Window,
+    ) -> Option<[u32; 2]> {
+        let start = word.bytes.start - word.bytes.start % self.hardware.storage_alignment();
+        let same =
+            |it: &(String, Window)| it.1.backing == word.backing && it.1.bytes.start == start;
+        let index = sources.iter().position(same).unwrap_or(sources.len());
+        // Two bindings are the shader's own.
+        if index > 0
+            && index as u32 + 2 >= self.hardware.limits.max_storage_buffers_per_shader_stage
+        {
+            return None;
+        }
+        if index == sources.len() {
+            sources.push((name.into(), Window { bytes: start..start, ..word.clone() }));
+        }
+        sources[index].1.cover(word);
+        Some([SOURCE + index as u32, ((word.bytes.start - start) / 4) as u32])
     }
 }
 
