@@ -129,7 +129,8 @@ impl<T: Storable, In: Storable, Out: Storable> Primitive for Select<T, In, Out> 
         let earlier = args.appends.then(|| call.scalar("count", &args.count)).transpose()?;
         let earlier = earlier.map(|count| count[0].clone());
         let over = (!args.appends).then_some(&input);
-        let most = over.map_or(u32::MAX, |input| input.len.bound()).min(args.output.capacity);
+        let most = over.map_or_else(|| call.shrinkable(u32::MAX), |input| input.len.bound());
+        let most = most.min(args.output.capacity);
         let most =
             args.indices.iter().map(|it| it.capacity).fold(most.min(args.values.room()), u32::min);
         let output = call.output_over("output", &args.output, &most.into(), over)?;

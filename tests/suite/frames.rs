@@ -93,6 +93,23 @@ fn a_prepared_call_shrinks_without_compiling() {
 
 #[test]
 #[ignore = "slow"]
+fn the_outputs_of_a_prepared_append_shrink_too() -> Result<()> {
+    let rig = idle_rig();
+    let select = Select::new(rig.context(), Predicate::wgsl("return x > 0u;"))?;
+    let call = |len| {
+        let slice = || rig.zeroed::<u32>(len).unwrap();
+        let call = select.bind(&slice(), &slice(), &rig.scalar(0).unwrap()).append();
+        (0..3).fold(call, |call, _| call.values(&slice(), &slice()))
+    };
+    call(1 << 22).prepare()?;
+    for len in [100_000, 1000, 1] {
+        assert!(call(len).try_plan()?.is_some(), "{len}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "slow"]
 fn an_empty_input_compiles_nothing() {
     each_call(&idle_rig(), &[0], false).unwrap();
 }
