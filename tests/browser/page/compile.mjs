@@ -1,7 +1,7 @@
 // Has a WebGPU implementation judge shaders. Chrome's checks that barriers are in uniform control
 // flow, which naga does not.
 
-// What src/runtime/shader.rs puts before a shader that uses subgroups.
+// What src/runtime/shader/module.rs puts before a shader that uses subgroups.
 const DIRECTIVES = "enable subgroups; diagnostic(off, subgroup_uniformity); ";
 
 // Returns a function from a shader's source to what is wrong with it, if anything.
